@@ -1,0 +1,55 @@
+// Package pipeline joins stages with typed channels, and spreads work over a pool. It knows nothing of HTTP.
+//
+// Every goroutine here has an owner: the function that starts it waits for it. The first error, panic or
+// cancellation ends them all.
+package pipeline
+
+import (
+	"context"
+	"fmt"
+	"strings"
+
+	"github.com/sourcegraph/conc/panics"
+)
+
+// A Stage turns each item into one item of the next type. Items reach it in order, on a goroutine of its own.
+// Several lines may run one Stage at once, so state belongs in the items.
+type Stage[In, Out any] struct {
+	Name string
+	Run  func(ctx context.Context, item In) (Out, error)
+}
+
+// Apply runs the stage on one item. It returns an error or a panic as an *Error.
+func (s Stage[In, Out]) Apply(ctx context.Context, item In) (out Out, err error) {
+	if recovered := panics.Try(func() { out, err = s.Run(ctx, item) }); recovered != nil {
+		err = recovered.AsError()
+	}
+	if err == nil {
+		return out, nil
+	}
+	failure := &Error{Stage: s.Name, Cause: err}
+	if placed, ok := any(item).(Placed); ok {
+		failure.Place = placed.Place()
+	}
+	return out, failure
+}
+
+// A Placed is an item that can say where it is from, for errors.
+type Placed interface {
+	Place() string
+}
+
+// An Error is a stage's error or panic.
+type Error struct {
+	Stage string
+	// Place names the item, if it is Placed.
+	Place string
+	Cause error
+}
+
+func (e *Error) Error() string {
+	return strings.TrimPrefix(fmt.Sprintf("%s: stage %s: %v", e.Place, e.Stage, e.Cause), ": ")
+}
+
+// Unwrap returns the cause.
+func (e *Error) Unwrap() error { return e.Cause }
