@@ -1,0 +1,2 @@
+// Package evidence reads what was recorded: captures of a web application's traffic, and manifests of its tools.
+package evidence

@@ -1,0 +1,53 @@
+package evidence
+
+// A Manifest lists an application's tools: one for each method and path template.
+type Manifest struct {
+	// ID is the id of the Evidence that it was read from, or "" if it was derived.
+	ID string
+	// Name is the origin's host and port, in lower case and joined by hyphens.
+	Name   string
+	Origin string
+	Tools  []Tool
+}
+
+// A Tool is one kind of call.
+type Tool struct {
+	Name, Method string
+	// Template is the path with each parameter in braces. A segment is a parameter because Params lists it.
+	Template string
+	Params   []Param
+	// Query holds the query names that the tool takes, decoded and sorted.
+	Query []string
+	// Operation tells apart the GraphQL or JSON-RPC operations that share a path. It is zero for other tools.
+	Operation Operation
+	// Ordinals cites the capture's records of this tool, in the capture's order.
+	Ordinals []int
+}
+
+// A Param is a parameter in a tool's path.
+type Param struct {
+	// Index counts the segments after the leading slash, from 0.
+	Index int
+	Name  string
+	// Rule says why the segment is a parameter. A format rule (numeric, uuid, hex, iso-date) also limits its values.
+	Rule string
+	// Suffix is literal text that ends the segment and is no part of the value, such as ".json".
+	Suffix string
+	// Rest says that the value may hold slashes: the parameter takes all the segments that the others leave.
+	Rest bool
+	// Field names the entity's field that the value is, such as "id" or "number", or is "" if that is not known.
+	Field string
+}
+
+// An Operation is what a GraphQL or JSON-RPC request asks for.
+type Operation struct{ Kind, Name string }
+
+// ParamAt returns the parameter at a segment of the template, or nil if that is a literal.
+func (t *Tool) ParamAt(index int) *Param {
+	for i := range t.Params {
+		if t.Params[i].Index == index {
+			return &t.Params[i]
+		}
+	}
+	return nil
+}
