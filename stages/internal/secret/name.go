@@ -1,0 +1,98 @@
+// Package secret keeps recorded credentials out of reports. It knows them by the name that they stand under,
+// never by their shape.
+package secret
+
+import (
+	"slices"
+	"strings"
+)
+
+// Mask stands in a secret's place. It needs no escaping in JSON, XML or a URL.
+const Mask = "***"
+
+var (
+	// endings make a secret of any name, however it is joined: "csrfmiddlewaretoken".
+	endings = []string{
+		"password", "passwords", "passwd", "passphrase", "passcode", "secret", "secrets", "token", "authorization",
+		"cookie", "cookies", "credential", "credentials", "apikey", "apikeys", "sessid", "jsessionid", "wpnonce",
+	}
+	// lastWords do so only as a word of their own: "user_pass", but not "bypass".
+	lastWords = []string{"pass", "pwd", "pw", "jwt", "bearer", "otp", "totp", "csrf", "xsrf", "auth", "cvv", "cvc", "sessionid"}
+	// keyKinds tell "private_key" from "sort_key".
+	keyKinds = []string{
+		"api", "secret", "private", "access", "auth", "signing", "encryption", "session", "master", "token",
+		"client", "app", "application", "license", "consumer", "subscription",
+	}
+	// tokenKinds tell "access_tokens" from "max_tokens".
+	tokenKinds = []string{"api", "access", "refresh", "auth", "session", "bearer"}
+	// qualifiers may follow a secret's name and leave it one: "password_confirmation".
+	qualifiers = []string{
+		"confirmation", "confirm", "repeat", "again", "hash", "digest", "new", "old", "current", "value", "string",
+		"plain", "raw", "base", "header",
+	}
+)
+
+// IsName reports whether values under this name are credentials: password, accessToken, X-API-Key, user[passwd].
+// The name's end decides, so token_count and password_changed_at are not.
+func IsName(name string) bool {
+	word, rest := lastWord(name)
+	for among(qualifiers, word) {
+		word, rest = lastWord(rest)
+	}
+	if among(lastWords, word) || slices.ContainsFunc(endings, func(ending string) bool { return endsIn(word, ending) }) {
+		return true
+	}
+	before, _ := lastWord(rest)
+	switch {
+	case strings.EqualFold(word, "key"), strings.EqualFold(word, "keys"):
+		return among(keyKinds, before)
+	case endsIn(word, "key"):
+		return among(keyKinds, word[:len(word)-len("key")])
+	case strings.EqualFold(word, "tokens"):
+		return among(tokenKinds, before)
+	}
+	return strings.EqualFold(word, "word") && strings.EqualFold(before, "pass")
+}
+
+// InPointer reports whether a JSON pointer passes through a secret's name.
+func InPointer(pointer string) bool {
+	for token := range strings.SplitSeq(pointer, "/") {
+		if IsName(token) {
+			return true
+		}
+	}
+	return false
+}
+
+// lastWord cuts a name at its last separator or change of case.
+func lastWord(name string) (word, rest string) {
+	end := len(name)
+	for end > 0 && !isLetter(name[end-1]) {
+		end--
+	}
+	start := end
+	for start > 0 && isLower(name[start-1]) {
+		start--
+	}
+	if start < end && start > 0 && isUpper(name[start-1]) {
+		start--
+	} else if start == end {
+		for start > 0 && isUpper(name[start-1]) {
+			start--
+		}
+	}
+	return name[start:end], name[:start]
+}
+
+func among(words []string, word string) bool {
+	return slices.ContainsFunc(words, func(w string) bool { return len(w) == len(word) && strings.EqualFold(w, word) })
+}
+
+func endsIn(word, ending string) bool {
+	return len(word) >= len(ending) && word[len(word)-1]|0x20 == ending[len(ending)-1] &&
+		strings.EqualFold(word[len(word)-len(ending):], ending)
+}
+
+func isLower(c byte) bool  { return 'a' <= c && c <= 'z' }
+func isUpper(c byte) bool  { return 'A' <= c && c <= 'Z' }
+func isLetter(c byte) bool { return isLower(c) || isUpper(c) }
