@@ -1,0 +1,78 @@
+package cli
+
+import (
+	"runtime/debug"
+	"strings"
+
+	"github.com/spf13/cobra"
+)
+
+// version is set by the release build's linker flags.
+var version string
+
+func (a *app) commands() []*cobra.Command {
+	return []*cobra.Command{
+		// One command a line, in the order that help lists them.
+	}
+}
+
+func (a *app) rootCommand() *cobra.Command {
+	var config string
+	root := &cobra.Command{
+		Use:   "fidelity",
+		Short: "Did this behave like that, and if not, where and how?",
+		Long: `fidelity tells whether one thing behaved like another, and if not, where and how:
+a simulated web application and the real one, two recordings, or two agent runs.
+
+Exit status: 0 it ran and every gate holds; 1 a gate failed or, for diff and
+sessions with no gate, the two sides differ; 2 bad usage or unreadable input.`,
+		Example: `  fidelity compare --evidence capture.har --probe probes/
+  fidelity diff before.har after.har --output report.html
+  fidelity serve --evidence capture.har --listen 127.0.0.1:8080`,
+		Version:       buildVersion(),
+		SilenceErrors: true,
+		SilenceUsage:  true,
+		PersistentPreRunE: func(cmd *cobra.Command, _ []string) error {
+			if config == "" {
+				return nil
+			}
+			return applyConfig(cmd, config)
+		},
+	}
+	root.SetIn(a.stdin)
+	root.SetOut(a.stdout)
+	root.SetErr(a.stderr)
+	root.SetVersionTemplate("fidelity {{.Version}}\n")
+	root.SetFlagErrorFunc(func(_ *cobra.Command, err error) error { return usageError{err} })
+	root.PersistentFlags().CountVarP(&a.verbosity, "verbose", "v", "log to standard error; repeat for more")
+	root.PersistentFlags().StringVar(&config, "config", "", "read settings from a JSON `FILE` whose keys are flags' names; flags win")
+	for _, cmd := range a.commands() {
+		cmd.Flags().SortFlags = false
+		root.AddCommand(cmd)
+	}
+	return root
+}
+
+// argsBetween checks how many arguments a command has. A negative most is no bound.
+func argsBetween(least, most int) cobra.PositionalArgs {
+	return func(cmd *cobra.Command, args []string) error {
+		_, wanted, _ := strings.Cut(cmd.Use, " ")
+		switch {
+		case len(args) < least:
+			return usagef("%s needs %s", cmd.Name(), wanted)
+		case most >= 0 && len(args) > most:
+			return usagef("unexpected argument %q: %s takes %s", args[most], cmd.Name(), wanted)
+		}
+		return nil
+	}
+}
+
+func buildVersion() string {
+	if version != "" {
+		return version
+	}
+	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" {
+		return info.Main.Version
+	}
+	return "(devel)"
+}
