@@ -1,0 +1,155 @@
+package main
+
+import (
+	"fmt"
+	"os/exec"
+	"path/filepath"
+
+	"github.com/fidelity/fidelity/bench/internal/workload"
+)
+
+// A suite is some inputs, and the runs that turn them into figures.
+type suite struct {
+	name   string
+	inputs []workload.Spec
+	run    func(*bench, []workload.Spec) error
+}
+
+var batch = workload.Spec{Name: "batch", Entities: 5000, Queues: 1, Probes: 600, Steps: 50, Twins: true}
+
+var suites = []suite{
+	{"batch", []workload.Spec{batch}, (*bench).againstPeers},
+	{"probes", []workload.Spec{
+		batch,
+		{Name: "probes-6000", Entities: 5000, Queues: 1, Probes: 6000, Steps: 50},
+	}, (*bench).moreProbes},
+	{"capture", []workload.Spec{
+		{Name: "capture-15000", Entities: 15_000, Queues: 1, Probes: 20, Steps: 50},
+		{Name: "capture-150000", Entities: 150_000, Queues: 1, Probes: 20, Steps: 50},
+	}, (*bench).largerCapture},
+	{"gigabyte", []workload.Spec{
+		{Name: "capture-1400000", Entities: 1_400_000, Queues: 1, Probes: 20, Steps: 50},
+	}, (*bench).gigabyte},
+	{"steps", []workload.Spec{
+		{Name: "steps-1000", Entities: 5000, Queues: 1, Probes: 1, Steps: 1000, Twins: true},
+		{Name: "steps-10000", Entities: 5000, Queues: 1, Probes: 1, Steps: 10_000, Twins: true},
+	}, tenTimes("steps")},
+	{"tools", []workload.Spec{
+		{Name: "tools-200", Entities: 2500, Queues: 40, Probes: 40, Steps: 25},
+		{Name: "tools-2000", Entities: 25_000, Queues: 400, Probes: 400, Steps: 25},
+	}, tenTimes("tools")},
+	{"items", []workload.Spec{
+		{Name: "items-10000", Entities: 10_400, Queues: 1, Probes: 1, Steps: 1, Twins: true, Items: 10_000},
+		{Name: "items-100000", Entities: 104_000, Queues: 1, Probes: 1, Steps: 1, Twins: true, Items: 100_000},
+	}, tenTimes("items")},
+	{"real", nil, (*bench).realApplications},
+}
+
+func (b *bench) againstPeers(inputs []workload.Spec) error {
+	peer, err := b.build("bench/peers/jsondiff")
+	if err != nil {
+		return err
+	}
+	spec := inputs[0]
+	compare, diff := b.compare(spec), b.diff(spec)
+	two, one := b.compare(spec, "--jobs", "2"), b.compare(spec, "--jobs", "1")
+	two.env, one.env = "GOMAXPROCS=2", "GOMAXPROCS=1"
+	plain := peerJob("batch: Go peer", spec.Probes*spec.Steps, diff.inputs, peer)
+	floor := peerJob("batch: Node floor", spec.Probes*spec.Steps, compare.inputs, "node", "bench/peers/floor.mjs")
+	jobs := []*job{compare, diff, plain, two, one}
+	_, noNode := exec.LookPath("node")
+	if noNode == nil {
+		jobs = append(jobs, floor)
+	}
+	if err := measure(b.repeats, jobs...); err != nil {
+		return err
+	}
+	if noNode == nil {
+		b.timeRatio(target{what: "compare, in times the Node floor", bound: 0.7}, compare, floor)
+	} else {
+		fmt.Println("batch: no floor, since node is not on PATH")
+	}
+	b.timeRatio(target{what: "diff, times as fast as the Go peer", bound: 5, atLeast: true}, plain, diff)
+	b.timeRatio(target{what: "two cores, times as fast as one", bound: 1.7, atLeast: true}, one, two)
+	return sameReports(compare, two, one)
+}
+
+func (b *bench) timeRatio(t target, over, under *job) {
+	t.value, t.wrong = over.wall()/under.wall(), over.wrong || under.wrong
+	b.targets = append(b.targets, t)
+}
+
+// scale measures two jobs, of which the second has ten times as much of something.
+func (b *bench) scale(what string, small, large *job) error {
+	if err := measure(b.repeats, small, large); err != nil {
+		return err
+	}
+	b.timeRatio(target{what: "ten times the " + what + ", times the time", bound: 12}, large, small)
+	return nil
+}
+
+func tenTimes(what string) func(*bench, []workload.Spec) error {
+	return func(b *bench, inputs []workload.Spec) error {
+		if err := b.scale(what, b.compare(inputs[0]), b.compare(inputs[1])); err != nil || !inputs[0].Twins {
+			return err
+		}
+		return b.scale(what+" in diff", b.diff(inputs[0]), b.diff(inputs[1]))
+	}
+}
+
+func (b *bench) moreProbes(inputs []workload.Spec) error {
+	small, large := b.compare(inputs[0]), b.compare(inputs[1])
+	if err := b.scale("probes", small, large); err != nil {
+		return err
+	}
+	b.targets = append(b.targets, target{
+		what: "ten times the probes, memory's growth over the report's", bound: 1, wrong: small.wrong || large.wrong,
+		value: (large.peak() - small.peak()) / (size(large.report) - size(small.report)),
+	})
+	return nil
+}
+
+func (b *bench) largerCapture(inputs []workload.Spec) error {
+	small, large := b.compare(inputs[0]), b.compare(inputs[1])
+	if err := b.scale("entities", small, large); err != nil {
+		return err
+	}
+	b.memoryRatio(small)
+	b.memoryRatio(large)
+	return nil
+}
+
+func (b *bench) gigabyte(inputs []workload.Spec) error {
+	j := b.compare(inputs[0])
+	if err := measure(1, j); err != nil {
+		return err
+	}
+	b.memoryRatio(j)
+	return nil
+}
+
+func (b *bench) memoryRatio(j *job) {
+	capture := size(j.inputs[0])
+	b.targets = append(b.targets, target{
+		what:  fmt.Sprintf("capture of %.0f MB, peak memory in times the file", capture/1e6),
+		value: j.peak() / capture, bound: 2.5, wrong: j.wrong,
+	})
+}
+
+func (b *bench) realApplications([]workload.Spec) error {
+	captures, err := filepath.Glob(filepath.Join(b.corpus, "*", "capture.har.gz"))
+	if len(captures) == 0 {
+		fmt.Println("real: skipped, since there is no corpus in", b.corpus)
+		return err
+	}
+	slowest := target{what: "slowest real application, seconds", bound: 0.25}
+	for _, capture := range captures {
+		j := b.compareReal(capture)
+		if err := measure(b.repeats, j); err != nil {
+			return err
+		}
+		slowest.value, slowest.wrong = max(slowest.value, j.wall()), slowest.wrong || j.wrong
+	}
+	b.targets = append(b.targets, slowest)
+	return nil
+}
