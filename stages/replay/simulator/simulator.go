@@ -1,0 +1,95 @@
+// Package simulator is the built-in environment: a stand-in for one web application, learned from a capture of it.
+//
+// [New] finds the application's routes, the tables behind them and what each write does, and keeps only the rules
+// that the capture bears out. What no rule explains is replayed from the capture or withheld. The result is
+// immutable; each [Session] holds its own changes on top of it.
+package simulator
+
+import (
+	"context"
+	"errors"
+	"slices"
+
+	"github.com/go-logr/logr"
+
+	"github.com/fidelity/fidelity/evidence"
+	"github.com/fidelity/fidelity/stages/internal/proof"
+	"github.com/fidelity/fidelity/stages/replay/simulator/internal/infer"
+	"github.com/fidelity/fidelity/stages/replay/simulator/internal/model"
+	"github.com/fidelity/fidelity/stages/step"
+)
+
+// DefaultMaxRules is how many rules are tried for one open question, unless [Options] says otherwise.
+const DefaultMaxRules = 4096
+
+// Options adjusts what is learned. The zero value serves all that the capture does not contradict.
+type Options struct {
+	// Manifest lists the tools. If it is nil, they are derived from the captures.
+	Manifest *evidence.Manifest
+	// Trust is the weakest grade of rule that is served.
+	Trust Grade
+	// ReplayOnly answers every call with the nearest recording, and keeps no state.
+	ReplayOnly bool
+	// MaxRules limits the rules tried for one open question, such as one field or one query parameter.
+	// Zero means DefaultMaxRules.
+	MaxRules int
+	// Log receives what was learned.
+	Log logr.Logger
+}
+
+// A Simulator is a learned application. It is safe for concurrent use.
+type Simulator struct {
+	model       *model.Model
+	description step.Description
+	tools       []Tool
+	// recordings holds what each of a given manifest's tools replays when none of the model's routes fits a call.
+	recordings []*model.Handler
+}
+
+var _ step.Environment = (*Simulator)(nil)
+
+// New learns an application. The first capture gives the initial state. Further ones, each recorded after a reset,
+// add routes, rules and error answers. The captures must not change afterwards.
+func New(ctx context.Context, captures []*evidence.Capture, options Options) (*Simulator, error) {
+	if len(captures) == 0 || slices.Contains(captures, nil) {
+		return nil, errors.New("no capture to learn from")
+	}
+	if options.MaxRules <= 0 {
+		options.MaxRules = DefaultMaxRules
+	}
+	learned, err := infer.Learn(ctx, captures, infer.Options{
+		Manifest: options.Manifest, Trust: model.Grade(options.Trust), ReplayOnly: options.ReplayOnly,
+		MaxRules: options.MaxRules, Log: options.Log,
+	})
+	if err != nil {
+		return nil, err
+	}
+	s := &Simulator{model: learned}
+	router := learned.Router
+	if options.Manifest != nil {
+		router = s.adopt(options.Manifest, captures[0])
+	} else {
+		for i, handler := range learned.Handlers {
+			s.tools = append(s.tools, describeTool(&router.Manifest().Tools[i], handler))
+		}
+	}
+	s.description = step.Description{
+		Name: router.Manifest().Name, ManifestID: router.Manifest().ID, EvidenceID: captures[0].ID,
+		State: "served", Router: router, Proof: &proof.Capture{Issued: learned.Issued},
+	}
+	if learned.ReplayOnly {
+		s.description.State = "replay-only"
+	}
+	return s, nil
+}
+
+// Describe returns the simulator's name and router.
+func (s *Simulator) Describe() step.Description { return s.description }
+
+// Open returns a new session. It does not read the script.
+func (s *Simulator) Open(context.Context, step.Script) (step.Session, error) {
+	return s.NewSession(), nil
+}
+
+// Tools returns every tool, served or not, in the manifest's order. The caller must not change the result.
+func (s *Simulator) Tools() []Tool { return s.tools }
