@@ -23,6 +23,12 @@ type Report struct {
 	Excused []Excused `json:"excused"`
 	// Unpaired names the files of a diff that have no partner.
 	Unpaired []string `json:"unpaired,omitempty"`
+	// Command is "diff" if the environment was a second recording, and else "".
+	Command string `json:"command,omitempty"`
+	// Shard is set if this is one share of a larger run: see Merge.
+	Shard *Shard `json:"shard,omitempty"`
+	// Gates is set if any gate was checked.
+	Gates *Verdict `json:"gates,omitempty"`
 }
 
 // Environment names what was judged.
@@ -129,6 +135,8 @@ type Probe struct {
 	Leftovers []Leftover `json:"leftovers,omitempty"`
 	// Failure says why the probe could not be read, or why its environment stopped answering.
 	Failure string `json:"failure,omitempty"`
+	// OtherID is the evidence id of the recording that a diff paired this one with.
+	OtherID string `json:"other_evidence_id,omitempty"`
 	// IDMap is kept only when details are asked for.
 	IDMap []IDPair `json:"id_map,omitempty"`
 }

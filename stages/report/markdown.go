@@ -1,0 +1,110 @@
+package report
+
+import (
+	"bytes"
+	"fmt"
+	"io"
+	"strings"
+
+	"github.com/fidelity/fidelity/stages/internal/safetext"
+)
+
+// These keep the Markdown well under the 65,536 characters of a pull-request comment.
+const (
+	markdownRows  = 10
+	markdownWidth = 160
+)
+
+type markdownWriter struct {
+	bytes.Buffer
+	*Report
+}
+
+// WriteMarkdown writes a summary that is short enough for a pull-request comment.
+func (r *Report) WriteMarkdown(w io.Writer) error {
+	m := &markdownWriter{Report: r}
+	fmt.Fprintf(m, "### %s\n\n%s\n", r.headline(), prose(r.subject()))
+	if r.Gates != nil {
+		m.gates()
+	}
+	m.causes()
+	m.list("Not paired or not run", r.problems(), code)
+	m.tools()
+	m.list("Notes", r.caveats(), prose)
+	var excused []string
+	for _, row := range r.excusals() {
+		excused = append(excused, code(row.By)+" "+count(row.Count))
+	}
+	fmt.Fprintf(m, "\nValues excused: %s.\n", someOf(excused, 2*markdownRows))
+	_, err := m.WriteTo(w)
+	return err
+}
+
+func code(s string) string  { return safetext.MarkdownCode(safetext.Clip(s, markdownWidth)) }
+func prose(s string) string { return safetext.Markdown(safetext.Clip(s, 2*markdownWidth)) }
+
+func (m *markdownWriter) row(cells ...string) { fmt.Fprintf(m, "| %s |\n", strings.Join(cells, " | ")) }
+
+func (m *markdownWriter) more(n int) {
+	if n > 0 {
+		fmt.Fprintf(m, "\nAnd %s more.\n", count(n))
+	}
+}
+
+func (m *markdownWriter) list(heading string, all []string, escape func(string) string) {
+	lines, more := firstOf(all, markdownRows)
+	if len(lines) > 0 {
+		fmt.Fprintf(m, "\n**%s**\n\n", heading)
+	}
+	for _, line := range lines {
+		fmt.Fprintf(m, "- %s\n", escape(line))
+	}
+	m.more(more)
+}
+
+func (m *markdownWriter) gates() {
+	m.WriteString("\n")
+	for _, check := range m.Gates.Checks {
+		fmt.Fprintf(m, "- **%s** %s: %s\n", check.outcome(), prose(check.Gate), prose(check.Reason))
+	}
+	for _, note := range m.Gates.Notes {
+		fmt.Fprintf(m, "- %s\n", prose(note))
+	}
+	m.list("Broke", m.changeLines(m.Gates.Broke), code)
+	m.list("Mended", m.changeLines(m.Gates.Mended), code)
+}
+
+func (r *Report) changeLines(changes []Change) []string {
+	lines := make([]string, len(changes))
+	for i, change := range changes {
+		if lines[i] = change.describe(); change.Difference != nil {
+			lines[i] += "  " + r.describe(*change.Difference)
+		}
+	}
+	return lines
+}
+
+func (m *markdownWriter) causes() {
+	causes, more := firstOf(m.Causes, markdownRows)
+	if len(causes) == 0 {
+		return
+	}
+	m.WriteString("\n| Steps | Tool | Cause | Example |\n| ---: | --- | --- | --- |\n")
+	for _, c := range causes {
+		m.row(count(c.Steps), code(c.Tool), strings.TrimSpace(prose(string(c.Category))+" "+code(c.Pointer)),
+			code(fmt.Sprintf("%s #%d", c.Example.Probe, c.Example.Ordinal))+" "+code(m.values(c.Example.Difference)))
+	}
+	m.more(more)
+}
+
+func (m *markdownWriter) tools() {
+	tools, more := firstOf(m.worstTools(), markdownRows)
+	if len(tools) == 0 {
+		return
+	}
+	m.WriteString("\n| Worst tools | Agreement | Steps |\n| --- | ---: | ---: |\n")
+	for _, tool := range tools {
+		m.row(code(tool.Tool), percent(tool.Equal, tool.Steps), count(tool.Equal)+" of "+count(tool.Steps))
+	}
+	m.more(more)
+}

@@ -1,0 +1,199 @@
+package report
+
+import (
+	"bytes"
+	"fmt"
+	"io"
+	"strings"
+
+	"github.com/fidelity/fidelity/stages/internal/safetext"
+)
+
+// How much of each list the text shows. The JSON and the HTML have all.
+const (
+	textCauses      = 10
+	textTools       = 10
+	textSteps       = 20
+	textDifferences = 5
+	textLines       = 20
+	textWidth       = 400
+)
+
+// A style is a terminal's code for a colour or a weight.
+type style string
+
+const (
+	plain style = ""
+	bold  style = "1"
+	faint style = "2"
+	red   style = "31"
+	green style = "32"
+	amber style = "33"
+)
+
+type textWriter struct {
+	bytes.Buffer
+	*Report
+	colour bool
+}
+
+// WriteText writes the report for a person at a terminal: the agreement and its causes, the worst tools,
+// the first differences, what was excused, and the gates.
+func (r *Report) WriteText(w io.Writer, colour bool) error {
+	t := &textWriter{Report: r, colour: colour}
+	t.line(0, t.in(bold, r.headline()))
+	t.line(0, t.in(plain, r.subject()))
+	t.section("Causes", t.causes)
+	t.section("Not paired or not run", func() { t.lines(red, r.problems()) })
+	t.section("Worst tools", t.tools)
+	t.section("Differences", t.differences)
+	t.section("Values excused, by pass or rule", t.excused)
+	t.section("Notes", func() { t.lines(amber, r.caveats()) })
+	t.section("Gates", t.gates)
+	_, err := t.WriteTo(w)
+	return err
+}
+
+// in makes a text safe for the terminal, and styles it. All text goes through here.
+func (t *textWriter) in(s style, text string) string {
+	text = safetext.Terminal(safetext.Clip(text, textWidth))
+	if !t.colour || s == plain || text == "" {
+		return text
+	}
+	return "\x1b[" + string(s) + "m" + text + "\x1b[0m"
+}
+
+func (t *textWriter) line(indent int, cells ...string) {
+	t.WriteString(strings.TrimRight(strings.Repeat(" ", indent)+strings.Join(cells, "  "), " ") + "\n")
+}
+
+// section leaves out the heading of a body that is empty.
+func (t *textWriter) section(heading string, body func()) {
+	before := t.Len()
+	t.line(0, "\n"+t.in(bold, heading))
+	after := t.Len()
+	if body(); t.Len() == after {
+		t.Truncate(before)
+	}
+}
+
+func (t *textWriter) more(indent, n int, noun string) {
+	if n > 0 {
+		t.line(indent, t.in(faint, "and "+plural(n, "more "+noun)))
+	}
+}
+
+func (t *textWriter) lines(s style, all []string) {
+	lines, more := firstOf(all, textLines)
+	for _, line := range lines {
+		t.line(2, t.in(s, line))
+	}
+	t.more(2, more, "line")
+}
+
+func (t *textWriter) causes() {
+	causes, more := firstOf(t.Causes, textCauses)
+	width := 0
+	for _, c := range causes {
+		width = max(width, len(plural(c.Steps, "step")))
+	}
+	for _, c := range causes {
+		knockOn := ""
+		if c.KnockOn > 0 {
+			knockOn = fmt.Sprintf("(%s only as a consequence)", count(c.KnockOn))
+		}
+		what := strings.TrimSpace(t.in(red, string(c.Category)) + " " + t.in(plain, c.Pointer))
+		t.line(2, fmt.Sprintf("%-*s", width, plural(c.Steps, "step")), t.in(bold, c.Tool), what, t.in(faint, knockOn))
+		t.line(4+width, t.in(faint, fmt.Sprintf("%s #%d", c.Example.Probe, c.Example.Ordinal)), t.in(plain, t.values(c.Example.Difference)))
+	}
+	t.more(2, more, "cause")
+}
+
+func (t *textWriter) tools() {
+	tools, more := firstOf(t.worstTools(), textTools)
+	width := 0
+	for _, tool := range tools {
+		width = max(width, len(count(tool.Steps)))
+	}
+	for _, tool := range tools {
+		t.line(2, fmt.Sprintf("%5s  %*s of %-*s", percent(tool.Equal, tool.Steps), width, count(tool.Equal), width, count(tool.Steps)),
+			t.in(plain, tool.Tool))
+	}
+	t.more(2, more, "tool")
+}
+
+func (t *textWriter) differences() {
+	shown := 0
+	for i := range t.Probes {
+		p := &t.Probes[i]
+		for j := 0; j < len(p.Results) && shown < textSteps; j++ {
+			if step := &p.Results[j]; !step.Equal {
+				t.step(p, step)
+				shown++
+			}
+		}
+	}
+	if more := t.Summary.Steps - t.Summary.Equal - shown; more > 0 {
+		t.line(2, t.in(faint, "and "+plural(more, "more step")+"; --output report.html shows them all"))
+	}
+}
+
+func (t *textWriter) step(p *Probe, s *Step) {
+	follows := ""
+	if s.Follows != nil {
+		follows = fmt.Sprintf("(follows from #%d)", *s.Follows)
+	}
+	t.line(2, t.in(bold, p.Label+" "+s.title()), t.in(faint, follows))
+	differences, _ := firstOf(s.Differences, textDifferences)
+	for _, d := range differences {
+		t.line(4, strings.TrimSpace(t.in(red, string(d.Category))+" "+t.in(plain, d.Pointer)), t.in(plain, t.values(d)))
+	}
+	t.more(4, s.DifferencesTotal-len(differences), "difference")
+}
+
+func (t *textWriter) excused() {
+	const pageWidth = 100
+	line := ""
+	for _, row := range t.excusals() {
+		cell := row.By + " " + count(row.Count)
+		if line != "" && len(line)+len(cell) > pageWidth {
+			t.line(2, t.in(plain, line+","))
+			line = ""
+		} else if line != "" {
+			line += ", "
+		}
+		line += cell
+	}
+	t.line(2, t.in(plain, line))
+	if len(t.Judge.Noise) > 0 {
+		t.line(2, t.in(faint, "noise learned: "+someOf(t.Judge.Noise, 5)))
+	}
+}
+
+func (t *textWriter) gates() {
+	if t.Gates == nil {
+		return
+	}
+	for _, check := range t.Gates.Checks {
+		colour := red
+		if check.Passed {
+			colour = green
+		}
+		t.line(2, t.in(colour, check.outcome()), t.in(plain, check.Gate+": "+check.Reason))
+	}
+	t.changes("broke ", red, t.Gates.Broke)
+	t.changes("mended", green, t.Gates.Mended)
+	t.lines(amber, t.Gates.Notes)
+}
+
+func (t *textWriter) changes(verb string, colour style, all []Change) {
+	changes, more := firstOf(all, textLines)
+	for _, change := range changes {
+		why := ""
+		if change.Difference != nil {
+			why = t.describe(*change.Difference)
+		}
+		t.line(4, t.in(colour, verb), t.in(plain, change.describe()), t.in(plain, why))
+	}
+	t.more(4, more, "step")
+}
