@@ -8,7 +8,14 @@ type Manifest struct {
 	Name   string
 	Origin string
 	Tools  []Tool
+	// ParentID is the id of the capture that it was made from, and ParentSHA256 the digest of that capture's HAR, or "".
+	ParentID, ParentSHA256 string
+	// Excluded lists the capture's routes that are not tools.
+	Excluded []Exclusion
 }
+
+// An Exclusion is a route that is not a tool. Reason is "other-origin", "ui-page-or-asset" or "non-json".
+type Exclusion struct{ Method, Origin, Template, Reason string }
 
 // A Tool is one kind of call.
 type Tool struct {

@@ -17,6 +17,9 @@ type Capture struct {
 	Records []Record
 	// NoRequestBodies and NoResponseBodies say that a browser scenario was told not to record them.
 	NoRequestBodies, NoResponseBodies bool
+
+	// detached counts the bodies in attached files that could not be read; compressed, those that would not inflate.
+	detached, compressed int
 }
 
 // A Record is one call and its answer.
@@ -38,6 +41,11 @@ type Record struct {
 	// Headers holds the response's Location, Link and count headers. No other header is kept, so that recorded
 	// credentials cannot leak.
 	Headers []Header
+
+	// startRest holds the digits of the start time beyond nanoseconds, less trailing zeros.
+	startRest string
+	// statedEmpty says that the response's body was not recorded but its size was, as 0.
+	statedEmpty bool
 }
 
 // A Reason says why a record is left out of a comparison.
@@ -103,10 +111,16 @@ func JSONBodyOf(v jsonview.Value) Body {
 
 // IsJSONLike reports whether a body of this media type is read as JSON when it parses.
 func IsJSONLike(mediaType string) bool {
-	essence, _, _ := strings.Cut(mediaType, ";")
-	switch essence = strings.ToLower(strings.TrimSpace(essence)); essence {
+	switch essence := essenceOf(mediaType); essence {
 	case "application/json", "text/plain", "text/markdown":
 		return true
+	default:
+		return strings.HasPrefix(essence, "application/") && strings.HasSuffix(essence, "+json") &&
+			!strings.ContainsAny(essence[len("application/"):], " \t/,\"()<>@:[]?=\\")
 	}
-	return strings.HasPrefix(essence, "application/") && strings.HasSuffix(essence, "+json")
+}
+
+func essenceOf(mediaType string) string {
+	essence, _, _ := strings.Cut(mediaType, ";")
+	return strings.ToLower(strings.TrimSpace(essence))
 }

@@ -14,7 +14,7 @@ func (c *Capture) InOrder() []*Record {
 		timed = timed && !records[i].Start.IsZero()
 	}
 	slices.SortStableFunc(records, func(a, b *Record) int {
-		if order := a.Start.Compare(b.Start); timed && order != 0 {
+		if order := cmp.Or(a.Start.Compare(b.Start), cmp.Compare(a.startRest, b.startRest)); timed && order != 0 {
 			return order
 		}
 		return cmp.Compare(a.Ordinal, b.Ordinal)

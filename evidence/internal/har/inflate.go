@@ -1,0 +1,139 @@
+package har
+
+import (
+	"encoding/hex"
+	"encoding/json"
+	"io"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/andybalholm/brotli"
+	"github.com/klauspost/compress/flate"
+	"github.com/klauspost/compress/gzip"
+	"github.com/klauspost/compress/zlib"
+	"github.com/klauspost/compress/zstd"
+)
+
+// inflated undoes a Content-Encoding that the recorder did not. Most recorders keep the header over text that they
+// have decoded, so the bytes must agree with it.
+func (b *Bodies) inflated(text, header string, binary bool) Body {
+	codings := strings.FieldsFunc(strings.ToLower(header), func(r rune) bool { return r == ',' || r == ' ' })
+	chunks, chunked := "", false
+	if !binary {
+		if chunks, chunked = joinChunks(text); !chunked {
+			return Body{Text: text}
+		}
+	}
+	body := Body{Text: text}
+	if chunked {
+		body.Text = chunks
+	}
+	for _, coding := range slices.Backward(codings) {
+		marked := hasMagic(coding, body.Text)
+		if !marked && coding != "br" && coding != "deflate" || !marked && !chunked && isPlainText(body.Text) {
+			continue
+		}
+		plain, err := b.inflate(coding, body.Text)
+		switch {
+		case err == nil:
+			body.Text, chunked = plain, false
+		case marked && chunked:
+			return Body{State: Unrecorded}
+		case marked || err == errTooLarge:
+			return Body{Text: body.Text, State: Compressed}
+		}
+	}
+	if chunked {
+		return Body{Text: text} // it was a real list of strings
+	}
+	return body
+}
+
+// joinChunks reads the form in which Polly.js keeps compressed bytes: a JSON list of hex or base64 strings.
+func joinChunks(text string) (string, bool) {
+	var chunks []string
+	if !strings.HasPrefix(text, `["`) || json.Unmarshal([]byte(text), &chunks) != nil {
+		return "", false
+	}
+	if data, err := hex.DecodeString(strings.Join(chunks, "")); err == nil {
+		return string(data), !isPlainText(string(data))
+	}
+	for i, chunk := range chunks {
+		var ok bool
+		if chunks[i], ok = DecodeBase64(chunk); !ok {
+			return "", false
+		}
+	}
+	joined := strings.Join(chunks, "")
+	return joined, !isPlainText(joined)
+}
+
+func hasMagic(coding, data string) bool {
+	switch coding {
+	case "gzip", "x-gzip":
+		return strings.HasPrefix(data, "\x1f\x8b")
+	case "zstd":
+		return strings.HasPrefix(data, "\x28\xb5\x2f\xfd")
+	}
+	return false
+}
+
+// isPlainText stands in for the magic number that Brotli and deflate lack.
+func isPlainText(data string) bool {
+	return utf8.ValidString(data) && !strings.ContainsFunc(data, func(r rune) bool { return r < '\t' })
+}
+
+type inflateError string
+
+func (e inflateError) Error() string { return string(e) }
+
+const (
+	errTooLarge = inflateError("it inflates past the limit")
+	errNothing  = inflateError("it inflates to nothing")
+)
+
+func (b *Bodies) inflate(coding, data string) (string, error) {
+	r, err := b.decoder(coding, data)
+	if err != nil {
+		return "", err
+	}
+	defer func() { _ = r.Close() }()
+	limit := min(b.limits.ValueSize, b.limits.InflatedSize-b.inflatedSize)
+	var plain strings.Builder
+	for buffer := make([]byte, 32<<10); err == nil; {
+		var n int
+		n, err = r.Read(buffer)
+		plain.Grow(n) // doubles, where Write alone grows by a quarter and leaves more garbage
+		plain.Write(buffer[:n])
+		if b.inflatedSize += int64(n); int64(plain.Len()) > limit || b.ctx.Err() != nil {
+			return "", errTooLarge
+		}
+	}
+	switch {
+	case err != io.EOF:
+		return "", err
+	case plain.Len() == 0 && len(data) > 8 && !hasMagic(coding, data):
+		return "", errNothing
+	}
+	return plain.String(), nil
+}
+
+func (b *Bodies) decoder(coding, data string) (io.ReadCloser, error) {
+	switch coding {
+	case "br":
+		return io.NopCloser(brotli.NewReader(strings.NewReader(data))), nil
+	case "zstd":
+		z, err := zstd.NewReader(strings.NewReader(data), zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxWindow(128<<20))
+		if err != nil {
+			return nil, err
+		}
+		return z.IOReadCloser(), nil
+	case "deflate":
+		if z, err := zlib.NewReader(strings.NewReader(data)); err == nil {
+			return z, nil
+		}
+		return flate.NewReader(strings.NewReader(data)), nil // as some servers send it
+	}
+	return gzip.NewReader(strings.NewReader(data))
+}

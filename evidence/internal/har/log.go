@@ -1,0 +1,45 @@
+package har
+
+import (
+	"errors"
+
+	"github.com/fidelity/fidelity/evidence/internal/scan"
+	"github.com/fidelity/fidelity/evidence/internal/source"
+)
+
+// ReadLog reads the next value as a HAR's log, and emits a call for every entry, in order. It reports whether the log
+// has a list of entries.
+func ReadLog(s *scan.Scanner, bodies *Bodies, emit func(*Call)) (found bool) {
+	for key := range s.Members() {
+		if string(key) != "entries" || s.Peek() != '[' {
+			continue
+		}
+		if found {
+			s.Fail(errors.New("log.entries is there twice"))
+		}
+		found = true
+		var e Entry
+		for ordinal := range s.Elements() {
+			if !WithinRecords(s, ordinal) {
+				break
+			}
+			e = ReadEntry(s)
+			e.Ordinal = ordinal
+			e.Status = max(e.Status, 0) // Playwright gives a failed call -1
+			if err := bodies.decode(&e); err != nil {
+				s.Fail(err)
+			}
+			emit(&e.Call)
+		}
+	}
+	return found
+}
+
+// WithinRecords reports whether the limit allows a record after count others, and stops the scanner if not.
+func WithinRecords(s *scan.Scanner, count int) bool {
+	limit := s.Limits().Records
+	if count >= limit {
+		s.Fail(&source.LimitError{Limit: source.RecordsLimit, Max: int64(limit)})
+	}
+	return count < limit
+}
