@@ -1,0 +1,73 @@
+package formats
+
+import (
+	"cmp"
+
+	"github.com/fidelity/fidelity/evidence/jsonview"
+	"github.com/fidelity/fidelity/evidence/session"
+)
+
+const dockerAgent = "docker-agent"
+
+func isDockerItem(r record) bool {
+	if r.Get("role").Exists() {
+		return false
+	}
+	m := r.Get("message")
+	return m.Get("role").Exists() || m.Get("message").Kind() == jsonview.Object || r.Get("sub_session").Kind() == jsonview.Object
+}
+
+func isDockerSession(r record) bool {
+	for _, item := range r.Get("messages").Elements() {
+		if isDockerItem(record{Value: item}) {
+			return true
+		}
+	}
+	// A session in which nothing was said yet.
+	return r.Get("id").Exists() && r.Get("created_at").Exists() && r.Get("messages").Exists() && !hasRole(record{Value: r.Get("messages").First()})
+}
+
+func dockerRun(f *file, r record) Run {
+	run := newRun(f, r.field("id"), func(*reading) *session.Session { return readDockerSession(f, r) })
+	run.Title, run.Started = r.field("title"), ParseTime(r.field("created_at"))
+	return run
+}
+
+func readDockerSession(f *file, r record) *session.Session {
+	s := readDockerItems(f, f.objects(r, r.Get("messages")))
+	s.ID, s.WorkDir = r.field("id"), r.field("working_dir")
+	return s
+}
+
+func readDockerItems(f *file, items []record) *session.Session {
+	c := newConversation(dockerAgent)
+	for _, item := range items {
+		if m := item.Get("message"); m.Kind() == jsonview.Object {
+			holder := item // the oldest files have one level less
+			if !m.Get("role").Exists() {
+				holder, m = record{Value: m}, m.Get("message")
+			}
+			c.add(f, f.within(item, m), cmp.Or(holder.field("agent_name"), holder.field("agentName")))
+		} else if !isNothing(m) {
+			f.fail(item, "message: expected an object, found %s", m.Kind())
+		}
+		if sub := item.Get("sub_session"); !isNothing(sub) {
+			c.delegate(readDockerSession(f, f.within(item, sub)))
+		}
+	}
+	return c.session
+}
+
+// delegate adds a sub-session, which answers the first transfer of the latest turn that still waits.
+func (c *conversation) delegate(sub *session.Session) {
+	addSubSession(c.session, sub)
+	if c.last == nil {
+		return
+	}
+	for _, call := range c.last.ToolCalls {
+		if call.Name == "transfer_task" && call.Result == nil && !call.Delegated {
+			call.Delegated = true
+			return
+		}
+	}
+}

@@ -1,0 +1,129 @@
+package transcript
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/fidelity/fidelity/evidence/session/internal/formats"
+	"github.com/fidelity/fidelity/evidence/session/internal/store"
+)
+
+// folder gives the readers the files under dir, and no others: os.Root also refuses links that lead out.
+func (l Loader) folder(ctx context.Context, dir string) *formats.Folder {
+	return &formats.Folder{
+		Path:     dir,
+		MaxDepth: l.options().Limits.Depth,
+		Text: func(name string) (string, error) {
+			text, err := l.readInside(ctx, dir, name)
+			if err != nil {
+				return "", fileError(filepath.Join(dir, name), err)
+			}
+			return text, nil
+		},
+		Names: func(inner string) []string { return namesInside(dir, inner) },
+	}
+}
+
+func (l Loader) readInside(ctx context.Context, dir, name string) (string, error) {
+	root, err := os.OpenRoot(dir)
+	if err != nil {
+		return "", fs.ErrNotExist
+	}
+	defer func() { _ = root.Close() }()
+	if info, err := root.Stat(name); errors.Is(err, fs.ErrPermission) {
+		return "", err
+	} else if err != nil || !info.Mode().IsRegular() {
+		return "", fs.ErrNotExist
+	}
+	file, err := root.Open(name)
+	if err != nil {
+		return "", err
+	}
+	defer func() { _ = file.Close() }()
+	content, size, err := l.open(ctx, file)
+	if err != nil {
+		return "", err
+	}
+	return readText(content, size)
+}
+
+// namesInside lists nothing for a folder that cannot be read. The readers warn about each file that they then miss.
+func namesInside(dir, inner string) []string {
+	root, err := os.OpenRoot(dir)
+	if err != nil {
+		return nil
+	}
+	defer func() { _ = root.Close() }()
+	if info, err := root.Stat(inner); err != nil || !info.IsDir() {
+		return nil
+	}
+	entries, _ := fs.ReadDir(root.FS(), inner)
+	var names []string
+	for _, entry := range entries {
+		if !entry.IsDir() && !isLitter(entry.Name()) {
+			names = append(names, entry.Name())
+		}
+	}
+	return names
+}
+
+// List returns the paths of the files in a folder that may be transcripts, sorted by name. It goes by a file's
+// extension or first bytes, so Load may still find that one is not: see IsNotTranscript.
+func (l Loader) List(ctx context.Context, dir string) ([]string, error) {
+	entries, err := os.ReadDir(dir)
+	if err != nil {
+		return nil, fileError(dir, err)
+	}
+	var paths []string
+	for _, entry := range entries {
+		if path := filepath.Join(dir, entry.Name()); !isLitter(entry.Name()) && l.mayBeTranscript(ctx, path) {
+			paths = append(paths, path)
+		}
+	}
+	if len(paths) == 0 {
+		return nil, fmt.Errorf("%s: the folder holds no transcripts (subfolders are not searched)", dir)
+	}
+	return paths, nil
+}
+
+// IsNotTranscript reports whether an error of Load is about valid JSON that is no transcript, such as a package.json.
+func IsNotTranscript(err error) bool {
+	_, ok := errors.AsType[*formats.NotTranscriptError](err)
+	return ok
+}
+
+func (l Loader) mayBeTranscript(ctx context.Context, path string) bool {
+	info, err := os.Stat(path)
+	if err == nil && !info.Mode().IsRegular() {
+		return false
+	}
+	extension := filepath.Ext(strings.TrimSuffix(strings.ToLower(path), ".gz"))
+	if slices.Contains([]string{".json", ".jsonl", ".ndjson", ".traj"}, extension) {
+		return true
+	}
+	file, err := os.Open(path)
+	if err != nil {
+		return extension == ".db"
+	}
+	defer func() { _ = file.Close() }()
+	content, _, err := l.open(ctx, file)
+	if err != nil {
+		return false
+	}
+	start := make([]byte, 256)
+	n, _ := fill(content, start)
+	opening := strings.Join(strings.Fields(string(start[:n])), "")
+	return strings.HasPrefix(string(start), store.Magic) || strings.HasPrefix(strings.TrimPrefix(opening, "["), `{"`)
+}
+
+// isLitter knows hidden files, and the copies that editors and patches leave.
+func isLitter(name string) bool {
+	return strings.IndexAny(name, ".#~") == 0 || strings.HasSuffix(name, "~") ||
+		slices.Contains([]string{".bak", ".orig", ".swp"}, strings.ToLower(filepath.Ext(name)))
+}
