@@ -23,7 +23,7 @@ const standardStream = "-"
 var errClosedPipe = errors.New("standard output was closed")
 
 var formatByExtension = map[string]string{
-	".txt": "text", ".json": "json", ".html": "html", ".htm": "html", ".xml": "junit", ".md": "markdown",
+	".json": "json", ".html": "html", ".htm": "html", ".xml": "junit", ".md": "markdown",
 }
 
 // outputFlags is --format and --output.

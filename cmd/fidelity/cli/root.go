@@ -7,8 +7,7 @@ import (
 	"github.com/spf13/cobra"
 )
 
-// version is set by the release build's linker flags.
-var version string
+func init() { cobra.EnableCommandSorting = false }
 
 func (a *app) commands() []*cobra.Command {
 	return []*cobra.Command{
@@ -36,7 +35,7 @@ sessions with no gate, the two sides differ; 2 bad usage or unreadable input.`,
 			if config == "" {
 				return nil
 			}
-			return applyConfig(cmd, config)
+			return a.applyConfig(cmd, config)
 		},
 	}
 	root.SetIn(a.stdin)
@@ -68,9 +67,6 @@ func argsBetween(least, most int) cobra.PositionalArgs {
 }
 
 func buildVersion() string {
-	if version != "" {
-		return version
-	}
 	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" {
 		return info.Main.Version
 	}

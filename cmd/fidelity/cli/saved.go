@@ -17,20 +17,24 @@ import (
 const maxSaved = 1 << 30
 
 // readSaved returns a config or a report as UTF-8, however it was saved: gzipped, with a byte order mark, or as UTF-16.
-func readSaved(path string) ([]byte, error) {
-	file, err := os.Open(path)
-	if err != nil {
-		return nil, fileError(path, err)
+func (a *app) readSaved(path string) (text []byte, err error) {
+	in := a.stdin
+	if path != standardStream {
+		file, err := os.Open(path)
+		if err != nil {
+			return nil, fileError(path, err)
+		}
+		defer func() { _ = file.Close() }()
+		in = file
 	}
-	defer func() { _ = file.Close() }()
-	buffered := bufio.NewReader(file)
-	var in io.Reader = buffered
+	buffered := bufio.NewReader(in)
+	in = buffered
 	if magic, _ := buffered.Peek(2); string(magic) == "\x1f\x8b" {
 		if in, err = gzip.NewReader(buffered); err != nil {
 			return nil, fileError(path, err)
 		}
 	}
-	text, err := io.ReadAll(io.LimitReader(transform.NewReader(in, unicode.BOMOverride(transform.Nop)), maxSaved+1))
+	text, err = io.ReadAll(io.LimitReader(transform.NewReader(in, unicode.BOMOverride(transform.Nop)), maxSaved+1))
 	if len(text) > maxSaved {
 		err = errors.New("larger than 1 GiB, the limit for a config or a report")
 	}

@@ -1,0 +1,95 @@
+package cli
+
+import (
+	"context"
+	"errors"
+
+	"github.com/spf13/cobra"
+
+	"github.com/fidelity/fidelity/evidence"
+	"github.com/fidelity/fidelity/stages/replay/simulator"
+)
+
+// environmentFlags says what the simulator learns from, and what it may serve.
+type environmentFlags struct {
+	inputFlags
+	evidence   []string
+	trust      simulator.Grade
+	replayOnly bool
+	maxRules   int
+}
+
+// register adds the flags. Call it after the command's own, which help then lists before the limits.
+func (f *environmentFlags) register(cmd *cobra.Command) {
+	f.registerEvidence(cmd)
+	f.registerLimits(cmd)
+}
+
+func (f *environmentFlags) registerEvidence(cmd *cobra.Command) {
+	flags := cmd.Flags()
+	flags.StringArrayVarP(&f.evidence, "evidence", "e", nil,
+		"the `CAPTURE` to learn from; further ones, each made after a reset, add routes and rules")
+	f.trust = simulator.Assumed
+	flags.Var(&f.trust, "trust", "the weakest `GRADE` of rule to serve: confirmed, seen or assumed")
+	flags.BoolVar(&f.replayOnly, "replay-only", false, "answer with recordings alone, and keep no state")
+	markPaths(cmd, "evidence")
+	completeFrom(cmd, "trust", []string{"confirmed", "seen", "assumed"})
+}
+
+func (f *environmentFlags) registerLimits(cmd *cobra.Command) {
+	f.inputFlags.register(cmd)
+	f.maxRules = simulator.DefaultMaxRules
+	cmd.Flags().Var((*positive)(&f.maxRules), "max-rules", "try at most `N` rules for one field or parameter")
+}
+
+// simulator learns the built-in environment. The arguments are the command's: a manifest, or none.
+func (a *app) simulator(ctx context.Context, f *environmentFlags, args []string) (*simulator.Simulator, error) {
+	setup, err := a.readEvidence(ctx, f, args)
+	if err != nil {
+		return nil, err
+	}
+	return f.learn(ctx, setup)
+}
+
+func (f *environmentFlags) learn(ctx context.Context, setup Setup) (*simulator.Simulator, error) {
+	if len(setup.Captures) == 0 {
+		return nil, usagef("--evidence CAPTURE is needed: a HAR, or REA's Evidence, of the application")
+	}
+	return simulator.New(ctx, setup.Captures, simulator.Options{
+		Manifest: setup.Manifest, Trust: f.trust, ReplayOnly: f.replayOnly, MaxRules: f.maxRules, Log: setup.Log,
+	})
+}
+
+// readEvidence reads the manifest and the captures, if there are any, and names all that cannot be read.
+func (a *app) readEvidence(ctx context.Context, f *environmentFlags, args []string) (Setup, error) {
+	setup := Setup{Log: a.log()}
+	paths, err := f.list(f.evidence)
+	if err != nil {
+		return setup, blame(err, "evidence")
+	}
+	defer a.showProgress("reading the evidence", &f.inputFlags, paths, 0).stop()
+
+	var faults []error
+	if len(args) > 0 {
+		setup.Manifest, err = a.readManifest(ctx, &f.inputFlags, args[0])
+		faults = append(faults, blame(err, "manifest"))
+	}
+	for _, path := range paths {
+		capture, err := a.readCapture(ctx, &f.inputFlags, path)
+		if faults = append(faults, blame(err, "evidence")); err == nil {
+			setup.Captures = append(setup.Captures, capture)
+			a.noteCapture(capture)
+		}
+	}
+	if err := errors.Join(faults...); err != nil || setup.Manifest == nil || len(setup.Captures) == 0 {
+		return setup, err
+	}
+	return setup, blame(setup.Manifest.Check(setup.Captures[0]), "evidence")
+}
+
+func (a *app) noteCapture(capture *evidence.Capture) {
+	a.log().Info("read the evidence", "file", capture.Label, "records", len(capture.Records))
+	for _, warning := range capture.Warnings() {
+		a.warn("%s: %s", capture.Label, warning)
+	}
+}

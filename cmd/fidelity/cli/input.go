@@ -1,0 +1,126 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"sync/atomic"
+
+	"github.com/spf13/cobra"
+
+	"github.com/fidelity/fidelity/evidence"
+)
+
+// inputFlags is the limits on reading recordings, and reads them within those.
+type inputFlags struct {
+	fileSize, inflatedSize, valueSize size
+	depth, records                    int
+
+	jobs       int
+	inlineJSON bool // an argument may be the JSON itself, as REA allows
+	stdinTaken atomic.Bool
+	bytesRead  atomic.Int64
+}
+
+func (f *inputFlags) register(cmd *cobra.Command) {
+	flags := cmd.Flags()
+	flags.Var(&f.fileSize, "max-file-size", "refuse a file over this `SIZE` (default 16GiB)")
+	flags.Var(&f.inflatedSize, "max-inflated-size", "refuse a gzip or zip that inflates past this `SIZE` (default 1.5GiB)")
+	flags.Var(&f.valueSize, "max-value-size", "refuse a file with one body or value over this `SIZE` (default 256MiB)")
+	flags.Var((*positive)(&f.depth), "max-depth", "refuse a file nested deeper than `N` (default 10000)")
+	flags.Var((*positive)(&f.records), "max-records", "refuse a file of more than `N` entries (default 2000000)")
+}
+
+func (f *inputFlags) loader() evidence.Loader {
+	return evidence.Loader{
+		Limits: evidence.Limits{
+			FileSize: int64(f.fileSize), InflatedSize: int64(f.inflatedSize), ValueSize: int64(f.valueSize),
+			Depth: f.depth, Records: f.records,
+		},
+		Jobs:     f.jobs,
+		Progress: func(bytes int64) { f.bytesRead.Add(bytes) },
+	}
+}
+
+func (f *inputFlags) isInline(arg string) bool {
+	return f.inlineJSON && strings.HasPrefix(strings.TrimSpace(arg), "{")
+}
+
+// label is what reports call an input.
+func (f *inputFlags) label(arg string) string {
+	switch {
+	case arg == standardStream:
+		return "stdin"
+	case f.isInline(arg):
+		return "inline"
+	}
+	return filepath.Base(arg)
+}
+
+// list replaces each folder with its recordings. A file that is missing stays, to fail with the others when it is read.
+func (f *inputFlags) list(args []string) ([]string, error) {
+	var files []string
+	for _, arg := range args {
+		if !isFolder(arg) {
+			files = append(files, arg)
+			continue
+		}
+		found, err := evidence.List(arg)
+		if err != nil {
+			return nil, err
+		}
+		files = append(files, found...)
+	}
+	return files, nil
+}
+
+func (a *app) readCapture(ctx context.Context, f *inputFlags, arg string) (*evidence.Capture, error) {
+	return readInput(ctx, a.stdin, f, arg, f.loader().Load, f.loader().Read)
+}
+
+func (a *app) readManifest(ctx context.Context, f *inputFlags, arg string) (*evidence.Manifest, error) {
+	return readInput(ctx, a.stdin, f, arg, f.loader().LoadManifest, f.loader().ReadManifest)
+}
+
+func readInput[T any](ctx context.Context, stdin io.Reader, f *inputFlags, arg string,
+	fromFile func(context.Context, string) (*T, error), fromStream func(context.Context, string, io.Reader) (*T, error),
+) (read *T, err error) {
+	switch {
+	case arg == standardStream && f.stdinTaken.Swap(true):
+		return nil, usagef("standard input can be read only once")
+	case arg == standardStream:
+		read, err = fromStream(ctx, f.label(arg), stdin)
+	case f.isInline(arg):
+		read, err = fromStream(ctx, f.label(arg), strings.NewReader(arg))
+	default:
+		read, err = fromFile(ctx, arg)
+	}
+	if fault := new(evidence.LoadError); errors.As(err, &fault) && fault.Limit != "" {
+		err = fmt.Errorf("%w; --max-%s raises the limit", err, strings.ReplaceAll(fault.Limit, " ", "-"))
+	}
+	return read, err
+}
+
+// An inputError says which of a command's inputs is at fault, for REA's error object.
+type inputError struct {
+	error
+	// place is "manifest", "evidence", or "probe" and its position.
+	place []string
+}
+
+func (e inputError) Unwrap() error { return e.error }
+
+func blame(err error, role string, position ...int) error {
+	if err == nil {
+		return nil
+	}
+	place := []string{role}
+	for _, n := range position {
+		place = append(place, strconv.Itoa(n))
+	}
+	return inputError{err, place}
+}
