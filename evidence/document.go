@@ -42,7 +42,7 @@ func (l Loader) readDocument(ctx context.Context, r io.Reader, folder fs.FS) (*d
 			continue
 		}
 		if doc.isHAR {
-			s.Fail(errors.New("log is there twice"))
+			s.Fail(scan.Fault("it is there twice", "log"))
 		}
 		doc.hasLog, doc.isHAR = true, har.ReadLog(s, har.NewBodies(ctx, folder, limits), records.add)
 	}
@@ -85,8 +85,8 @@ func (d *document) only(kind string, wanted func(*rea.Envelope) bool) (*rea.Enve
 	case 1:
 		return found[0], nil
 	}
-	return nil, fmt.Errorf("this bundle holds %d %ss; save one alone, as with jq '.records[] | select(.evidence_id == %.80q)'",
-		len(found), kind, found[0].ID)
+	return nil, scan.Fault(fmt.Sprintf("this bundle holds %d %ss; save one alone, as with jq '.records[] | select(.evidence_id == %.80q)'",
+		len(found), kind, found[0].ID))
 }
 
 func (d *document) capture() (id string, found *rea.Capture, err error) {

@@ -5,7 +5,6 @@ import (
 	"io/fs"
 	"strings"
 
-	"github.com/fidelity/fidelity/evidence/internal/rea"
 	"github.com/fidelity/fidelity/evidence/internal/scan"
 	"github.com/fidelity/fidelity/evidence/internal/source"
 )
@@ -52,11 +51,6 @@ func (e *LoadError) Error() string {
 // Unwrap returns the cause.
 func (e *LoadError) Unwrap() error { return e.Err }
 
-// A contentError is a fault in what a file says, not in reading it.
-type contentError struct{ error }
-
-func (e contentError) Unwrap() error { return e.error }
-
 // newLoadError takes a reader's error apart.
 func newLoadError(file string, err error) *LoadError {
 	if e, ok := errors.AsType[*LoadError](err); ok {
@@ -64,9 +58,6 @@ func newLoadError(file string, err error) *LoadError {
 		return e
 	}
 	e := &LoadError{File: file, Kind: ReadFailed, Err: err}
-	if content, ok := errors.AsType[contentError](err); ok {
-		e.Kind, e.Err = InvalidValue, content.error
-	}
 	if opening, ok := errors.AsType[*fs.PathError](err); ok {
 		e.Err = opening.Err
 	}
@@ -76,7 +67,7 @@ func newLoadError(file string, err error) *LoadError {
 	if limit, ok := errors.AsType[*source.LimitError](err); ok {
 		e.Kind, e.Limit = TooLarge, limit.Limit
 	}
-	if member, ok := errors.AsType[*rea.MemberError](err); ok {
+	if member, ok := errors.AsType[*scan.MemberError](err); ok {
 		e.Kind, e.Place, e.Member, e.Err = InvalidValue, strings.Join(member.Path, "."), member.Path, errors.New(member.Cause)
 	}
 	return e

@@ -6,7 +6,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
-	"strings"
+	"slices"
 
 	"github.com/fidelity/fidelity/evidence/internal/rea"
 	"github.com/fidelity/fidelity/evidence/internal/scan"
@@ -30,7 +30,7 @@ func List(path string) ([]string, error) {
 	}
 	var paths []string
 	for _, entry := range entries {
-		if file := filepath.Join(path, entry.Name()); !entry.IsDir() && !isLitter(entry.Name()) && isRecording(file) {
+		if file := filepath.Join(path, entry.Name()); !entry.IsDir() && !source.IsLitter(entry.Name()) && isRecording(file) {
 			paths = append(paths, file)
 		}
 	}
@@ -40,23 +40,8 @@ func List(path string) ([]string, error) {
 	return paths, nil
 }
 
-func isLitter(name string) bool {
-	return strings.HasPrefix(name, ".") || strings.HasPrefix(name, "#") || strings.HasPrefix(name, "~$") ||
-		hasSuffix(name, "~", ".bak", ".orig", ".swp", ":zone.identifier")
-}
-
-func hasSuffix(name string, lowerCase ...string) bool {
-	name = strings.ToLower(name)
-	for _, suffix := range lowerCase {
-		if strings.HasSuffix(name, suffix) {
-			return true
-		}
-	}
-	return false
-}
-
 func isRecording(path string) bool {
-	if hasSuffix(path, ".har", ".har.gz", ".har.zip", ".har.json") {
+	if source.HasSuffix(path, ".har", ".har.gz", ".har.zip", ".har.json") {
 		return true
 	}
 	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
@@ -64,58 +49,36 @@ func isRecording(path string) bool {
 	}
 	f, err := os.Open(path)
 	if err != nil {
-		return hasSuffix(path, ".json", ".gz", ".zip")
+		return source.HasSuffix(path, ".json", ".gz", ".zip")
 	}
 	defer func() { _ = f.Close() }()
 	file, err := source.Open(context.Background(), f, source.Options{})
-	if _, tooLarge := errors.AsType[*source.LimitError](err); err != nil {
-		return tooLarge
+	if err != nil {
+		return !errors.Is(err, source.ErrNotOneRecording)
 	}
 	s := scan.New(io.LimitReader(file, 64<<20), source.Limits{})
 	defer s.Release()
-	return startsRecording(s, 0) == isCapture
-}
-
-type verdict uint8
-
-const (
-	undecided verdict = iota
-	isCapture
-	isOther
-)
-
-// startsRecording reads no further than it must. Evidence that breaks off before it says what it is counts as a capture.
-func startsRecording(s *scan.Scanner, depth int) verdict {
-	isEvidence := false
-	for key := range s.Members() {
-		found := undecided
-		switch name := string(key); {
-		case name == "log" && depth == 0:
-			found = startsLog(s)
-		case name == "evidence_id" || name == "evidence_format":
-			isEvidence = true
-		case name == "operation":
-			if found = isOther; (&rea.Envelope{Operation: s.Raw().Text()}).IsCapture() {
-				found = isCapture
-			}
-		case depth < 2 && (name == "data" || name == "structuredContent" || name == "result"):
-			found = startsRecording(s, depth+1)
+	var root rea.Envelope
+	for key := range s.Members() { // no further than it takes to tell
+		if string(key) != "log" {
+			root.ReadMember(s, key)
+		} else if startsLog(s) {
+			return true
 		}
-		if found != undecided {
-			return found
+		if root.Operation != "" {
+			return root.IsCapture()
 		}
 	}
-	if isEvidence && s.Err() != nil {
-		return isCapture
-	}
-	return undecided
+	_, notJSON := errors.AsType[*scan.Error](s.Err())
+	brokenOff := s.Err() != nil && (!notJSON || root.ID != "" || root.Result != nil)
+	return brokenOff || slices.ContainsFunc(root.Evidence(s), (*rea.Envelope).IsCapture)
 }
 
-func startsLog(s *scan.Scanner) verdict {
+func startsLog(s *scan.Scanner) bool {
 	for key := range s.Members() {
 		if name := string(key); name == "entries" || name == "creator" {
-			return isCapture
+			return true
 		}
 	}
-	return undecided
+	return false
 }

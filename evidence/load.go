@@ -89,7 +89,7 @@ func (l Loader) ReadManifest(ctx context.Context, label string, r io.Reader) (*M
 	}
 	manifest, err := doc.manifest()
 	if err != nil {
-		return nil, newLoadError(label, contentError{err})
+		return nil, newLoadError(label, err)
 	}
 	return manifest, nil
 }
@@ -105,7 +105,7 @@ func (l Loader) readCapture(ctx context.Context, r io.Reader, folder fs.FS) (*Ca
 	}
 	id, found, err := doc.capture()
 	if err != nil {
-		return nil, contentError{err}
+		return nil, err
 	}
 	records := l.newCollector(ctx)
 	for i := range found.Calls {

@@ -2,49 +2,50 @@ package evidence
 
 import (
 	"bytes"
-	"errors"
 	"fmt"
 	"regexp"
 
 	"github.com/fidelity/fidelity/evidence/internal/rea"
+	"github.com/fidelity/fidelity/evidence/internal/scan"
 )
+
+const notManifest = "this is a capture, not a manifest; give it as --evidence or --probe, and a manifest is derived"
 
 // wrongKind says what the file is, given that it is not the wanted "capture" or "manifest", and what to do.
 func (d *document) wrongKind(wanted string) error {
-	operation := []string{"operation"}
-	const notManifest = "this is a capture, not a manifest; give it as --evidence or --probe, and a manifest is derived"
-	switch {
+	switch hint := d.start.hint(); {
 	case d.isHAR:
-		return errors.New(notManifest)
+		return scan.Fault(notManifest)
 	case len(d.evidence) > 1:
-		return fmt.Errorf("this bundle of Evidence holds no %s", wanted)
+		return scan.Fault("this bundle of Evidence holds no " + wanted)
 	case len(d.evidence) == 1:
-		switch e := d.evidence[0]; {
-		case e.IsCapture():
-			return &rea.MemberError{Path: operation, Cause: notManifest}
-		case e.IsManifest():
-			return &rea.MemberError{Path: operation, Cause: "this is a manifest, not a capture; " +
-				"give it as the first argument, and the capture that it was made from as --evidence"}
-		case e.Operation == rea.AnalysisView && wanted == "manifest":
-			return &rea.MemberError{Path: []string{"normalized_result", "kind"}, Cause: `this view is not an "environment-manifest"`}
-		case e.Operation == rea.AnalysisView:
-			return &rea.MemberError{Path: operation, Cause: "this is a view of a capture, not the capture; " +
-				"run REA again without --detail summary, or give the bundle that it wrote"}
-		default:
-			return &rea.MemberError{Path: operation, Cause: fmt.Sprintf("Evidence of %.60q is not a %s", e.Operation, wanted)}
-		}
+		return wrongEvidence(d.evidence[0], wanted)
 	case d.hasLog:
-		return &rea.MemberError{Path: []string{"log", "entries"}, Cause: "missing, or not a list"}
+		return scan.Fault("missing, or not a list", "log", "entries")
 	case d.root.Failure != "":
-		return fmt.Errorf("this is the output of a command that failed (%.120q), not a %s; mend that and run it again", d.root.Failure, wanted)
+		return scan.Fault(fmt.Sprintf("this is the output of a command that failed (%.120q), not a %s", d.root.Failure, wanted))
+	case hint != "":
+		return scan.Fault(hint)
+	case wanted == "manifest":
+		return scan.Fault("not a manifest: it is not REA's Evidence, which has evidence_id, operation and normalized_result")
 	}
-	if hint := d.start.hint(); hint != "" {
-		return errors.New(hint)
+	return scan.Fault("not a capture: it has neither a HAR's log.entries nor the operation of REA's Evidence")
+}
+
+func wrongEvidence(e *rea.Envelope, wanted string) error {
+	switch {
+	case e.IsCapture():
+		return scan.Fault(notManifest, "operation")
+	case e.IsManifest():
+		return scan.Fault("this is a manifest, not a capture; "+
+			"give it as the first argument, and the capture that it was made from as --evidence", "operation")
+	case e.Operation != rea.AnalysisView:
+		return scan.Fault(fmt.Sprintf("Evidence of %.60q is not a %s", e.Operation, wanted), "operation")
+	case wanted == "manifest":
+		return scan.Fault(`this view is not an "environment-manifest"`, "normalized_result", "kind")
 	}
-	if wanted == "manifest" {
-		return errors.New("not a manifest: it is not REA's Evidence, which has evidence_id, operation and normalized_result")
-	}
-	return errors.New("not a capture: it has neither a HAR's log.entries nor the operation of REA's Evidence")
+	return scan.Fault("this is a view of a capture, not the capture; "+
+		"run REA again without --detail summary, or give the bundle that it wrote", "operation")
 }
 
 // A prefix keeps the first bytes that are written to it.

@@ -11,7 +11,7 @@ type Builder struct {
 	text  []byte
 	nodes []node
 	open  []int
-	key   node // places the key that was just written
+	key   tag // places the key that was just written
 	keyed bool
 }
 
@@ -35,9 +35,9 @@ func (b *Builder) begin(bits uint8) *node {
 	if !b.keyed {
 		b.separate()
 	}
-	n := b.key
+	n := node{tag: b.key}
 	n.start, n.size, n.bits = uint32(len(b.text)), 1, n.bits|bits
-	b.key, b.keyed = node{}, false
+	b.key, b.keyed = tag{}, false
 	b.nodes = append(b.nodes, n)
 	return &b.nodes[len(b.nodes)-1]
 }

@@ -3,6 +3,8 @@ package jsonview
 import (
 	"math/big"
 	"strings"
+
+	"github.com/fidelity/fidelity/evidence/internal/lex"
 )
 
 // Equal reports whether a and b are one JSON value. Member order, spacing, escapes and the spelling of numbers do
@@ -76,7 +78,7 @@ func mix(h, word uint64) uint64 {
 func hashText(h uint64, s string) uint64 {
 	h = mix(h, uint64(len(s)))
 	for ; len(s) >= 8; s = s[8:] {
-		h = mix(h, load64(s, 0))
+		h = mix(h, lex.Word(s, 0))
 	}
 	var tail uint64
 	for i := range len(s) {

@@ -3,70 +3,21 @@ package jsonview
 import (
 	"strconv"
 	"strings"
-	"unicode/utf16"
 	"unicode/utf8"
 	"unsafe"
 
-	"github.com/buger/jsonparser"
+	"github.com/fidelity/fidelity/evidence/internal/lex"
 )
 
-// unescape decodes the inside of a string that is known to be valid.
-func unescape(raw string) string {
-	if strings.IndexByte(raw, '\\') < 0 {
-		return raw
+// unescape decodes a string, with its quotes, that is known to be valid. jsonparser would turn every lone surrogate
+// into U+FFFD, and so make different strings equal.
+func unescape(quoted string) string {
+	if strings.IndexByte(quoted, '\\') < 0 {
+		return quoted[1 : len(quoted)-1]
 	}
-	out := make([]byte, 0, len(raw))
-	// jsonparser turns every lone surrogate into U+FFFD, so surrogates are decoded here and the rest there.
-	for raw != "" {
-		i := nextSurrogate(raw)
-		plain, _ := jsonparser.Unescape(unsafe.Slice(unsafe.StringData(raw), i), out[len(out):])
-		out, raw = append(out, plain...), raw[i:]
-		if raw != "" {
-			out, raw = appendSurrogate(out, raw)
-		}
-	}
-	return unsafe.String(unsafe.SliceData(out), len(out))
-}
-
-func nextSurrogate(raw string) int {
-	for i := 0; ; i += 2 {
-		skip := strings.IndexByte(raw[i:], '\\')
-		if skip < 0 {
-			return len(raw)
-		}
-		if i += skip; raw[i+1] == 'u' && utf16.IsSurrogate(hex4(raw[i+2:])) {
-			return i
-		}
-	}
-}
-
-// appendSurrogate decodes the pair that starts raw. A lone half gets the three bytes that UTF-8 would give it.
-func appendSurrogate(out []byte, raw string) ([]byte, string) {
-	half, rest := hex4(raw[2:]), raw[6:]
-	if strings.HasPrefix(rest, `\u`) {
-		if r := utf16.DecodeRune(half, hex4(rest[2:])); r != utf8.RuneError {
-			return utf8.AppendRune(out, r), rest[6:]
-		}
-	}
-	return append(out, 0xED, 0x80|byte(half>>6&0x3F), 0x80|byte(half&0x3F)), rest
-}
-
-func hex4(s string) rune {
-	if len(s) < 4 {
-		return -1
-	}
-	var r rune
-	for i := range 4 {
-		switch c := s[i]; {
-		case c-'0' <= 9:
-			r = r<<4 | rune(c-'0')
-		case c|0x20-'a' <= 5:
-			r = r<<4 | rune(c|0x20-'a'+10)
-		default:
-			return -1
-		}
-	}
-	return r
+	out := make([]byte, len(quoted))
+	n, _, _ := lex.CopyString(out, quoted, 0)
+	return unsafe.String(unsafe.SliceData(out), n)
 }
 
 // AppendQuoted appends s as a JSON string. It escapes only what JSON requires, and always writes valid UTF-8:
@@ -74,7 +25,7 @@ func hex4(s string) rune {
 func AppendQuoted(out []byte, s string) []byte {
 	out = append(out, '"')
 	for s != "" {
-		i := plainRun(s, 0)
+		i := lex.Plain(s, 0)
 		if out = appendValid(out, s[:i]); i == len(s) {
 			break
 		}

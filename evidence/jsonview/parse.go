@@ -3,9 +3,10 @@ package jsonview
 import (
 	"fmt"
 	"math"
-	"math/bits"
 	"slices"
 	"sync"
+
+	"github.com/fidelity/fidelity/evidence/internal/lex"
 )
 
 // DefaultMaxDepth is the deepest nesting that Parse accepts.
@@ -32,9 +33,9 @@ func ParseDepth(text string, maxDepth int) (Value, error) {
 	p := parsers.Get().(*parser)
 	defer p.release()
 	p.text, p.maxDepth = text, maxDepth
-	end := p.value(p.space(0), node{}, 0)
-	if end >= 0 && p.space(end) < len(text) {
-		end = p.fail(p.space(end), "the end of the text")
+	end := p.value(lex.Space(text, 0), tag{}, 0)
+	if end >= 0 && lex.Space(text, end) < len(text) {
+		end = p.fail(lex.Space(text, end), "the end of the text")
 	}
 	if end < 0 {
 		return Value{}, p.err
@@ -66,113 +67,104 @@ func (p *parser) release() {
 }
 
 func (p *parser) fail(i int, wanted string) int {
-	found := "the text ends"
-	if i < len(p.text) {
-		found = fmt.Sprintf("found %q", p.text[i:i+1])
-	}
-	p.err = &SyntaxError{Offset: i, Cause: "expected " + wanted + ", but " + found}
+	p.err = &SyntaxError{Offset: i, Cause: lex.Expected(p.text, i, wanted)}
 	return -1
 }
 
-func (p *parser) space(i int) int {
-	for text := p.text; i < len(text); i++ {
-		if c := text[i]; c > ' ' || c != ' ' && c != '\n' && c != '\t' && c != '\r' {
-			break
-		}
-	}
-	return i
-}
-
-func (p *parser) is(i int, c byte) bool { return i < len(p.text) && p.text[i] == c }
-
-// value indexes the value at i as n, which already places its key.
-func (p *parser) value(i int, n node, depth int) int {
-	if i >= len(p.text) {
+// value indexes the value at i with t, which already places its key.
+func (p *parser) value(i int, t tag, depth int) int {
+	text := p.text
+	if uint(i) >= uint(len(text)) {
 		return p.fail(i, "a value")
 	}
-	n.start, n.size = uint32(i), 1
-	switch c := p.text[i]; c {
+	var end int
+	var ok, escaped bool
+	switch text[i] {
 	case '"':
-		var escaped bool
-		if i, escaped = p.string(i); escaped {
-			n.bits |= escapedBit
+		if end, escaped, ok = lex.String(text, i); !ok {
+			return p.fail(end, lex.RestOfString)
 		}
-		n.bits |= uint8(String)
+		if t.bits |= uint8(String); escaped {
+			t.bits |= escapedBit
+		}
 	case '{', '[':
-		return p.container(i, n, depth+1)
-	case 't':
-		i, n.bits = p.word(i, "true"), n.bits|uint8(Bool)
-	case 'f':
-		i, n.bits = p.word(i, "false"), n.bits|uint8(Bool)
+		return p.container(i, t, depth+1)
+	case 't', 'f':
+		t.bits |= uint8(Bool)
+		end, ok = lex.Literal(text, i)
 	case 'n':
-		i, n.bits = p.word(i, "null"), n.bits|uint8(Null)
+		t.bits |= uint8(Null)
+		end, ok = lex.Literal(text, i)
 	default:
-		i, n.bits = p.number(i), n.bits|uint8(Number)
+		t.bits |= uint8(Number)
+		end, ok = lex.Number(text, i)
 	}
-	n.end = uint32(i)
-	p.nodes = append(p.nodes, n)
-	return i
+	if !ok {
+		return p.fail(end, "a value")
+	}
+	p.nodes = append(p.nodes, node{uint32(i), uint32(end), 1, t})
+	return end
 }
 
-func (p *parser) container(i int, n node, depth int) int {
+func (p *parser) container(start int, t tag, depth int) (end int) {
 	if depth > p.maxDepth {
-		p.err = &SyntaxError{Offset: i, Cause: fmt.Sprintf("nested more than %d deep", p.maxDepth), TooDeep: true}
+		p.err = &SyntaxError{Offset: start, Cause: fmt.Sprintf("nested more than %d deep", p.maxDepth), TooDeep: true}
 		return -1
 	}
 	at := len(p.nodes)
-	p.nodes = append(p.nodes, n)
-	if p.text[i] == '{' {
-		i, n.bits = p.members(p.space(i+1), at, depth), n.bits|uint8(Object)
+	p.nodes = append(p.nodes, node{})
+	if first := lex.Space(p.text, start+1); p.text[start] == '{' {
+		end, t.bits = p.members(first, at, depth), t.bits|uint8(Object)
 	} else {
-		i, n.bits = p.elements(p.space(i+1), depth), n.bits|uint8(Array)
+		end, t.bits = p.elements(first, depth), t.bits|uint8(Array)
 	}
-	n.end, n.size = uint32(i), uint32(len(p.nodes)-at)
-	p.nodes[at] = n
-	return i
+	p.nodes[at] = node{uint32(start), uint32(end), uint32(len(p.nodes) - at), t}
+	return end
 }
 
 func (p *parser) elements(i, depth int) int {
-	if p.is(i, ']') {
+	text := p.text
+	if lex.Is(text, i, ']') {
 		return i + 1
 	}
 	for {
-		if i = p.value(i, node{}, depth); i < 0 {
+		if i = p.value(i, tag{}, depth); i < 0 {
 			return -1
 		}
-		if i = p.space(i); p.is(i, ']') {
+		if i = lex.Space(text, i); lex.Is(text, i, ']') {
 			return i + 1
 		}
-		if !p.is(i, ',') {
+		if !lex.Is(text, i, ',') {
 			return p.fail(i, `"," or "]"`)
 		}
-		i = p.space(i + 1)
+		i = lex.Space(text, i+1)
 	}
 }
 
 func (p *parser) members(i, at, depth int) int {
-	if p.is(i, '}') {
+	text := p.text
+	if lex.Is(text, i, '}') {
 		return i + 1
 	}
 	base := len(p.keyHashes)
 	var seen [8]uint64 // a Bloom filter, so that most objects need no search for duplicate keys
 	suspect := false
 	for {
-		if !p.is(i, '"') {
+		if !lex.Is(text, i, '"') {
 			return p.fail(i, "a key")
 		}
-		after, escaped := p.string(i)
-		if after < 0 {
-			return -1
+		after, escaped, ok := lex.String(text, i)
+		if !ok {
+			return p.fail(after, lex.RestOfString)
 		}
-		key := p.text[i+1 : after-1]
-		if i = p.space(after); !p.is(i, ':') {
+		key := text[i+1 : after-1]
+		if escaped {
+			key = unescape(text[i:after])
+		}
+		if i = lex.Space(text, after); !lex.Is(text, i, ':') {
 			return p.fail(i, `":"`)
 		}
-		i = p.space(i + 1)
-		n := placeKey(len(key), i-after+1, escaped)
-		if escaped {
-			key = unescape(key)
-		}
+		i = lex.Space(text, i+1)
 		h := keyHash(key)
 		word, bit := &seen[h>>29], uint64(1)<<(h>>23&63)
 		if *word&bit != 0 && !suspect {
@@ -181,16 +173,16 @@ func (p *parser) members(i, at, depth int) int {
 		}
 		*word |= bit
 		p.keyHashes = append(p.keyHashes, h)
-		if i = p.value(i, n, depth); i < 0 {
+		if i = p.value(i, placeKey(len(key), i-after+1, escaped), depth); i < 0 {
 			return -1
 		}
-		if i = p.space(i); p.is(i, '}') {
+		if i = lex.Space(text, i); !lex.Is(text, i, ',') {
 			break
 		}
-		if !p.is(i, ',') {
-			return p.fail(i, `"," or "}"`)
-		}
-		i = p.space(i + 1)
+		i = lex.Space(text, i+1)
+	}
+	if !lex.Is(text, i, '}') {
+		return p.fail(i, `"," or "}"`)
 	}
 	if suspect && !p.duplicates {
 		p.duplicates = p.repeatsKey(at, len(p.keyHashes)-base)
@@ -199,23 +191,20 @@ func (p *parser) members(i, at, depth int) int {
 	return i + 1
 }
 
-func placeKey(length, gap int, escaped bool) node {
+func placeKey(length, gap int, escaped bool) tag {
 	if escaped || length > math.MaxUint16 || gap > math.MaxUint8 {
-		return node{bits: oddKeyBit}
+		return tag{bits: oddKeyBit}
 	}
-	return node{keyLen: uint16(length), keyGap: uint8(gap)}
+	return tag{keyLen: uint16(length), keyGap: uint8(gap)}
 }
 
+// keyHash looks at few bytes, so that it costs the same for any key. Keys that share a hash are then compared.
 func keyHash(key string) uint32 {
-	h := uint64(len(key))
-	if n := len(key); n >= 8 {
-		h += load64(key, 0) ^ bits.RotateLeft64(load64(key, n-8), 29) + uint64(key[n/2])<<17
-	} else {
-		for i := range n {
-			h = h<<8 | uint64(key[i])
-		}
+	n := len(key)
+	if n == 0 {
+		return 0
 	}
-	return uint32(h * 0x9e3779b97f4a7c15 >> 32)
+	return (uint32(n) + uint32(key[0])<<5 + uint32(key[n/2])<<12 + uint32(key[n*3/4])<<18 + uint32(key[n-1])<<25) * 0x9e3779b1
 }
 
 // repeatsKey reports whether the object that is being closed, at node at, has a key twice.

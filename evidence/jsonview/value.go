@@ -40,9 +40,14 @@ const (
 type node struct {
 	start, end uint32
 	size       uint32 // nodes in this subtree
-	keyLen     uint16
-	keyGap     uint8 // from the key's closing quote to start
-	bits       uint8
+	tag
+}
+
+// A tag is a struct of its own so that the compiler keeps a node, with its four fields, in registers.
+type tag struct {
+	keyLen uint16
+	keyGap uint8 // from the key's closing quote to start
+	bits   uint8
 }
 
 type document struct {
@@ -90,7 +95,7 @@ func (v Value) Text() string {
 	case uint8(String):
 		return v.doc.text[n.start+1 : n.end-1]
 	case uint8(String) | escapedBit:
-		return unescape(v.doc.text[n.start+1 : n.end-1])
+		return unescape(v.doc.text[n.start:n.end])
 	}
 	return v.doc.text[n.start:n.end]
 }
@@ -123,7 +128,7 @@ func keyBefore(text string) string {
 	for open := end; ; {
 		open = strings.LastIndexByte(text[:open], '"')
 		if text[open-1] != '\\' {
-			return unescape(text[open+1 : end])
+			return unescape(text[open : end+1])
 		}
 	}
 }

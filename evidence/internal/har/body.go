@@ -62,8 +62,8 @@ func (b *Bodies) received(e *Entry) (Body, error) {
 		return c.Missing(), nil
 	}
 	body := c.decoded()
-	if e.ContentEncoding != "" && body.State == Whole {
-		body = b.inflated(body.Text, e.ContentEncoding, strings.EqualFold(c.Encoding, "base64"))
+	if e.ContentEncoding != "" {
+		body = b.undoEncoding(body, c, e.ContentEncoding)
 	}
 	if body.State == Whole && c.Size > len(body.Text) && endsAtFirefoxLimit(body.Text) {
 		body.State = Cut

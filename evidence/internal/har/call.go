@@ -77,20 +77,20 @@ func keepsHeader(name []byte) bool {
 	if len(name) > len(buffer) {
 		return false
 	}
-	kept, word := false, buffer[:0]
-	for i := 0; i <= len(name); i++ {
+	kept, start := false, 0
+	for i := range len(name) + 1 {
 		if i < len(name) && name[i] != '-' && name[i] != '_' {
-			word = append(word, name[i]|0x20)
+			buffer[i] = name[i] | 0x20
 			continue
 		}
-		switch string(word) {
+		switch string(buffer[start:i]) {
 		case "total", "count", "page", "pages", "pagination", "totalpages", "totalcount", "perpage", "pagecount",
 			"pagesize", "hasmore", "offset", "records", "results":
 			kept = true
 		case "token", "key", "secret", "auth", "authorization", "session", "cookie", "signature", "password":
 			return false
 		}
-		word = word[:0]
+		start = i + 1
 	}
 	return kept
 }

@@ -82,10 +82,10 @@ func (e *Entry) readHeader(header scan.Raw) {
 		if string(key) != "name" {
 			continue
 		}
-		if equalFold(name.Bytes(), "content-encoding") {
+		if text := name.Bytes(); equalFold(text, "content-encoding") {
 			e.ContentEncoding = headerValue(header)
-		} else if keepsHeader(name.Bytes()) {
-			e.AddHeader(name.Text(), headerValue(header))
+		} else if keepsHeader(text) {
+			e.AddHeader(string(text), headerValue(header))
 		}
 		return
 	}

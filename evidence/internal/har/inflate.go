@@ -3,6 +3,7 @@ package har
 import (
 	"encoding/hex"
 	"encoding/json"
+	"errors"
 	"io"
 	"slices"
 	"strings"
@@ -15,39 +16,36 @@ import (
 	"github.com/klauspost/compress/zstd"
 )
 
-// inflated undoes a Content-Encoding that the recorder did not. Most recorders keep the header over text that they
-// have decoded, so the bytes must agree with it.
-func (b *Bodies) inflated(text, header string, binary bool) Body {
-	codings := strings.FieldsFunc(strings.ToLower(header), func(r rune) bool { return r == ',' || r == ' ' })
-	chunks, chunked := "", false
-	if !binary {
-		if chunks, chunked = joinChunks(text); !chunked {
-			return Body{Text: text}
-		}
-	}
-	body := Body{Text: text}
-	if chunked {
-		body.Text = chunks
-	}
-	for _, coding := range slices.Backward(codings) {
-		marked := hasMagic(coding, body.Text)
-		if !marked && coding != "br" && coding != "deflate" || !marked && !chunked && isPlainText(body.Text) {
-			continue
-		}
-		plain, err := b.inflate(coding, body.Text)
-		switch {
-		case err == nil:
-			body.Text, chunked = plain, false
-		case marked && chunked:
+// undoEncoding inflates a body that the recorder left as it was sent. Most recorders keep the header over a body that
+// they have decoded, so the bytes must agree with it.
+func (b *Bodies) undoEncoding(body Body, c *Content, header string) Body {
+	if chunks, ok := joinChunks(c.Text); ok {
+		switch joined, changed := b.inflated(chunks, header); {
+		case joined.State == Compressed:
 			return Body{State: Unrecorded}
-		case marked || err == errTooLarge:
-			return Body{Text: body.Text, State: Compressed}
+		case changed:
+			return joined
 		}
-	}
-	if chunked {
-		return Body{Text: text} // it was a real list of strings
+	} else if body.State == Whole && strings.EqualFold(c.Encoding, "base64") {
+		body, _ = b.inflated(body.Text, header)
 	}
 	return body
+}
+
+func (b *Bodies) inflated(data, header string) (body Body, changed bool) {
+	codings := strings.FieldsFunc(strings.ToLower(header), func(r rune) bool { return r == ',' || r == ' ' })
+	for _, coding := range slices.Backward(codings[:min(len(codings), 4)]) {
+		marked := hasMagic(coding, data)
+		if !marked && (coding != "br" && coding != "deflate" || isPlainText(data)) {
+			continue
+		}
+		if plain, err := b.inflate(coding, data); err == nil {
+			data, changed = plain, true
+		} else if marked || errors.Is(err, errTooLarge) {
+			return Body{Text: data, State: Compressed}, changed
+		}
+	}
+	return Body{Text: data}, changed
 }
 
 // joinChunks reads the form in which Polly.js keeps compressed bytes: a JSON list of hex or base64 strings.
@@ -57,7 +55,7 @@ func joinChunks(text string) (string, bool) {
 		return "", false
 	}
 	if data, err := hex.DecodeString(strings.Join(chunks, "")); err == nil {
-		return string(data), !isPlainText(string(data))
+		return string(data), true
 	}
 	for i, chunk := range chunks {
 		var ok bool
@@ -65,8 +63,7 @@ func joinChunks(text string) (string, bool) {
 			return "", false
 		}
 	}
-	joined := strings.Join(chunks, "")
-	return joined, !isPlainText(joined)
+	return strings.Join(chunks, ""), true
 }
 
 func hasMagic(coding, data string) bool {
@@ -84,13 +81,9 @@ func isPlainText(data string) bool {
 	return utf8.ValidString(data) && !strings.ContainsFunc(data, func(r rune) bool { return r < '\t' })
 }
 
-type inflateError string
-
-func (e inflateError) Error() string { return string(e) }
-
-const (
-	errTooLarge = inflateError("it inflates past the limit")
-	errNothing  = inflateError("it inflates to nothing")
+var (
+	errTooLarge = errors.New("it inflates past the limit")
+	errNothing  = errors.New("it inflates to nothing")
 )
 
 func (b *Bodies) inflate(coding, data string) (string, error) {
@@ -111,9 +104,9 @@ func (b *Bodies) inflate(coding, data string) (string, error) {
 		}
 	}
 	switch {
-	case err != io.EOF:
+	case !errors.Is(err, io.EOF):
 		return "", err
-	case plain.Len() == 0 && len(data) > 8 && !hasMagic(coding, data):
+	case plain.Len() == 0 && len(data) > 8 && !hasMagic(coding, data): // some other bytes begin like an empty stream
 		return "", errNothing
 	}
 	return plain.String(), nil

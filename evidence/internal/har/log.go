@@ -1,8 +1,6 @@
 package har
 
 import (
-	"errors"
-
 	"github.com/fidelity/fidelity/evidence/internal/scan"
 	"github.com/fidelity/fidelity/evidence/internal/source"
 )
@@ -15,7 +13,7 @@ func ReadLog(s *scan.Scanner, bodies *Bodies, emit func(*Call)) (found bool) {
 			continue
 		}
 		if found {
-			s.Fail(errors.New("log.entries is there twice"))
+			s.Fail(scan.Fault("it is there twice", "log", "entries"))
 		}
 		found = true
 		var e Entry

@@ -51,6 +51,14 @@ func Space(text string, i int) int {
 // String reads a string, and says whether it holds an escape.
 func String(text string, i int) (end int, escaped, ok bool) {
 	for i++; ; escaped = true {
+		for ; i <= len(text)-8; i += 8 { // Plain, which is too long to be inlined
+			if stops := Stops(Word(text, i)); stops != 0 {
+				if i += bits.TrailingZeros64(stops) >> 3; text[i] == '"' {
+					return i + 1, escaped, true
+				}
+				break
+			}
+		}
 		i = Plain(text, i)
 		if i < len(text) && text[i] == '"' {
 			return i + 1, escaped, true

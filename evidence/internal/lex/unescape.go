@@ -14,16 +14,7 @@ var shortEscapes = [256]byte{'"': '"', '\\': '\\', '/': '/', 'b': '\b', 'f': '\f
 func CopyString(out []byte, text string, i int) (written, end int, ok bool) {
 	n := 0
 	for i++; ; {
-		for i+8 <= len(text) {
-			w := Word(text, i)
-			binary.LittleEndian.PutUint64(out[n:n+8], w)
-			if stops := Stops(w); stops != 0 {
-				plain := bits.TrailingZeros64(stops) / 8
-				i, n = i+plain, n+plain
-				break
-			}
-			i, n = i+8, n+8
-		}
+		n, i = copyWords(out, n, text, i)
 		if i >= len(text) {
 			return n, i, false
 		}
@@ -46,6 +37,27 @@ func CopyString(out []byte, text string, i int) (written, end int, ok bool) {
 			out[n], n, i = c, n+1, i+1
 		}
 	}
+}
+
+// copyWords copies eight bytes at a time, until the text's last bytes or anything but a short escape.
+func copyWords(out []byte, n int, text string, i int) (written, end int) {
+	for last := len(text) - 16; i >= 0 && i < last; {
+		from := text[i : i+16]
+		w := Word(from, 0)
+		binary.LittleEndian.PutUint64(out[n:n+8:n+8], w)
+		stops := Stops(w)
+		if stops == 0 {
+			n, i = n+8, i+8
+			continue
+		}
+		plain := bits.TrailingZeros64(stops) >> 3 & 7
+		short := shortEscapes[from[plain+1]]
+		if n, i = n+plain, i+plain; from[plain] != '\\' || short == 0 {
+			break
+		}
+		out[n], n, i = short, n+1, i+2
+	}
+	return n, i
 }
 
 // copyCodePoint decodes the \u escape, or pair of them, at i. It writes nothing if there is none.

@@ -28,12 +28,15 @@ func (e *Envelope) readEvents(s *scan.Scanner) {
 			continue
 		}
 		e.events, e.hasEvents = nil, s.Peek() == '['
+		requests := 0
 		for range s.Elements() {
 			switch ev := readEvent(s.Raw()); ev.kind {
-			case "request", "response", "request-finished", "request-failed", "network-content":
-				if har.WithinRecords(s, len(e.events)/eventsPerRecord) {
-					e.events = append(e.events, ev)
-				}
+			case "request":
+				har.WithinRecords(s, requests)
+				requests, e.events = requests+1, append(e.events, ev)
+			case "response", "request-finished", "request-failed", "network-content":
+				har.WithinRecords(s, len(e.events)/eventsPerRecord)
+				e.events = append(e.events, ev)
 			}
 		}
 	}
@@ -132,7 +135,7 @@ func (e *Envelope) scenario() (*Capture, error) {
 	recorded := e.Result["scenario"].Get("network_content")
 	switch {
 	case e.August:
-		return nil, &MemberError{[]string{"schema_version"}, "this REA recorded no bodies; capture again with a current one"}
+		return nil, scan.Fault("this REA recorded no bodies; capture again with a current one", "schema_version")
 	case !e.hasEvents:
 		return nil, resultError("missing, or not a list", "events", "items")
 	}

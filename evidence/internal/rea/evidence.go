@@ -120,24 +120,15 @@ func (e *Envelope) IsManifest() bool {
 	return e.Operation == AnalysisView && e.Result["kind"].Text() == "environment-manifest"
 }
 
-// A MemberError is a fault in one member of Evidence.
-type MemberError struct {
-	// Path leads to the member, through keys and indexes.
-	Path  []string
-	Cause string
-}
-
-func (e *MemberError) Error() string { return strings.Join(e.Path, ".") + ": " + e.Cause }
-
 func resultError(cause string, path ...string) error {
-	return &MemberError{append([]string{"normalized_result"}, path...), cause}
+	return scan.Fault(cause, append([]string{"normalized_result"}, path...)...)
 }
 
 // check tests what every kind of Evidence needs.
 func (e *Envelope) check() error {
 	switch {
 	case e.ID == "":
-		return &MemberError{[]string{"evidence_id"}, "missing, or not a string"}
+		return scan.Fault("missing, or not a string", "evidence_id")
 	case e.Result == nil:
 		return resultError("missing, or not an object")
 	}

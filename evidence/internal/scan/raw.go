@@ -83,6 +83,9 @@ func (r Raw) Bytes() []byte {
 	if !r.Is('"') {
 		return nil
 	}
+	if bytes.IndexByte(r.data, '\\') < 0 {
+		return r.data
+	}
 	text, _ := jsonparser.Unescape(r.data, nil)
 	return text
 }

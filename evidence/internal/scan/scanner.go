@@ -48,22 +48,6 @@ func New(r io.Reader, limits source.Limits) *Scanner {
 	return &Scanner{r: r, limits: limits.OrDefault(), buffers: spare.Get().(*buffers)}
 }
 
-// An Error is a fault at a place in the text.
-type Error struct {
-	Line, Offset int64 // from 1, and in bytes from 0
-	Err          error
-}
-
-func (e *Error) Error() string { return e.Place() + ": " + e.Err.Error() }
-
-func (e *Error) Unwrap() error { return e.Err }
-
-// Place words the line and offset.
-func (e *Error) Place() string { return fmt.Sprintf("line %d, byte %d", e.Line, e.Offset) }
-
-// ErrSyntax is in the chain of every error for a text that is not JSON.
-var ErrSyntax = errors.New("not valid JSON")
-
 // Err returns the first fault.
 func (s *Scanner) Err() error { return s.err }
 
@@ -88,7 +72,7 @@ func (s *Scanner) Finish() error {
 
 // Release frees the buffers without reading further.
 func (s *Scanner) Release() {
-	if s.buffers != nil && len(s.window) <= 16*windowSize {
+	if s.buffers != nil && len(s.window) == windowSize {
 		spare.Put(s.buffers)
 	}
 	s.buffers, s.text, s.at, s.ended = nil, "", 0, true
@@ -126,7 +110,7 @@ func (s *Scanner) fill() bool {
 	n := copy(s.window, rest)
 	for n < len(s.window) && !s.ended {
 		read, err := s.r.Read(s.window[n:])
-		if n += read; err != nil && err != io.EOF {
+		if n += read; err != nil && !errors.Is(err, io.EOF) {
 			s.Fail(err)
 			return true
 		}

@@ -18,8 +18,8 @@ type Archive struct {
 	Folder fs.FS
 }
 
-// ErrNoRecording is the error for a zip that holds no HAR.
-var ErrNoRecording = errors.New("the zip holds no .har file; a Playwright trace is no HAR: record with recordHar")
+// ErrNotOneRecording is in the chain of the error for a zip that holds no HAR, or several.
+var ErrNotOneRecording = errors.New("a zip must hold one .har file")
 
 func openZip(ctx context.Context, r io.Reader, stored *meter, whole *io.SectionReader, limits Limits) (*Archive, io.Reader, error) {
 	if whole == nil {
@@ -71,9 +71,9 @@ func recordingIn(z *zip.Reader, limit int64) (*zip.File, error) {
 	case len(hars) == 1:
 		return hars[0], nil
 	case len(hars) > 1:
-		return nil, fmt.Errorf("the zip holds %d .har files; unpack it and name the folder or one file", len(hars))
+		return nil, fmt.Errorf("%w, but this one holds %d; unpack it and name the folder", ErrNotOneRecording, len(hars))
 	case len(files) == 1:
 		return files[0], nil
 	}
-	return nil, ErrNoRecording
+	return nil, fmt.Errorf("%w, but this one holds none; in Playwright, record with recordHar, not as a trace", ErrNotOneRecording)
 }
