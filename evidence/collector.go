@@ -31,11 +31,14 @@ type collector struct {
 }
 
 func (l Loader) newCollector(ctx context.Context) *collector {
-	c := &collector{ctx: ctx, jobs: l.Jobs, depth: source.Limits(l.Limits).OrDefault().Depth}
-	if c.jobs <= 0 {
-		c.jobs = runtime.GOMAXPROCS(0)
+	return &collector{ctx: ctx, jobs: l.jobs(), depth: source.Limits(l.Limits).OrDefault().Depth}
+}
+
+func (l Loader) jobs() int {
+	if l.Jobs > 0 {
+		return l.Jobs
 	}
-	return c
+	return runtime.GOMAXPROCS(0)
 }
 
 func (c *collector) add(call *har.Call) {

@@ -27,10 +27,11 @@ type document struct {
 
 func (l Loader) readDocument(ctx context.Context, r io.Reader, folder fs.FS) (*document, error) {
 	limits, digest := source.Limits(l.Limits), sha256.New()
-	file, err := source.Open(ctx, r, source.Options{Limits: limits, Progress: l.Progress, Digest: digest})
+	file, err := source.Open(ctx, r, source.Options{Limits: limits, Progress: l.Progress, Digest: digest, Ahead: l.jobs() > 1})
 	if err != nil {
 		return nil, err
 	}
+	defer file.Close()
 	if file.Archive != nil {
 		folder = file.Archive.Folder
 	}

@@ -219,7 +219,7 @@ func TestEachLimitIsNamed(t *testing.T) {
 
 func TestFiveMillionBracketsAreRefusedUnread(t *testing.T) {
 	var seen int64
-	_, err := evidence.Loader{Progress: func(n int64) { seen += n }}.Load(t.Context(), fileOf(t, strings.Repeat("[", 5_000_000)))
+	_, err := evidence.Loader{Jobs: 1, Progress: func(n int64) { seen += n }}.Load(t.Context(), fileOf(t, strings.Repeat("[", 5_000_000)))
 	if refusal(t, err).Limit != "depth" || seen > 1<<20 {
 		t.Errorf("got %v after %d bytes", err, seen)
 	}
@@ -277,7 +277,7 @@ func TestCancellingStopsTheRead(t *testing.T) {
 			cancel()
 		}
 	}}
-	if _, err := loader.Load(ctx, fileOf(t, manyEntries(5000))); !errors.Is(err, context.Canceled) || seen > 2<<20 {
+	if _, err := loader.Load(ctx, fileOf(t, manyEntries(5000))); !errors.Is(err, context.Canceled) || seen > 3<<20 {
 		t.Errorf("got %v after %d bytes", err, seen)
 	}
 }

@@ -21,7 +21,7 @@ func checkCapture(t *testing.T, text string) {
 		}
 	}
 	if err != nil {
-		refusal(t, err)
+		_ = refusal(t, err)
 		return
 	}
 	_, _, _ = c.Warnings(), c.CheckProbe(), c.InOrder()
@@ -79,7 +79,7 @@ func FuzzManifest(f *testing.F) {
 	f.Fuzz(func(t *testing.T, text, line string) {
 		m, err := fuzzLoader.ReadManifest(t.Context(), "fuzz", strings.NewReader(text))
 		if err != nil {
-			refusal(t, err)
+			_ = refusal(t, err)
 			return
 		}
 		m.NameTools()

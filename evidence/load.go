@@ -29,9 +29,10 @@ type Limits struct {
 // read several files at once. Every error from its methods is a *LoadError.
 type Loader struct {
 	Limits Limits
-	// Jobs is the most goroutines that work on one large file. If it is not positive, that is one for each core.
+	// Jobs is how many goroutines index the bodies of one large file, while it is read on. With 1 the caller's
+	// goroutine does everything. If it is not positive, there is one for each core.
 	Jobs int
-	// Progress, if set, is told each further count of a file's bytes that were read.
+	// Progress, if set, is told each further count of a file's bytes that were read, perhaps on another goroutine.
 	Progress func(bytes int64)
 }
 

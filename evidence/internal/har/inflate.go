@@ -1,6 +1,7 @@
 package har
 
 import (
+	"cmp"
 	"encoding/hex"
 	"encoding/json"
 	"errors"
@@ -86,33 +87,42 @@ var (
 	errNothing  = errors.New("it inflates to nothing")
 )
 
+// inflate measures first, so that a bomb costs no memory.
 func (b *Bodies) inflate(coding, data string) (string, error) {
-	r, err := b.decoder(coding, data)
-	if err != nil {
-		return "", err
-	}
-	defer func() { _ = r.Close() }()
 	limit := min(b.limits.ValueSize, b.limits.InflatedSize-b.inflatedSize)
-	var plain strings.Builder
-	for buffer := make([]byte, 32<<10); err == nil; {
-		var n int
-		n, err = r.Read(buffer)
-		plain.Grow(n) // doubles, where Write alone grows by a quarter and leaves more garbage
-		plain.Write(buffer[:n])
-		if b.inflatedSize += int64(n); int64(plain.Len()) > limit || b.ctx.Err() != nil {
-			return "", errTooLarge
-		}
-	}
-	switch {
-	case !errors.Is(err, io.EOF):
+	size, err := b.inflateTo(io.Discard, coding, data, limit)
+	if b.inflatedSize += size; err != nil {
 		return "", err
-	case plain.Len() == 0 && len(data) > 8 && !hasMagic(coding, data): // some other bytes begin like an empty stream
+	}
+	if size == 0 && len(data) > 8 && !hasMagic(coding, data) { // some other bytes begin like an empty stream
 		return "", errNothing
 	}
-	return plain.String(), nil
+	var plain strings.Builder
+	plain.Grow(int(size))
+	_, err = b.inflateTo(&plain, coding, data, limit)
+	return plain.String(), err
 }
 
-func (b *Bodies) decoder(coding, data string) (io.ReadCloser, error) {
+func (b *Bodies) inflateTo(w io.Writer, coding, data string, limit int64) (size int64, err error) {
+	r, err := decoder(coding, data)
+	if err != nil {
+		return 0, err
+	}
+	defer func() { _ = r.Close() }()
+	for err == nil && b.ctx.Err() == nil {
+		var n int64
+		n, err = io.CopyN(w, r, max(1, min(1<<20, limit-size)))
+		if size += n; size > limit {
+			return size, errTooLarge
+		}
+	}
+	if errors.Is(err, io.EOF) {
+		return size, nil
+	}
+	return size, cmp.Or(err, b.ctx.Err())
+}
+
+func decoder(coding, data string) (io.ReadCloser, error) {
 	switch coding {
 	case "br":
 		return io.NopCloser(brotli.NewReader(strings.NewReader(data))), nil

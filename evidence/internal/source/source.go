@@ -21,6 +21,8 @@ type Options struct {
 	Progress func(bytes int64)
 	// Digest, if set, is given the uncompressed bytes, with any byte order mark and before they are transcoded.
 	Digest io.Writer
+	// Ahead has a large file read by another goroutine, which then calls Progress and Digest. Close the File to end it.
+	Ahead bool
 }
 
 // A File is a stream of UTF-8 text, whatever the file's encoding and compression.
@@ -30,6 +32,14 @@ type File struct {
 	Compressed bool
 	// Archive holds the other members of a zip, and is nil for any other file.
 	Archive *Archive
+	ahead   *readAhead
+}
+
+// Close ends any reading ahead. It does not close what was given to Open.
+func (f *File) Close() {
+	if f.ahead != nil {
+		f.ahead.stop()
+	}
 }
 
 // Open tells r's form by its first bytes. Reads fail once ctx is done or a limit is passed.
@@ -59,8 +69,14 @@ func Open(ctx context.Context, r io.Reader, options Options) (*File, error) {
 	if options.Digest != nil {
 		text = io.TeeReader(text, options.Digest)
 	}
-	file.Reader, err = asUTF8(text)
-	return file, err
+	if file.Reader, err = asUTF8(text); err != nil {
+		return nil, err
+	}
+	if options.Ahead && whole != nil && whole.Size() > 2*chunkSize { // never a pipe, whose reads Close would wait on
+		file.ahead = newReadAhead(file.Reader)
+		file.Reader = file.ahead
+	}
+	return file, nil
 }
 
 // ReadFile returns the whole of a file as UTF-8.
@@ -79,6 +95,7 @@ func ReadAll(ctx context.Context, r io.Reader, options Options) ([]byte, error) 
 	if err != nil {
 		return nil, err
 	}
+	defer file.Close()
 	return io.ReadAll(file)
 }
 

@@ -105,7 +105,7 @@ func (l Loader) open(ctx context.Context, file *os.File) (*bufio.Reader, int64, 
 		return nil, 0, err
 	}
 	content, err := source.Open(ctx, file, l.options())
-	if errors.Is(err, source.ErrNoRecording) {
+	if errors.Is(err, source.ErrNotOneRecording) {
 		err = errors.New("a zip is not read; unpack it first")
 	}
 	if err != nil {
