@@ -1,0 +1,310 @@
+package judge
+
+import (
+	"github.com/fidelity/fidelity/evidence/jsonview"
+)
+
+// collection is what makes a space the map of one kind of entity.
+type collection struct {
+	// merged is the space that this one turned out to be, as "assignee" is "user".
+	merged *space
+	// sample is one of its entities, and absent while only references have shown it.
+	sample jsonview.Value
+	// entities counts the links that entities taught, and family is the scope of the first.
+	entities int
+	family   string
+	flat     bool // entities came from outside that family
+	// apart holds the maps of entities that share the name but not the ids, by their collection.
+	apart map[string]*space
+	// targets are, for a space that has only references, the collections that explain all its links.
+	targets []*space
+}
+
+// someEntity stands for an entity of which only the id was shown.
+var someEntity, _ = jsonview.Parse("{}")
+
+func (s *space) hasEntities() bool { return s.resolve().sample.Exists() }
+
+func (s *space) resolve() *space {
+	for s != nil && s.merged != nil {
+		s = s.merged
+	}
+	return s
+}
+
+func (m *Memory) existingSpace(name string) *space { return m.spaces[name].resolve() }
+
+func (m *Memory) space(name string) *space {
+	if m.spaces[name] == nil {
+		m.spaces[name] = &space{name: name}
+		m.order = append(m.order, m.spaces[name])
+	}
+	return m.spaces[name].resolve()
+}
+
+// recentSpaces bounds every search among collections, so that a step's cost does not grow with the probe.
+func (m *Memory) recentSpaces() []*space { return m.order[max(0, len(m.order)-48):] }
+
+// lookup returns the environment's id for a live one, as seen from a collection. The space may be nil.
+func (s *space) lookup(scope, live string) (string, bool) {
+	if s = s.resolve(); s == nil {
+		return "", false
+	}
+	if apart := s.apart[scope]; apart != nil && apart.byLive[live] != nil {
+		return apart.byLive[live].env, true
+	}
+	if l := s.byLive[live]; l != nil {
+		return l.env, true
+	}
+	for _, target := range s.targets {
+		if l := target.resolve().byLive[live]; l != nil {
+			return l.env, true
+		}
+	}
+	return "", false
+}
+
+// confirms reports whether an entity has taught just this pair. The space may be nil.
+func (s *space) confirms(live, env string) bool {
+	if s = s.resolve(); s == nil {
+		return false
+	}
+	l := s.byLive[live]
+	return l != nil && l.env == env && l.entity.Exists()
+}
+
+// contradicts reports whether either id has another partner. The space may be nil.
+func (s *space) contradicts(live, env string) bool {
+	if s = s.resolve(); s == nil {
+		return false
+	}
+	_, clash := s.find(live, env)
+	return clash != nil
+}
+
+// isRenamed reports whether text is an id, on either side, that the other side spells otherwise.
+func (s *space) isRenamed(text string) bool {
+	l := s.byLive[text]
+	if l == nil {
+		l = s.byEnv[text]
+	}
+	return l != nil && l.live != l.env && l.entity.Exists()
+}
+
+// ownSpace returns the map of the entities whose own id is in f.
+func (c *Comparison) ownSpace(f *field, id string) *space {
+	if !isCounter(id) {
+		return c.memory.texts
+	}
+	if f.space == nil {
+		f.space = c.memory.space(f.owner.noun)
+	}
+	return f.space.resolve()
+}
+
+// learnEntity learns an entity's own id.
+func (c *Comparison) learnEntity(s *spot) {
+	if s.kind > scalars || !c.isOwnID(s) {
+		return
+	}
+	live, env := idText(s.live), idText(s.env)
+	if live == "" || env == "" || s.live.Kind() != s.env.Kind() || isCounter(live) != isCounter(env) {
+		return
+	}
+	entity, scope := someEntity, ""
+	if s.field.ownID {
+		frame := &c.frames[s.parent]
+		if entity = frame.env; frame.flags&inEntity == 0 {
+			scope = c.collection
+		}
+	} else if s.flags&ownID != 0 {
+		scope = c.collection
+	}
+	ids := c.ownSpace(s.field, live)
+	if s.flags&(blind|guessed) == 0 {
+		s.flags |= c.memory.teach(ids, live, env, entity, scope)
+	} else if known, ok := ids.lookup(c.collection, live); ok && known == env {
+		s.flags |= mapped
+	} else if ids.contradicts(live, env) {
+		s.flags |= clashed
+	} else if s.flags&blind == 0 {
+		s.flags |= mapped
+	}
+}
+
+// isOwnID reports whether s is an entity's id. Under a name that the strict rules do not take for one, two
+// different values must look machine-made, so that a changed word stays a difference.
+func (c *Comparison) isOwnID(s *spot) bool {
+	if s.isElement() || s.flags&keyed != 0 {
+		return false
+	}
+	if s.flags&ownID != 0 || s.field.ownID && (s.field.identifier || s.kind == equalScalars) {
+		return true
+	}
+	if s.kind == equalScalars {
+		return false
+	}
+	live, env := s.live.Text(), s.env.Text()
+	if s.field.ownID {
+		return isCounter(live) || looksRandom(live, 6) || looksRandom(env, 6)
+	}
+	m := c.memory
+	return m.holds != nil && s.env.Kind() == jsonview.String && m.routes.keys[[2]string{s.field.owner.noun, s.field.name}] &&
+		!isCounter(live) && areFreshTokens(live, env, 6) && m.holds(env)
+}
+
+// learnKey learns the keys of two entries that paired.
+func (c *Comparison) learnKey(s *spot) {
+	live, env, ids := s.live.Key(), s.env.Key(), c.memory.texts
+	if isCounter(live) {
+		ids = c.memory.space(c.shapeOf(s).noun)
+	}
+	if s.flags&blind == 0 && isCounter(live) == isCounter(env) {
+		c.memory.teach(ids, live, env, s.env, "")
+	}
+}
+
+// teach offers a collection an entity's two ids, and returns mapped or clashed.
+func (m *Memory) teach(ids *space, live, env string, entity jsonview.Value, scope string) spotFlags {
+	if apart := ids.apart[scope]; apart != nil {
+		if same, _ := apart.find(live, env); same != nil {
+			return mapped
+		} else if apart.contradicts(live, env) && scope != "" {
+			m.conflicts++
+			return clashed
+		}
+	}
+	l, clash := ids.find(live, env)
+	if l != nil && l.entity.Exists() {
+		return mapped
+	}
+	result := mapped
+	if clash != nil && !clash.entity.Exists() {
+		// References were accepted on trial, and their target contradicts them. The entity is the better witness.
+		for ; clash != nil && !clash.entity.Exists(); _, clash = ids.find(live, env) {
+			ids.drop(clash)
+		}
+		m.conflicts, result = m.conflicts+1, clashed
+	}
+	if clash != nil {
+		if ids == m.texts || !ids.namesOtherThings(live, env, entity, scope) {
+			m.conflicts++
+			return clashed
+		}
+		if ids = ids.setApart(scope); ids.contradicts(live, env) {
+			m.conflicts++
+			return clashed
+		}
+	} else if ids != m.texts && ids.entities < 4 && !m.mergeWithTwin(ids, live, env, entity) {
+		m.conflicts++
+		return clashed
+	}
+	ids = ids.resolve()
+	if l, _ = ids.find(live, env); l == nil {
+		l = ids.put(m.newLink(live, env))
+	}
+	l.entity, l.scope = entity, scope
+	if ids.entities++; !ids.sample.Exists() {
+		ids.sample, ids.family, ids.targets = entity, scope, nil
+	}
+	ids.flat = ids.flat || scope != ids.family && !siblings(scope, ids.family)
+	if ids != m.texts {
+		m.sawNumbered, m.sawShifted = true, m.sawShifted || live != env
+	}
+	return result
+}
+
+// namesOtherThings reports whether a clash is only one of names: the entities that hold either id are plainly not
+// this one, and are either another parent's children or another kind of object.
+func (s *space) namesOtherThings(live, env string, entity jsonview.Value, scope string) bool {
+	if holder := s.byEnv[env]; holder != nil && resemble(holder.entity, entity).differing == 0 {
+		return false
+	}
+	for _, holder := range []*link{s.byLive[live], s.byEnv[env]} {
+		if holder == nil {
+			continue
+		}
+		r := resemble(holder.entity, entity)
+		if otherKind := !r.sameKind() && r.differing+r.equal == 0 || r.disjoint(); !otherKind && (s.flat || !siblings(holder.scope, scope)) {
+			return false
+		}
+	}
+	return true
+}
+
+func (s *space) setApart(scope string) *space {
+	if s.apart == nil {
+		s.apart = map[string]*space{}
+	}
+	if s.apart[scope] == nil {
+		s.apart[scope] = &space{name: scope}
+	}
+	return s.apart[scope]
+}
+
+// mergeWithTwin looks for this very entity under another name, and makes the two collections one.
+// It reports false if the entity had another live id there.
+func (m *Memory) mergeWithTwin(ids *space, live, env string, entity jsonview.Value) bool {
+	for _, other := range m.recentSpaces() {
+		l := other.byEnv[env]
+		if other == ids || other.merged != nil || l == nil || !resemble(l.entity, entity).sameEntity() {
+			continue
+		}
+		if l.live != live {
+			return false
+		}
+		for _, own := range ids.links {
+			if other.contradicts(own.live, own.env) && !own.contested {
+				return true
+			}
+		}
+		for _, own := range ids.links {
+			if same, _ := other.find(own.live, own.env); same == nil && !own.contested {
+				other.put(own)
+			}
+		}
+		ids.merged, other.flat = other, true
+		break
+	}
+	return true
+}
+
+// A resemblance compares two of the environment's objects that have one id.
+type resemblance struct {
+	keysA, keysB, sharedKeys int
+	// equal and differing count the shared fields that hold words.
+	equal, differing int
+}
+
+func resemble(a, b jsonview.Value) resemblance {
+	r := resemblance{keysA: a.Len(), keysB: b.Len()}
+	if r.keysA > 256 || r.keysB > 256 {
+		return r
+	}
+	for key, x := range a.Members() {
+		y := b.Get(key)
+		if !y.Exists() {
+			continue
+		}
+		r.sharedKeys++
+		if _, isClock := parseClock(x.Text()); x.Kind() != jsonview.String || x.Raw() == `""` || isClock || ownIDNames[key] {
+			continue
+		}
+		if jsonview.Equal(x, y) {
+			r.equal++
+		} else {
+			r.differing++
+		}
+	}
+	return r
+}
+
+// sameKind reports whether the smaller object is mostly a part of the other.
+func (r resemblance) sameKind() bool { return 4*r.sharedKeys >= 3*min(r.keysA, r.keysB) }
+
+// disjoint reports whether each object has many fields that the other lacks.
+func (r resemblance) disjoint() bool { return 2*r.sharedKeys < min(r.keysA, r.keysB) }
+
+func (r resemblance) sameEntity() bool {
+	return r.sameKind() && (r.equal > 0 && r.differing == 0 && r.keysA == r.keysB || r.equal >= 2 && r.equal > 2*r.differing)
+}

@@ -1,0 +1,355 @@
+package judge
+
+import (
+	"slices"
+	"strconv"
+
+	"github.com/fidelity/fidelity/evidence/jsonview"
+)
+
+// references is what a field's values have shown about whether, and where, it refers.
+type references struct {
+	// space is the one map that the field's numbers go through.
+	space *space
+	// named says that the field's name suggests a reference.
+	named, bound bool
+	// proved says that an entity confirmed a pair of different ids here.
+	proved bool
+	// literal says that the field kept its value where its collection's ids changed, so it is no reference.
+	literal bool
+
+	pairs    []*link  // of different numbers
+	accepted int      // how often one was accepted
+	equals   []string // the first few numbers that were equal
+	inURLs   int
+	verdicts [2]verdict // the cached results of explained and of countsFromElsewhere
+}
+
+// maxEquals is how many equal numbers a field may have before it is known to be no reference.
+const maxEquals = 4
+
+// bind reads a field's name, once. A plural over one number is a count.
+func (m *Memory) bind(f *field, inArray bool) {
+	if f.bound {
+		return
+	}
+	f.bound = true
+	if f.ownID || f.idNamed && len(f.words) == 0 {
+		f.space, f.named = m.space(f.owner.noun), true
+		return
+	}
+	last := ""
+	if len(f.words) > 0 {
+		last = f.words[len(f.words)-1]
+	}
+	if f.measure || f.timeNamed || !f.idNamed && !inArray && singular(last) != last {
+		f.literal = true
+		return
+	}
+	noun, known := m.namedCollection(f.words)
+	isKey := m.routes.keys[[2]string{f.owner.noun, f.name}]
+	f.named = f.idNamed || known && !wrapperWords[noun] || isKey || referenceWords[singular(last)] || len(f.words) > 1 && f.words[0] == "user"
+	if !f.named || isKey || relativeWords[noun] {
+		noun = f.owner.noun + "#" + f.name
+	}
+	f.space = &space{name: noun}
+	if f.named {
+		f.space = m.space(noun)
+	}
+}
+
+// mayRefer reports whether a field's numbers are likely to be ids.
+func (m *Memory) mayRefer(f *field, inArray bool) bool {
+	m.bind(f, inArray)
+	return !f.literal && (f.named || f.proved)
+}
+
+func (m *Memory) lookupReference(f *field, inArray bool, live string) (string, bool) {
+	if !isCounter(live) {
+		return m.texts.lookup("", live)
+	}
+	if !m.mayRefer(f, inArray) {
+		return "", false
+	}
+	return f.space.lookup("", live)
+}
+
+// SameReference accepts two values of a field that name one entity, through the one collection that the field is bound to.
+func SameReference(p *Place) bool { return p.kind == scalars && !p.field.idNamed && sameReference(p) }
+
+func sameReference(p *Place) bool {
+	live, env := idText(p.live), idText(p.env)
+	if p.flags&clashed != 0 || isBlankID(live) || isBlankID(env) || p.live.Kind() != p.env.Kind() || isCounter(live) != isCounter(env) {
+		return false
+	}
+	if p.field.ownID && !p.isElement() {
+		// Learning has judged it, unless it is in an object keyed by ids.
+		p.comparison.learnEntity(&p.spot)
+		return p.flags&mapped != 0 && p.accept(idValue)
+	}
+	if isCounter(live) {
+		return p.sameNumber(live, env) && p.accept(idValue)
+	}
+	return p.live.Kind() == jsonview.String && p.sameText(live, env) && p.accept(idValue)
+}
+
+// sameNumber judges a numeric reference. One whose target has not been seen is accepted on trial if it is one-to-one.
+func (p *Place) sameNumber(live, env string) bool {
+	m, f := p.comparison.memory, p.field
+	if m.bind(f, p.isElement()); f.literal {
+		return false
+	}
+	ids := p.collectionBeside()
+	if ids == nil {
+		ids = f.space.resolve()
+	}
+	l, clash := ids.find(live, env)
+	if clash != nil {
+		known, _ := ids.lookup(p.comparison.collection, live)
+		if known != env && f.idNamed {
+			m.conflicts++
+		}
+		return known == env
+	}
+	if l == nil {
+		if p.flags&blind != 0 || !m.fitsTargets(ids, live, env) {
+			return ids.isConfirmed(&link{live: live, env: env})
+		}
+		l = m.newLink(live, env)
+		if p.flags&guessed == 0 {
+			ids.put(l)
+		}
+	}
+	if len(f.pairs) < 64 && !slices.Contains(f.pairs, l) {
+		f.pairs = append(f.pairs, l)
+	}
+	f.accepted++
+	confirmed := ids.isConfirmed(l)
+	f.proved = f.proved || confirmed && (f.named || len(f.equals) == 0 && len(f.pairs) > 1)
+	if f.idNamed || f.proved || f.named && f.accepted > 2 && m.sawShifted {
+		if !confirmed {
+			l.uses++
+		}
+		return true
+	}
+	p.trials = append(p.trials, func() verdict { return m.settleNumber(f, ids, l) })
+	return true
+}
+
+// collectionBeside returns the collection that a sibling names, for a field such as "item" or "object_id" that may
+// refer to any.
+func (p *Place) collectionBeside() *space {
+	m, f := p.comparison.memory, p.field
+	if len(f.words) != 1 || !relativeWords[f.words[0]] || p.parent < 0 || p.isElement() {
+		return nil
+	}
+	for key, value := range p.comparison.frames[p.parent].live.Members() {
+		if name := words(key); value.Kind() == jsonview.String && (key == "collection" || key == "table" || key == "model" ||
+			len(name) == 2 && name[0] == f.words[0] && (name[1] == "type" || name[1] == "kind")) {
+			noun, _ := m.namedCollection(words(value.Text()))
+			return m.space(noun)
+		}
+	}
+	return nil
+}
+
+// fitsTargets narrows the collections that a space of references may stand for, by a new pair.
+// It reports false if they all contradict it: once bound, a field never falls back on another.
+func (m *Memory) fitsTargets(s *space, live, env string) bool {
+	if s.hasEntities() {
+		return true
+	}
+	if s.targets == nil {
+		for _, other := range m.recentSpaces() {
+			if other.merged == nil && other.confirms(live, env) && other.agreesWith(s.links) {
+				s.targets = append(s.targets, other)
+			}
+		}
+		return true
+	}
+	for _, keep := range []func(*space) bool{
+		func(t *space) bool { return t.confirms(live, env) },
+		func(t *space) bool { return !t.contradicts(live, env) },
+	} {
+		if slices.ContainsFunc(s.targets, keep) {
+			s.targets = slices.DeleteFunc(s.targets, func(t *space) bool { return !keep(t) })
+			return true
+		}
+	}
+	return false
+}
+
+func (s *space) agreesWith(links []*link) bool {
+	return !slices.ContainsFunc(links[:min(len(links), 64)], func(l *link) bool { return s.contradicts(l.live, l.env) })
+}
+
+// isConfirmed reports whether an entity has shown a link of s, here or in a collection that s stands for.
+func (s *space) isConfirmed(l *link) bool {
+	return l.entity.Exists() || s.confirms(l.live, l.env) ||
+		slices.ContainsFunc(s.resolve().targets, func(t *space) bool { return t.confirms(l.live, l.env) })
+}
+
+// equalReferenceClashes notes an equal value, and reports whether its field's collection maps it elsewhere.
+func (c *Comparison) equalReferenceClashes(s *spot) bool {
+	m, f, id := c.memory, s.field, idText(s.live)
+	if isBlankID(id) || s.flags&mapped != 0 {
+		return false
+	}
+	if !isCounter(id) {
+		if f.watched = f.idNamed || f.holdsTokens || f.name == ""; !f.idNamed {
+			return false
+		}
+		same, clash := m.texts.find(id, id)
+		if same == nil && clash == nil && s.flags&(blind|guessed) == 0 {
+			m.texts.put(m.newLink(id, id))
+		}
+		return clash != nil && clash.live == id
+	}
+	if m.bind(f, s.isElement()); f.literal {
+		f.watched = f.name == ""
+		return false
+	}
+	ids := f.space.resolve()
+	known, ok := ids.lookup(c.collection, id)
+	_, clash := ids.find(id, id)
+	if ok && known != id || !ok && clash != nil {
+		f.literal = !f.idNamed && !f.proved && f.accepted < 2
+		return !f.literal
+	}
+	if len(f.equals) <= maxEquals && !slices.Contains(f.equals, id) {
+		f.equals = append(f.equals, id)
+	}
+	if !f.named && !f.proved {
+		f.literal = len(f.equals) > maxEquals
+	} else if !ok && s.flags&(blind|guessed) == 0 && (f.idNamed || f.accepted > 0) {
+		ids.put(m.newLink(id, id))
+	}
+	return false
+}
+
+// mayBeShifted reports whether the two sides may count from different numbers.
+func (m *Memory) mayBeShifted() bool { return m.sawShifted || !m.sawNumbered }
+
+// settleNumber decides, at the end of the probe, whether a field that no id name marks was a reference.
+func (m *Memory) settleNumber(f *field, ids *space, l *link) verdict {
+	if f.literal || slices.Contains(f.equals, l.live) || slices.Contains(f.equals, l.env) {
+		return rejected
+	}
+	if f.named && ids.isConfirmed(l) {
+		return verified
+	}
+	if f.verdicts[0] == undecided {
+		f.verdicts = [2]verdict{verdictOf(m.explained(f), verified), verdictOf(m.countsFromElsewhere(f), unverified)}
+	}
+	switch {
+	case f.verdicts[0] == verified:
+		return verified
+	case f.named:
+		return verdictOf(m.mayBeShifted() && (len(f.equals) == 0 || f.accepted >= 2 && m.sawShifted), unverified)
+	}
+	return f.verdicts[1]
+}
+
+// explained reports whether one collection has every pair that the field showed, equal ones too.
+func (m *Memory) explained(f *field) bool {
+	return slices.ContainsFunc(m.order, func(s *space) bool {
+		return !slices.ContainsFunc(f.pairs, func(l *link) bool { return !s.confirms(l.live, l.env) }) &&
+			!slices.ContainsFunc(f.equals, func(id string) bool { return !s.confirms(id, id) })
+	})
+}
+
+// countsFromElsewhere reports whether a field behaves like the ids of a table that was never shown: several close
+// numbers, some repeated, none equal, all apart by one amount, in a probe whose entities' ids are shifted too.
+func (m *Memory) countsFromElsewhere(f *field) bool {
+	if !m.sawShifted || len(f.equals) > 0 || len(f.pairs) < 2 || f.accepted <= len(f.pairs) {
+		return false
+	}
+	number := func(s string) int { n, _ := strconv.Atoi(s); return n }
+	first := f.pairs[0]
+	return !slices.ContainsFunc(f.pairs, func(l *link) bool {
+		distance := number(l.live) - number(first.live)
+		return distance != number(l.env)-number(first.env) || max(distance, -distance) > 4*len(f.pairs)+8
+	})
+}
+
+// sameText judges a reference that is not a number. It is accepted at once if the two are known as one id, or if the
+// field's name says that they are ids. Otherwise it is on trial, and the tokens pass may have a say.
+func (p *Place) sameText(live, env string) bool {
+	m, f := p.comparison.memory, p.field
+	l, clash := m.texts.find(live, env)
+	switch {
+	case l != nil && (l.entity.Exists() || f.idNamed):
+		if !l.entity.Exists() {
+			l.uses++
+		}
+		return true
+	case f.idNamed && clash != nil:
+		m.conflicts++
+		return false
+	case clash != nil || p.flags&blind != 0:
+		return false
+	case f.idNamed && (f.identifier && !p.isElement() || looksRandom(live, 6) || looksRandom(env, 6)):
+		// The strict rules map any such pair. Text around an id or a token is left to the passes that hold it to the letter.
+		if l = m.newLink(live, env); !every(live, isWordByte) && holdsRandom(live) && m.rules.Tokens && p.explainedBy(TokensPass) {
+			p.trials = p.trials[:0]
+		}
+		if l.uses, l.secret = 1, p.comparison.isSecret(&p.spot); p.flags&guessed == 0 && !m.texts.contradicts(live, env) && m.texts.byLive[live] == nil {
+			m.texts.put(l)
+		}
+		return true
+	case len(live) != len(env) || !every(live, isWordByte) || !every(env, isWordByte):
+		return false
+	case m.rules.Tokens && (l != nil || holdsRandom(live)) && !p.namesEntity():
+		return false
+	}
+	return p.textOnTrial(l, live, env)
+}
+
+func (p *Place) namesEntity() bool {
+	p.comparison.memory.bind(p.field, p.isElement())
+	return p.field.named
+}
+
+// textOnTrial holds if the pair shows as an entity's id later or, unverified, if the field's name suggests a
+// reference and the two look like fresh ids.
+func (p *Place) textOnTrial(l *link, live, env string) bool {
+	m, f := p.comparison.memory, p.field
+	fresh := p.namesEntity() && areFreshTokens(live, env, 12)
+	if !fresh && !looksRandom(live, 6) && !looksRandom(env, 6) {
+		return false
+	}
+	if f.accepted++; fresh && l == nil && p.flags&guessed == 0 {
+		m.texts.put(m.newLink(live, env)).secret = p.comparison.isSecret(&p.spot)
+	}
+	p.trials = append(p.trials, func() verdict {
+		if m.texts.confirms(live, env) {
+			return verified
+		}
+		return verdictOf(fresh && (!f.sawEqual || f.accepted >= 2), unverified)
+	})
+	return true
+}
+
+// Identify treats a place's two values as one id of a collection, and reports whether the map allows that.
+func Identify(p *Place, collection string) bool {
+	m, live, env := p.comparison.memory, idText(p.live), idText(p.env)
+	if p.kind != scalars || live == "" || env == "" {
+		return false
+	}
+	if !m.rules.References {
+		if p.flags&blind == 0 {
+			m.spec.Learn(live, env)
+		}
+		known, ok := m.spec.Lookup(live)
+		return ok && known == env && p.accept(idValue)
+	}
+	ids := m.texts
+	if isCounter(live) {
+		ids = m.space(stem(words(collection)))
+		p.field.space, p.field.bound, p.field.named, p.field.literal = ids, true, true, false
+	}
+	if p.flags&blind != 0 {
+		return ids.confirms(live, env) && p.accept(idValue)
+	}
+	return m.teach(ids, live, env, someEntity, "") == mapped && p.accept(idValue)
+}

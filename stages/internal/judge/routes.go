@@ -1,0 +1,88 @@
+package judge
+
+import (
+	"strings"
+
+	"github.com/fidelity/fidelity/evidence"
+)
+
+// Routes is what a manifest's paths say about an application's collections. It is immutable.
+type Routes struct {
+	nouns map[string]bool
+	// keys holds the fields, other than an entity's id, that some path uses.
+	keys  map[[2]string]bool
+	tools []toolNouns
+}
+
+type toolNouns struct {
+	answer string   // what the tool's entities are
+	params []string // what each parameter names
+}
+
+// NewRoutes reads a manifest's templates.
+func NewRoutes(m *evidence.Manifest) *Routes {
+	r := &Routes{nouns: map[string]bool{}, keys: map[[2]string]bool{}, tools: make([]toolNouns, len(m.Tools))}
+	for i := range m.Tools {
+		tool, nouns := &m.Tools[i], &r.tools[i]
+		afterPlural := false
+		for index, segment := range strings.Split(strings.TrimPrefix(tool.Template, "/"), "/") {
+			if param := tool.ParamAt(index); param != nil {
+				nouns.params, afterPlural = append(nouns.params, nouns.answer), false
+				if param.Field != "" && !ownIDNames[param.Field] {
+					r.keys[[2]string{nouns.answer, param.Field}] = true
+				}
+				continue
+			}
+			literal, _, _ := strings.Cut(segment, ".")
+			parts := words(literal)
+			if len(parts) == 0 || literal[0] == '_' || len(parts) == 1 && viewWords[parts[0]] {
+				continue
+			}
+			noun, last := stem(parts), parts[len(parts)-1]
+			r.nouns[noun] = true
+			// In /issues/assigned the second word picks among the issues.
+			if plural := singular(last) != last; plural || !afterPlural {
+				nouns.answer, afterPlural = noun, plural && !wrapperWords[noun]
+			}
+		}
+		if tool.Operation.Name != "" {
+			nouns.answer = strings.ToLower(tool.Operation.Name)
+		}
+	}
+	return r
+}
+
+// Noun returns the name of the collection that a call's entities belong to.
+func (r *Routes) Noun(match evidence.Match) string {
+	if match.Tool == nil || match.Index >= len(r.tools) {
+		return ""
+	}
+	return r.tools[match.Index].answer
+}
+
+// Collection returns the live path up to a parameter, with the parameters before it decoded once.
+// With no such parameter, it returns the collection that the call names: its path less a final parameter.
+func Collection(match evidence.Match, param int) string {
+	if match.Tool == nil {
+		return ""
+	}
+	segments := strings.Split(strings.TrimSuffix(match.Tool.Template, "/"), "/")
+	for i, p := range match.Tool.Params {
+		if p.Index+1 >= len(segments) {
+			break
+		}
+		if i == param || p.Index+2 == len(segments) {
+			segments = segments[:p.Index+1]
+			break
+		}
+		// A decoded slash must not read as the end of a segment.
+		segments[p.Index+1] = strings.ReplaceAll(evidence.DecodeSegment(match.Args[i]), "/", "\x00")
+	}
+	return strings.Join(segments, "/")
+}
+
+// siblings reports whether two collections are one kind of child under two parents.
+func siblings(a, b string) bool {
+	return a != b && strings.Count(a, "/") == strings.Count(b, "/") &&
+		a[strings.LastIndexByte(a, '/')+1:] == b[strings.LastIndexByte(b, '/')+1:]
+}

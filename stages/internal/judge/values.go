@@ -1,0 +1,121 @@
+package judge
+
+import (
+	"strings"
+
+	"github.com/fidelity/fidelity/evidence"
+	"github.com/fidelity/fidelity/evidence/jsonview"
+)
+
+func isDigit(c byte) bool { return c-'0' <= 9 }
+func isLower(c byte) bool { return c-'a' <= 25 }
+func isUpper(c byte) bool { return c-'A' <= 25 }
+func isAlnum(c byte) bool { return isDigit(c) || isLower(c|0x20) }
+
+// isWordByte admits the characters of URL-safe ids.
+func isWordByte(c byte) bool { return isAlnum(c) || c == '-' || c == '_' }
+
+func every(s string, is func(byte) bool) bool { return s != "" && runEnd(s, 0, is) == len(s) }
+
+func runEnd(s string, i int, is func(byte) bool) int {
+	for i < len(s) && is(s[i]) {
+		i++
+	}
+	return i
+}
+
+func runStart(s string, i, floor int, is func(byte) bool) int {
+	for i > floor && is(s[i-1]) {
+		i--
+	}
+	return i
+}
+
+// idText returns the text that an id is keyed by, or "" if v cannot be an id.
+func idText(v jsonview.Value) string {
+	switch v.Kind() {
+	case jsonview.String:
+		return v.Text()
+	case jsonview.Number:
+		if raw := v.Raw(); every(raw, isDigit) {
+			return raw
+		}
+		return string(v.AppendCompact(nil, 0))
+	}
+	return ""
+}
+
+// isCounter reports whether an id is a number small enough for two collections to share it.
+func isCounter(id string) bool { return len(id) < minTokenLength && every(id, isDigit) }
+
+// isBlankID reports whether id is one of the usual ways to name nothing.
+func isBlankID(id string) bool { return id == "" || id == "0" || id == "-1" }
+
+func isUUID(s string) bool { return len(s) == 36 && evidence.FormatRule(s) == "uuid" }
+
+func isURL(s string) bool {
+	return strings.HasPrefix(s, "/") || strings.Contains(s[:min(len(s), 12)], "://")
+}
+
+// minTokenLength is the shortest run that is taken for a random token on its looks.
+const minTokenLength = 16
+
+const (
+	digitClass = 1 << iota
+	lowerClass
+	upperClass
+	otherClass
+)
+
+func classOf(c byte) int {
+	switch {
+	case isDigit(c):
+		return digitClass
+	case isLower(c):
+		return lowerClass
+	case isUpper(c):
+		return upperClass
+	}
+	return otherClass
+}
+
+// classes returns the kinds of character in s, and how often the kind changes other than after a capital.
+func classes(s string) (all, changes int) {
+	for i, last := 0, 0; i < len(s); i++ {
+		class := classOf(s[i])
+		if i > 0 && class != last && class != otherClass && last != otherClass && (last != upperClass || class != lowerClass) {
+			changes++
+		}
+		all, last = all|class, class
+	}
+	return all, changes
+}
+
+// looksRandom reports whether a word looks machine-made: long digits, or characters that keep changing kind.
+func looksRandom(word string, minLength int) bool {
+	if len(word) < minLength {
+		return false
+	}
+	all, changes := classes(word)
+	return all == digitClass && len(word) >= minTokenLength || changes >= 2 || isUUID(word)
+}
+
+// holdsRandom reports whether a value of one word has a long random run in it.
+func holdsRandom(s string) bool {
+	if len(s) < minTokenLength || strings.IndexByte(s, ' ') >= 0 {
+		return false
+	}
+	for i := 0; i < len(s); i++ {
+		end := runEnd(s, i, isWordByte)
+		if looksRandom(s[i:end], minTokenLength) {
+			return true
+		}
+		i = end
+	}
+	return false
+}
+
+// LooksLikeID reports whether a path segment is more likely an id than a word.
+func LooksLikeID(segment string) bool {
+	return evidence.FormatRule(segment) != "" || every(segment, isWordByte) && looksRandom(segment, 12)
+}
