@@ -6,6 +6,7 @@ package pipeline
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"strings"
 
@@ -26,6 +27,9 @@ func (s Stage[In, Out]) Apply(ctx context.Context, item In) (out Out, err error)
 	}
 	if err == nil {
 		return out, nil
+	}
+	if _, named := errors.AsType[*Error](err); named {
+		return out, err
 	}
 	failure := &Error{Stage: s.Name, Cause: err}
 	if placed, ok := any(item).(Placed); ok {
@@ -53,3 +57,14 @@ func (e *Error) Error() string {
 
 // Unwrap returns the cause.
 func (e *Error) Unwrap() error { return e.Cause }
+
+// Then returns a stage that runs first and then next, so that a stage can be inserted on any edge.
+func Then[A, B, C any](first Stage[A, B], next Stage[B, C]) Stage[A, C] {
+	return Stage[A, C]{Name: first.Name, Run: func(ctx context.Context, item A) (none C, _ error) {
+		between, err := first.Apply(ctx, item)
+		if err != nil {
+			return none, err
+		}
+		return next.Apply(ctx, between)
+	}}
+}

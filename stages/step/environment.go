@@ -5,6 +5,7 @@ import (
 
 	"github.com/fidelity/fidelity/evidence"
 	"github.com/fidelity/fidelity/stages/internal/proof"
+	"github.com/fidelity/fidelity/stages/report"
 )
 
 // An Environment is what probes are replayed against. It never sees a probe's responses.
@@ -67,6 +68,12 @@ func (f *Failure) Unwrap() error { return f.Cause }
 type Holder interface {
 	// Holds reports whether id is now some entity's identifier field, or a key that some route's path uses.
 	Holds(id string) bool
+}
+
+// An Expecter is a Session that expected certain calls, as a recording does.
+type Expecter interface {
+	// Leftovers lists, after the last call, those that were never made.
+	Leftovers() []report.Leftover
 }
 
 // A Call is a request in the environment's own ids, fitted to a tool.

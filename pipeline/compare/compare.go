@@ -1,0 +1,131 @@
+// Package compare replays probes of an application against an environment, and reports where they disagree.
+// It is the one place where the stages are wired together.
+package compare
+
+import (
+	"context"
+	"errors"
+	"sync"
+
+	"github.com/go-logr/logr"
+
+	"github.com/fidelity/fidelity/evidence"
+	"github.com/fidelity/fidelity/pipeline"
+	"github.com/fidelity/fidelity/stages/report"
+	"github.com/fidelity/fidelity/stages/step"
+)
+
+// A Probe is one recorded sequence. It is loaded when a worker needs it, and dropped when it has been judged.
+type Probe struct {
+	Label string
+	Load  func(context.Context) (*evidence.Capture, error)
+}
+
+// Loaded returns a probe that is in memory already.
+func Loaded(capture *evidence.Capture) Probe {
+	return Probe{capture.Label, func(context.Context) (*evidence.Capture, error) { return capture, nil }}
+}
+
+// A Twin is two recordings of one sequence against the real application. What differs between them is noise.
+type Twin struct{ Live, Again Probe }
+
+// Options configures a run. The zero Options uses every core and the default passes.
+type Options struct {
+	// Jobs is the number of probes judged at once. The report does not depend on it.
+	Jobs int
+	Log  logr.Logger
+
+	// Strict turns the optional passes off.
+	Strict bool
+	// With adds passes, built-in or not, and Without removes optional ones by name.
+	With    []*step.Pass
+	Without []string
+	// MaxBody is the largest body, in bytes, that is compared whole. Zero means 32 MiB, or 256 KiB if Strict.
+	MaxBody int
+	// Ignore holds rules in the syntax of [diff.ParseRule].
+	Ignore []string
+	// Twins teach which places vary from run to run, by tool and pointer.
+	Twins []Twin
+
+	// Details keeps bodies, translations and id maps in the report.
+	Details bool
+	// ShowSecrets leaves the values of passwords, tokens and keys unmasked in the report.
+	ShowSecrets bool
+	// KeepGoing reports a probe that cannot be read as a failure, and judges the others.
+	KeepGoing bool
+
+	// Stages may replace stages, or add to them with [pipeline.Then].
+	Stages func(*Stages)
+	// Progress is called as each probe ends, one call at a time, in no fixed order.
+	Progress func(*report.Probe)
+}
+
+// Run judges every probe against a fresh session of env, and merges the results in the order given.
+//
+// If probes cannot be read, the error names them all. Any other error, a panic in a stage, or the end of ctx stops
+// every goroutine before Run returns.
+func Run(ctx context.Context, env step.Environment, probes []Probe, options Options) (*report.Report, error) {
+	r, err := newRunner(env, options)
+	if err != nil {
+		return nil, err
+	}
+	if err := r.learnNoise(ctx); err != nil {
+		return nil, err
+	}
+	r.setStages(nil)
+	results, err := r.all(ctx, probes)
+	if err != nil {
+		return nil, err
+	}
+	out := &report.Report{
+		Environment: report.Environment{Name: r.about.Name, ManifestID: r.about.ManifestID, EvidenceID: r.about.EvidenceID, State: r.about.State},
+		Probes:      results, Judge: r.describeJudge(),
+	}
+	out.Total()
+	return out, nil
+}
+
+// An outcome is a probe's result, or why it could not be read.
+type outcome struct {
+	result     *report.Probe
+	unreadable error
+}
+
+func (r *runner) all(ctx context.Context, probes []Probe) ([]report.Probe, error) {
+	var progress sync.Mutex
+	outcomes, err := pipeline.Spread(ctx, r.Jobs, probes, func(ctx context.Context, probe Probe) (outcome, error) {
+		result, err := r.judge(ctx, probe)
+		bad, unreadable := errors.AsType[*unreadableError](err)
+		if err != nil && !unreadable {
+			return outcome{}, err
+		}
+		if unreadable {
+			result, err = failed(probe.Label, bad.cause), bad.cause
+		}
+		r.Log.V(1).Info("judged a probe", "probe", probe.Label, "steps", result.Steps, "equal", result.Equal)
+		if r.Progress != nil {
+			progress.Lock()
+			defer progress.Unlock()
+			r.Progress(result)
+		}
+		return outcome{result, err}, nil
+	})
+	if err != nil {
+		return nil, err
+	}
+	results, errs := make([]report.Probe, len(outcomes)), make([]error, len(outcomes))
+	for i, o := range outcomes {
+		results[i], errs[i] = *o.result, o.unreadable
+	}
+	if r.KeepGoing {
+		return results, nil
+	}
+	return results, errors.Join(errs...)
+}
+
+func failed(label string, cause error) *report.Probe {
+	return &report.Probe{
+		Label: label, Failure: cause.Error(),
+		Results: []report.Step{}, Unobserved: []report.Unobserved{}, Excused: []report.Excused{}, Causes: []report.Cause{},
+	}
+}

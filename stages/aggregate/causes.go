@@ -1,0 +1,98 @@
+package aggregate
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/fidelity/fidelity/stages/internal/judge"
+	"github.com/fidelity/fidelity/stages/report"
+	"github.com/fidelity/fidelity/stages/step"
+)
+
+// causes groups one probe's differences by tool, category and pointer pattern.
+type causes struct {
+	label  string
+	list   []report.Cause
+	rows   map[[3]string]int
+	failed []failedWrite
+}
+
+// add charges a step to its causes. If it only follows from an earlier failed write, it is charged to that write's
+// cause, whose ordinal is returned.
+func (c *causes) add(s *step.Judged, result *report.Step, standing []*step.Difference) (follows *int) {
+	if len(standing) == 0 {
+		return nil
+	}
+	// Bodies under different statuses always differ, which says nothing more.
+	if !inBody(standing[0].Category) {
+		standing = standing[:1]
+	}
+	write := failedWrite{step: s, ordinal: result.Ordinal}
+	if root := c.rootOf(s, standing); root != nil {
+		write.ordinal, write.row, follows = root.ordinal, root.row, new(root.ordinal)
+		c.list[root.row].Steps++
+		c.list[root.row].KnockOn++
+	} else {
+		write.row = c.charge(result, standing)
+	}
+	if write.failed() {
+		c.failed = append(c.failed, write)
+	}
+	return follows
+}
+
+// charge counts a step once in each of its causes, and returns the row of the first.
+func (c *causes) charge(result *report.Step, standing []*step.Difference) int {
+	tool := result.Method + " " + pathPattern(result.Path)
+	if result.Tool != nil {
+		tool = *result.Tool
+	}
+	if c.rows == nil {
+		c.rows = map[[3]string]int{}
+	}
+	charged := map[int]bool{}
+	for _, d := range standing {
+		key := [3]string{tool, string(d.Category), d.Pattern}
+		row, known := c.rows[key]
+		if !known {
+			row, c.rows[key] = len(c.list), len(c.list)
+			c.list = append(c.list, report.Cause{Tool: tool, Category: d.Category, Pointer: d.Pattern, Example: report.Example{
+				Probe: c.label, Ordinal: result.Ordinal, Method: result.Method, Path: result.Path, Difference: d.Difference,
+			}})
+		}
+		if !charged[row] {
+			charged[row] = true
+			c.list[row].Steps++
+		}
+	}
+	return c.rows[[3]string{tool, string(standing[0].Category), standing[0].Pattern}]
+}
+
+func pathPattern(path string) string {
+	segments := strings.Split(path, "/")
+	for i, segment := range segments {
+		if judge.LooksLikeID(segment) {
+			segments[i] = "*"
+		}
+	}
+	return strings.Join(segments, "/")
+}
+
+// rootOf returns the latest failed write that, with the others, explains every difference of a step.
+func (c *causes) rootOf(s *step.Judged, standing []*step.Difference) *failedWrite {
+	recent, root := c.failed[max(0, len(c.failed)-16):], -1
+	for _, d := range standing[:min(len(standing), 200)] {
+		explainer := -1
+		for i, write := range slices.Backward(recent) {
+			if write.explains(s, d, root >= 0) {
+				explainer = i
+				break
+			}
+		}
+		if explainer < 0 {
+			return nil
+		}
+		root = max(root, explainer)
+	}
+	return &recent[root]
+}

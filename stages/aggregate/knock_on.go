@@ -1,0 +1,114 @@
+package aggregate
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/fidelity/fidelity/evidence/jsonview"
+	"github.com/fidelity/fidelity/stages/internal/judge"
+	"github.com/fidelity/fidelity/stages/report"
+	"github.com/fidelity/fidelity/stages/step"
+)
+
+// A failedWrite is a write that one side made and the other did not, after which their states differ.
+type failedWrite struct {
+	step *step.Judged
+	// ordinal and row are those of the write and the cause that it is charged to: its own, or an earlier one's.
+	ordinal, row int
+}
+
+func (w failedWrite) failed() bool {
+	s := w.step
+	envMade := s.Answer.Outcome == step.Answered && s.Answer.Status/100 == 2
+	return judge.IsWrite(s.Record.Request.Method) && (s.Record.Status/100 == 2) != envMade
+}
+
+// explains reports whether a later difference is what the failed write would leave behind:
+//
+//   - a status, on a path that the write named or that holds the id it made;
+//   - the length of a list of its collection, and the counts beside that list;
+//   - a value in its collection that is what the write sent or answered.
+func (w failedWrite) explains(s *step.Judged, d *step.Difference, besideExplained bool) bool {
+	write, later := w.step.Record, strings.TrimSuffix(s.Record.Request.Path, "/")
+	written := strings.TrimSuffix(write.Request.Path, "/")
+	related := sharesCollection(w.step, s)
+	switch d.Category {
+	case report.Status, report.UnmappedID, report.Refused:
+		if write.Request.Method == "POST" && !w.namesItem() {
+			return w.madeIDIn(s)
+		}
+		return later == written || strings.HasPrefix(later, written+"/") || w.madeIDIn(s)
+	case report.Length, report.Order:
+		return related
+	case report.Value, report.MissingField:
+		live := s.Record.Response.JSON.At(d.Pointer)
+		if related && besideExplained && live.Kind() == jsonview.Number {
+			return true
+		}
+		if related && live.Kind() == jsonview.Number && isCount(live.Key()) {
+			return true
+		}
+		return related && live.Key() != "" && (holds(write.Request.Body.JSON, live) || holds(write.Response.JSON, live))
+	}
+	return false
+}
+
+func isCount(name string) bool {
+	name = strings.ToLower(name)
+	return strings.Contains(name, "total") || strings.Contains(name, "count")
+}
+
+func (w failedWrite) namesItem() bool {
+	return judge.LooksLikeID(path.Base(w.step.Record.Request.Path))
+}
+
+// madeIDIn reports whether a later path is below the write's collection and holds a value that the write answered.
+func (w failedWrite) madeIDIn(s *step.Judged) bool {
+	answer := w.step.Record.Response.JSON
+	if answer.Kind() == jsonview.Object && answer.Len() == 1 && answer.First().Kind() == jsonview.Object {
+		answer = answer.First()
+	}
+	segments := strings.Split(s.Record.Request.Path, "/")
+	collection := slices.Index(segments, collectionOf(w.step))
+	for i, segment := range segments {
+		if segment == "" || !judge.LooksLikeID(segment) && (collection < 0 || i <= collection) {
+			continue
+		}
+		if answer.IsScalar() && answer.Text() == segment {
+			return true
+		}
+		for _, member := range answer.Members() {
+			if member.IsScalar() && member.Text() == segment && (collection >= 0 && i > collection || len(segment) >= 8) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// collectionOf returns the last segment of a step's path that is no value.
+func collectionOf(s *step.Judged) string {
+	if s.Live.Tool != nil {
+		return path.Base(judge.Collection(s.Live, -1))
+	}
+	return path.Base(strings.TrimRight(pathPattern(s.Record.Request.Path), "/*"))
+}
+
+// sharesCollection reports whether a step reads the collection that a write's path goes through.
+func sharesCollection(write, s *step.Judged) bool {
+	name := strings.TrimSuffix(collectionOf(s), "s")
+	return slices.ContainsFunc(strings.Split(write.Record.Request.Path, "/"), func(segment string) bool {
+		return segment != "" && strings.TrimSuffix(segment, "s") == name
+	}) || path.Dir(write.Record.Request.Path) == path.Dir(s.Record.Request.Path) && strings.HasPrefix(name, "_")
+}
+
+// holds reports whether a body has a member with the name and the value of this one.
+func holds(body, member jsonview.Value) bool {
+	for child := body.First(); child.Exists(); child = child.Next() {
+		if child.Key() == member.Key() && jsonview.Equal(child, member) || holds(child, member) {
+			return true
+		}
+	}
+	return false
+}

@@ -1,0 +1,118 @@
+// Package diff is the seventh stage: it turns what the passes left into the report's differences, and applies the
+// ignore rules.
+package diff
+
+import (
+	"context"
+	"strconv"
+
+	"github.com/fidelity/fidelity/evidence"
+	"github.com/fidelity/fidelity/evidence/jsonview"
+	"github.com/fidelity/fidelity/pipeline"
+	"github.com/fidelity/fidelity/stages/internal/judge"
+	"github.com/fidelity/fidelity/stages/internal/show"
+	"github.com/fidelity/fidelity/stages/report"
+	"github.com/fidelity/fidelity/stages/step"
+)
+
+// Options configures the stage.
+type Options struct {
+	// Ignore holds the user's rules, and Noise those that twin recordings taught.
+	Ignore, Noise []Rule
+	// ShowSecrets leaves credentials unmasked.
+	ShowSecrets bool
+}
+
+// Stage returns the stage. Its rules, in order:
+//
+//  1. A call with no tool, one that is not served and one that is refused each have that one difference.
+//  2. If only the environment failed, and the path held a value that it does not know, that is an unmapped-id.
+//  3. The statuses must be equal. The bodies are compared either way, unless one is large or was not recorded.
+//  4. No body equals JSON null. Bytes compare with bytes or text. Bodies of other kinds differ at the root.
+//  5. Two JSON bodies, or two texts, differ wherever no pass excused them.
+func Stage(options Options) pipeline.Stage[*step.Normalised, *step.Judged] {
+	d := differ{options, show.Style{Secrets: options.ShowSecrets}}
+	return pipeline.Stage[*step.Normalised, *step.Judged]{Name: "diff", Run: d.judge}
+}
+
+type differ struct {
+	Options
+	show show.Style
+}
+
+func (d differ) judge(_ context.Context, s *step.Normalised) (*step.Judged, error) {
+	out := &step.Judged{Replayed: s.Replayed}
+	add := func(category report.Category, live, env string) {
+		out.Differences = append(out.Differences, step.Difference{Difference: report.Difference{Category: category, Live: live, Env: env}})
+	}
+	switch {
+	case s.LeftOut != "":
+	case s.Call.Tool == nil:
+		add(report.NoTool, "", "")
+	case s.Answer.Outcome == step.NotServed:
+		add(report.NotServed, "", "")
+	case s.Answer.Outcome == step.Refused:
+		add(report.Refused, "", d.show.Reason(s.Answer.Reason))
+	default:
+		if live, env := s.Record.Status, s.Answer.Status; live != env {
+			if s.UnknownID && live/100 == 2 && env/100 != 2 {
+				add(report.UnmappedID, "", "")
+			}
+			add(report.Status, strconv.Itoa(live), statusText(env))
+		}
+		inBody := len(out.Differences)
+		if live := judge.BodyOf(s.Record.Request.Method, s.Record.Status, s.Record.Response); !s.StatusOnly && s.Places == nil && !sameWhole(live, s.Answer.Body) {
+			add(report.Value, d.show.Body(live), d.show.Body(s.Answer.Body))
+		}
+		for i := range s.Findings {
+			out.Differences = append(out.Differences, d.describe(&s.Findings[i]))
+		}
+		for i := inBody; i < len(out.Differences); i++ {
+			out.Differences[i].IgnoredBy = d.ignoredBy(s.Translated, &out.Differences[i])
+		}
+	}
+	return out, nil
+}
+
+func statusText(status int) string {
+	if status == 0 {
+		return "null"
+	}
+	return strconv.Itoa(status)
+}
+
+// sameWhole compares bodies that are not walked.
+func sameWhole(live, env evidence.Body) bool {
+	isNone := func(b evidence.Body) bool {
+		return b.Kind == evidence.NoBody || b.Kind == evidence.UnrecordedBody || b.JSON.Kind() == jsonview.Null
+	}
+	if isNone(live) || isNone(env) {
+		return isNone(live) && isNone(env)
+	}
+	return live.Kind != evidence.JSONBody && env.Kind != evidence.JSONBody && live.Text == env.Text
+}
+
+func (d differ) describe(f *step.Finding) step.Difference {
+	out := step.Difference{
+		Difference: report.Difference{Category: f.Category, Pointer: f.Pointer},
+		Pattern:    f.Pattern, EnvPointer: f.EnvPointer, ExcusedBy: f.ExcusedBy, Trial: f.Trial,
+	}
+	if f.ExcusedBy == "" || f.Trial != nil {
+		out.Live, out.Env = d.show.Sides(f.Category, f.Live, f.Env, f.Paired, f.Secret)
+	}
+	return out
+}
+
+func (d differ) ignoredBy(s *step.Translated, difference *step.Difference) string {
+	for i := range d.Ignore {
+		if d.Ignore[i].excuses(s, difference) {
+			return "ignore " + d.Ignore[i].text
+		}
+	}
+	for i := range d.Noise {
+		if d.Noise[i].excuses(s, difference) {
+			return "noise"
+		}
+	}
+	return ""
+}

@@ -1,0 +1,95 @@
+// Package recording is the environment of a diff: a second recording of the same sequence, which answers each live
+// call with the one of its own that stands for it.
+package recording
+
+import (
+	"context"
+
+	"github.com/fidelity/fidelity/evidence"
+	"github.com/fidelity/fidelity/evidence/jsonview"
+	"github.com/fidelity/fidelity/stages/report"
+	"github.com/fidelity/fidelity/stages/step"
+)
+
+// New returns an environment that answers each probe from the recording that load gives for the probe's label.
+//
+// Calls pair in order. Where one side has extra, missing or reordered calls, they pair by method, route and translated
+// values, so that one extra call costs one step. A live call with no partner is not served, and the recording's calls
+// that are left are reported.
+func New(name string, load func(ctx context.Context, label string) (*evidence.Capture, error)) step.Environment {
+	return environment{name, load}
+}
+
+type environment struct {
+	name string
+	load func(context.Context, string) (*evidence.Capture, error)
+}
+
+func (e environment) Describe() step.Description {
+	return step.Description{Name: e.name, State: "replay-only", EveryOrigin: true}
+}
+
+func (e environment) Open(ctx context.Context, script step.Script) (step.Session, error) {
+	capture, err := e.load(ctx, script.Label)
+	if err != nil {
+		return nil, err
+	}
+	s := &session{origin: capture.Origin()}
+	for _, record := range capture.InOrder() {
+		if record.Unusable == "" {
+			s.records = append(s.records, record)
+		}
+	}
+	s.alignment = align(script, s.records, s.origin)
+	return s, nil
+}
+
+type session struct {
+	origin    string
+	records   []*evidence.Record
+	alignment *alignment
+}
+
+func (s *session) Answer(_ context.Context, call *step.Call) (step.Answer, error) {
+	partner := s.alignment.take(call.Position, &call.Request)
+	if partner < 0 {
+		return step.Answer{Outcome: step.NotServed, Reason: "the other recording has no such call"}, nil
+	}
+	record := s.records[partner]
+	answer := step.Answer{
+		Status: record.Status, Body: record.Response, Headers: record.Headers, Source: step.FromSameCall, Origin: s.origin,
+		Entities: entitiesIn(record.Response.JSON),
+	}
+	// A create that answers one bare number or word answers the new id.
+	answer.BareID = record.Request.Method == "POST" && record.Status == 201 && record.Response.JSON.IsScalar()
+	return answer, nil
+}
+
+// entitiesIn returns the pointer of an envelope's only object or array of objects, or the root.
+func entitiesIn(body jsonview.Value) string {
+	var found []string
+	for key, member := range body.Members() {
+		if key == "id" || key == "uuid" || key == "guid" {
+			return ""
+		}
+		if member.Kind() == jsonview.Array && member.First().Kind() == jsonview.Object || member.Get("id").Exists() {
+			found = append(found, key)
+		}
+	}
+	if len(found) != 1 {
+		return ""
+	}
+	return "/" + jsonview.EscapeToken(found[0])
+}
+
+func (s *session) Leftovers() []report.Leftover {
+	var leftovers []report.Leftover
+	for i, record := range s.records {
+		if !s.alignment.other[i].taken {
+			leftovers = append(leftovers, report.Leftover{Ordinal: record.Ordinal, Method: record.Request.Method, Path: record.Request.Path})
+		}
+	}
+	return leftovers
+}
+
+func (s *session) Close() error { return nil }

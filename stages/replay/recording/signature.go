@@ -1,0 +1,94 @@
+package recording
+
+import (
+	"hash/fnv"
+	"io"
+	"strings"
+
+	"github.com/fidelity/fidelity/evidence"
+	"github.com/fidelity/fidelity/evidence/jsonview"
+	"github.com/fidelity/fidelity/stages/internal/judge"
+)
+
+// A signature says how alike two calls are, each hash stricter than the one before.
+type signature struct {
+	// route covers the method, the origin and the path without its ids.
+	route uint64
+	// form adds the query and the body without their ids.
+	form uint64
+	// exact covers everything.
+	exact uint64
+}
+
+// sign hashes a request. origin is "" for the application's own.
+func sign(origin string, request *evidence.Request, router *evidence.Router) signature {
+	var s signature
+	if match := router.Route(request); match.Tool != nil && len(match.Args) > 0 {
+		s.route = hash(origin, request.Method, maskedPath(request.Path, match.Tool), match.Tool.Operation.Name)
+	} else {
+		s.route = hash(origin, request.Method, maskedPath(request.Path, nil), request.Operation().Name)
+	}
+	s.form, s.exact = s.route+formOf(request.Body.JSON), exactHash(s.route, request)
+	for _, pair := range evidence.ParseQuery(request.Query) {
+		s.form += hash(pair.Name, withoutIDs(pair.Value))
+	}
+	return s
+}
+
+func exactHash(route uint64, request *evidence.Request) uint64 {
+	exact := route + hash(evidence.DecodeSegment(request.Path))
+	for _, pair := range evidence.ParseQuery(request.Query) {
+		exact += hash(pair.Name, pair.Value)
+	}
+	if request.Body.Kind == evidence.JSONBody {
+		return exact + request.Body.JSON.Hash()
+	}
+	return exact + hash(request.Body.Text)
+}
+
+func maskedPath(path string, tool *evidence.Tool) string {
+	segments := strings.Split(path, "/")
+	for i, segment := range segments {
+		if tool != nil && tool.ParamAt(i-1) != nil {
+			segments[i] = "*"
+		} else {
+			segments[i] = withoutIDs(evidence.DecodeSegment(segment))
+		}
+	}
+	return strings.Join(segments, "/")
+}
+
+// withoutIDs blanks the words of a value that may differ between two runs, such as the hash in an asset's name.
+func withoutIDs(value string) string {
+	if judge.LooksLikeID(value) {
+		return "*"
+	}
+	words := strings.FieldsFunc(value, func(r rune) bool { return strings.ContainsRune(`.,-:"{}[] `, r) })
+	for _, word := range words {
+		if judge.LooksLikeID(word) || len(word) >= 8 && strings.Trim(word, "0123456789abcdef") == "" {
+			value = strings.Replace(value, word, "*", 1)
+		}
+	}
+	return value
+}
+
+// formOf hashes a body's names and words, and leaves out its numbers and ids.
+func formOf(v jsonview.Value) uint64 {
+	if v.Kind() == jsonview.String && len(v.Raw()) < 256 {
+		return hash(withoutIDs(v.Text()))
+	}
+	var sum uint64
+	for child := v.First(); child.Exists(); child = child.Next() {
+		sum += (hash(child.Key()) | 1) * (formOf(child) + 1)
+	}
+	return sum
+}
+
+func hash(parts ...string) uint64 {
+	h := fnv.New64a()
+	for _, part := range parts {
+		_, _ = io.WriteString(h, part) // a hash takes any bytes
+		_, _ = h.Write([]byte{0})
+	}
+	return h.Sum64()
+}

@@ -1,0 +1,37 @@
+// Package replay is the fourth stage: it makes each translated call on the environment. The packages below it hold
+// the built-in environments.
+package replay
+
+import (
+	"context"
+	"errors"
+
+	"github.com/fidelity/fidelity/pipeline"
+	"github.com/fidelity/fidelity/stages/step"
+)
+
+// Stage returns the stage. The session is given the call and nothing else.
+func Stage() pipeline.Stage[*step.Translated, *step.Replayed] {
+	return pipeline.Stage[*step.Translated, *step.Replayed]{Name: "replay", Run: replay}
+}
+
+func replay(ctx context.Context, s *step.Translated) (*step.Replayed, error) {
+	out, probe := &step.Replayed{Translated: s}, s.Probe
+	if !s.IsMade() || s.Call.Tool == nil {
+		out.Answer.Outcome = step.NotServed
+		return out, nil
+	}
+	if probe.Failure == nil {
+		var err error
+		if out.Answer, err = probe.Session.Answer(ctx, &s.Call); err == nil {
+			return out, nil
+		}
+		failure, spoilsProbe := errors.AsType[*step.Failure](err)
+		if !spoilsProbe {
+			return nil, err
+		}
+		probe.Failure = failure
+	}
+	out.Answer = step.Answer{Outcome: step.Refused, Reason: "The environment failed: " + probe.Failure.Error()}
+	return out, nil
+}

@@ -1,0 +1,135 @@
+package step
+
+import (
+	"fmt"
+
+	"github.com/fidelity/fidelity/evidence"
+	"github.com/fidelity/fidelity/evidence/jsonview"
+	"github.com/fidelity/fidelity/stages/internal/judge"
+	"github.com/fidelity/fidelity/stages/report"
+)
+
+// A Probe is one recorded sequence, with what its steps share.
+type Probe struct {
+	Capture *evidence.Capture
+	// Origin is the application's origin in the recording.
+	Origin string
+	// EveryOrigin says that calls to other origins are replayed too.
+	EveryOrigin bool
+	Router      *evidence.Router
+
+	// Session, Memory and Failure are set after the order stage. Only the stages from translate to normalise may
+	// use them, since only there is one step in flight at a time.
+	Session Session
+	Memory  *Memory
+	Failure *Failure
+}
+
+// Place names the probe, for errors.
+func (p *Probe) Place() string { return p.Capture.Label }
+
+// A Memory is the id map of a probe. Only the built-in stages can read it.
+type Memory judge.Memory
+
+// Ordered is a record in its turn. Each later type adds one stage's work to it.
+type Ordered struct {
+	Probe  *Probe
+	Record *evidence.Record
+	// Position is the call's index in the Script, or -1 if it is not made.
+	Position int
+	// LeftOut says why the record is no step, or is "". A stage may set it; it is then listed and not compared.
+	LeftOut evidence.Reason
+}
+
+// Place names the probe and the step, for errors.
+func (o *Ordered) Place() string {
+	return fmt.Sprintf("%s: record %d (%s %s)", o.Probe.Place(), o.Record.Ordinal, o.Record.Request.Method, o.Record.Request.Path)
+}
+
+// IsMade reports whether the call goes to the environment. One that had no response does, as it may change things.
+func (o *Ordered) IsMade() bool {
+	return o.Position >= 0 && (o.LeftOut == "" || o.LeftOut == evidence.NoResponse)
+}
+
+// Routed is a step with the tool that its live path fits.
+type Routed struct {
+	*Ordered
+	Live evidence.Match
+}
+
+// Translated is a step with its call in the environment's ids. The call's tool is the one that counts.
+type Translated struct {
+	*Routed
+	Call Call
+	// IgnoredQuery lists the query names that the tool does not take.
+	IgnoredQuery []string
+	// UnknownID says that the path holds a value that neither the id map nor the state knows.
+	UnknownID bool
+}
+
+// Replayed is a step with the environment's answer. If there is no tool, the answer is NotServed.
+type Replayed struct {
+	*Translated
+	Answer Answer
+}
+
+// Learned is a step whose bodies have been walked, and whose ids are in the map.
+type Learned struct {
+	*Replayed
+	// StatusOnly says that a body was too large or not recorded, so that the bodies are not compared.
+	StatusOnly bool
+	// Places is nil unless both bodies are JSON, or both are text.
+	Places *Places
+}
+
+// Places is what the walk over two bodies found. Only the built-in stages can read it.
+type Places judge.Comparison
+
+// Normalised is a step with the places that the passes left.
+type Normalised struct {
+	*Learned
+	Findings []Finding
+}
+
+// A Finding is a place where the bodies differ.
+type Finding struct {
+	Category report.Category
+	// Pointer is into the live body. Pattern is Pointer with "*" for each index and id.
+	Pointer, Pattern string
+	// EnvPointer is into the environment's body. It is set only when details are kept.
+	EnvPointer string
+	Live, Env  jsonview.Value
+	// Paired counts, for a length, the elements that found a partner.
+	Paired int
+	// Secret says that the place is at or below a credential.
+	Secret bool
+	// ExcusedBy names the pass that excused it. Such a finding is kept only if it is on trial, or for details.
+	ExcusedBy string
+	// Trial is set if the end of the probe decides whether the excuse holds.
+	Trial *Trial
+}
+
+// A Trial is an excuse that waits for evidence. Only the built-in stages can decide it.
+type Trial judge.Trial
+
+// Judged is a step with its differences. It agrees if none of them stands.
+type Judged struct {
+	*Replayed
+	Differences []Difference
+}
+
+// A Difference is a finding as the report shows it.
+type Difference struct {
+	report.Difference
+	// Pattern, EnvPointer, ExcusedBy and Trial are as in a Finding.
+	Pattern, EnvPointer, ExcusedBy string
+	Trial                          *Trial
+	// IgnoredBy names the ignore rule, or the noise, that excuses it if no pass does.
+	IgnoredBy string
+}
+
+// Finished is a probe with all its steps, in order.
+type Finished struct {
+	*Probe
+	Steps []*Judged
+}
