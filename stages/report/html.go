@@ -1,0 +1,98 @@
+package report
+
+import (
+	"embed"
+	"fmt"
+	"html/template"
+	"io"
+	"strings"
+
+	"github.com/fidelity/fidelity/stages/internal/page"
+	"github.com/fidelity/fidelity/stages/internal/safetext"
+)
+
+//go:embed html
+var assets embed.FS
+
+// How many rows of each list are in the page's markup.
+const (
+	htmlCauses = 500
+	htmlTools  = 2000
+	htmlLines  = 200
+)
+
+// An overview is the part of the page that needs no script.
+type overview struct {
+	*Report
+	Headline, Subject, OtherSide string
+	Notices, Caveats             []string
+	Problems, Broke, Mended      []string
+	Excusals                     []Excused
+	TopCauses                    []causeRow
+	WorstFirst                   []Tool
+	MoreCauses, MoreTools        int
+}
+
+type causeRow struct {
+	Cause
+	Values string
+}
+
+// WriteHTML writes one page that loads nothing from anywhere. It shows bodies if the report has details,
+// as many as a browser opens quickly, and says what it left out.
+func (r *Report) WriteHTML(w io.Writer) error {
+	data, notices := r.pageData()
+	body, err := r.overview(notices).render()
+	if err != nil {
+		return err
+	}
+	return page.Page{
+		Title: fmt.Sprintf("%s: %s", r.Environment.Name, r.headline()),
+		Style: asset("report.css"), Body: body, Data: data,
+		Script: asset("dom.js") + asset("bodies.js") + asset("step.js") + asset("steps.js"),
+	}.Write(w)
+}
+
+func asset(name string) string {
+	text, _ := assets.ReadFile("html/" + name) // embedded, so it is there
+	return string(text)
+}
+
+func (r *Report) overview(notices []string) overview {
+	o := overview{
+		Report: r, Headline: r.headline(), Subject: r.subject(), OtherSide: r.otherSide(),
+		Notices: notices, Caveats: r.caveats(), Problems: someLines(r.problems()), Excusals: r.excusals(),
+	}
+	if r.Gates != nil {
+		o.Broke, o.Mended = someLines(r.changeLines(r.Gates.Broke)), someLines(r.changeLines(r.Gates.Mended))
+	}
+	var causes []Cause
+	causes, o.MoreCauses = firstOf(r.Causes, htmlCauses)
+	for _, cause := range causes {
+		o.TopCauses = append(o.TopCauses, causeRow{cause, r.values(cause.Example.Difference)})
+	}
+	o.WorstFirst, o.MoreTools = firstOf(r.Tools, htmlTools)
+	return o
+}
+
+func someLines(all []string) []string {
+	lines, more := firstOf(all, htmlLines)
+	if more > 0 {
+		lines = append(lines, "and "+count(more)+" more, which the JSON report lists")
+	}
+	return lines
+}
+
+func (o overview) render() (string, error) {
+	t, err := template.New("").Funcs(template.FuncMap{
+		"count": count, "plural": plural, "percent": percent,
+		"show":  func(text string) string { return safetext.Terminal(safetext.Clip(text, textWidth)) },
+		"minus": func(a, b int) int { return a - b },
+	}).Parse(asset("report.html"))
+	if err != nil {
+		return "", err
+	}
+	var body strings.Builder
+	err = t.Execute(&body, o)
+	return safetext.Lines(strings.ReplaceAll(body.String(), "\r\n", "\n")), err
+}

@@ -1,0 +1,73 @@
+
+// The dialog that shows one step.
+
+const dialog = byId("step");
+const stepName = (step) => `${step.probe.label} #${step.n}`;
+const stepCall = (step) => `${step.method} ${step.path}`;
+let neighbours = {};
+
+// openStep shows a step. Previous and Next move through the list that it was picked from.
+function openStep(step, among = step.probe.steps) {
+  const at = among.indexOf(step);
+  neighbours = { among, previous: among[at - 1], next: among[at + 1] };
+  byId("previous").disabled = !neighbours.previous;
+  byId("next").disabled = !neighbours.next;
+  byId("step-title").textContent = visible(stepCall(step));
+  const body = byId("step-body");
+  body.replaceChildren(...[verdictOf(step), differencesOf(step), detailsOf(step)].flat().filter(Boolean));
+  if (!dialog.open) dialog.showModal();
+  body.scrollTop = 0;
+  body.focus();
+}
+
+function verdictOf(step) {
+  const write = step.probe.steps.find((other) => other.n === step.follows);
+  return el("p",
+    step.differs ? el("span.tag.bad", "× differs") : el("span.tag.good", "✓ agrees"),
+    ` ${stepName(step)} · ${step.tool ?? "no tool"}`,
+    write && [" · follows from ", el("button.link", { onclick: () => openStep(write) }, `#${write.n} ${stepCall(write)}`)],
+    step.ignored && ` · the tool does not take: ${step.ignored.join(", ")}`);
+}
+
+function differencesOf(step) {
+  if (!step.differences) return [];
+  const value = (text, other, otherwise) => el("td", text ? el("code", other ? contrast(text, other) : text) : el("span.muted", otherwise));
+  const rows = step.differences.map((d) => el("tr",
+    el("td", el("span.tag.bad", d.category)), el("td", el("code", d.pointer)),
+    value(d.live, d.env, d.category === "extra-field" ? "absent" : ""),
+    value(d.env, d.live, d.category === "missing-field" ? "absent" : data.meanings[d.category])));
+  const more = step.total - rows.length;
+  return [
+    table("table.differences", ["Difference", "Pointer", "live", data.otherSide], rows),
+    more > 0 && el("p.muted", `And ${plural(more, "more difference")}.`),
+  ];
+}
+
+function detailsOf(step) {
+  const statuses = [`live · ${step.live}`, `${data.otherSide} · ${step.env ?? "no answer"}`];
+  if (!step.details) {
+    const why = data.detailed ? "To stay quick, this page left out this step's bodies." : "Bodies are in a report only with --details.";
+    return [el("p", "Status: " + statuses.join(", ")), el("p.notice", why)];
+  }
+  const { url, translatedURL, marks = [], bodies: [sent, translated, live, env] } = step.details;
+  const side = (path) => ({ label: step.method + " ", text: path });
+  const request = [{ depth: 0, live: side(url), env: translatedURL ? side(translatedURL) : null }];
+  const rows = request.concat(sent.kind === "none" ? [] : bodyRows(sent, translated, []));
+  for (const row of rows) {
+    if (row.live && row.env && row.live.text !== row.env.text) Object.assign(row, { mark: { excused_by: "translated" }, tagged: true });
+  }
+  return [
+    el("h3", "Request"), sideBySide(["as recorded", "as translated"], rows),
+    el("h3", "Answer"), [live, env].some((body) => body.cut) && el("p.notice", "This page holds only the start of these bodies."),
+    sideBySide(statuses, bodyRows(live, env, marks)),
+  ];
+}
+
+const move = (way) => neighbours[way] && openStep(neighbours[way], neighbours.among);
+byId("previous").onclick = () => move("previous");
+byId("next").onclick = () => move("next");
+byId("close").onclick = () => dialog.close();
+dialog.onclick = (event) => { if (event.target === dialog) dialog.close(); };
+dialog.onkeydown = (event) => {
+  if (!event.altKey && !event.shiftKey) move({ ArrowLeft: "previous", ArrowRight: "next" }[event.key]);
+};

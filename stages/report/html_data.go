@@ -1,0 +1,200 @@
+package report
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/dustin/go-humanize"
+)
+
+// What a page embeds, so that it opens at once for any size of run.
+const (
+	pageBodyBytes       = 256 << 10 // of one body
+	pageDetailBytes     = 8 << 20   // of all bodies and marks
+	pageDifferenceBytes = 3 << 20   // past this a step keeps only its first difference
+	pageIDPairs         = 20000
+	markupBytes         = 60 // what keys and punctuation add to one mark or difference
+)
+
+// pageData is what the page's script reads.
+type pageData struct {
+	OtherSide string              `json:"otherSide"`
+	Meanings  map[Category]string `json:"meanings"`
+	Probes    []pageProbe         `json:"probes"`
+	// Texts holds each distinct body once.
+	Texts []string `json:"texts"`
+	// Detailed says that the report had details, so a step without them lost them to the bound.
+	Detailed bool `json:"detailed"`
+
+	textIndex map[string]int
+}
+
+type pageProbe struct {
+	Label      string       `json:"label"`
+	Steps      []pageStep   `json:"steps"`
+	Unobserved []Unobserved `json:"unobserved,omitempty"`
+	IDMap      []IDPair     `json:"ids,omitempty"`
+}
+
+type pageStep struct {
+	Ordinal      int          `json:"n"`
+	Method       string       `json:"method"`
+	Path         string       `json:"path"`
+	Tool         *string      `json:"tool"`
+	Live         int          `json:"live"`
+	Env          *int         `json:"env"`
+	Differs      bool         `json:"differs,omitempty"`
+	Categories   []Category   `json:"categories,omitempty"`
+	Differences  []Difference `json:"differences,omitempty"`
+	Total        int          `json:"total,omitempty"`
+	IgnoredQuery []string     `json:"ignored,omitempty"`
+	Follows      *int         `json:"follows,omitempty"`
+	Details      *pageDetails `json:"details,omitempty"`
+}
+
+type pageDetails struct {
+	URL           string `json:"url"`
+	TranslatedURL string `json:"translatedURL"`
+	// Bodies holds the request's, the translated request's, the live answer's and the other side's.
+	Bodies [4]pageBody `json:"bodies"`
+	Marks  []Mark      `json:"marks,omitempty"`
+}
+
+type pageBody struct {
+	Kind  string `json:"kind"`
+	Text  int    `json:"text"` // in Texts
+	Bytes int    `json:"bytes"`
+	Cut   bool   `json:"cut,omitempty"`
+}
+
+// pageData also returns a notice for each bound that it met.
+func (r *Report) pageData() (*pageData, []string) {
+	d := &pageData{OtherSide: r.otherSide(), Meanings: map[Category]string{}, Probes: []pageProbe{}, textIndex: map[string]int{}}
+	for _, category := range categoryOrder {
+		d.Meanings[category] = r.meaning(category)
+	}
+	notices := d.addProbes(r.Probes)
+	return d, append(notices, d.addDetails(r)...)
+}
+
+func (d *pageData) addProbes(probes []Probe) (notices []string) {
+	spent, shortened, pairs := 0, 0, 0
+	for i := range probes {
+		p := &probes[i]
+		ids, _ := firstOf(p.IDMap, max(0, pageIDPairs-pairs))
+		pairs += len(p.IDMap)
+		steps := make([]pageStep, len(p.Results))
+		for j := range p.Results {
+			s := &p.Results[j]
+			differences := s.Differences
+			if spent > pageDifferenceBytes && len(differences) > 1 {
+				differences = differences[:1]
+				shortened++
+			}
+			for _, difference := range differences {
+				spent += len(difference.Pointer) + len(difference.Live) + len(difference.Env) + markupBytes
+			}
+			steps[j] = pageStep{
+				Ordinal: s.Ordinal, Method: s.Method, Path: s.Path, Tool: s.Tool, Live: s.LiveStatus, Env: s.EnvStatus,
+				Differs: !s.Equal, Categories: s.Categories, Differences: differences, Total: s.DifferencesTotal,
+				IgnoredQuery: s.IgnoredQuery, Follows: s.Follows,
+			}
+		}
+		d.Probes = append(d.Probes, pageProbe{p.Label, steps, p.Unobserved, ids})
+	}
+	if shortened > 0 {
+		notices = append(notices, fmt.Sprintf("To stay quick, this page lists only the first difference of %s.", plural(shortened, "step")))
+	}
+	if pairs > pageIDPairs {
+		notices = append(notices, fmt.Sprintf("To stay quick, this page holds %s of the %s mapped ids.", count(pageIDPairs), count(pairs)))
+	}
+	return notices
+}
+
+// A candidate is a step whose details the page may hold. The lowest rank is the most worth holding.
+type candidate struct {
+	rank    int
+	details *Details
+	step    *pageStep
+}
+
+func (d *pageData) candidates(r *Report) []candidate {
+	type place struct {
+		probe   string
+		ordinal int
+	}
+	examples := map[place]int{}
+	for i, cause := range slices.Backward(r.Causes) {
+		examples[place{cause.Example.Probe, cause.Example.Ordinal}] = i - len(r.Causes)
+	}
+	var all []candidate
+	for i := range r.Probes {
+		for j := range r.Probes[i].Results {
+			s := &r.Probes[i].Results[j]
+			if s.Details == nil {
+				continue
+			}
+			rank := examples[place{r.Probes[i].Label, s.Ordinal}] // negative for a cause's example
+			if s.Equal {
+				rank = 1
+			}
+			all = append(all, candidate{rank, s.Details, &d.Probes[i].Steps[j]})
+		}
+	}
+	slices.SortStableFunc(all, func(a, b candidate) int { return cmp.Compare(a.rank, b.rank) })
+	return all
+}
+
+func (d *pageData) addDetails(r *Report) (notices []string) {
+	all := d.candidates(r)
+	if d.Detailed = len(all) > 0; !d.Detailed && r.Summary.Steps > 0 {
+		return []string{"This page has no bodies and no id map, because its JSON report was saved without --details."}
+	}
+	spent, held, cut := 0, 0, 0
+	for ; held < len(all) && spent < pageDetailBytes; held++ {
+		from := all[held].details
+		to := &pageDetails{URL: from.Request.url(), TranslatedURL: from.Translated.url()}
+		to.Marks, _ = firstOf(from.Marks, pageBodyBytes/markupBytes)
+		spent += len(to.URL) + len(to.TranslatedURL) + 4*markupBytes
+		for _, mark := range to.Marks {
+			spent += len(mark.Live) + len(mark.Env) + markupBytes
+		}
+		for i, body := range [...]Body{from.Request.Body, from.Translated.Body, from.Live, from.Env} {
+			if to.Bodies[i] = d.addBody(body, &spent); to.Bodies[i].Cut {
+				cut++
+			}
+		}
+		all[held].step.Details = to
+	}
+	if held < len(all) {
+		notices = append(notices, fmt.Sprintf("To stay quick, this page holds the bodies of %s of %s, those that differ first. "+
+			"Run fewer probes to see the others.", count(held), plural(len(all), "step")))
+	}
+	if cut > 0 {
+		notices = append(notices, fmt.Sprintf("This page holds only the first %s of each larger body (%s in all).",
+			humanize.IBytes(pageBodyBytes), count(cut)))
+	}
+	return notices
+}
+
+func (d *pageData) addBody(body Body, spent *int) pageBody {
+	text, cut := body.Text, len(body.Text) > pageBodyBytes
+	if cut {
+		text = strings.ToValidUTF8(text[:pageBodyBytes], "")
+	}
+	index, known := d.textIndex[text]
+	if !known {
+		index, d.textIndex[text], d.Texts = len(d.Texts), len(d.Texts), append(d.Texts, text)
+		*spent += len(text)
+	}
+	return pageBody{body.Kind, index, body.Bytes, cut}
+}
+
+func (r Request) url() string {
+	if r.Query == "" {
+		return r.Path
+	}
+	return r.Path + "?" + r.Query
+}
