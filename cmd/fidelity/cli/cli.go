@@ -73,10 +73,10 @@ func Run(ctx context.Context, ext Extensions, args []string, stdin io.Reader, st
 		return statusFailed
 	case errors.Is(err, errClosedPipe):
 		return stopped{syscall.SIGPIPE}.status()
+	case cmd.Name() == reaName:
+		return a.failAsREA(err)
 	}
-	for line := range strings.SplitSeq(err.Error(), "\n") {
-		a.say(line)
-	}
+	a.sayAll(err)
 	if errors.As(err, new(usageError)) {
 		a.say(fmt.Sprintf("run '%s --help' for usage", cmd.CommandPath()))
 	}
@@ -123,6 +123,13 @@ func (a *app) say(line string) {
 	a.mu.Lock()
 	defer a.mu.Unlock()
 	_, _ = fmt.Fprintln(a.stderr, "fidelity:", printable(line)) // there is nowhere to report a failure
+}
+
+// sayAll gives each of the errors that err joins a line.
+func (a *app) sayAll(err error) {
+	for line := range strings.SplitSeq(strings.TrimSpace(err.Error()), "\n") {
+		a.say(line)
+	}
 }
 
 // showStatus replaces the progress line, or with "" removes it.

@@ -11,7 +11,10 @@ func init() { cobra.EnableCommandSorting = false }
 
 func (a *app) commands() []*cobra.Command {
 	return []*cobra.Command{
-		// One command a line, in the order that help lists them.
+		a.compareCommand(),
+		a.diffCommand(),
+		a.reportCommand(),
+		a.reaCommand(),
 	}
 }
 

@@ -9,8 +9,7 @@ import (
 	"io/fs"
 	"os"
 
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
+	"github.com/fidelity/fidelity/evidence"
 )
 
 // maxSaved bounds a config or a report, once inflated.
@@ -34,11 +33,11 @@ func (a *app) readSaved(path string) (text []byte, err error) {
 			return nil, fileError(path, err)
 		}
 	}
-	text, err = io.ReadAll(io.LimitReader(transform.NewReader(in, unicode.BOMOverride(transform.Nop)), maxSaved+1))
+	text, err = io.ReadAll(io.LimitReader(in, maxSaved+1))
 	if len(text) > maxSaved {
-		err = errors.New("larger than 1 GiB, the limit for a config or a report")
+		return nil, fmt.Errorf("%s: larger than 1 GiB, the limit for a config or a report", path)
 	}
-	return text, fileError(path, err)
+	return evidence.DecodeText(text), fileError(path, err)
 }
 
 // fileError says "path: cause", with neither the system call nor a temporary name. It is nil if err is.

@@ -1,0 +1,130 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/fidelity/fidelity/stages/step"
+)
+
+type compareFlags struct {
+	runFlags
+	env         environmentFlags
+	probes      []string
+	environment string
+}
+
+func (a *app) compareCommand() *cobra.Command {
+	f := new(compareFlags)
+	cmd := &cobra.Command{
+		Use:   "compare [MANIFEST] --evidence CAPTURE --probe PATH...",
+		Short: "Build an environment from a capture, and judge it against recordings of the application",
+		Long: `Build a stateful environment from one capture of a web application, replay probes
+of the real application against it, and report each call that it answers otherwise.
+
+A capture or probe is a HAR or REA's Evidence, plain or gzipped. Each probe starts
+from the state that the capture started from. Without a MANIFEST of REA's, the tools
+are derived from the capture. The exit status is 0 unless a gate fails.
+
+` + a.passesHelp() + a.environmentsHelp(),
+		Example: `  fidelity compare --evidence capture.har --probe probes/
+  fidelity compare --evidence capture.har --probe probes/ --output - --output report.html
+  fidelity compare --evidence capture.har --probe probes/ --min-agreement 0.9`,
+		Args: manifestArgument,
+		RunE: func(cmd *cobra.Command, args []string) error { return a.runCompare(cmd.Context(), f, args) },
+	}
+	a.registerCompare(cmd, f, "text")
+	return cmd
+}
+
+// manifestArgument catches the shell's expansion of "--probe *.har".
+func manifestArgument(_ *cobra.Command, args []string) error {
+	if len(args) > 1 {
+		return usagef("unexpected argument %q: give each probe its own --probe, or name their folder", args[1])
+	}
+	return nil
+}
+
+func (a *app) registerCompare(cmd *cobra.Command, f *compareFlags, defaultFormat string) {
+	f.env.registerEvidence(cmd)
+	cmd.Flags().StringArrayVarP(&f.probes, "probe", "p", nil, "a recording of the application, or a folder of them; repeat `PATH` for more")
+	markPaths(cmd, "probe")
+	if len(a.ext.Environments) > 0 {
+		cmd.Flags().StringVar(&f.environment, "environment", "", "judge the environment of this `NAME` in the simulator's place")
+		completeFrom(cmd, "environment", a.environmentNames())
+	}
+	a.registerRun(cmd, &f.runFlags, defaultFormat)
+	f.env.registerLimits(cmd)
+}
+
+func (a *app) runCompare(ctx context.Context, f *compareFlags, args []string) error {
+	if len(f.probes) == 0 {
+		return usagef("--probe PATH is needed: a recording of the application, or a folder of them")
+	}
+	in := &f.env.inputFlags
+	probes, err := in.list(f.probes)
+	if err != nil {
+		return blame(err, "probe")
+	}
+	run, err := a.newRun(&f.runFlags, in, probes, probes, slices.Concat(args, f.env.evidence))
+	if err != nil {
+		return err
+	}
+	run.settings = fmt.Sprint(f.env.trust, f.env.maxRules)
+
+	setup, err := a.readEvidence(ctx, &f.env, args)
+	if err != nil {
+		return err
+	}
+	run.noteEvidence(setup.Captures)
+	env, err := a.environment(ctx, f, setup)
+	if err != nil {
+		return err
+	}
+	r, err := run.judge(ctx, env)
+	if closer, ok := env.(io.Closer); ok {
+		err = errors.Join(err, closer.Close())
+	}
+	if err != nil {
+		return err
+	}
+	return run.finish(ctx, r)
+}
+
+// environment returns what is to be judged.
+func (a *app) environment(ctx context.Context, f *compareFlags, setup Setup) (step.Environment, error) {
+	if f.environment != "" {
+		i := slices.Index(a.environmentNames(), f.environment)
+		if i < 0 {
+			return nil, usagef("unknown --environment %q: want one of %s", f.environment, strings.Join(a.environmentNames(), ", "))
+		}
+		return a.ext.Environments[i].New(ctx, setup)
+	}
+	return f.env.learn(ctx, setup)
+}
+
+func (a *app) environmentNames() []string {
+	var names []string
+	for _, env := range a.ext.Environments {
+		names = append(names, env.Name)
+	}
+	return names
+}
+
+func (a *app) environmentsHelp() string {
+	if len(a.ext.Environments) == 0 {
+		return ""
+	}
+	help := "\n\nEnvironments, for --environment:"
+	for _, env := range a.ext.Environments {
+		help += helpEntry(env.Name, cmp.Or(env.Doc, "no description"))
+	}
+	return help
+}

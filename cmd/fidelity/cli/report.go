@@ -1,0 +1,153 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"io"
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"github.com/fidelity/fidelity/stages/report"
+)
+
+func (a *app) reportCommand() *cobra.Command {
+	var f reportFlags
+	cmd := &cobra.Command{
+		Use:   "report REPORT.json...",
+		Short: "Merge saved reports, render them in another format, or hold them to a gate",
+		Long: `Read JSON reports of compare or diff, and write them as one.
+
+All the shards of a run, in any order, give the report of the whole run. A missing,
+repeated or foreign shard is an error. HTML shows bodies only if the run had --details.`,
+		Example: `  fidelity report report.json --output report.html
+  fidelity report shard-*.json --format json --min-agreement 0.95`,
+		Args: argsBetween(1, -1),
+		RunE: func(cmd *cobra.Command, args []string) error { return a.runReport(cmd.Context(), &f, args) },
+	}
+	f.register(cmd, "text")
+	return cmd
+}
+
+func (a *app) runReport(ctx context.Context, f *reportFlags, paths []string) error {
+	plan, err := a.planReport(f, paths)
+	if err != nil {
+		return err
+	}
+	parts, faults := make([]report.Part, len(paths)), make([]error, len(paths))
+	for i, path := range paths {
+		parts[i].Name = path
+		parts[i].Report, faults[i] = a.readReport(path)
+	}
+	if err := errors.Join(faults...); err != nil {
+		return err
+	}
+	merged, err := report.Merge(parts...)
+	if err != nil {
+		return err
+	}
+	if first := parts[0].Report; len(parts) == 1 {
+		merged.Gates = first.Gates // shown as they were, unless new ones are given
+	}
+	plan.details = true
+	return a.deliver(ctx, plan, merged)
+}
+
+func (a *app) readReport(path string) (*report.Report, error) {
+	text, err := a.readSaved(path)
+	if err != nil {
+		return nil, err
+	}
+	r, err := report.ReadJSON(text)
+	return r, fileError(path, err)
+}
+
+// reportFlags says where a report goes, and what it must meet.
+type reportFlags struct {
+	outputFlags
+	minAgreement share
+	baseline     string
+}
+
+func (f *reportFlags) register(cmd *cobra.Command, defaultFormat string) {
+	others := slices.DeleteFunc([]string{"text", "json", "html", "junit", "markdown"}, func(s string) bool { return s == defaultFormat })
+	f.outputFlags.register(cmd, append([]string{defaultFormat}, others...)...)
+	cmd.Flags().Var(&f.minAgreement, "min-agreement", "gate: fail unless at least this `SHARE` of steps agree, such as 0.95")
+	cmd.Flags().StringVar(&f.baseline, "baseline", "", "gate: fail if a step that agreed in this JSON `REPORT` no longer does")
+	markPaths(cmd, "baseline")
+}
+
+// A reportPlan is reportFlags, checked before any work is done.
+type reportPlan struct {
+	outputs outputs
+	gates   report.Gates
+	details bool // the JSON keeps the details that the report has
+}
+
+func (a *app) planReport(f *reportFlags, inputs []string) (plan reportPlan, err error) {
+	plan.gates.MinAgreement = f.minAgreement.value
+	if plan.outputs, err = f.resolve(inputs...); err == nil && f.baseline != "" {
+		plan.gates.Baseline, err = a.readReport(f.baseline)
+	}
+	return plan, err
+}
+
+// deliver checks the gates and writes the report. It returns errFailed if a gate failed.
+func (a *app) deliver(ctx context.Context, plan reportPlan, r *report.Report) error {
+	verdict := plan.gates.Check(r)
+	if verdict != nil {
+		r.Gates = verdict
+	}
+	err := a.write(ctx, plan.outputs, func(w io.Writer, format string, colour bool) error {
+		switch format {
+		case "json":
+			if !plan.details && plan.outputs.wants("html") {
+				return withoutDetails(r).WriteJSON(w)
+			}
+			return r.WriteJSON(w)
+		case "html":
+			return r.WriteHTML(w)
+		case "junit":
+			return r.WriteJUnit(w)
+		case "markdown":
+			return r.WriteMarkdown(w)
+		}
+		return r.WriteText(w, colour)
+	})
+	if err != nil || verdict == nil {
+		return err
+	}
+	if !slices.Contains(plan.outputs, output{"text", standardStream}) {
+		a.explain(verdict)
+	}
+	if !verdict.Passed {
+		return errFailed
+	}
+	return nil
+}
+
+// explain puts in a CI job's log what would otherwise be only in a file.
+func (a *app) explain(verdict *report.Verdict) {
+	for _, note := range verdict.Notes {
+		a.warn("%s", note)
+	}
+	for _, check := range verdict.Checks {
+		if !check.Passed {
+			a.say("the " + check.Gate + " gate failed: " + check.Reason)
+		}
+	}
+}
+
+// withoutDetails returns the report that a run would have made had it not also written HTML.
+func withoutDetails(r *report.Report) *report.Report {
+	bare := *r
+	bare.Probes = slices.Clone(r.Probes)
+	for i := range bare.Probes {
+		p := &bare.Probes[i]
+		p.IDMap, p.Results = nil, slices.Clone(p.Results)
+		for j := range p.Results {
+			p.Results[j].Details = nil
+		}
+	}
+	return &bare
+}

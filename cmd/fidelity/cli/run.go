@@ -1,0 +1,169 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"github.com/fidelity/fidelity/evidence"
+	"github.com/fidelity/fidelity/pipeline/compare"
+	"github.com/fidelity/fidelity/stages/report"
+	"github.com/fidelity/fidelity/stages/step"
+)
+
+// runFlags is what compare and diff share.
+type runFlags struct {
+	reportFlags
+	options       compare.Options
+	with, without []string
+	noise         []string
+	shard         shardFlag
+}
+
+func (a *app) registerRun(cmd *cobra.Command, f *runFlags, defaultFormat string) {
+	flags, o := cmd.Flags(), &f.options
+	f.register(cmd, defaultFormat)
+	flags.BoolVar(&o.Details, "details", false, "keep bodies, translations and the id map in the JSON report")
+	flags.BoolVar(&o.ShowSecrets, "show-secrets", false, "do not mask values under names such as password and token")
+	flags.BoolVar(&o.Strict, "strict", false, "judge by REA's rules alone, with no optional pass")
+	flags.StringSliceVar(&f.with, "pass", nil, "turn on the pass of this `NAME`, also under --strict")
+	flags.StringSliceVar(&f.without, "no-pass", nil, "turn off the pass of this `NAME`")
+	flags.StringArrayVar(&o.Ignore, "ignore", nil, "excuse what matches this `RULE`: a JSON pointer with wildcards, after a tool or route if it is for one")
+	flags.StringArrayVar(&f.noise, "noise", nil, "excuse what varies between the live recordings and their twins of the same name at `PATH`")
+	flags.Var((*size)(&o.MaxBody), "max-body", "compare bodies over this `SIZE` by status alone (default 32MiB; 256KiB under --strict)")
+	flags.VarP((*positive)(&o.Jobs), "jobs", "j", "judge `N` probes at once (default: one a core)")
+	flags.Var(&f.shard, "shard", "judge only share `I/N` of the probes, I from 1; \"fidelity report\" merges the shares")
+	flags.BoolVar(&o.KeepGoing, "keep-going", false, "report the probes that can be read, though others cannot; the exit status is still 2")
+	markPaths(cmd, "noise")
+	completeFrom(cmd, "pass", a.passNames())
+	completeFrom(cmd, "no-pass", a.passNames())
+}
+
+// A run is one comparison, from its checked flags to its report.
+type run struct {
+	*app
+	in       *inputFlags
+	plan     reportPlan
+	options  compare.Options
+	shard    report.Shard
+	probes   []string // of all shards
+	partners []string // in a diff, each probe's other side
+	settings string   // what shapes the report and is not in it, for telling shards apart
+	captures []string // the evidence's ids
+	warnings warnings
+}
+
+// newRun checks the flags. Twins pair with the live files, which are the probes and any that a diff left unpaired.
+func (a *app) newRun(f *runFlags, in *inputFlags, probes, live, otherInputs []string) (*run, error) {
+	r := &run{app: a, in: in, options: f.options, shard: report.Shard(f.shard), probes: probes}
+	r.options.Log, r.options.Stages, in.jobs = a.log(), a.ext.Stages, f.options.Jobs
+	if err := a.choosePasses(&r.options, f.with, f.without); err != nil {
+		return nil, err
+	}
+	twins, err := in.list(f.noise)
+	if err != nil {
+		return nil, err
+	}
+	if err := r.pairTwins(live, twins); err != nil {
+		return nil, err
+	}
+	if r.plan, err = a.planReport(&f.reportFlags, slices.Concat(live, twins, otherInputs)); err != nil {
+		return nil, err
+	}
+	r.plan.details = f.options.Details
+	r.options.Details = f.options.Details || r.plan.outputs.wants("html")
+	return r, nil
+}
+
+// pairTwins gives every shard all the twins, so that all learn the same noise.
+func (r *run) pairTwins(live, twins []string) error {
+	partners, spare := pairByName(live, twins)
+	if len(live) == 1 && len(twins) == 1 {
+		partners, spare = twins, nil
+	}
+	if len(twins) > 0 && len(spare) == len(twins) {
+		return usagef("--noise: no twin has the name of a live recording (the first is %s)", twins[0])
+	}
+	for _, path := range spare {
+		r.log().Info("this twin has no live recording of its name", "file", path)
+	}
+	for i, twin := range partners {
+		if twin != "" {
+			r.options.Twins = append(r.options.Twins, compare.Twin{Live: r.probe(i, live[i]), Again: r.probe(i, twin)})
+		}
+	}
+	return nil
+}
+
+func (r *run) probe(position int, path string) compare.Probe {
+	return compare.Probe{Label: r.in.label(path), Load: func(ctx context.Context) (*evidence.Capture, error) {
+		capture, err := r.readCapture(ctx, r.in, path)
+		if err == nil {
+			err = capture.CheckProbe()
+		}
+		if err != nil {
+			return nil, blame(err, "probe", position)
+		}
+		r.warnings.add(path, capture.Warnings()...)
+		if slices.Contains(r.captures, capture.ID) {
+			r.warnings.add(path, "it is also evidence, so it shows what the environment remembers, not what it has learned")
+		}
+		return capture, nil
+	}}
+}
+
+func (r *run) noteEvidence(captures []*evidence.Capture) {
+	for _, capture := range captures {
+		r.captures = append(r.captures, capture.ID)
+	}
+}
+
+// judge runs this shard's probes against env.
+func (r *run) judge(ctx context.Context, env step.Environment) (*report.Report, error) {
+	var probes []compare.Probe
+	var files []string
+	for i, path := range r.probes {
+		if r.shard.Of == 0 || r.shard.Has(i) {
+			probes, files = append(probes, r.probe(i, path)), append(files, path)
+			if r.partners != nil {
+				files = append(files, r.partners[i])
+			}
+		}
+	}
+	progress := r.showProgress("comparing", r.in, files, len(probes))
+	defer progress.stop()
+	r.options.Progress = func(*report.Probe) { progress.probesDone.Add(1) }
+	return compare.Run(ctx, env, probes, r.options)
+}
+
+// finish warns, checks the gates and writes the report. A probe that failed is an error, after the report is written.
+func (r *run) finish(ctx context.Context, result *report.Report) error {
+	if r.shard.Of > 0 {
+		settings := fmt.Sprint(r.settings, r.plan.details, r.options.ShowSecrets)
+		r.shard.Run = runDigest(settings, slices.Concat(r.probes, r.partners))
+		result.Shard = &r.shard
+	}
+	var failures []error
+	for i := range result.Probes {
+		p := &result.Probes[i]
+		if p.Failure != "" {
+			failures = append(failures, fmt.Errorf("probe %s: %s", p.Label, p.Failure))
+		} else if looksForeign(p, result.Command) {
+			r.warnings.add(p.Label, "it looks like a recording of another application: hardly any of its calls is known to the other side")
+		}
+	}
+	for _, line := range r.warnings.lines() {
+		r.warn("%s", line)
+	}
+	err := r.deliver(ctx, r.plan, result)
+	if len(failures) > 0 && (err == nil || errors.Is(err, errFailed)) {
+		return incompleteError{errors.Join(failures...)}
+	}
+	return err
+}
+
+// An incompleteError names the probes that failed in a report which was written all the same.
+type incompleteError struct{ error }
