@@ -94,5 +94,5 @@ func (o overview) render() (string, error) {
 	}
 	var body strings.Builder
 	err = t.Execute(&body, o)
-	return safetext.Lines(strings.ReplaceAll(body.String(), "\r\n", "\n")), err
+	return body.String(), err
 }

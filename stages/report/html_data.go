@@ -23,6 +23,9 @@ type pageData struct {
 	OtherSide string              `json:"otherSide"`
 	Meanings  map[Category]string `json:"meanings"`
 	Probes    []pageProbe         `json:"probes"`
+	// Causes and Tools are the overview's rows.
+	Causes []Cause `json:"causes"`
+	Tools  []Tool  `json:"tools"`
 	// Texts holds each distinct body once.
 	Texts []string `json:"texts"`
 	// Detailed says that the report had details, so a step without them lost them to the bound.
@@ -75,6 +78,8 @@ func (r *Report) pageData() (*pageData, []string) {
 	for _, category := range categoryOrder {
 		d.Meanings[category] = r.meaning(category)
 	}
+	d.Causes, _ = firstOf(r.Causes, htmlCauses)
+	d.Tools, _ = firstOf(r.Tools, htmlTools)
 	notices := d.addProbes(r.Probes)
 	return d, append(notices, d.addDetails(r)...)
 }

@@ -55,7 +55,7 @@ func (p Page) Write(w io.Writer) error {
 	}
 	// A browser hashes a script with line feeds alone, however a checkout ended its lines.
 	digest := sha256.Sum256([]byte(strings.ReplaceAll(p.Script, "\r\n", "\n")))
-	_, err = fmt.Fprintf(w, shell, base64.StdEncoding.EncodeToString(digest[:]), safetext.XML(p.Title),
+	_, err = fmt.Fprintf(w, shell, base64.StdEncoding.EncodeToString(digest[:]), safetext.XML(safetext.Terminal(p.Title)),
 		baseStyle, p.Style, p.Body, data, p.Script)
 	return err
 }

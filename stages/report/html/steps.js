@@ -6,7 +6,7 @@ const filters = { text: byId("text"), tool: byId("tool"), category: byId("catego
 const grid = byId("grid");
 
 function matches(step, text, tool, category) {
-  if (tool && visible(step.tool ?? "") !== tool) return false;
+  if (tool && step.tool !== tool) return false;
   if (category && !step.categories?.includes(category)) return false;
   if (!text) return true;
   step.words ??= [stepName(step), stepCall(step), step.tool, ...(step.differences ?? []).flatMap(Object.values)].join("\n").toLowerCase();
@@ -83,21 +83,23 @@ function setFilters({ tool = "", category = "" }) {
   applyFilters();
 }
 
-// The overview's buttons say what they do, and their rows to what.
-document.querySelector(".lead").onclick = (event) => {
-  const button = event.target.closest("[data-do]");
-  if (!button) return;
-  const row = button.closest("[data-tool]").dataset;
-  if (button.dataset.do === "filter") {
-    setFilters(row);
-    byId("steps").scrollIntoView();
-    filters.tool.focus({ preventScroll: true });
-  } else {
-    const example = steps.find((step) => step.n === Number(row.ordinal) && visible(step.probe.label) === row.probe &&
-      step.categories?.includes(row.category));
-    if (example) openStep(example);
-  }
-};
+function showStepsOf(causeOrTool) {
+  setFilters(causeOrTool);
+  byId("steps").scrollIntoView();
+  filters.tool.focus({ preventScroll: true });
+}
+
+function openExample({ example, category }) {
+  const step = steps.find((s) => s.n === example.ordinal && s.probe.label === example.probe && s.categories?.includes(category));
+  if (step) openStep(step);
+}
+
+for (const button of byId("tools").querySelectorAll("button")) button.onclick = () => showStepsOf(data.tools[button.dataset.row]);
+for (const row of document.querySelectorAll("#causes [data-row]")) {
+  const [all, example] = row.querySelectorAll("button");
+  all.onclick = () => showStepsOf(data.causes[row.dataset.row]);
+  example.onclick = () => openExample(data.causes[row.dataset.row]);
+}
 
 function showUncompared() {
   const records = data.probes.flatMap((probe) => (probe.unobserved ?? []).map((record) => [`${probe.label} #${record.ordinal}`, record.reason]));
@@ -116,7 +118,7 @@ function showIdMaps() {
   show();
 }
 
-const addOptions = (select, names) => [...new Set(names)].sort().forEach((name) => select.append(el("option", { value: visible(name) }, name)));
+const addOptions = (select, names) => [...new Set(names)].sort().forEach((name) => select.append(el("option", { value: name }, name)));
 addOptions(filters.tool, steps.flatMap((step) => step.tool ?? []));
 addOptions(filters.category, steps.flatMap((step) => step.categories ?? []));
 for (const filter of Object.values(filters)) filter.oninput = applyFilters;

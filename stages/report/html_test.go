@@ -1,0 +1,86 @@
+package report
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/fidelity/fidelity/evidence/jsonview"
+	"github.com/fidelity/fidelity/stages/internal/browsertest"
+)
+
+func jsonBody(text string) Body { return Body{Kind: "json", Text: text, Bytes: len(text)} }
+
+func TestHTMLInABrowser(t *testing.T) {
+	quoted := string(jsonview.AppendQuoted(nil, hostile))
+	r := reportOf(probeOf("first.har", "++-"), probeOf("second.har", "+-++"), probeOf(hostile, "-"))
+	r.Probes[1].IDMap = []IDPair{{"notes", "7", "42"}}
+	r.Probes[1].Unobserved = []Unobserved{{9, "other-origin"}}
+	r.Probes[1].Results[1].Details = &Details{
+		Request: Request{Path: "/notes/7", Body: Body{Kind: "none"}}, Translated: Request{Path: "/notes/42", Body: Body{Kind: "none"}},
+		Live: jsonBody(`[{"id":1},{"id":7,"title":"old","big":9007199254740993,"note":` + quoted + `}]`),
+		Env:  jsonBody(`[{"title":"new","id":42,"big":9007199254740993,"note":` + quoted + `},{"id":1}]`),
+		Marks: []Mark{
+			{Live: "/1/id", Env: "/0/id", Category: Value, ExcusedBy: "references"},
+			{Live: "/1/title", Env: "/0/title", Category: Value},
+		},
+	}
+	page := browsertest.Open(t, rendered(t, r.WriteHTML))
+	want := func(selector, text string) {
+		t.Helper()
+		got := page.Eval(fmt.Sprintf(`[...document.querySelectorAll(%q)].map((node) => node.textContent).join(" | ")`, selector))
+		if got != text {
+			t.Errorf("%s has %q, want %q", selector, got, text)
+		}
+	}
+	want("h1", "62.5% agreement: 5 of 8 steps")
+	want("#matching", "3 of 8 differ")
+	want("#ids td", "notes | 7 | 42")
+	want("#records td", "second.har #9 | other-origin")
+
+	page.Press("/", "s", "e", "c")
+	want("#matching", "4 of 8 match")
+
+	page.Press("Tab", "Tab", "Tab", "Tab", "ArrowRight", "Enter")
+	want("dialog[open] h2", "GET /notes/1")
+	want("dialog td.changed", `"title": "old"value | "title": "new"value`)
+	want("dialog td.excused", `GET /notes/7translated | GET /notes/42translated | "id": 7references | "id": 42references`)
+	if text := page.Eval(`document.querySelector("dialog").textContent`); !strings.Contains(text, "9007199254740993") || !strings.Contains(text, quoted) {
+		t.Errorf("a number or a text is not as it was recorded: %s", text)
+	}
+	page.Press("ArrowRight")
+	want("dialog[open] h2", "GET /notes/2")
+	page.Press("Escape")
+	want("dialog[open] h2", "")
+
+	page.Eval(`document.querySelector("#tools [title=tool_2]").click()`)
+	want("#list tbody button", "first.har #2 | second.har #2")
+	page.Eval(`document.querySelector("#causes [data-row='0'] button").click()`)
+	want("#list tbody button", "first.har #2")
+	page.Eval(`document.querySelector("#causes [data-row='2'] .example button").click()`)
+	want("dialog[open] h2", "GET /notes/0")
+	if n := page.Eval(`document.images.length + document.scripts.length`); n != "2" {
+		t.Errorf("recorded markup made elements: there are %s images and scripts", n)
+	}
+}
+
+func TestHTMLBoundsItsBodiesAndSaysSo(t *testing.T) {
+	r := largeReport(6, strings.Repeat("+", 9)+"-")
+	if out := rendered(t, r.WriteHTML); !strings.Contains(out, "saved without --details") {
+		t.Error("a page without bodies does not say why")
+	}
+	for i := range r.Probes {
+		for j := range r.Probes[i].Results {
+			r.Probes[i].Results[j].Details = &Details{Live: jsonBody(fmt.Sprintf(`"%d.%d %s"`, i, j, strings.Repeat("x", pageBodyBytes)))}
+		}
+	}
+	out := rendered(t, r.WriteHTML)
+	if len(out) > pageDetailBytes+2*pageBodyBytes {
+		t.Errorf("the page has %d bytes", len(out))
+	}
+	for _, want := range []string{"the bodies of 32 of 60 steps", "only the first 256 KiB", `5.9 xxx`} {
+		if !strings.Contains(out, want) {
+			t.Errorf("the page lacks %q", want)
+		}
+	}
+}
