@@ -50,6 +50,7 @@ func Main(ext Extensions) {
 		cancel(stop)
 		time.Sleep(stopGrace) // a blocked read cannot be cancelled
 		atomicfile.DiscardAll()
+		_, _ = fmt.Fprintln(os.Stderr, "fidelity:", stop)
 		os.Exit(stop.status())
 	}()
 	os.Exit(Run(ctx, ext, os.Args[1:], os.Stdin, os.Stdout, os.Stderr))
