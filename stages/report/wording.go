@@ -66,7 +66,7 @@ func (r *Report) headline() string {
 
 // subject says what was compared with what.
 func (r *Report) subject() string {
-	text := fmt.Sprintf("%s against the environment %s", plural(r.Summary.Probes, "probe"), r.Environment.Name)
+	text := strings.TrimSpace(fmt.Sprintf("%s against the environment %s", plural(r.Summary.Probes, "probe"), r.Environment.Name))
 	if r.isDiff() {
 		text = fmt.Sprintf("%s against %s", plural(r.Summary.Probes, "recording"), r.Environment.Name)
 	} else if r.Environment.State == "replay-only" {

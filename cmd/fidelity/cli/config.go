@@ -3,6 +3,7 @@ package cli
 import (
 	"errors"
 	"fmt"
+	"maps"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -57,8 +58,8 @@ func (a *app) applyConfig(cmd *cobra.Command, path string) error {
 
 func applySetting(cmd *cobra.Command, key string, value jsonview.Value, dir string) error {
 	known := settings(cmd.Root())
-	if !slices.Contains(known, key) {
-		return fmt.Errorf("unknown key %q%s", key, suggestion(key, known))
+	if known[key] == nil {
+		return fmt.Errorf("unknown key %q%s", key, suggestion(key, slices.Sorted(maps.Keys(known))))
 	}
 	flag := cmd.Flags().Lookup(key)
 	if flag == nil {
@@ -83,18 +84,30 @@ func applySetting(cmd *cobra.Command, key string, value jsonview.Value, dir stri
 	return nil
 }
 
-// settings returns the keys that a config may have.
-func settings(root *cobra.Command) []string {
-	keys := []string{"verbose"}
+// settings returns the keys that a config may have, each with the first flag of that name.
+func settings(root *cobra.Command) map[string]*pflag.Flag {
+	flags := map[string]*pflag.Flag{"verbose": root.PersistentFlags().Lookup("verbose")}
 	for _, cmd := range root.Commands() {
 		cmd.LocalFlags().VisitAll(func(flag *pflag.Flag) {
-			if flag.Name != "help" && cmd.Runnable() {
-				keys = append(keys, flag.Name)
+			if flags[flag.Name] == nil && flag.Name != "help" {
+				flags[flag.Name] = flag
 			}
 		})
 	}
-	slices.Sort(keys)
-	return slices.Compact(keys)
+	return flags
+}
+
+// settingKinds returns the JSON types that a flag's value may have, the usual one first.
+func settingKinds(flag *pflag.Flag) []jsonview.Kind {
+	switch flag.Value.Type() {
+	case "bool":
+		return []jsonview.Kind{jsonview.Bool}
+	case "int", "int64", "uint64", "float64", "count":
+		return []jsonview.Kind{jsonview.Number}
+	case "size":
+		return []jsonview.Kind{jsonview.String, jsonview.Number}
+	}
+	return []jsonview.Kind{jsonview.String}
 }
 
 // settingTexts returns a setting as the command line would give it, once for each repeat of the flag.
@@ -106,15 +119,7 @@ func settingTexts(flag *pflag.Flag, value jsonview.Value) ([]string, error) {
 			values = append(values, element)
 		}
 	}
-	kinds := []jsonview.Kind{jsonview.String}
-	switch flag.Value.Type() {
-	case "bool":
-		kinds[0] = jsonview.Bool
-	case "int", "int64", "uint64", "float64", "count":
-		kinds[0] = jsonview.Number
-	case "size":
-		kinds = append(kinds, jsonview.Number)
-	}
+	kinds := settingKinds(flag)
 	texts := make([]string, len(values))
 	for i, v := range values {
 		if !slices.Contains(kinds, v.Kind()) {
