@@ -217,8 +217,10 @@ func (m *Memory) teach(ids *space, live, env string, entity jsonview.Value, scop
 // namesOtherThings reports whether a clash is only one of names: the entities that hold either id are plainly not
 // this one, and are either another parent's children or another kind of object.
 func (s *space) namesOtherThings(live, env string, entity jsonview.Value, scope string) bool {
-	if holder := s.byEnv[env]; holder != nil && resemble(holder.entity, entity).differing == 0 {
-		return false
+	if holder := s.byEnv[env]; holder != nil {
+		if r := resemble(holder.entity, entity); r.differing == 0 && !r.disjoint() {
+			return false
+		}
 	}
 	for _, holder := range []*link{s.byLive[live], s.byEnv[env]} {
 		if holder == nil {

@@ -110,11 +110,9 @@ type Finding struct {
 func (p *Place) finding(by string) Finding {
 	c := p.comparison
 	var buffer [128]byte
-	f := Finding{
-		Category: p.category, Live: p.live, Env: p.env, Paired: int(p.paired), Secret: c.isSecret(&p.spot), By: by,
-		Pointer: string(c.pointer(buffer[:0], &p.spot, livePointer)),
-		Pattern: string(c.pointer(buffer[:0], &p.spot, patternPointer)),
-	}
+	f := Finding{Category: p.category, Live: p.live, Env: p.env, Paired: int(p.paired), Secret: c.isSecret(&p.spot), By: by}
+	f.Pointer = string(c.pointer(buffer[:0], &p.spot, livePointer))
+	f.Pattern = string(c.pointer(buffer[:0], &p.spot, patternPointer))
 	if c.memory.rules.Details {
 		f.EnvPointer = string(c.pointer(buffer[:0], &p.spot, envPointer))
 	}

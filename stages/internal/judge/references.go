@@ -42,7 +42,7 @@ func (m *Memory) bind(f *field, inArray bool) {
 	if len(f.words) > 0 {
 		last = f.words[len(f.words)-1]
 	}
-	if f.measure || f.timeNamed || !f.idNamed && !inArray && singular(last) != last {
+	if f.measure || f.timeNamed && !f.idNamed && !anyIn(referenceWords, f.words) || !f.idNamed && !inArray && singular(last) != last {
 		f.literal = true
 		return
 	}
@@ -100,6 +100,7 @@ func (p *Place) sameNumber(live, env string) bool {
 		return false
 	}
 	ids := p.collectionBeside()
+	declared := ids != nil || f.idNamed
 	if ids == nil {
 		ids = f.space.resolve()
 	}
@@ -126,7 +127,7 @@ func (p *Place) sameNumber(live, env string) bool {
 	f.accepted++
 	confirmed := ids.isConfirmed(l)
 	f.proved = f.proved || confirmed && (f.named || len(f.equals) == 0 && len(f.pairs) > 1)
-	if f.idNamed || f.proved || f.named && f.accepted > 2 && m.sawShifted {
+	if declared || f.proved || f.named && f.accepted > 2 && m.sawShifted {
 		if !confirmed {
 			l.uses++
 		}
@@ -251,7 +252,11 @@ func (m *Memory) settleNumber(f *field, ids *space, l *link) verdict {
 }
 
 // explained reports whether one collection has every pair that the field showed, equal ones too.
+// A single pair of small numbers is too easily there by chance.
 func (m *Memory) explained(f *field) bool {
+	if only := f.pairs[0]; !f.named && len(f.pairs) == 1 && len(only.live)+len(only.env) < 4 {
+		return false
+	}
 	return slices.ContainsFunc(m.order, func(s *space) bool {
 		return !slices.ContainsFunc(f.pairs, func(l *link) bool { return !s.confirms(l.live, l.env) }) &&
 			!slices.ContainsFunc(f.equals, func(id string) bool { return !s.confirms(id, id) })

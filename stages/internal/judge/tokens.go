@@ -1,6 +1,7 @@
 package judge
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/fidelity/fidelity/evidence/jsonview"
@@ -69,8 +70,9 @@ func (p *Place) tokenSpan(t *textPair) bool {
 	}
 	l.secret = p.comparison.isSecret(&p.spot)
 	// MIME leaves a boundary, and HTTP a nonce, to the sender's whim.
-	before := strings.ToLower(strings.TrimRight(t.prefix(start), `="-_ `))
-	l.vouched = strings.HasSuffix(before, "boundary") || strings.HasSuffix(before, "nonce")
+	before := t.prefix(start)
+	parameter := strings.ToLower(before[runStart(before, len(before), max(0, len(before)-longestWord), func(c byte) bool { return c > ' ' && c != ';' }):])
+	l.vouched = strings.HasPrefix(parameter, "boundary=") || strings.HasPrefix(parameter, "nonce=")
 	p.useToken(l)
 	return t.skip(end, end)
 }
@@ -205,13 +207,18 @@ func (c *Comparison) noteEqualToken(s *spot) {
 	}
 }
 
-// settleTokens lets a token that a request sent back speak for its fields, and each field for all its tokens.
+// settleTokens lets a token that a request sent back speak for every field of its name, and each field for all its
+// tokens, wherever else they show.
 func (m *Memory) settleTokens() {
+	issued := map[string]bool{}
+	for _, f := range m.tokenFields {
+		if f.name != "" && (f.issued || slices.ContainsFunc(f.runs, func(use tokenUse) bool { return use.sent })) {
+			issued[stem(f.words)] = true
+		}
+	}
 	for range 2 {
 		for _, f := range m.tokenFields {
-			for _, use := range f.runs {
-				f.issued = f.issued || use.sent
-			}
+			f.issued = f.issued || issued[stem(f.words)]
 			for _, use := range f.runs {
 				switch m.judgeToken(f, use) {
 				case verified:
