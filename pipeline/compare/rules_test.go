@@ -63,13 +63,13 @@ func TestIgnoreRules(t *testing.T) {
 }
 
 func TestNoiseIsOnlyWhatThePassesLeave(t *testing.T) {
-	live, twin := sides(writers + `GET /pick => {"writer":«2|3»,"load":«1|2»,"tags":[«"a","b"|"b","a"»],"key":"` + uuids1 + `"}`)
+	live, twin := sides(writers + `GET /pick => {"writer":«2|3»,"load":«1|2»,"tags":[«"a","b"|"b","a"»],"key":"` + uuids1 + `","copy":"` + uuids1 + `"}`)
 	options := compare.Options{Twins: []compare.Twin{{Live: compare.Loaded(live), Again: compare.Loaded(twin)}}}
 	r := diffOf(t, writers+`GET /pick => {"writer":«2|4»,"load":«1|9»,"tags":[«"a","b"|"a","c"»],"key":"«0b6f3c1e-52a7-4d09-9c3e-7a1f20d4b851|none»"}`, options)
 	if got, want := differences(r), "1 value /writer, 1 value /tags/1, 1 value /key"; got != want {
 		t.Errorf("got %q, want %q", got, want)
 	}
-	if got, want := fmt.Sprint(r.Judge.Noise), "[order get_pick:/tags unverified get_pick:/key value get_pick:/load]"; got != want {
+	if got, want := fmt.Sprint(r.Judge.Noise), "[order get_pick:/tags unverified get_pick:/copy unverified get_pick:/key value get_pick:/load]"; got != want {
 		t.Errorf("learned %s, want %s", got, want)
 	}
 }

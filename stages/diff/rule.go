@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/fidelity/fidelity/stages/internal/judge"
 	"github.com/fidelity/fidelity/stages/internal/pointer"
 	"github.com/fidelity/fidelity/stages/report"
 	"github.com/fidelity/fidelity/stages/step"
@@ -104,7 +105,7 @@ func (r *Rule) excuses(s *step.Translated, d *step.Difference) bool {
 // at that pattern, in that tool. It reports false for a difference that no rule may excuse.
 func NoiseRule(s *step.Judged, d *step.Difference) (Rule, bool) {
 	kind := string(d.Category)
-	if d.Trial != nil && d.Category == report.Value {
+	if d.Trial != nil && d.Category == report.Value && (*judge.Trial)(d.Trial).Recurs() {
 		kind = unverified
 	}
 	if s.Call.Tool == nil || s.Record.Status != s.Answer.Status || !slices.Contains(ruleKinds, kind) {

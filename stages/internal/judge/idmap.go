@@ -16,6 +16,8 @@ type link struct {
 	scope string
 	// uses counts the references that were accepted on this link without a trial.
 	uses int32
+	// shown counts a token's places.
+	shown int32
 
 	contested bool
 	vouched   bool // as a token

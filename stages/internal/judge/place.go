@@ -18,6 +18,7 @@ type Place struct {
 	class      valueClass
 	trials     []trial
 	unverified bool
+	token      *link // on trial
 	spans      spanResult
 }
 
@@ -117,7 +118,7 @@ func (p *Place) finding(by string) Finding {
 		f.EnvPointer = string(c.pointer(buffer[:0], &p.spot, envPointer))
 	}
 	if by != "" && len(p.trials) > 0 {
-		f.Trial = &Trial{slices.Clone(p.trials), by, p.class, p.unverified}
+		f.Trial = &Trial{slices.Clone(p.trials), by, p.class, p.unverified, p.field.named, p.token}
 	}
 	return f
 }

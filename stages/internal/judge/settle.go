@@ -32,7 +32,12 @@ type Trial struct {
 	by         string
 	class      valueClass
 	unverified bool
+	named      bool
+	token      *link
 }
+
+// Recurs reports whether the values on trial name something that comes back, so that there is something to map.
+func (t *Trial) Recurs() bool { return t.named || t.token != nil && t.token.shown > 1 }
 
 // Settle ends the probe. Call it once, before Upholds.
 func (m *Memory) Settle() {

@@ -76,11 +76,11 @@ func (p *Place) wordSpan(t *textPair) (pass string, class valueClass) {
 		}
 	case l != nil:
 		p.useToken(l)
-		t.skip(start+len(l.live), start+len(l.env))
+		t.skip(afterPadding(t.live, start+len(l.live)), afterPadding(t.env, start+len(l.env)))
 		return TokensPass, generatedValue
 	case rules.Embedded && p.numberSpan(t):
 		return EmbeddedPass, idValue
-	case rules.Tokens && p.tokenSpan(t):
+	case rules.Tokens && (p.cursorSpan(t) || p.tokenSpan(t)):
 		return TokensPass, generatedValue
 	}
 	return "", otherValue

@@ -124,7 +124,7 @@ func (m *Memory) watchTokens(f *field) {
 // useToken notes a token's use in a field, and accepts it for good or on trial.
 func (p *Place) useToken(l *link) {
 	c, m, f := p.comparison, p.comparison.memory, p.field
-	if l.vouched {
+	if l.shown++; l.vouched {
 		return
 	}
 	m.watchTokens(f)
@@ -147,6 +147,7 @@ func (p *Place) useToken(l *link) {
 	case unverified:
 		p.unverified = true
 	default:
+		p.token = l
 		p.trials = append(p.trials, func() verdict {
 			if m.texts.confirms(l.live, l.env) {
 				return verified
