@@ -144,11 +144,28 @@ func (t *textWriter) step(p *Probe, s *Step) {
 		follows = fmt.Sprintf("(follows from #%d)", *s.Follows)
 	}
 	t.line(2, t.in(bold, p.Label+" "+s.title()), t.in(faint, follows))
-	differences, _ := firstOf(s.Differences, textDifferences)
+	differences, _ := firstOf(unlike(s.Differences), textDifferences)
 	for _, d := range differences {
 		t.line(4, strings.TrimSpace(t.in(red, string(d.Category))+" "+t.in(plain, d.Pointer)), t.in(plain, t.values(d)))
 	}
 	t.more(4, s.DifferencesTotal-len(differences), "difference")
+}
+
+// unlike drops the differences that repeat an earlier one in another item of a list.
+func unlike(all []Difference) (kept []Difference) {
+	seen := map[string]bool{}
+	for _, d := range all {
+		key := string(d.Category)
+		for token := range strings.SplitSeq(d.Pointer, "/") {
+			if key += "/"; strings.Trim(token, "0123456789") != "" {
+				key += token
+			}
+		}
+		if !seen[key] {
+			kept, seen[key] = append(kept, d), true
+		}
+	}
+	return kept
 }
 
 func (t *textWriter) excused() {

@@ -32,15 +32,20 @@ function verdictOf(step) {
 function differencesOf(step) {
   if (!step.differences) return [];
   const value = (text, other, otherwise) => el("td", text ? el("code", other ? contrast(text, other) : text) : el("span.muted", otherwise));
-  const rows = step.differences.map((d) => el("tr",
+  const row = (d) => el("tr",
     el("td", el("span.tag.bad", d.category)), el("td", el("code", d.pointer)),
     value(d.live, d.env, d.category === "extra-field" ? "absent" : ""),
-    value(d.env, d.live, d.category === "missing-field" ? "absent" : data.meanings[d.category])));
-  const more = step.total - rows.length;
-  return [
-    table("table.differences", ["Difference", "Pointer", "live", data.otherSide], rows),
-    more > 0 && el("p.muted", `And ${plural(more, "more difference")}.`),
-  ];
+    value(d.env, d.live, d.category === "missing-field" ? "absent" : data.meanings[d.category]));
+  const FIRST = 4; // so that the bodies are in view
+  const node = table("table.differences", ["Difference", "Pointer", "live", data.otherSide], step.differences.slice(0, FIRST).map(row));
+  const listAll = () => {
+    node.tBodies[0].append(...step.differences.slice(FIRST).map(row));
+    rest.remove();
+    byId("step-body").focus({ preventScroll: true });
+  };
+  const rest = el("button.link", { onclick: listAll }, `List ${count(step.differences.length)}`);
+  return [node, step.total > node.tBodies[0].rows.length &&
+    el("p.muted", `${plural(step.total, "difference")} in all. `, step.differences.length > FIRST && rest)];
 }
 
 function detailsOf(step) {

@@ -21,7 +21,7 @@ function applyFilters() {
   byId("matching").textContent = `${count(listed.length)} of ${count(steps.length)} ${filtered ? "match" : "differ"}`;
   byId("clear").disabled = !filtered;
   showGrid(data.probes.filter((probe) => !filtered || probe.steps.some((step) => step.matches)));
-  byId("list").replaceChildren(...(listed.length ? pagedTable(["Step", "Call", "First difference"], listed, 15, (step) => listRow(step, listed)) : []));
+  byId("list").replaceChildren(...(listed.length ? pagedTable(["Step", "Call", "First difference"], listed, 10, (step) => listRow(step, listed)) : []));
 }
 
 function showGrid(probes) {
@@ -47,7 +47,7 @@ function listRow(step, listed) {
   const values = first && ([first.live, first.env].filter(Boolean).join(" ≠ ") || data.meanings[first.category]);
   return el("tr", { onclick: () => openStep(step, listed) },
     el("td", el("button.link", stepName(step))), el("td", el("code", stepCall(step))),
-    el("td", first ? [el("span.tag.bad", first.category), " ", el("code", first.pointer), " ", el("code.muted", values)] : el("span.tag.good", "agrees")));
+    el("td", first ? [el("span.tag.bad", first.category), " ", el("code", first.pointer), " ", el("code.muted.values", values)] : el("span.tag.good", "agrees")));
 }
 
 // The grid is one stop for Tab; arrow keys move inside it.
