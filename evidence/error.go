@@ -14,7 +14,7 @@ type LoadError struct {
 	// File is the path or the label that was given.
 	File string
 	Kind ErrorKind
-	// Place is a line and byte, or a member such as "log.entries". It is "" for a fault of the whole file.
+	// Place is an entry, line and byte, or a member such as "log.entries". It is "" for a fault of the whole file.
 	Place string
 	// Member holds the keys and indexes that lead to the member at fault, if there is one.
 	Member []string

@@ -123,9 +123,9 @@ func TestRefusalsNameFilePlaceAndCause(t *testing.T) {
 	}{
 		{"", evidence.InvalidJSON, "the file is empty"},
 		{"\ufeff \n", evidence.InvalidJSON, "the file is empty"},
-		{"{\"log\":\n{\"entries\":[{\"request\"", evidence.InvalidJSON, `line 2, byte 30: not valid JSON: expected ":", but the text ends`},
+		{"{\"log\":\n{\"entries\":[{\"request\"", evidence.InvalidJSON, `entry 0, line 2, byte 30: not valid JSON: expected ":", but the text ends`},
 		{harOf() + "x", evidence.InvalidJSON, "line 1, byte 22: not valid JSON: expected the end of the text"},
-		{harOf(`{"_unused":[1,]}`), evidence.InvalidJSON, "line 1, byte 33: not valid JSON: expected a value"},
+		{harOf(`{"_unused":[1,]}`), evidence.InvalidJSON, "entry 0, line 1, byte 33: not valid JSON: expected a value"},
 		{"404 page not found", evidence.InvalidJSON, "line 1, byte 4: not valid JSON"},
 		{`{"log":{"entries":null,"x":[7]}}`, evidence.InvalidValue, "log.entries: missing, or not a list"},
 		{`{"log":{"entries":[],"entries":[]}}`, evidence.InvalidValue, "log.entries: it is there twice"},

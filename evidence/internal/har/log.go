@@ -22,6 +22,7 @@ func ReadLog(s *scan.Scanner, bodies *Bodies, emit func(*Call)) (found bool) {
 				break
 			}
 			e = ReadEntry(s)
+			s.Blame("entry", ordinal)
 			e.Ordinal = ordinal
 			e.Status = max(e.Status, 0) // Playwright gives a failed call -1
 			if err := bodies.decode(&e); err != nil {

@@ -32,6 +32,7 @@ func (e *Envelope) readRecords(s *scan.Scanner) {
 			break
 		}
 		e.records = append(e.records, readRecord(s))
+		s.Blame("record", i)
 	}
 }
 

@@ -12,15 +12,26 @@ var ErrSyntax = errors.New("not valid JSON")
 // An Error is a fault at a place in the text.
 type Error struct {
 	Line, Offset int64 // from 1, and in bytes from 0
-	Err          error
+	// Within names the part that was being read, such as "entry 12", or is "".
+	Within string
+	Err    error
 }
 
 func (e *Error) Error() string { return e.Place() + ": " + e.Err.Error() }
 
 func (e *Error) Unwrap() error { return e.Err }
 
-// Place words the line and offset.
-func (e *Error) Place() string { return fmt.Sprintf("line %d, byte %d", e.Line, e.Offset) }
+// Place words the part, the line and the offset.
+func (e *Error) Place() string {
+	return strings.TrimPrefix(fmt.Sprintf("%s, line %d, byte %d", e.Within, e.Line, e.Offset), ", ")
+}
+
+// Blame names the numbered part that the Scanner was reading, if it has just found a fault in the text.
+func (s *Scanner) Blame(part string, number int) {
+	if at, ok := errors.AsType[*Error](s.err); ok {
+		at.Within = fmt.Sprint(part, " ", number)
+	}
+}
 
 // A MemberError is a fault in what valid JSON says.
 type MemberError struct {

@@ -80,7 +80,8 @@ func (s *Scanner) Release() {
 
 func (s *Scanner) failAt(i int, err error) {
 	if s.err == nil {
-		s.Fail(&Error{s.lines + int64(bytes.Count(s.window[:i], []byte("\n"))) + 1, s.passed + int64(i), err})
+		line := s.lines + int64(bytes.Count(s.window[:i], []byte("\n"))) + 1
+		s.Fail(&Error{Line: line, Offset: s.passed + int64(i), Err: err})
 	}
 }
 
