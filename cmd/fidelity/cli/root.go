@@ -13,6 +13,7 @@ func (a *app) commands() []*cobra.Command {
 	return []*cobra.Command{
 		a.compareCommand(),
 		a.diffCommand(),
+		a.sessionsCommand(),
 		a.reportCommand(),
 		a.reaCommand(),
 	}

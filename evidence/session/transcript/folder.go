@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/fidelity/fidelity/evidence/internal/source"
 	"github.com/fidelity/fidelity/evidence/session/internal/formats"
 	"github.com/fidelity/fidelity/evidence/session/internal/store"
 )
@@ -17,8 +18,8 @@ import (
 // folder gives the readers the files under dir, and no others: os.Root also refuses links that lead out.
 func (l Loader) folder(ctx context.Context, dir string) *formats.Folder {
 	return &formats.Folder{
-		Path:     dir,
-		MaxDepth: l.options().Limits.Depth,
+		Path:   dir,
+		Limits: l.options().Limits,
 		Text: func(name string) (string, error) {
 			text, err := l.readInside(ctx, dir, name)
 			if err != nil {
@@ -66,7 +67,7 @@ func namesInside(dir, inner string) []string {
 	entries, _ := fs.ReadDir(root.FS(), inner)
 	var names []string
 	for _, entry := range entries {
-		if !entry.IsDir() && !isLitter(entry.Name()) {
+		if !entry.IsDir() && !source.IsLitter(entry.Name()) {
 			names = append(names, entry.Name())
 		}
 	}
@@ -82,7 +83,7 @@ func (l Loader) List(ctx context.Context, dir string) ([]string, error) {
 	}
 	var paths []string
 	for _, entry := range entries {
-		if path := filepath.Join(dir, entry.Name()); !isLitter(entry.Name()) && l.mayBeTranscript(ctx, path) {
+		if path := filepath.Join(dir, entry.Name()); !source.IsLitter(entry.Name()) && l.mayBeTranscript(ctx, path) {
 			paths = append(paths, path)
 		}
 	}
@@ -120,10 +121,4 @@ func (l Loader) mayBeTranscript(ctx context.Context, path string) bool {
 	n, _ := fill(content, start)
 	opening := strings.Join(strings.Fields(string(start[:n])), "")
 	return strings.HasPrefix(string(start), store.Magic) || strings.HasPrefix(strings.TrimPrefix(opening, "["), `{"`)
-}
-
-// isLitter knows hidden files, and the copies that editors and patches leave.
-func isLitter(name string) bool {
-	return strings.IndexAny(name, ".#~") == 0 || strings.HasSuffix(name, "~") ||
-		slices.Contains([]string{".bak", ".orig", ".swp"}, strings.ToLower(filepath.Ext(name)))
 }

@@ -81,7 +81,7 @@ func SplitName(name string) (path, run string) {
 func (l Loader) loadStored(ctx context.Context, path, selector string, content io.Reader) (*session.Session, error) {
 	s, err := store.Open(ctx, path, content, l.options())
 	if err != nil {
-		return nil, err
+		return nil, fileError(path, err)
 	}
 	defer s.Close()
 	if selector != "" && s.Has(ctx, selector) {
@@ -116,7 +116,10 @@ func (l Loader) open(ctx context.Context, file *os.File) (*bufio.Reader, int64, 
 
 // fileError names the file once, as the user wrote it.
 func fileError(path string, err error) error {
-	if inner, ok := errors.AsType[*fs.PathError](err); ok {
+	if limit, ok := errors.AsType[*source.LimitError](err); ok {
+		return &evidence.LoadError{File: path, Kind: evidence.TooLarge, Limit: limit.Limit, Err: limit}
+	}
+	if inner, ok := errors.AsType[*fs.PathError](err); ok && filepath.Base(inner.Path) == filepath.Base(path) {
 		err = inner.Err
 	}
 	return fmt.Errorf("%s: %w", path, err)

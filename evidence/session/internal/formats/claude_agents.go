@@ -57,7 +57,11 @@ func (a *claudeAgents) addFiles(dir, sessionID string) (found bool) {
 }
 
 func (a *claudeAgents) addFile(name, sessionID string) {
-	f := a.openIf(name, sessionID)
+	mention := ""
+	if sessionID != "" {
+		mention = `"` + sessionID + `"`
+	}
+	f := a.openIf(name, mention)
 	if f == nil {
 		return
 	}

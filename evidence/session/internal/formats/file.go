@@ -5,10 +5,11 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"slices"
 	"strings"
 	"unsafe"
 
+	"github.com/fidelity/fidelity/evidence"
+	"github.com/fidelity/fidelity/evidence/internal/source"
 	"github.com/fidelity/fidelity/evidence/jsonview"
 	"github.com/fidelity/fidelity/evidence/session"
 )
@@ -21,14 +22,14 @@ type record struct {
 
 // A file is a transcript's text, cut into its top-level values.
 type file struct {
-	folder   *Folder
-	name     string // within the folder, with slashes
-	path     string // as shown to the user
-	text     string
-	values   []record
-	newlines []int // offsets in text, found on first use
-	cutAt    int   // the half-written last line, or 0
-	err      error // the first fault in the shape of a value
+	folder      *Folder
+	name        string // within the folder, with slashes
+	path        string // as shown to the user
+	text        string
+	values      []record
+	linesBefore []int // at the start of each block of text, counted on first use
+	cutAt       int   // the half-written last line, or 0
+	err         error // the first fault in the shape of a value
 }
 
 // parse cuts the text into values: one document, one value a line, or several documents one after another.
@@ -71,10 +72,12 @@ func (f *file) parseLines() error {
 		if line = strings.TrimRight(line, space); line == "" {
 			continue
 		}
-		v, err := jsonview.ParseDepth(line, f.folder.MaxDepth)
+		v, err := jsonview.ParseDepth(line, f.folder.Limits.Depth)
 		switch {
 		case err == nil:
-			f.values = append(f.values, record{v, number})
+			if err := f.add(record{v, number}); err != nil {
+				return err
+			}
 		case len(f.values) > 0 && strings.TrimLeft(rest, space) == "" && isCutShort(line):
 			f.cutAt = number
 		default:
@@ -93,14 +96,16 @@ func isCutShort(text string) bool {
 func (f *file) parseDocuments(at int) error {
 	for at < len(f.text) {
 		end := len(f.text)
-		v, err := jsonview.ParseDepth(f.text[at:], f.folder.MaxDepth)
+		v, err := jsonview.ParseDepth(f.text[at:], f.folder.Limits.Depth)
 		if syntax, ok := errors.AsType[*jsonview.SyntaxError](err); ok {
 			end = at + syntax.Offset
-			if v, _ = jsonview.ParseDepth(f.text[at:end], f.folder.MaxDepth); v.Kind() < jsonview.Array {
+			if v, _ = jsonview.ParseDepth(f.text[at:end], f.folder.Limits.Depth); v.Kind() < jsonview.Array {
 				return f.syntaxError(f.lineAt(min(end, len(strings.TrimRight(f.text, space)))), err)
 			}
 		}
-		f.values = append(f.values, record{v, f.lineAt(at)})
+		if err := f.add(record{v, f.lineAt(at)}); err != nil {
+			return err
+		}
 		at = end
 	}
 	return nil
@@ -112,21 +117,36 @@ func (f *file) syntaxError(line int, err error) error {
 		return err
 	}
 	if syntax.TooDeep {
-		return fmt.Errorf("%s: line %d: %s, which is the depth limit", f.path, line, syntax.Cause)
+		return f.pastLimit(line, source.DepthLimit, f.folder.Limits.Depth)
 	}
 	return fmt.Errorf("%s: line %d: not valid JSON: %s", f.path, line, syntax.Cause)
 }
 
+func (f *file) pastLimit(line int, limit string, most int) error {
+	return &evidence.LoadError{
+		File: f.path, Kind: evidence.TooLarge, Place: fmt.Sprintf("line %d", line), Limit: limit,
+		Err: &source.LimitError{Limit: limit, Max: int64(most)},
+	}
+}
+
 func (f *file) lineAt(offset int) int {
-	if f.newlines == nil {
-		for at := 0; at <= len(f.text); at++ {
-			line, _, _ := strings.Cut(f.text[at:], "\n")
-			at += len(line)
-			f.newlines = append(f.newlines, at)
+	const block = 512
+	if f.linesBefore == nil {
+		f.linesBefore = append(make([]int, 0, len(f.text)/block+1), 0)
+		for at := 0; at+block <= len(f.text); at += block {
+			f.linesBefore = append(f.linesBefore, f.linesBefore[at/block]+strings.Count(f.text[at:at+block], "\n"))
 		}
 	}
-	before, _ := slices.BinarySearch(f.newlines, offset)
-	return before + 1
+	return 1 + f.linesBefore[offset/block] + strings.Count(f.text[offset-offset%block:offset], "\n")
+}
+
+// add keeps a top-level value.
+func (f *file) add(r record) error {
+	if most := f.folder.Limits.Records; len(f.values) == most {
+		return f.pastLimit(r.line, source.RecordsLimit, most)
+	}
+	f.values = append(f.values, r)
+	return nil
 }
 
 // within gives v, a part of outer, its line. A value that was rewritten to drop a repeated key is no longer part of

@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/fidelity/fidelity/evidence/internal/source"
 	"github.com/fidelity/fidelity/evidence/session"
 )
 
@@ -19,8 +20,8 @@ type Folder struct {
 	Text func(name string) (string, error)
 	// Names lists the files of a folder inside this one, sorted.
 	Names func(dir string) []string
-	// MaxDepth is the deepest nesting of JSON that is read.
-	MaxDepth int
+	// Limits bounds the nesting of JSON, and the records of one file.
+	Limits source.Limits
 }
 
 func (d *Folder) parse(name, text string) (*file, error) {

@@ -2,6 +2,8 @@ package formats
 
 import (
 	"cmp"
+	"crypto/sha256"
+	"encoding/hex"
 	"path"
 	"strings"
 
@@ -15,6 +17,7 @@ func isGeminiHeader(r record) bool {
 
 func readGemini(r *reading, records []record) *session.Session {
 	s := readGeminiChat(r, r.root, records, "")
+	s.WorkDir = hashedFolder(s, firstField(records, "projectHash"))
 	if s.ID == "" {
 		return s
 	}
@@ -28,6 +31,27 @@ func readGemini(r *reading, records []record) *session.Session {
 		}
 	}
 	return s
+}
+
+// hashedFolder finds the project's folder, which the transcript gives only as a SHA-256, among the paths in its calls.
+func hashedFolder(s *session.Session, digest string) string {
+	const turnsSearched, longestPath = 50, 1024
+	for _, item := range s.Items[:min(turnsSearched, len(s.Items))] {
+		if item.Message == nil {
+			continue
+		}
+		for _, call := range item.Message.ToolCalls {
+			arguments, _ := jsonview.Parse(call.Arguments)
+			for _, value := range arguments.Members() {
+				for dir := text(value); dir != "" && len(dir) < longestPath; dir = dir[:max(0, strings.LastIndexAny(dir, `/\`))] {
+					if sum := sha256.Sum256([]byte(dir)); hex.EncodeToString(sum[:]) == digest {
+						return dir
+					}
+				}
+			}
+		}
+	}
+	return ""
 }
 
 func readGeminiChat(r *reading, f *file, records []record, agent string) *session.Session {

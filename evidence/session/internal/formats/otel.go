@@ -78,7 +78,7 @@ func (s *span) recordsOutput() bool {
 func (s *span) runsTool() bool { return s.operation() == "execute_tool" }
 
 // modelSpans returns the spans that record a model's output, and of those that record one call, the innermost.
-// A tool or an agent between two such spans shows that they are different calls.
+// A tool between two such spans shows that they are different calls.
 func modelSpans(spans []*span) []*span {
 	var models []*span
 	outer := map[*span]bool{}
@@ -87,7 +87,7 @@ func modelSpans(spans []*span) []*span {
 			continue
 		}
 		models = append(models, s)
-		for p := s.parent; p != nil && !outer[p] && !p.runsTool() && p.operation() != "invoke_agent"; p = p.parent {
+		for p := s.parent; p != nil && !outer[p] && !p.runsTool(); p = p.parent {
 			outer[p] = true
 		}
 	}
@@ -194,7 +194,7 @@ func (t trace) decoded(s *span, v jsonview.Value) jsonview.Value {
 	if v.Kind() != jsonview.String {
 		return v
 	}
-	inner, err := jsonview.ParseDepth(v.Text(), t.root.folder.MaxDepth)
+	inner, err := jsonview.ParseDepth(v.Text(), t.root.folder.Limits.Depth)
 	if err != nil {
 		t.warn(t.root, s.record, "span %s: %s is cut short or not JSON, so its calls were not compared", s.id, outputMessages)
 	}

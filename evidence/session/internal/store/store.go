@@ -36,18 +36,18 @@ type Store struct {
 func Open(ctx context.Context, path string, content io.Reader, options source.Options) (*Store, error) {
 	dir, err := os.MkdirTemp("", "fidelity-store-")
 	if err != nil {
-		return nil, fmt.Errorf("%s: making a private copy: %w", path, err)
+		return nil, fmt.Errorf("making a private copy: %w", err)
 	}
 	s := &Store{path: path, dir: dir, maxDepth: options.Limits.OrDefault().Depth}
 	if err := s.open(ctx, content, options); err != nil {
 		s.Close()
-		return nil, fmt.Errorf("%s: %w", path, err)
+		return nil, err
 	}
 	return s, nil
 }
 
 func (s *Store) open(ctx context.Context, content io.Reader, options source.Options) (err error) {
-	private := filepath.Join(s.dir, "session.db")
+	private := filepath.Join(s.dir, "private-copy.db")
 	if err = copyStore(ctx, s.path, content, private, options); err != nil {
 		return err
 	}

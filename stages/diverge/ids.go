@@ -1,0 +1,153 @@
+package diverge
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/fidelity/fidelity/evidence/jsonview"
+	"github.com/fidelity/fidelity/stages/internal/judge"
+	"github.com/fidelity/fidelity/stages/report"
+)
+
+// An idMap is compare's map of ids, taught by the results of the calls that matched.
+type idMap struct {
+	judge.IDMap
+	learned int // pairs whose results have been read
+}
+
+// sameID reports whether an earlier result gave a to the first run where it gave b to the second.
+// Results are large and most comparisons need no id, so they are read only once one holds the two.
+func (w *walk) sameID(a, b string) bool {
+	holds := func(c call, id string) bool {
+		result := c.record().Result
+		return result != nil && strings.Contains(result.JSON, id[:runLength(id, isWordByte)])
+	}
+	if w.ids.learned == 0 && !slices.ContainsFunc(w.pairs, func(p pair) bool { return holds(p.a, a) && holds(p.b, b) }) {
+		return false
+	}
+	for ; w.ids.learned < len(w.pairs); w.ids.learned++ {
+		p := w.pairs[w.ids.learned]
+		if x, y := p.a.record().Result, p.b.record().Result; x != nil && y != nil && !x.IsError && !y.IsError {
+			w.ids.learn(answerOf(x), answerOf(y))
+		}
+	}
+	mapped, ok := w.ids.Lookup(a)
+	return ok && mapped == b
+}
+
+// learn pairs the ids of two results. An id that both hold in one place is paired with itself, and so is not free.
+func (m *idMap) learn(a, b jsonview.Value) {
+	if a.Kind() == jsonview.String && b.Kind() == jsonview.String {
+		m.learnLabelled(a.Text(), b.Text())
+		return
+	}
+	changed := map[string]bool{}
+	for _, f := range judge.Differences(a, b) {
+		if f.Category == report.Value && isID(f.Live) && isID(f.Env) {
+			m.Learn(f.Live.Text(), f.Env.Text())
+			changed[f.Live.Text()] = true
+		}
+	}
+	inB := map[string]bool{}
+	eachID(b, func(id string) { inB[id] = true })
+	eachID(a, func(id string) {
+		if inB[id] && !changed[id] {
+			m.Learn(id, id)
+		}
+	})
+}
+
+func isID(v jsonview.Value) bool {
+	return (v.Kind() == jsonview.String || v.Kind() == jsonview.Number) && judge.IsIdentifierField(v.Key()) && v.Text() != ""
+}
+
+func eachID(v jsonview.Value, found func(string)) {
+	if isID(v) {
+		found(v.Text())
+	}
+	for child := v.First(); child.Exists(); child = child.Next() {
+		eachID(child, found)
+	}
+}
+
+// learnLabelled learns from results in prose, such as "started with ID: b3f2a1", if they label their ids alike.
+func (m *idMap) learnLabelled(a, b string) {
+	labelsA, idsA := labelledIDs(a)
+	labelsB, idsB := labelledIDs(b)
+	if slices.Equal(labelsA, labelsB) {
+		for i := range idsA {
+			m.Learn(idsA[i], idsB[i])
+		}
+	}
+}
+
+// labelledIDs finds the words with a digit that follow an id's name or a "#", and every UUID.
+func labelledIDs(text string) (labels, ids []string) {
+	const uuidLength = 36
+	for label := ""; text != ""; {
+		gap := text[:runLength(text, func(c byte) bool { return !isWordByte(c) })]
+		text = text[len(gap):]
+		word := text[:runLength(text, isWordByte)]
+		text = text[len(word):]
+		isLabelled := gap == " #" || strings.Trim(gap, " :=#\"'`") == "" && judge.IsIdentifierField(label)
+		if (isLabelled || len(word) == uuidLength && strings.Count(word, "-") == 4) && strings.ContainsAny(word, digits) {
+			labels, ids = append(labels, label), append(ids, word)
+			word = ""
+		}
+		label = word
+	}
+	return labels, ids
+}
+
+// sameButForIDs reports whether two texts differ only in whole words that are mapped ids.
+func (w *walk) sameButForIDs(a, b string) bool {
+	isAlphanumeric := func(c byte) bool { return isWordByte(c) && c != '-' && c != '_' }
+	return w.sameWords(a, b, isWordByte) || w.sameWords(a, b, isAlphanumeric)
+}
+
+func (w *walk) sameWords(a, b string, inWord func(byte) bool) bool {
+	at := 0
+	for at < len(a) && b != "" {
+		x, y := a[at:at+max(1, runLength(a[at:], inWord))], b[:max(1, runLength(b, inWord))]
+		if x != y && (!isDistinctive(x) && !introducesID(a[:at]) || !w.sameID(x, y)) {
+			return false
+		}
+		at, b = at+len(x), b[len(y):]
+	}
+	return at == len(a) && b == ""
+}
+
+const digits = "0123456789"
+
+// isDistinctive reports whether an id could not be a count or a plain word, and so is known wherever it stands.
+func isDistinctive(id string) bool {
+	return len(id) >= 6 && strings.ContainsAny(id, digits) || len(id) >= 16 || len(id) >= 3 && strings.ContainsAny(id, digits) && strings.Trim(id, digits+".-") != ""
+}
+
+// introducesID reports whether text ends where a path, a "#" or an id's name leads one to expect an id.
+func introducesID(text string) bool {
+	if strings.HasSuffix(text, "/") || strings.HasSuffix(text, "#") {
+		return true
+	}
+	text = strings.TrimRight(text, " :=\"'`")
+	start := len(text)
+	for start > 0 && isWordByte(text[start-1]) {
+		start--
+	}
+	return judge.IsIdentifierField(strings.TrimLeft(text[start:], "-"))
+}
+
+// namesIDs reports whether a field holds an id or a list of them.
+func namesIDs(field string) bool {
+	return judge.IsIdentifierField(field) || judge.IsIdentifierField(strings.TrimSuffix(field, "s"))
+}
+
+func isWordByte(c byte) bool { return c|0x20-'a' < 26 || c-'0' < 10 || c == '_' || c == '-' }
+
+func runLength(text string, in func(byte) bool) int {
+	n := 0
+	for n < len(text) && in(text[n]) {
+		n++
+	}
+	return n
+}

@@ -1,0 +1,137 @@
+package diverge
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/fidelity/fidelity/evidence/jsonview"
+)
+
+// workDirOf returns a run's working folder: the transcript's, or else the first that a call names as such.
+func workDirOf(turns []Turn) string {
+	if len(turns) > 0 && turns[0].workDir != "" {
+		return usableDir(turns[0].workDir)
+	}
+	for t := range turns {
+		for _, c := range turns[t].ToolCalls {
+			arguments, _ := jsonview.Parse(c.Arguments)
+			for _, key := range []string{"workdir", "cwd", "working_dir", "working_directory"} {
+				if dir := usableDir(arguments.Get(key).Text()); dir != "" {
+					return dir
+				}
+			}
+		}
+	}
+	return ""
+}
+
+// usableDir returns "" for a relative folder or a root, which would match too much.
+func usableDir(dir string) string {
+	dir = strings.TrimRight(dir, `/\`)
+	if len(dir) > 1 && (dir[0] == '/' || dir[0] == '\\') || len(dir) > 3 && dir[1] == ':' {
+		return dir
+	}
+	return ""
+}
+
+// temporaryPath matches a file or folder directly inside the temporary folder of Linux, macOS or Windows.
+var temporaryPath = regexp.MustCompile(
+	`^(?:(?:/private)?(?:/tmp|/var/tmp|/var/folders/[^/\s]+/[^/\s]+/T)/|[A-Za-z]:\\+(?:Users\\+[^\\]+\\+AppData\\+Local|Windows)\\+Temp\\+)[\w.+-]*\w`)
+
+// cutPaths cuts text at its paths. It returns the text between them, and for each the temporary path, or "" where it
+// is the working folder.
+func cutPaths(text, workDir string) (between, paths []string) {
+	const longest = 512
+	last := 0
+	for i := 0; i < len(text); i++ {
+		starts := text[i] == '/' || text[i] == '\\' || i+1 < len(text) && text[i+1] == ':'
+		if !starts || i > 0 && isNameByte(text[i-1]) {
+			continue
+		}
+		path, end := "", i+len(workDir)
+		if workDir == "" || !strings.HasPrefix(text[i:], workDir) || continuesName(text[end:]) {
+			if path = temporaryPath.FindString(text[i:min(i+longest, len(text))]); path == "" {
+				continue
+			}
+			end = i + len(path)
+		}
+		between, paths = append(between, text[last:i]), append(paths, path)
+		last, i = end, end-1
+	}
+	return append(between, text[last:]), paths
+}
+
+func isNameByte(c byte) bool { return isWordByte(c) || c == '.' || c >= 0x80 }
+
+// continuesName reports whether text goes on with the name before it. A full stop may end a sentence.
+func continuesName(text string) bool {
+	text = strings.TrimPrefix(text, ".")
+	return text != "" && isNameByte(text[0])
+}
+
+// withoutPaths takes the paths out of two texts if each is paired with its like, and else returns them as they are.
+func (t *trial) withoutPaths(a, b string) (restA, restB string, differed bool) {
+	betweenA, pathsA := cutPaths(a, t.a.workDir)
+	betweenB, pathsB := cutPaths(b, t.b.workDir)
+	if len(pathsA) != len(pathsB) {
+		return a, b, false
+	}
+	for i, x := range pathsA {
+		y := pathsB[i]
+		if (x == "") != (y == "") || x != "" && !t.pairTemporary(x, y) {
+			return a, b, false
+		}
+		differed = differed || x != y || x == "" && t.a.workDir != t.b.workDir
+	}
+	// Quoting the pieces keeps a text that holds the separator from passing for one that has a path there.
+	join := func(pieces []string) string {
+		for i := range pieces {
+			pieces[i] = strings.ReplaceAll(pieces[i], "\x00", "\x00\x00")
+		}
+		return strings.Join(pieces, "\x00.")
+	}
+	return join(betweenA), join(betweenB), differed
+}
+
+func (t *trial) pairTemporary(a, b string) bool {
+	clashes := func(p [2]string) bool { return (p[0] == a) != (p[1] == b) }
+	if !t.paths.allows(a, b) || slices.ContainsFunc(t.temporary, clashes) {
+		return false
+	}
+	if !slices.Contains(t.temporary, [2]string{a, b}) {
+		t.temporary = append(t.temporary, [2]string{a, b})
+	}
+	return true
+}
+
+// A pathMap pairs the two runs' temporary paths, one to one.
+type pathMap struct{ ofA, ofB map[string]string }
+
+func (m *pathMap) allows(a, b string) bool {
+	return m.ofA[a] == b || m.ofA[a] == "" && m.ofB[b] == ""
+}
+
+func (m *pathMap) keep(pairs [][2]string) {
+	for _, p := range pairs {
+		if m.ofA == nil {
+			m.ofA, m.ofB = map[string]string{}, map[string]string{}
+		}
+		if m.allows(p[0], p[1]) {
+			m.ofA[p[0]], m.ofB[p[1]] = p[1], p[0]
+		}
+	}
+}
+
+// reserve pairs with itself each temporary path that two matched calls share, so that it cannot stand for another.
+func (m *pathMap) reserve(a, b string) {
+	if !strings.Contains(a, "/tmp/") && !strings.Contains(a, "/T/") && !strings.Contains(a, "Temp") {
+		return
+	}
+	_, paths := cutPaths(a, "")
+	for _, path := range paths {
+		if m.ofA[path] == "" && strings.Contains(b, path) {
+			m.keep([][2]string{{path, path}})
+		}
+	}
+}

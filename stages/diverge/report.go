@@ -1,0 +1,139 @@
+package diverge
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"strings"
+	"unicode"
+
+	"github.com/fidelity/fidelity/evidence/session"
+	"github.com/fidelity/fidelity/pipeline"
+)
+
+// formatVersion changes when a field of the JSON is renamed, retyped or dropped.
+const formatVersion = 1
+
+// A Report is a comparison made ready to be written, with secrets masked. Of Result, Tree and Folders, one is set.
+type Report struct {
+	// Result is set for two runs. Its fields are the JSON's own.
+	*Result
+	// Alike says that all the runs behaved alike, or that every file has a partner that did.
+	Alike         bool     `json:"identical"`
+	Runs          []Run    `json:"runs,omitempty"`
+	Tree          *Tree    `json:"tree,omitempty"`
+	Folders       *Folders `json:"folders,omitempty"`
+	FormatVersion int      `json:"format_version"`
+
+	display display
+	walk    *walk // for two runs, to show them whole
+}
+
+// A Run describes one of the runs in a Report.
+type Run struct {
+	Name      string `json:"name"`
+	Format    string `json:"format,omitempty"`
+	ID        string `json:"id,omitempty"`
+	Turns     int    `json:"turns"`
+	ToolCalls int    `json:"tool_calls"`
+}
+
+// A LoadFunc reads the run of a name, as transcript.Load does. It is called concurrently. For a stray file in a folder
+// it may return nil and no error, and the file is passed over.
+type LoadFunc func(ctx context.Context, name string) (*session.Session, error)
+
+// Runs loads the named runs, at most jobs at once, and compares them: two as a Result, and more as a Tree.
+// If jobs is not positive, it uses every core. An error names every run that could not be read.
+func (c *Comparer) Runs(ctx context.Context, load LoadFunc, jobs int, names []string) (*Report, error) {
+	type loaded struct {
+		run *run
+		err error
+	}
+	all, err := pipeline.Spread(ctx, jobs, names, func(ctx context.Context, name string) (loaded, error) {
+		r, err := loadRun(ctx, load, name)
+		return loaded{r, err}, nil
+	})
+	if err != nil {
+		return nil, err
+	}
+	var runs []*run
+	var errs []error
+	for _, l := range all {
+		if errs = append(errs, l.err); l.run != nil {
+			runs = append(runs, l.run)
+		}
+	}
+	if err := errors.Join(errs...); err != nil {
+		return nil, err
+	}
+	if len(runs) < 2 {
+		return nil, errors.New("a comparison needs at least two runs")
+	}
+	return c.report(runs), nil
+}
+
+func loadRun(ctx context.Context, load LoadFunc, name string) (*run, error) {
+	s, err := load(ctx, name)
+	if s == nil || err != nil {
+		return nil, err
+	}
+	return newRun(name, s), nil
+}
+
+func (c *Comparer) report(runs []*run) *Report {
+	r := &Report{FormatVersion: formatVersion, display: c.display}
+	for _, one := range runs {
+		calls, _ := countCalls(one.turns)
+		r.Runs = append(r.Runs, Run{one.name, one.session.Format, strings.Clone(one.session.ID), len(one.turns), calls})
+	}
+	if len(runs) > 2 {
+		r.Tree = c.tree(runs)
+		r.Alike = r.Tree.Behaviours == 1
+		return r
+	}
+	result, w := c.compare(runs[0], runs[1])
+	result.Divergence = c.display.divergence(result.Divergence)
+	r.Result, r.Alike, r.walk = &result, result.Identical(), w
+	return r
+}
+
+// AllWarnings returns the warnings of every comparison in the report.
+func (r *Report) AllWarnings() []string {
+	switch {
+	case r.Tree != nil:
+		return r.Tree.Warnings
+	case r.Folders != nil:
+		var all []string
+		for _, p := range r.Folders.Pairs {
+			for _, warning := range p.Warnings {
+				all = append(all, p.Name+": "+warning)
+			}
+		}
+		return all
+	}
+	return r.Warnings
+}
+
+// WriteJSON writes the report as indented JSON.
+func (r *Report) WriteJSON(w io.Writer) error {
+	text, err := json.MarshalIndent(r, "", "  ")
+	if err == nil {
+		_, err = io.WriteString(w, escapeControls(string(text))+"\n")
+	}
+	return err
+}
+
+// escapeControls escapes the control and reordering characters that JSON allows and a terminal would obey.
+func escapeControls(text string) string {
+	var out strings.Builder
+	for _, r := range text {
+		if r > '~' && (unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r)) {
+			fmt.Fprintf(&out, `\u%04x`, r)
+		} else {
+			out.WriteRune(r)
+		}
+	}
+	return out.String()
+}

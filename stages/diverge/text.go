@@ -1,0 +1,212 @@
+package diverge
+
+import (
+	"bytes"
+	"fmt"
+	"io"
+	"strings"
+
+	"github.com/fidelity/fidelity/stages/internal/safetext"
+)
+
+// How much of each list the text shows.
+const (
+	textCalls    = 10
+	textResults  = 5
+	textNames    = 8
+	textWarnings = 20
+	textWidth    = 400
+)
+
+// A style is a terminal's code for a colour or a weight.
+type style string
+
+const (
+	plain style = ""
+	bold  style = "1"
+	faint style = "2"
+	red   style = "31"
+	green style = "32"
+	amber style = "33"
+)
+
+// PrintResult writes a comparison for a person to read, with secrets masked. Nothing in a transcript can reach the
+// terminal as a control code. It does not report a failure to write: Report.WriteText does.
+func PrintResult(out io.Writer, r Result, nameA, nameB string) {
+	r.Divergence = display{}.divergence(r.Divergence)
+	report := Report{Result: &r, Alike: r.Identical(), Runs: []Run{{Name: nameA, Turns: r.TurnsA}, {Name: nameB, Turns: r.TurnsB}}}
+	_ = report.WriteText(out, false)
+}
+
+type textWriter struct {
+	bytes.Buffer
+	*Report
+	colour bool
+}
+
+// WriteText writes the report for a person at a terminal.
+func (r *Report) WriteText(w io.Writer, colour bool) error {
+	t := &textWriter{Report: r, colour: colour}
+	t.line("", bold, r.headline())
+	t.body()
+	_, err := t.WriteTo(w)
+	return err
+}
+
+// text returns what follows the headline, with no colour.
+func (r *Report) text() string {
+	t := &textWriter{Report: r}
+	t.body()
+	return strings.TrimLeft(t.String(), "\n")
+}
+
+func (t *textWriter) body() {
+	switch {
+	case t.Tree != nil:
+		t.WriteByte('\n')
+		t.branch(t.Tree.Root, "", "")
+	case t.Folders != nil:
+		t.pairs()
+	default:
+		for i, label := range []string{"  A  ", "  B  "} {
+			t.line(label, plain, fmt.Sprintf("%s (%s)", t.Runs[i].Name, t.Runs[i].describe()))
+		}
+		if t.Divergence != nil {
+			t.divergence(t.Divergence)
+		}
+	}
+	t.list("Passes", plain, t.passNotes(), len(passes)*3+textWarnings)
+	t.list("Warnings", amber, t.AllWarnings(), textWarnings)
+}
+
+// line writes text after a margin. All recorded text goes through here, which makes it safe for the terminal.
+func (t *textWriter) line(margin string, s style, text string) {
+	text = safetext.Terminal(safetext.Clip(text, textWidth))
+	if t.colour && s != plain {
+		text = "\x1b[" + string(s) + "m" + text + "\x1b[0m"
+	}
+	t.WriteString(margin + text + "\n")
+}
+
+func (t *textWriter) heading(title string) { t.line("\n", bold, title) }
+
+func (t *textWriter) more(margin string, n int) {
+	if n > 0 {
+		t.line(margin, faint, fmt.Sprintf("and %d more", n))
+	}
+}
+
+func (t *textWriter) list(title string, s style, lines []string, most int) {
+	if len(lines) == 0 {
+		return
+	}
+	t.heading(title)
+	shown, more := firstOf(lines, most)
+	for _, line := range shown {
+		t.line("  ", s, line)
+	}
+	t.more("  ", more)
+}
+
+func (t *textWriter) divergence(d *Divergence) {
+	t.heading("The first turn that differs (later turns were not compared)")
+	t.turn("  A  ", d.A, t.TurnsA)
+	t.turn("  B  ", d.B, t.TurnsB)
+	if len(d.Differences) > 0 {
+		t.heading("Differences")
+		t.differences(d.Differences, d.MoreDifferences)
+	}
+	if d.Cause.Verdict == "" {
+		return
+	}
+	t.heading("Model or environment")
+	t.line("  ", plain, d.Cause.describe())
+	if d.Cause.Verdict == Environment {
+		t.line("  A  ", faint, d.Cause.A.title())
+		t.line("  B  ", faint, d.Cause.B.title())
+		t.line("     ", plain, t.display.call(call{d.Cause.A, d.Cause.Differences[0].Call}))
+		shown, more := firstOf(d.Cause.Differences, textResults)
+		for _, difference := range shown {
+			t.difference(strings.TrimSpace("result "+difference.Pointer), difference)
+		}
+		t.more("  ", more)
+	}
+}
+
+func (t *textWriter) turn(label string, turn *Turn, turns int) {
+	const margin = "     "
+	if turn == nil {
+		t.line(label, faint, "ended after "+plural(turns, "turn"))
+		return
+	}
+	t.line(label, faint, turn.title())
+	if said := strings.Join(strings.Fields(safetext.Clip(turn.Content, textWidth)), " "); said != "" {
+		t.line(margin, faint, "said: "+safetext.Clip(said, shortWidth))
+	}
+	shown, more := firstOf(turn.ToolCalls, textCalls)
+	for i := range shown {
+		t.line(margin, plain, t.display.call(call{turn, i}))
+	}
+	if t.more(margin, more); len(shown) == 0 {
+		t.line(margin, plain, "(no call)")
+	}
+}
+
+func (t *textWriter) differences(all []Difference, more int) {
+	for _, d := range all {
+		t.difference(d.where(), d)
+	}
+	t.more("  ", more)
+}
+
+func (t *textWriter) difference(where string, d Difference) {
+	t.line("  ", plain, where+": "+d.Category)
+	t.line("    A  ", red, orAbsent(d.A))
+	t.line("    B  ", green, orAbsent(d.B))
+}
+
+// branch draws a branch after the margin first, and all that hangs from it after the margin below.
+func (t *textWriter) branch(b *Branch, first, below string) {
+	t.line(first, plain, plural(len(b.Runs), "run")+", "+b.stretch())
+	inner := below + "│  "
+	if len(b.Branches) == 0 {
+		inner = below + "   "
+	}
+	for _, line := range b.contrast() {
+		t.line(inner, amber, line)
+	}
+	if len(b.Branches) == 0 {
+		names, more := firstOf(t.namesOf(b), textNames)
+		for _, name := range names {
+			t.line(inner, faint, name)
+		}
+		t.more(inner, more)
+	}
+	for i, next := range b.Branches {
+		if i < len(b.Branches)-1 {
+			t.branch(next, below+"├─ ", below+"│  ")
+		} else {
+			t.branch(next, below+"└─ ", below+"   ")
+		}
+	}
+}
+
+func (t *textWriter) pairs() {
+	const widestName = 40
+	width := 0
+	for _, p := range t.Folders.Pairs {
+		width = min(max(width, len(p.Name)), widestName)
+	}
+	var diverged, alike []string
+	for _, p := range t.Folders.Pairs {
+		if row := fmt.Sprintf("%-*s  %s", width, p.Name, p.outcome()); p.Alike {
+			alike = append(alike, row)
+		} else {
+			diverged = append(diverged, row)
+		}
+	}
+	t.list("Diverged", plain, diverged, len(diverged))
+	t.list("No partner", red, t.Folders.Unpaired, len(t.Folders.Unpaired))
+	t.list("Unreadable", red, t.Folders.Unreadable, len(t.Folders.Unreadable))
+	t.list("Identical", plain, alike, textWarnings)
+}

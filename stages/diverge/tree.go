@@ -1,0 +1,145 @@
+package diverge
+
+import (
+	"cmp"
+	"math"
+	"slices"
+	"strings"
+)
+
+// A Tree groups many runs by the turns that they share.
+type Tree struct {
+	Root *Branch `json:"root"`
+	// Behaviours counts the groups of runs that behaved alike to the end.
+	Behaviours int `json:"behaviours"`
+	// Excused adds up what was excused between each run and the first run of the last branch that it shares.
+	Excused []Excused `json:"excused,omitempty"`
+	// WouldMove lists the passes that were off and would have moved a branching.
+	WouldMove []string `json:"would_move,omitempty"`
+	Warnings  []string `json:"warnings,omitempty"`
+}
+
+// A Branch is a stretch of turns that some runs share.
+type Branch struct {
+	// Runs are places in Report.Runs.
+	Runs []int `json:"runs"`
+	// TurnIndex is where the stretch starts, in the first of the runs.
+	TurnIndex int `json:"turn_index"`
+	// Turns is the length of the stretch. It is 0 for runs that end where others go on, and for a root whose runs
+	// part at once.
+	Turns int `json:"turns"`
+	// Tools has, for each of those turns, the names of its calls.
+	Tools [][]string `json:"tools"`
+	// First is the first of those turns.
+	First *Turn `json:"first,omitempty"`
+	// Against compares the first run of the largest sibling, as A, with the first of these runs, as B.
+	// It is nil for that sibling, and for the root.
+	Against *Divergence `json:"against,omitempty"`
+	// Branches are the ways in which the runs go on, largest first. There are none if the runs end alike.
+	Branches []*Branch `json:"branches,omitempty"`
+}
+
+// A grower builds a Tree. Passes map ids and paths between two runs, so it compares runs in pairs, each with the first
+// run of its group, and does not hash turns.
+type grower struct {
+	*Comparer
+	sides  []*side
+	shared map[[2]int]int // the steps that two runs share, or identical
+	counts map[int]tally  // by run, against the run that it stayed with longest
+	moves  map[string]bool
+	tree   Tree
+}
+
+const identical = math.MaxInt
+
+func (c *Comparer) tree(runs []*run) *Tree {
+	g := grower{Comparer: c, shared: map[[2]int]int{}, counts: map[int]tally{}, moves: map[string]bool{}}
+	all := make([]int, len(runs))
+	for i, r := range runs {
+		all[i], g.sides = i, append(g.sides, c.side(r))
+	}
+	g.tree.Root = g.grow(all, 0)
+	total := tally{}
+	for _, counts := range g.counts {
+		for id, n := range counts {
+			total[id] += n
+		}
+	}
+	for _, pass := range passes {
+		if g.moves[pass.Name] {
+			g.tree.WouldMove = append(g.tree.WouldMove, pass.Name)
+		}
+	}
+	g.tree.Excused, g.tree.Warnings = c.excused(total), c.warnings(g.sides...)
+	return &g.tree
+}
+
+func (g *grower) sharedSteps(a, b int) int {
+	n, known := g.shared[[2]int{a, b}]
+	if !known {
+		w := g.walk(g.sides[a], g.sides[b])
+		if n = w.matched; w.identical() {
+			n = identical
+		}
+		g.shared[[2]int{a, b}], g.counts[b] = n, w.counts
+	}
+	return n
+}
+
+// grow makes the branch of runs that are known to share their steps before from.
+func (g *grower) grow(runs []int, from int) *Branch {
+	first, end := g.sides[runs[0]], identical
+	for _, other := range runs[1:] {
+		end = min(end, g.sharedSteps(runs[0], other))
+	}
+	b := &Branch{Runs: runs, TurnIndex: first.turnAt(from), Tools: [][]string{}}
+	from = min(from, len(first.steps))
+	for _, s := range first.steps[from:max(from, min(end, len(first.steps)))] {
+		if b.Turns++; b.First == nil {
+			b.First = g.display.turn(s.Turn)
+		}
+		names := []string{}
+		for _, c := range s.calls {
+			names = append(names, strings.Clone(c.name()))
+		}
+		b.Tools = append(b.Tools, names)
+	}
+	if end == identical {
+		g.tree.Behaviours++
+		return b
+	}
+	for _, group := range g.split(runs, end) {
+		b.Branches = append(b.Branches, g.grow(group, max(from, end)))
+	}
+	for _, other := range b.Branches[1:] {
+		g.explain(b.Branches[0], other)
+	}
+	return b
+}
+
+// split groups runs that part at a step, largest group first.
+func (g *grower) split(runs []int, at int) [][]int {
+	var groups [][]int
+	for _, r := range runs {
+		if i := slices.IndexFunc(groups, func(group []int) bool { return g.sharedSteps(group[0], r) > at }); i >= 0 {
+			groups[i] = append(groups[i], r)
+		} else {
+			groups = append(groups, []int{r})
+		}
+	}
+	slices.SortStableFunc(groups, func(a, b []int) int { return cmp.Compare(len(b), len(a)) })
+	return groups
+}
+
+func (g *grower) explain(largest, other *Branch) {
+	w := g.walk(g.sides[largest.Runs[0]], g.sides[other.Runs[0]])
+	if w.identical() { // a run with no recorded arguments matches runs that differ from each other
+		return
+	}
+	for _, alternative := range g.wouldMove(w) {
+		for _, name := range alternative.Passes {
+			g.moves[name] = true
+		}
+	}
+	other.Against = g.display.divergence(w.divergence())
+}

@@ -1,0 +1,162 @@
+package diverge
+
+import (
+	"strconv"
+	"strings"
+
+	"github.com/fidelity/fidelity/evidence/jsonview"
+)
+
+// A trial matches the calls of one turn, and notes what that took.
+type trial struct {
+	*walk
+	used      []passID    // once for each thing excused
+	temporary [][2]string // the temporary paths that were paired
+	byName    map[call]bool
+}
+
+// match reports whether two calls are alike. If not, it leaves the trial as it was.
+func (t *trial) match(a, b call) bool {
+	if a.name() != b.name() {
+		return false
+	}
+	if !t.a.namesOnly && !t.b.namesOnly {
+		used, temporary := len(t.used), len(t.temporary)
+		if t.sameArguments(a, b) {
+			return true
+		}
+		if t.used, t.temporary = t.used[:used], t.temporary[:temporary]; !t.on[namesOnly] {
+			return false
+		}
+		t.used = append(t.used, namesOnly)
+	}
+	if t.byName == nil {
+		t.byName = map[call]bool{}
+	}
+	t.byName[a] = true
+	return true
+}
+
+func (t *trial) sameArguments(a, b call) bool {
+	textA, textB := a.arguments(), b.arguments()
+	if textA == textB {
+		return true
+	}
+	x, errA := jsonview.Parse(textA)
+	y, errB := jsonview.Parse(textB)
+	switch {
+	case errA == nil && errB == nil && jsonview.Equal(x, y):
+		return true
+	case t.on[emptyArguments] && isEmpty(textA, x) && isEmpty(textB, y):
+		t.used = append(t.used, emptyArguments)
+		return true
+	case errA != nil && errB != nil:
+		return t.sameText(textA, textB)
+	}
+	rules := t.argumentRules(a.name())
+	return errA == nil && errB == nil && (t.on[mapIDs] || t.on[mapPaths] || len(rules) > 0) && jsonview.Equal(x, t.excuse(x, y, rules))
+}
+
+func isEmpty(text string, v jsonview.Value) bool {
+	return strings.TrimSpace(text) == "" || v.Kind() == jsonview.Null || v.Kind() == jsonview.Object && !v.First().Exists()
+}
+
+// excuse returns b with a's value in each place that a pass or a rule excuses. What then differs is a true difference.
+func (t *trial) excuse(a, b jsonview.Value, rules []ignoreRule) jsonview.Value {
+	r := rewrite{trial: t, rules: rules}
+	r.value(a, b, "")
+	return r.out.Finish()
+}
+
+type rewrite struct {
+	*trial
+	rules   []ignoreRule
+	pointer []byte
+	out     jsonview.Builder
+}
+
+// value writes b, or the parts of a that stand in for it. field is the nearest key above.
+func (r *rewrite) value(a, b jsonview.Value, field string) {
+	switch {
+	case !a.Exists() || a.Raw() == b.Raw():
+		r.out.Value(b)
+	case a.Kind() == jsonview.Object && b.Kind() == jsonview.Object:
+		r.object(a, b)
+	case a.Kind() == jsonview.Array && b.Kind() == jsonview.Array:
+		r.out.BeginArray()
+		for i, x, y := 0, a.First(), b.First(); x.Exists() || y.Exists(); i, x, y = i+1, x.Next(), y.Next() {
+			r.child(x, y, strconv.Itoa(i), field, false)
+		}
+		r.out.End()
+	case a.IsScalar() && a.Kind() == b.Kind() && !jsonview.Equal(a, b) && r.sameScalar(a, b, field):
+		r.out.Value(a)
+	default:
+		r.out.Value(b)
+	}
+}
+
+func (r *rewrite) object(a, b jsonview.Value) {
+	rest := map[string]jsonview.Value{}
+	for key, y := range b.Members() {
+		rest[key] = y
+	}
+	r.out.BeginObject()
+	for key, x := range a.Members() {
+		r.child(x, rest[key], key, key, true)
+		delete(rest, key)
+	}
+	for key, y := range b.Members() {
+		if rest[key].Exists() {
+			r.child(jsonview.Value{}, y, key, key, true)
+		}
+	}
+	r.out.End()
+}
+
+// child writes one member or element. Either side may be absent.
+func (r *rewrite) child(a, b jsonview.Value, token, field string, isMember bool) {
+	above := len(r.pointer)
+	r.pointer = append(append(r.pointer, '/'), jsonview.EscapeToken(token)...)
+	for _, rule := range r.rules {
+		if rule.pointer.Matches(string(r.pointer)) && !jsonview.Equal(a, b) {
+			r.used, b = append(r.used, rule.id), a
+		}
+	}
+	if b.Exists() {
+		if isMember {
+			r.out.Key(token)
+		}
+		r.value(a, b, field)
+	}
+	r.pointer = r.pointer[:above]
+}
+
+func (t *trial) sameScalar(a, b jsonview.Value, field string) bool {
+	isString := a.Kind() == jsonview.String
+	if t.on[mapIDs] && (namesIDs(field) || isString && isDistinctive(a.Text())) && t.sameID(a.Text(), b.Text()) {
+		t.used = append(t.used, mapIDs)
+		return true
+	}
+	return isString && t.sameText(a.Text(), b.Text())
+}
+
+// sameText reports whether two texts that differ do so only in paths and ids that are mapped.
+func (t *trial) sameText(a, b string) bool {
+	var used []passID
+	temporary := len(t.temporary)
+	if t.on[mapPaths] {
+		var differed bool
+		if a, b, differed = t.withoutPaths(a, b); differed {
+			used = append(used, mapPaths)
+		}
+	}
+	if a != b {
+		if !t.on[mapIDs] || !t.sameButForIDs(a, b) {
+			t.temporary = t.temporary[:temporary]
+			return false
+		}
+		used = append(used, mapIDs)
+	}
+	t.used = append(t.used, used...)
+	return true
+}
