@@ -78,14 +78,14 @@ func TestRecordedTextStaysText(t *testing.T) {
 		s.Warnings = []string{nasty}
 		return s
 	}
-	for _, outs := range everyKind(t, new(diverge.Comparer), run("a"), run("b")) {
+	for i, outs := range everyKind(t, new(diverge.Comparer), run("a"), run("b")) {
 		for _, out := range outs {
 			checkInert(t, out)
 		}
 		if !strings.Contains(outs["markdown"], "\n````text\n") {
 			t.Errorf("the fence can be closed:\n%s", outs["markdown"])
 		}
-		t.Run("in a browser", func(t *testing.T) {
+		t.Run("page"+strconv.Itoa(i), func(t *testing.T) {
 			page := browsertest.Open(t, outs["html"])
 			if got := page.Eval(`document.images.length + " " + document.body.innerText.includes("</script><img/src=x>]]>")`); got != "0 true" {
 				t.Error(got)
