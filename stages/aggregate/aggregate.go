@@ -69,7 +69,13 @@ func (t *totals) probe(probe *step.Finished) *report.Probe {
 	for _, by := range slices.Sorted(maps.Keys(t.ignored)) {
 		out.Excused = append(out.Excused, report.Excused{By: by, Count: t.ignored[by]})
 	}
-	t.addEnvironment(out, probe)
+	if t.addEnvironment(out, probe); !t.ShowSecrets {
+		secrets := knownSecrets(t.memory.Secrets())
+		for _, s := range probe.Steps {
+			secrets.addStep(s)
+		}
+		secrets.mask(out)
+	}
 	return out
 }
 

@@ -18,6 +18,8 @@ type collection struct {
 	apart map[string]*space
 	// targets are, for a space that has only references, the collections that explain all its links.
 	targets []*space
+	// weight is how telling the links that they explained are: small numbers coincide by chance.
+	weight int
 }
 
 // someEntity stands for an entity of which only the id was shown.
@@ -57,7 +59,7 @@ func (s *space) lookup(scope, live string) (string, bool) {
 		return l.env, true
 	}
 	for _, target := range s.targets {
-		if l := target.resolve().byLive[live]; l != nil {
+		if l := target.resolve().byLive[live]; l != nil && s.weight >= tellingWeight {
 			return l.env, true
 		}
 	}

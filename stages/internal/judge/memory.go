@@ -55,6 +55,7 @@ type Memory struct {
 	shapes      map[string]*shape
 	tokenFields []*field
 	writes      int
+	secrets     map[string]bool
 
 	comparison Comparison
 	tally      Tally
@@ -81,7 +82,7 @@ type Setting struct {
 func NewMemory(s Setting) *Memory {
 	m := &Memory{
 		rules: s.Rules, routes: s.Routes, proof: s.Proof, holds: s.Holds, liveOrigin: s.LiveOrigin, envOrigin: s.EnvOrigin,
-		texts: &space{}, spaces: map[string]*space{}, shapes: map[string]*shape{},
+		texts: &space{}, spaces: map[string]*space{}, shapes: map[string]*shape{}, secrets: map[string]bool{},
 	}
 	if m.routes == nil {
 		m.routes = NewRoutes(&evidence.Manifest{})

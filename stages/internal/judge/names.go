@@ -93,6 +93,8 @@ func singular(word string) string {
 		return word
 	case has("ies") && len(word) > 4:
 		return word[:len(word)-3] + "y"
+	case has("lves", "leaves"):
+		return word[:len(word)-3] + "f"
 	case has("sses", "xes", "ches", "shes", "tuses"):
 		return word[:len(word)-2]
 	}
@@ -105,7 +107,14 @@ func stem(words []string) string {
 		return ""
 	}
 	last := len(words) - 1
-	return strings.Join(words[:last], "") + singular(words[last])
+	noun := singular(words[last])
+	// "movies" and "caches" lose too much as plurals, so their singulars lose it too.
+	if base, ok := strings.CutSuffix(noun, "ie"); ok && len(noun) > 3 {
+		noun = base + "y"
+	} else if strings.HasSuffix(noun, "che") {
+		noun = noun[:len(noun)-1]
+	}
+	return strings.Join(words[:last], "") + noun
 }
 
 func anyIn(set map[string]bool, words []string) bool {

@@ -6,7 +6,6 @@ import (
 
 	"github.com/fidelity/fidelity/evidence"
 	"github.com/fidelity/fidelity/evidence/jsonview"
-	"github.com/fidelity/fidelity/stages/internal/secret"
 	"github.com/fidelity/fidelity/stages/report"
 )
 
@@ -78,16 +77,6 @@ func (c *Comparison) pointer(out []byte, s *spot, style pointerStyle) []byte {
 		return strconv.AppendInt(out, int64(index), 10)
 	}
 	return append(out, jsonview.EscapeToken(value.Key())...)
-}
-
-// isSecret reports whether s is at or below a member whose name says that it is a credential.
-func (c *Comparison) isSecret(s *spot) bool {
-	for ; s.parent >= 0; s = &c.frames[s.parent] {
-		if secret.IsName(s.live.Key()) || !s.live.Exists() && secret.IsName(s.env.Key()) {
-			return true
-		}
-	}
-	return false
 }
 
 // A Finding is a Place that outlives its step.

@@ -154,30 +154,39 @@ func (p *Place) collectionBeside() *space {
 	return nil
 }
 
+// tellingWeight is what pairs must weigh, at their digits less one each, before a collection is believed to explain them.
+const tellingWeight = 3
+
 // fitsTargets narrows the collections that a space of references may stand for, by a new pair.
 // It reports false if they all contradict it: once bound, a field never falls back on another.
 func (m *Memory) fitsTargets(s *space, live, env string) bool {
-	if s.hasEntities() {
+	if s.hasEntities() || m.routes.nouns[s.name] {
 		return true
 	}
-	if s.targets == nil {
-		for _, other := range m.recentSpaces() {
-			if other.merged == nil && other.confirms(live, env) && other.agreesWith(s.links) {
-				s.targets = append(s.targets, other)
-			}
+	narrow := func(keep func(*space) bool) bool {
+		if !slices.ContainsFunc(s.targets, keep) {
+			return false
 		}
+		s.targets = slices.DeleteFunc(s.targets, func(t *space) bool { return !keep(t) })
 		return true
 	}
-	for _, keep := range []func(*space) bool{
-		func(t *space) bool { return t.confirms(live, env) },
-		func(t *space) bool { return !t.contradicts(live, env) },
-	} {
-		if slices.ContainsFunc(s.targets, keep) {
-			s.targets = slices.DeleteFunc(s.targets, func(t *space) bool { return !keep(t) })
-			return true
+	if narrow(func(t *space) bool { return t.confirms(live, env) }) {
+		s.weight += len(live) + len(env) - 1
+		return true
+	}
+	if narrow(func(t *space) bool { return !t.contradicts(live, env) }) {
+		return true
+	}
+	if s.weight >= tellingWeight {
+		return false
+	}
+	s.targets = nil
+	for _, other := range m.recentSpaces() {
+		if other.merged == nil && other.confirms(live, env) && other.agreesWith(s.links) {
+			s.targets, s.weight = append(s.targets, other), len(live)+len(env)-1
 		}
 	}
-	return false
+	return true
 }
 
 func (s *space) agreesWith(links []*link) bool {
@@ -254,7 +263,7 @@ func (m *Memory) settleNumber(f *field, ids *space, l *link) verdict {
 // explained reports whether one collection has every pair that the field showed, equal ones too.
 // A single pair of small numbers is too easily there by chance.
 func (m *Memory) explained(f *field) bool {
-	if only := f.pairs[0]; !f.named && len(f.pairs) == 1 && len(only.live)+len(only.env) < 4 {
+	if only := f.pairs[0]; !f.named && len(f.pairs) == 1 && len(only.live)+len(only.env)-1 < tellingWeight {
 		return false
 	}
 	return slices.ContainsFunc(m.order, func(s *space) bool {

@@ -1,6 +1,10 @@
 package judge
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/fidelity/fidelity/stages/internal/secret"
+)
 
 // A shape is the fields seen so far on one kind of object, so that a name is read once and not at every value.
 type shape struct {
@@ -21,6 +25,7 @@ type field struct {
 	ownID      bool // the entity's own id
 	idNamed    bool // the name says that it is an id, in any spelling
 	measure    bool
+	secret     bool
 
 	// watched says that equal values still have something to teach.
 	watched  bool
@@ -62,7 +67,7 @@ func newField(owner *shape, name string) *field {
 	if last := len(f.words) - 1; last >= 0 && idWords[f.words[last]] {
 		f.idNamed, f.words = true, f.words[:last]
 	}
-	f.idNamed = f.idNamed || f.identifier
+	f.idNamed, f.secret = f.idNamed || f.identifier, secret.IsName(name)
 	f.measure = !f.idNamed && anyIn(measureWords, f.words)
 	return f
 }

@@ -77,6 +77,9 @@ func (c *Comparison) walk(s *spot) {
 
 func (c *Comparison) scalar(s *spot) {
 	f := s.field
+	if f.secret {
+		c.memory.noteSecrets(s.live, s.env)
+	}
 	if s.live.Raw() != s.env.Raw() && !jsonview.Equal(s.live, s.env) {
 		if c.trying && !c.mayVary(s) {
 			c.failed = true

@@ -1,0 +1,99 @@
+package faults_test
+
+import (
+	"context"
+	"encoding/json"
+	"os"
+	"path/filepath"
+	"slices"
+	"testing"
+
+	"github.com/fidelity/fidelity/bench/internal/faults"
+	"github.com/fidelity/fidelity/evidence"
+	"github.com/fidelity/fidelity/pipeline/compare"
+	"github.com/fidelity/fidelity/stages/replay/recording"
+	"github.com/fidelity/fidelity/stages/replay/simulator"
+	"github.com/fidelity/fidelity/stages/report"
+)
+
+const bundled = "../../../testdata/gitea"
+
+func must[T any](value T, err error) func(*testing.T) T {
+	return func(t *testing.T) T {
+		t.Helper()
+		if err != nil {
+			t.Fatal(err)
+		}
+		return value
+	}
+}
+
+func corpus(t *testing.T) []string {
+	folders, _ := filepath.Glob("../../../../shared/corpus/*")
+	if len(folders) == 0 {
+		t.Skip("../shared/corpus is not here")
+	}
+	return folders
+}
+
+func TestEveryPlainFaultIsReportedAtItsStep(t *testing.T) {
+	app := must(faults.Load(bundled))(t)
+	capture := must(evidence.Load(bundled + "/capture.har.gz"))(t)
+	env := must(simulator.New(t.Context(), []*evidence.Capture{capture}, simulator.Options{}))(t)
+	plain := slices.DeleteFunc(slices.Clone(faults.Kinds), func(k faults.Kind) bool { return k.Mapping })
+	for _, strict := range []bool{true, false} {
+		if r := must(app.Measure(t.Context(), env, compare.Options{Strict: strict}, plain, 10))(t); r.Planted != 10*len(plain) || r.AtStep != r.Planted {
+			t.Errorf("strict %v: %+v", strict, r)
+		}
+	}
+}
+
+func TestTwinsAgreeAndFaultsAreCaught(t *testing.T) {
+	var total faults.Result
+	for _, folder := range corpus(t) {
+		app := must(faults.Load(folder))(t)
+		r := must(app.Measure(t.Context(), app.TwinEnvironment(), compare.Options{}, faults.Kinds, 20))(t)
+		if 100*r.Agreed < 97*r.Steps {
+			t.Errorf("%s agrees with its twins on %d of %d steps", folder, r.Agreed, r.Steps)
+		}
+		total.Agreed, total.Steps, total.Planted = total.Agreed+r.Agreed, total.Steps+r.Steps, total.Planted+r.Planted
+		total.Missed = append(total.Missed, r.Missed...)
+	}
+	if 100*total.Agreed < 99*total.Steps || total.Planted < 1000 || 200*len(total.Missed) > total.Planted {
+		t.Errorf("%+v", total)
+	}
+}
+
+func TestNoiseHidesNoRealChange(t *testing.T) {
+	for _, folder := range corpus(t) {
+		app := must(faults.Load(folder))(t)
+		var options compare.Options
+		var probes []compare.Probe
+		for _, probe := range app.Probes {
+			options.Twins = append(options.Twins, compare.Twin{Live: compare.Loaded(probe), Again: compare.Loaded(app.Twins[probe.Label])})
+			if _, err := os.Stat(filepath.Join(folder, "changed", probe.Label)); err == nil {
+				probes = append(probes, compare.Loaded(probe))
+			}
+		}
+		changed := recording.New("changed", func(_ context.Context, label string) (*evidence.Capture, error) {
+			return evidence.Load(filepath.Join(folder, "changed", label))
+		})
+		result := must(compare.Run(t.Context(), changed, probes, options))(t)
+		var expected []struct {
+			Probe    string
+			Ordinal  int
+			Category report.Category
+		}
+		if err := json.Unmarshal(must(os.ReadFile(filepath.Join(folder, "changed", "expected.json")))(t), &expected); err != nil || len(expected) == 0 {
+			t.Fatalf("%s: no expected differences: %v", folder, err)
+		}
+		for _, want := range expected {
+			probe := result.Probes[slices.IndexFunc(result.Probes, func(p report.Probe) bool { return p.Label == want.Probe+".har.gz" })]
+			if !slices.ContainsFunc(probe.Results, func(s report.Step) bool {
+				return s.Ordinal == want.Ordinal && slices.Contains(s.Categories, want.Category)
+			}) {
+				t.Errorf("%s: %+v is not reported", folder, want)
+			}
+		}
+	}
+}
