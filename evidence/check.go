@@ -3,6 +3,7 @@ package evidence
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 )
 
@@ -50,6 +51,10 @@ func takesBody(method string) bool { return method == "POST" || method == "PUT" 
 // They do not name the file.
 func (c *Capture) Warnings() []string {
 	var warnings []string
+	if len(c.Records) > 0 && !slices.ContainsFunc(c.Records, func(r Record) bool { return r.Status != 0 }) {
+		warnings = append(warnings, "no entry has both a usable request and an answer, so nothing in it is compared; "+
+			"each needs a method, an absolute URL, and a status that is a number")
+	}
 	if unrecorded, recorded := c.countJSONBodies(); unrecorded > recorded && c.detached == 0 {
 		warnings = append(warnings, fmt.Sprintf("it seems to have been saved without bodies (%d of %d answers lack one), "+
 			"so only their statuses count; save it again with content", unrecorded, unrecorded+recorded))

@@ -128,7 +128,7 @@ func TestStatuses(t *testing.T) {
 func TestUnusedFieldsCannotFail(t *testing.T) {
 	r := read(t, `{"_x":[{}],"log":{"pages":7,"creator":null,"entries":[{"time":null,"timings":"x","_anything":{"request":1},
 		"request":{"method":"GET","url":"http://app.test/a","httpVersion":"h3","headers":{"a":1},"cookies":3,"queryString":null},
-		"response":{"status":200,"headers":[{"name":"a","value":["a"]},null,{"name":7},[]],
+		"response":{"status":200,"headers":[{"name":"a","value":["a"]},null,{"name":7},{},{"name":"\u0061"},{"names":""},[]],
 		"content":{"size":"big","text":"hi","mimeType":{},"params":4}}}]}}`).Records[0]
 	equal(t, "record", []any{r.Status, r.Response.Text, r.Duration}, []any{200, "hi", time.Duration(0)})
 }
@@ -277,6 +277,7 @@ func TestWarnings(t *testing.T) {
 		harOf(image): "saved without bodies (1 of 1",
 		harOf(encoded("gzip", inBase64("\x1f\x8b"))): "left compressed",
 		harOf(withContent(`"_file":"a.json"`)):       "attached files are missing",
+		harOf(answered(`"status":"200"`)):            "nothing in it is compared",
 		harOf(image, image, whole):                   "",
 		harOf(answered(`"status":204`)):              "",
 	} {

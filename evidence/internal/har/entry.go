@@ -78,16 +78,10 @@ func (e *Entry) readResponse(s *scan.Scanner) {
 }
 
 func (e *Entry) readHeader(header scan.Raw) {
-	for key, name := range header.Members() {
-		if string(key) != "name" {
-			continue
-		}
-		if text := name.Bytes(); equalFold(text, "content-encoding") {
-			e.ContentEncoding = headerValue(header)
-		} else if keepsHeader(text) {
-			e.AddHeader(string(text), headerValue(header))
-		}
-		return
+	if name := header.Leading("name"); equalFold(name, "content-encoding") {
+		e.ContentEncoding = headerValue(header)
+	} else if keepsHeader(name) {
+		e.AddHeader(string(name), headerValue(header))
 	}
 }
 

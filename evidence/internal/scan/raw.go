@@ -5,8 +5,12 @@ import (
 	"errors"
 	"iter"
 	"math"
+	"strings"
+	"unsafe"
 
 	"github.com/buger/jsonparser"
+
+	"github.com/fidelity/fidelity/evidence/internal/lex"
 )
 
 // Raw is one valid JSON value, or none. It is read with jsonparser, one level at a time and with each type checked,
@@ -73,6 +77,20 @@ func (r Raw) Get(key string) (found Raw) {
 		}
 	}
 	return found
+}
+
+// Leading returns the characters of a string member that usually comes first. If it does, the rest is not looked at.
+func (r Raw) Leading(key string) []byte {
+	text := unsafe.String(unsafe.SliceData(r.data), len(r.data))
+	if start := lex.Space(text, 1) + 1; r.Is('{') && strings.HasPrefix(text[start:], key) &&
+		strings.HasPrefix(text[start+len(key):], `":`) {
+		if quote := lex.Space(text, start+len(key)+2); text[quote] == '"' {
+			if end := lex.Plain(text, quote+1); text[end] == '"' {
+				return r.data[quote+1 : end]
+			}
+		}
+	}
+	return r.Get(key).Bytes()
 }
 
 // Text returns a string's characters, or "" for any other value.
