@@ -12,8 +12,8 @@ import (
 // What a page embeds, so that it opens at once for any size of run.
 const (
 	pageBodyBytes       = 256 << 10 // of one body
-	pageDetailBytes     = 8 << 20   // of all bodies and marks
-	pageDifferenceBytes = 3 << 20   // past this a step keeps only its first difference
+	pageDetailBytes     = 6 << 20   // of all bodies and marks
+	pageDifferenceBytes = 2 << 20   // past this a step keeps only its first difference
 	pageIDPairs         = 20000
 	markupBytes         = 60 // what keys and punctuation add to one mark or difference
 )

@@ -78,7 +78,7 @@ func TestHTMLBoundsItsBodiesAndSaysSo(t *testing.T) {
 	if len(out) > pageDetailBytes+2*pageBodyBytes {
 		t.Errorf("the page has %d bytes", len(out))
 	}
-	for _, want := range []string{"the bodies of 32 of 60 steps", "only the first 256 KiB", `5.9 xxx`} {
+	for _, want := range []string{"the bodies of 24 of 60 steps", "only the first 256 KiB", `5.9 xxx`} {
 		if !strings.Contains(out, want) {
 			t.Errorf("the page lacks %q", want)
 		}

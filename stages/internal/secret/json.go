@@ -49,12 +49,13 @@ func IsMember(object, member jsonview.Value) bool {
 	if kind := member.Kind(); kind == jsonview.Null || kind == jsonview.Bool {
 		return false
 	}
-	if strings.EqualFold(member.Key(), "value") {
+	name := member.Key()
+	if len(name) == len("value") && strings.EqualFold(name, "value") {
 		for key, sibling := range object.Members() {
 			if (strings.EqualFold(key, "name") || strings.EqualFold(key, "key")) && sibling.IsScalar() && IsName(sibling.Text()) {
 				return true
 			}
 		}
 	}
-	return IsName(member.Key())
+	return IsName(name)
 }

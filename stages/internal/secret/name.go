@@ -32,12 +32,25 @@ var (
 	}
 )
 
+// mayMatter tells by a word's last two letters that it is none of the above, as nearly all are.
+var mayMatter = func() (table [1 << 10]bool) {
+	for _, word := range slices.Concat(endings, lastWords, qualifiers, []string{"key", "keys", "tokens", "word"}) {
+		table[lastTwo(word)] = true
+	}
+	return table
+}()
+
+func lastTwo(word string) int { return int(word[max(0, len(word)-2)]&31)<<5 | int(word[len(word)-1]&31) }
+
 // IsName reports whether values under this name are credentials: password, accessToken, X-API-Key, user[passwd].
 // The name's end decides, so token_count and password_changed_at are not.
 func IsName(name string) bool {
 	word, rest := lastWord(name)
-	for among(qualifiers, word) {
+	for word != "" && mayMatter[lastTwo(word)] && among(qualifiers, word) {
 		word, rest = lastWord(rest)
+	}
+	if word == "" || !mayMatter[lastTwo(word)] {
+		return false
 	}
 	if among(lastWords, word) || slices.ContainsFunc(endings, func(ending string) bool { return endsIn(word, ending) }) {
 		return true

@@ -8,7 +8,12 @@ import (
 
 // Text masks the secrets in a query, a form, a URL, markup, a command line or JSON, whole or cut short.
 // A text that has none is returned as it is.
-func Text(s string) string { return mask(s, 3) }
+func Text(s string) string {
+	if !strings.ContainsAny(s, `:=%>"'`) && !strings.Contains(s, "--") && !strings.Contains(s, "Bearer ") {
+		return s // nothing in it could give a name a value
+	}
+	return mask(s, 3)
+}
 
 // mask looks through as many layers of percent-encoding as it is told to.
 func mask(s string, layers int) string {
@@ -36,7 +41,7 @@ func mask(s string, layers int) string {
 }
 
 func isNameByte(c byte) bool {
-	return isLetter(c) || '0' <= c && c <= '9' || strings.IndexByte("_-.[]%+", c) >= 0
+	return isLetter(c) || '0' <= c && c <= '9' || c == '_' || c == '-' || c == '.' || c == '[' || c == ']' || c == '%' || c == '+'
 }
 
 // secretAt returns the span to mask because of the word s[start:end], or an empty one.
