@@ -2,6 +2,7 @@ package main
 
 import (
 	"bytes"
+	"cmp"
 	"compress/gzip"
 	"encoding/json"
 	"errors"
@@ -43,6 +44,24 @@ func wantJSON(ts *testscript.TestScript, negated bool, args []string) {
 	if got := string(root.At(args[1]).AppendCompact(nil, 0)); (got == args[2]) == negated {
 		ts.Fatalf("%s has %s", args[1], got)
 	}
+}
+
+// wantCovered is "covers NEW OLD": every value of the JSON file OLD must be at its place in NEW, which may have more members.
+func wantCovered(ts *testscript.TestScript, _ bool, args []string) {
+	newer, badNewer := jsonview.Parse(ts.ReadFile(args[0]))
+	older, badOlder := jsonview.Parse(ts.ReadFile(args[1]))
+	ts.Check(errors.Join(badNewer, badOlder))
+	var check func(pointer string)
+	check = func(pointer string) {
+		now, then := newer.At(pointer), older.At(pointer)
+		if now.Kind() != then.Kind() || then.IsScalar() && !jsonview.Equal(now, then) {
+			ts.Fatalf("%s was %s, and is %s", pointer, then.Raw(), now.Raw())
+		}
+		for i, child := 0, then.First(); child.Exists(); i, child = i+1, child.Next() {
+			check(pointer + "/" + cmp.Or(jsonview.EscapeToken(child.Key()), strconv.Itoa(i)))
+		}
+	}
+	check("")
 }
 
 // wantSchema is "schema NAME FILE": the file must fit docs/schema/NAME.schema.json.

@@ -28,7 +28,7 @@ func TestScripts(t *testing.T) {
 			return expandCalls(env.WorkDir)
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
-			"status": wantStatus, "json": wantJSON, "schema": wantSchema, "resave": resave,
+			"status": wantStatus, "json": wantJSON, "schema": wantSchema, "resave": resave, "covers": wantCovered,
 		},
 	})
 }

@@ -16,7 +16,7 @@ var assets embed.FS
 
 // How many rows of each list are in the page's markup.
 const (
-	htmlCauses = 500
+	htmlCauses = 300
 	htmlTools  = 2000
 	htmlLines  = 200
 )

@@ -67,16 +67,6 @@ func IsName(name string) bool {
 	return strings.EqualFold(word, "word") && strings.EqualFold(before, "pass")
 }
 
-// InPointer reports whether a JSON pointer passes through a secret's name.
-func InPointer(pointer string) bool {
-	for token := range strings.SplitSeq(pointer, "/") {
-		if IsName(token) {
-			return true
-		}
-	}
-	return false
-}
-
 // lastWord cuts a name at its last separator or change of case.
 func lastWord(name string) (word, rest string) {
 	end := len(name)

@@ -26,7 +26,7 @@ function applyFilters() {
 
 function showGrid(probes) {
   const rows = el("div");
-  grid.replaceChildren(rows, paged(rows, probes, 3000, gridRow, (probe) => probe.steps.length + 1));
+  grid.replaceChildren(rows, paged(rows, probes, 1500, gridRow, (probe) => probe.steps.length + 1));
   grid.querySelector(".cell")?.setAttribute("tabindex", 0);
 }
 
