@@ -139,6 +139,7 @@ func TestRefusalsNameFilePlaceAndCause(t *testing.T) {
 		{contents(t, sample("manifest.evidence.json")), evidence.InvalidValue, "operation: this is a manifest, not a capture; give it as the first"},
 		{"{\"type\":\"user\",\"sessionId\":\"s\"}\n{\"type\":\"assistant\"}\n", evidence.InvalidJSON, "this looks like an agent's transcript"},
 		{`[{"role":"user","content":"hi"}]`, evidence.InvalidValue, "this looks like an agent's transcript"},
+		{`{"data":[{"traceID":"1"}]}`, evidence.InvalidValue, "this looks like an agent's transcript"},
 		{`{"status":"complete","summary":{"agreement":1}}`, evidence.InvalidValue, "this is a report"},
 		{"evidence_id: ev_1\noperation: capture_browser_scenario\n", evidence.InvalidJSON, "this is REA's TOON or YAML output"},
 		{`{"ok":false,"error":{"message":"no such file"}}`, evidence.InvalidValue, `this is the output of a command that failed ("no such file")`},

@@ -29,7 +29,8 @@ func (d *document) wrongKind(wanted string) error {
 	case wanted == "manifest":
 		return scan.Fault("not a manifest: it is not REA's Evidence, which has evidence_id, operation and normalized_result")
 	}
-	return scan.Fault("not a capture: it has neither a HAR's log.entries nor the operation of REA's Evidence")
+	return scan.Fault("not a capture: it has neither a HAR's log.entries nor the operation of REA's Evidence; " +
+		"give a HAR, or compare agents' transcripts with `fidelity sessions`")
 }
 
 func wrongEvidence(e *rea.Envelope, wanted string) error {
@@ -63,7 +64,7 @@ var mistakes = []struct{ pattern, hint string }{
 	{`^$`, "the file is empty"},
 	{`^\{\s*"log"|^[\[{][\s\S]*"(startedDateTime|normalized_result|evidence_format)"`, ""}, // the right kind, so the fault is elsewhere
 	{`^\{[\s\S]*"(summary|environment)"\s*:\s*\{[\s\S]*"agreement"`, "this is a report, not a capture; read it with `fidelity report`"},
-	{`^[\[{][\s\S]*("(sessionId|session_id|sessionID|parentUuid|tool_calls|trajectory|toolCalls)"\s*:|` +
+	{`^[\[{][\s\S]*("(sessionId|session_id|sessionID|parentUuid|tool_calls|trajectory|toolCalls|model_stats|traceI[dD]|trace_id|resourceSpans)"\s*:|` +
 		`"role"\s*:\s*"(user|assistant|system)"|"type"\s*:\s*"(user|assistant|session|session_meta|response_item|tool_use|summary)")`,
 		"this looks like an agent's transcript, not a capture; compare transcripts with `fidelity sessions`"},
 	{`(?m)\A[a-z_]+:[\s\S]*^\s*(operation|normalized_result|evidence_format):`, "this is REA's TOON or YAML output, not JSON; run REA again with --json"},
