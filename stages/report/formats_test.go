@@ -7,6 +7,8 @@ import (
 	"strings"
 	"testing"
 	"unicode/utf8"
+
+	"github.com/fidelity/fidelity/stages/internal/junit"
 )
 
 func writers(r *Report) map[string]func(io.Writer) error {
@@ -28,7 +30,7 @@ func TestRecordedTextStaysText(t *testing.T) {
 				t.Error("recorded markup is markup in the HTML")
 			}
 		case "junit":
-			var run junitRun
+			var run junit.Run
 			if err := xml.Unmarshal([]byte(out), &run); err != nil || !strings.Contains(run.Suites[0].Name, "<img src=x>]]>") {
 				t.Errorf("the JUnit file does not read back: %v", err)
 			}
