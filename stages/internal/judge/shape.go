@@ -1,10 +1,6 @@
 package judge
 
-import (
-	"slices"
-
-	"github.com/fidelity/fidelity/stages/internal/secret"
-)
+import "slices"
 
 // A shape is the fields seen so far on one kind of object, so that a name is read once and not at every value.
 type shape struct {
@@ -18,14 +14,7 @@ type field struct {
 	name  string
 	owner *shape
 	next  *field // the one that followed it last time
-	words []string
-
-	identifier bool // by the strict rules
-	timeNamed  bool
-	ownID      bool // the entity's own id
-	idNamed    bool // the name says that it is an id, in any spelling
-	measure    bool
-	secret     bool
+	reading
 
 	// watched says that equal values still have something to teach.
 	watched  bool
@@ -54,22 +43,11 @@ func (s *shape) field(name string, previous *field) *field {
 	}
 	if *guess == nil || (*guess).name != name {
 		if s.fields[name] == nil {
-			s.fields[name] = newField(s, name)
+			s.fields[name] = &field{name: name, owner: s, reading: readName(name), watched: true}
 		}
 		*guess = s.fields[name]
 	}
 	return *guess
-}
-
-func newField(owner *shape, name string) *field {
-	f := &field{name: name, owner: owner, words: words(name), watched: true}
-	f.identifier, f.timeNamed, f.ownID = IsIdentifierField(name), isTimeNamed(name), ownIDNames[name]
-	if last := len(f.words) - 1; last >= 0 && idWords[f.words[last]] {
-		f.idNamed, f.words = true, f.words[:last]
-	}
-	f.idNamed, f.secret = f.idNamed || f.identifier, secret.IsName(name)
-	f.measure = !f.idNamed && anyIn(measureWords, f.words)
-	return f
 }
 
 // childShape returns the shape of the objects under f. In an envelope, a name that is no known collection stands

@@ -115,6 +115,11 @@ func holdsRandom(s string) bool {
 	return false
 }
 
+// isPlainWords reports whether a string, as written in JSON, can be neither a reference nor a token.
+func isPlainWords(raw string) bool {
+	return len(raw) > len(`""`) && !isDigit(raw[1]) && !holdsRandom(raw)
+}
+
 // LooksLikeID reports whether a path segment is more likely an id than a word.
 func LooksLikeID(segment string) bool {
 	return evidence.FormatRule(segment) != "" || every(segment, isWordByte) && looksRandom(segment, 12)

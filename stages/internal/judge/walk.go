@@ -86,9 +86,14 @@ func (c *Comparison) scalar(s *spot) {
 		}
 		c.add(s, scalars)
 	} else if kind := s.live.Kind(); kind >= jsonview.Number {
-		if f.sawEqual = f.sawEqual || len(s.live.Raw()) > 2; f.watched {
-			c.add(s, equalScalars)
+		if f.sawEqual = f.sawEqual || len(s.live.Raw()) > len(`""`); !f.watched {
+			return
 		}
+		if kind == jsonview.String && c.memory.rules.References && !f.idNamed && !f.holdsTokens && f.name != "" && isPlainWords(s.live.Raw()) {
+			f.watched = false
+			return
+		}
+		c.add(s, equalScalars)
 	}
 }
 

@@ -1,8 +1,6 @@
 package recording
 
 import (
-	"hash/fnv"
-	"io"
 	"strings"
 
 	"github.com/fidelity/fidelity/evidence"
@@ -63,8 +61,10 @@ func withoutIDs(value string) string {
 	if judge.LooksLikeID(value) {
 		return "*"
 	}
-	words := strings.FieldsFunc(value, func(r rune) bool { return strings.ContainsRune(`.,-:"{}[] `, r) })
-	for _, word := range words {
+	if !strings.ContainsAny(value, "0123456789") {
+		return value
+	}
+	for word := range strings.FieldsFuncSeq(value, func(r rune) bool { return r < '0' || r == ':' || r == '[' || r == ']' || r == '{' || r == '}' }) {
 		if judge.LooksLikeID(word) || len(word) >= 8 && strings.Trim(word, "0123456789abcdef") == "" {
 			value = strings.Replace(value, word, "*", 1)
 		}
@@ -72,9 +72,9 @@ func withoutIDs(value string) string {
 	return value
 }
 
-// formOf hashes a body's names and words, and leaves out its numbers and ids.
+// formOf hashes a body's names and single words, and leaves out its numbers, ids and prose.
 func formOf(v jsonview.Value) uint64 {
-	if v.Kind() == jsonview.String && len(v.Raw()) < 256 {
+	if v.Kind() == jsonview.String && !strings.Contains(v.Raw(), " ") {
 		return hash(withoutIDs(v.Text()))
 	}
 	var sum uint64
@@ -84,11 +84,15 @@ func formOf(v jsonview.Value) uint64 {
 	return sum
 }
 
+// hash is FNV-1a, with a break after each part.
 func hash(parts ...string) uint64 {
-	h := fnv.New64a()
+	const offset, prime = 14695981039346656037, 1099511628211
+	h := uint64(offset)
 	for _, part := range parts {
-		_, _ = io.WriteString(h, part) // a hash takes any bytes
-		_, _ = h.Write([]byte{0})
+		for i := range len(part) {
+			h = (h ^ uint64(part[i])) * prime
+		}
+		h *= prime
 	}
-	return h.Sum64()
+	return h ^ h>>32
 }
