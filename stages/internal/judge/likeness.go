@@ -3,7 +3,6 @@ package judge
 import (
 	"cmp"
 	"slices"
-	"strings"
 
 	"github.com/fidelity/fidelity/evidence/jsonview"
 )
@@ -236,31 +235,4 @@ func weakness(a, b likeness) spotFlags {
 		return blind
 	}
 	return 0
-}
-
-// sortedByRandomID reports whether an array's elements, two or more, are in the order of ids that look random.
-func sortedByRandomID(array jsonview.Value, descending bool) bool {
-	if array.Kind() != jsonview.Array {
-		return false
-	}
-	last, random, exact, folded := "", 0, true, true
-	for element := array.First(); element.Exists(); element = element.Next() {
-		id := idText(element)
-		if element.Kind() == jsonview.Object {
-			id = idText(ownIDOf(element))
-		}
-		if id == "" || isCounter(id) {
-			return false
-		}
-		if last != "" {
-			exact = exact && (last < id) != descending
-			if folded = folded && (strings.ToLower(last) < strings.ToLower(id)) != descending; !exact && !folded {
-				return false
-			}
-		}
-		if last = id; looksRandom(id, 7) {
-			random++
-		}
-	}
-	return random > 0 && array.First().Next().Exists()
 }

@@ -2,7 +2,6 @@ package judge
 
 import (
 	"slices"
-	"strconv"
 
 	"github.com/fidelity/fidelity/evidence/jsonview"
 )
@@ -154,51 +153,6 @@ func (p *Place) collectionBeside() *space {
 	return nil
 }
 
-// tellingWeight is what pairs must weigh, at their digits less one each, before a collection is believed to explain them.
-const tellingWeight = 3
-
-// fitsTargets narrows the collections that a space of references may stand for, by a new pair.
-// It reports false if they all contradict it: once bound, a field never falls back on another.
-func (m *Memory) fitsTargets(s *space, live, env string) bool {
-	if s.hasEntities() || m.routes.nouns[s.name] {
-		return true
-	}
-	narrow := func(keep func(*space) bool) bool {
-		if !slices.ContainsFunc(s.targets, keep) {
-			return false
-		}
-		s.targets = slices.DeleteFunc(s.targets, func(t *space) bool { return !keep(t) })
-		return true
-	}
-	if narrow(func(t *space) bool { return t.confirms(live, env) }) {
-		s.weight += len(live) + len(env) - 1
-		return true
-	}
-	if narrow(func(t *space) bool { return !t.contradicts(live, env) }) {
-		return true
-	}
-	if s.weight >= tellingWeight {
-		return false
-	}
-	s.targets = nil
-	for _, other := range m.recentSpaces() {
-		if other.merged == nil && other.confirms(live, env) && other.agreesWith(s.links) {
-			s.targets, s.weight = append(s.targets, other), len(live)+len(env)-1
-		}
-	}
-	return true
-}
-
-func (s *space) agreesWith(links []*link) bool {
-	return !slices.ContainsFunc(links[:min(len(links), 64)], func(l *link) bool { return s.contradicts(l.live, l.env) })
-}
-
-// isConfirmed reports whether an entity has shown a link of s, here or in a collection that s stands for.
-func (s *space) isConfirmed(l *link) bool {
-	return l.entity.Exists() || s.confirms(l.live, l.env) ||
-		slices.ContainsFunc(s.resolve().targets, func(t *space) bool { return t.confirms(l.live, l.env) })
-}
-
 // equalReferenceClashes notes an equal value, and reports whether its field's collection maps it elsewhere.
 func (c *Comparison) equalReferenceClashes(s *spot) bool {
 	m, f, id := c.memory, s.field, idText(s.live)
@@ -235,113 +189,6 @@ func (c *Comparison) equalReferenceClashes(s *spot) bool {
 		ids.put(m.newLink(id, id))
 	}
 	return false
-}
-
-// mayBeShifted reports whether the two sides may count from different numbers.
-func (m *Memory) mayBeShifted() bool { return m.sawShifted || !m.sawNumbered }
-
-// settleNumber decides, at the end of the probe, whether a field that no id name marks was a reference.
-func (m *Memory) settleNumber(f *field, ids *space, l *link) verdict {
-	if f.literal || slices.Contains(f.equals, l.live) || slices.Contains(f.equals, l.env) {
-		return rejected
-	}
-	if f.named && ids.isConfirmed(l) {
-		return verified
-	}
-	if f.verdicts[0] == undecided {
-		f.verdicts = [2]verdict{verdictOf(m.explained(f), verified), verdictOf(m.countsFromElsewhere(f), unverified)}
-	}
-	switch {
-	case f.verdicts[0] == verified:
-		return verified
-	case f.named:
-		return verdictOf(m.mayBeShifted() && (len(f.equals) == 0 || f.accepted >= 2 && m.sawShifted), unverified)
-	}
-	return f.verdicts[1]
-}
-
-// explained reports whether one collection has every pair that the field showed, equal ones too.
-// A single pair of small numbers is too easily there by chance.
-func (m *Memory) explained(f *field) bool {
-	if only := f.pairs[0]; !f.named && len(f.pairs) == 1 && len(only.live)+len(only.env)-1 < tellingWeight {
-		return false
-	}
-	return slices.ContainsFunc(m.order, func(s *space) bool {
-		return !slices.ContainsFunc(f.pairs, func(l *link) bool { return !s.confirms(l.live, l.env) }) &&
-			!slices.ContainsFunc(f.equals, func(id string) bool { return !s.confirms(id, id) })
-	})
-}
-
-// countsFromElsewhere reports whether a field behaves like the ids of a table that was never shown: several close
-// numbers, some repeated, none equal, all apart by one amount, in a probe whose entities' ids are shifted too.
-func (m *Memory) countsFromElsewhere(f *field) bool {
-	if !m.sawShifted || len(f.equals) > 0 || len(f.pairs) < 2 || f.accepted <= len(f.pairs) {
-		return false
-	}
-	number := func(s string) int { n, _ := strconv.Atoi(s); return n }
-	first := f.pairs[0]
-	return !slices.ContainsFunc(f.pairs, func(l *link) bool {
-		distance := number(l.live) - number(first.live)
-		return distance != number(l.env)-number(first.env) || max(distance, -distance) > 4*len(f.pairs)+8
-	})
-}
-
-// sameText judges a reference that is not a number. It is accepted at once if the two are known as one id, or if the
-// field's name says that they are ids. Otherwise it is on trial, and the tokens pass may have a say.
-func (p *Place) sameText(live, env string) bool {
-	m, f := p.comparison.memory, p.field
-	l, clash := m.texts.find(live, env)
-	switch {
-	case l != nil && (l.entity.Exists() || f.idNamed):
-		if !l.entity.Exists() {
-			l.uses++
-		}
-		return true
-	case f.idNamed && clash != nil:
-		m.conflicts++
-		return false
-	case clash != nil || p.flags&blind != 0:
-		return false
-	case f.idNamed && (f.identifier && !p.isElement() || looksRandom(live, 6) || looksRandom(env, 6)):
-		// The strict rules map any such pair. Text around an id or a token is left to the passes that hold it to the letter.
-		if l = m.newLink(live, env); !every(live, isWordByte) && holdsRandom(live) && m.rules.Tokens && p.explainedBy(TokensPass) {
-			p.trials = p.trials[:0]
-		}
-		if l.uses, l.secret = 1, p.comparison.isSecret(&p.spot); p.flags&guessed == 0 && !m.texts.contradicts(live, env) && m.texts.byLive[live] == nil {
-			m.texts.put(l)
-		}
-		return true
-	case len(live) != len(env) || !every(live, isWordByte) || !every(env, isWordByte):
-		return false
-	case m.rules.Tokens && (l != nil || holdsRandom(live)) && !p.namesEntity():
-		return false
-	}
-	return p.textOnTrial(l, live, env)
-}
-
-func (p *Place) namesEntity() bool {
-	p.comparison.memory.bind(p.field, p.isElement())
-	return p.field.named
-}
-
-// textOnTrial holds if the pair shows as an entity's id later or, unverified, if the field's name suggests a
-// reference and the two look like fresh ids.
-func (p *Place) textOnTrial(l *link, live, env string) bool {
-	m, f := p.comparison.memory, p.field
-	fresh := p.namesEntity() && areFreshTokens(live, env, 12)
-	if !fresh && !looksRandom(live, 6) && !looksRandom(env, 6) {
-		return false
-	}
-	if f.accepted++; fresh && l == nil && p.flags&guessed == 0 {
-		m.texts.put(m.newLink(live, env)).secret = p.comparison.isSecret(&p.spot)
-	}
-	p.trials = append(p.trials, func() verdict {
-		if m.texts.confirms(live, env) {
-			return verified
-		}
-		return verdictOf(fresh && (!f.sawEqual || f.accepted >= 2), unverified)
-	})
-	return true
 }
 
 // Identify treats a place's two values as one id of a collection, and reports whether the map allows that.

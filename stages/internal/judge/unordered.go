@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/fidelity/fidelity/evidence"
+	"github.com/fidelity/fidelity/evidence/jsonview"
 )
 
 var (
@@ -36,4 +37,31 @@ func Unordered(p *Place) bool {
 		descending = descending || strings.Contains(strings.ToLower(pair.Value), "desc") || pair.Name == "descending" && pair.Value == "true"
 	}
 	return sortedByRandomID(p.live, descending) && sortedByRandomID(p.env, descending)
+}
+
+// sortedByRandomID reports whether an array's elements, two or more, are in the order of ids that look random.
+func sortedByRandomID(array jsonview.Value, descending bool) bool {
+	if array.Kind() != jsonview.Array {
+		return false
+	}
+	last, random, exact, folded := "", 0, true, true
+	for element := array.First(); element.Exists(); element = element.Next() {
+		id := idText(element)
+		if element.Kind() == jsonview.Object {
+			id = idText(ownIDOf(element))
+		}
+		if id == "" || isCounter(id) {
+			return false
+		}
+		if last != "" {
+			exact = exact && (last < id) != descending
+			if folded = folded && (strings.ToLower(last) < strings.ToLower(id)) != descending; !exact && !folded {
+				return false
+			}
+		}
+		if last = id; looksRandom(id, 7) {
+			random++
+		}
+	}
+	return random > 0 && array.First().Next().Exists()
 }

@@ -1,0 +1,59 @@
+package judge
+
+// sameText judges a reference that is not a number. It is accepted at once if the two are known as one id, or if the
+// field's name says that they are ids. Otherwise it is on trial, and the tokens pass may have a say.
+func (p *Place) sameText(live, env string) bool {
+	m, f := p.comparison.memory, p.field
+	l, clash := m.texts.find(live, env)
+	switch {
+	case l != nil && (l.entity.Exists() || f.idNamed):
+		if !l.entity.Exists() {
+			l.uses++
+		}
+		return true
+	case f.idNamed && clash != nil:
+		m.conflicts++
+		return false
+	case clash != nil || p.flags&blind != 0:
+		return false
+	case f.idNamed && (f.identifier && !p.isElement() || looksRandom(live, 6) || looksRandom(env, 6)):
+		// The strict rules map any such pair. Text around an id or a token is left to the passes that hold it to the letter.
+		if l = m.newLink(live, env); !every(live, isWordByte) && holdsRandom(live) && m.rules.Tokens && p.explainedBy(TokensPass) {
+			p.trials = p.trials[:0]
+		}
+		if l.uses, l.secret = 1, p.comparison.isSecret(&p.spot); p.flags&guessed == 0 && !m.texts.contradicts(live, env) && m.texts.byLive[live] == nil {
+			m.texts.put(l)
+		}
+		return true
+	case len(live) != len(env) || !every(live, isWordByte) || !every(env, isWordByte):
+		return false
+	case m.rules.Tokens && (l != nil || holdsRandom(live)) && !p.namesEntity():
+		return false
+	}
+	return p.textOnTrial(l, live, env)
+}
+
+func (p *Place) namesEntity() bool {
+	p.comparison.memory.bind(p.field, p.isElement())
+	return p.field.named
+}
+
+// textOnTrial holds if the pair shows as an entity's id later or, unverified, if the field's name suggests a
+// reference and the two look like fresh ids.
+func (p *Place) textOnTrial(l *link, live, env string) bool {
+	m, f := p.comparison.memory, p.field
+	fresh := p.namesEntity() && areFreshTokens(live, env, 12)
+	if !fresh && !looksRandom(live, 6) && !looksRandom(env, 6) {
+		return false
+	}
+	if f.accepted++; fresh && l == nil && p.flags&guessed == 0 {
+		m.texts.put(m.newLink(live, env)).secret = p.comparison.isSecret(&p.spot)
+	}
+	p.trials = append(p.trials, func() verdict {
+		if m.texts.confirms(live, env) {
+			return verified
+		}
+		return verdictOf(fresh && (!f.sawEqual || f.accepted >= 2), unverified)
+	})
+	return true
+}
