@@ -27,7 +27,6 @@ type overview struct {
 	Headline, Subject, OtherSide string
 	Notices, Caveats             []string
 	Problems, Broke, Mended      []string
-	Excusals                     []Excused
 	TopCauses                    []causeRow
 	WorstFirst                   []Tool
 	MoreCauses, MoreTools        int
@@ -61,7 +60,7 @@ func asset(name string) string {
 func (r *Report) overview(notices []string) overview {
 	o := overview{
 		Report: r, Headline: r.headline(), Subject: r.subject(), OtherSide: r.otherSide(),
-		Notices: notices, Caveats: r.caveats(), Problems: someLines(r.problems()), Excusals: r.excusals(),
+		Notices: notices, Caveats: r.caveats(), Problems: someLines(r.problems()),
 	}
 	if r.Gates != nil {
 		o.Broke, o.Mended = someLines(r.changeLines(r.Gates.Broke)), someLines(r.changeLines(r.Gates.Mended))

@@ -23,7 +23,7 @@ type markdownWriter struct {
 // WriteMarkdown writes a summary that is short enough for a pull-request comment.
 func (r *Report) WriteMarkdown(w io.Writer) error {
 	m := &markdownWriter{Report: r}
-	fmt.Fprintf(m, "### %s\n\n%s\n", r.headline(), prose(r.subject()))
+	m.printf("### %s\n\n%s\n", r.headline(), prose(r.subject()))
 	if r.Gates != nil {
 		m.gates()
 	}
@@ -32,10 +32,10 @@ func (r *Report) WriteMarkdown(w io.Writer) error {
 	m.tools()
 	m.list("Notes", r.caveats(), prose)
 	var excused []string
-	for _, row := range r.excusals() {
+	for _, row := range r.Excused {
 		excused = append(excused, code(row.By)+" "+count(row.Count))
 	}
-	fmt.Fprintf(m, "\nValues excused: %s.\n", someOf(excused, 2*markdownRows))
+	m.printf("\nValues excused: %s.\n", someOf(excused, 2*markdownRows))
 	_, err := m.WriteTo(w)
 	return err
 }
@@ -43,21 +43,23 @@ func (r *Report) WriteMarkdown(w io.Writer) error {
 func code(s string) string  { return safetext.MarkdownCode(safetext.Clip(s, markdownWidth)) }
 func prose(s string) string { return safetext.Markdown(safetext.Clip(s, 2*markdownWidth)) }
 
-func (m *markdownWriter) row(cells ...string) { fmt.Fprintf(m, "| %s |\n", strings.Join(cells, " | ")) }
+func (m *markdownWriter) printf(format string, args ...any) { fmt.Fprintf(&m.Buffer, format, args...) }
+
+func (m *markdownWriter) row(cells ...string) { m.printf("| %s |\n", strings.Join(cells, " | ")) }
 
 func (m *markdownWriter) more(n int) {
 	if n > 0 {
-		fmt.Fprintf(m, "\nAnd %s more.\n", count(n))
+		m.printf("\nAnd %s more.\n", count(n))
 	}
 }
 
 func (m *markdownWriter) list(heading string, all []string, escape func(string) string) {
 	lines, more := firstOf(all, markdownRows)
 	if len(lines) > 0 {
-		fmt.Fprintf(m, "\n**%s**\n\n", heading)
+		m.printf("\n**%s**\n\n", heading)
 	}
 	for _, line := range lines {
-		fmt.Fprintf(m, "- %s\n", escape(line))
+		m.printf("- %s\n", escape(line))
 	}
 	m.more(more)
 }
@@ -65,10 +67,10 @@ func (m *markdownWriter) list(heading string, all []string, escape func(string) 
 func (m *markdownWriter) gates() {
 	m.WriteString("\n")
 	for _, check := range m.Gates.Checks {
-		fmt.Fprintf(m, "- **%s** %s: %s\n", check.outcome(), prose(check.Gate), prose(check.Reason))
+		m.printf("- **%s** %s: %s\n", check.outcome(), prose(check.Gate), prose(check.Reason))
 	}
 	for _, note := range m.Gates.Notes {
-		fmt.Fprintf(m, "- %s\n", prose(note))
+		m.printf("- %s\n", prose(note))
 	}
 	m.list("Broke", m.changeLines(m.Gates.Broke), code)
 	m.list("Mended", m.changeLines(m.Gates.Mended), code)

@@ -26,7 +26,7 @@ func ReadJSON(text []byte) (*Report, error) {
 		return nil, err
 	}
 	if r.FormatVersion == 0 {
-		r.Judge = Judge{Strict: true, MaxBody: reaMaxBody}
+		r.adoptFromREA()
 	}
 	for i := range r.Probes {
 		if err := r.Probes[i].checkCounts(); err != nil {
@@ -37,8 +37,14 @@ func ReadJSON(text []byte) (*Report, error) {
 	return r, nil
 }
 
-// reaMaxBody is the largest body that REA compares whole. Its reports have no judge to say so.
-const reaMaxBody = 256 << 10
+// adoptFromREA fills in what REA's reports leave unsaid: their judge is the strict one.
+func (r *Report) adoptFromREA() {
+	r.Judge = Judge{Strict: true, Passes: []string{"ids", "clocks", "generated"}, MaxBody: 256 << 10}
+	for i := range r.Probes {
+		n := r.Probes[i].Normalised
+		r.Probes[i].Excused = []Excused{{"clocks", n.Clocks}, {"generated", n.Generated}, {"ids", n.IDs}}
+	}
+}
 
 func (p *Probe) checkCounts() error {
 	equal := 0

@@ -171,7 +171,7 @@ func unlike(all []Difference) (kept []Difference) {
 func (t *textWriter) excused() {
 	const pageWidth = 100
 	line := ""
-	for _, row := range t.excusals() {
+	for _, row := range t.Excused {
 		cell := row.By + " " + count(row.Count)
 		if line != "" && len(line)+len(cell) > pageWidth {
 			t.line(2, t.in(plain, line+","))

@@ -24,10 +24,10 @@ func plural(n int, noun string) string {
 
 // percent never rounds a share to all or to nothing.
 func percent(part, whole int) string {
-	switch {
-	case part == 0:
+	switch part {
+	case 0:
 		return "0%"
-	case part == whole:
+	case whole:
 		return "100%"
 	}
 	return fmt.Sprintf("%.1f%%", min(max(math.Round(1000*float64(part)/float64(whole)), 1), 999)/10)
@@ -138,18 +138,6 @@ func (r *Report) unobservedReasons() string {
 		parts = append(parts, count(counts[reason])+" "+reason)
 	}
 	return strings.Join(parts, ", ")
-}
-
-// excusals lists every pass and rule in force with what it excused, after the rules that are always on.
-func (r *Report) excusals() []Excused {
-	n := r.Summary.Normalised
-	var rows []Excused
-	for _, row := range []Excused{{"ids", n.IDs}, {"clocks", n.Clocks}, {"generated", n.Generated}} {
-		if !slices.Contains(r.Judge.Passes, row.By) {
-			rows = append(rows, row)
-		}
-	}
-	return append(rows, r.Excused...)
 }
 
 func (r *Report) worstTools() []Tool {

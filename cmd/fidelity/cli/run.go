@@ -142,7 +142,7 @@ func (r *run) judge(ctx context.Context, env step.Environment) (*report.Report, 
 // finish warns, checks the gates and writes the report. A probe that failed is an error, after the report is written.
 func (r *run) finish(ctx context.Context, result *report.Report) error {
 	if r.shard.Of > 0 {
-		settings := fmt.Sprint(r.settings, r.plan.details, r.options.ShowSecrets)
+		settings := fmt.Sprint(r.settings, r.captures, r.plan.details, r.options.ShowSecrets)
 		r.shard.Run = runDigest(settings, slices.Concat(r.probes, r.partners))
 		result.Shard = &r.shard
 	}

@@ -40,7 +40,9 @@ var mayMatter = func() (table [1 << 10]bool) {
 	return table
 }()
 
-func lastTwo(word string) int { return int(word[max(0, len(word)-2)]&31)<<5 | int(word[len(word)-1]&31) }
+func lastTwo(word string) int {
+	return int(word[max(0, len(word)-2)]&31)<<5 | int(word[len(word)-1]&31)
+}
 
 // IsName reports whether values under this name are credentials: password, accessToken, X-API-Key, user[passwd].
 // The name's end decides, so token_count and password_changed_at are not.

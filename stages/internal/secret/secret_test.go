@@ -26,6 +26,7 @@ func TestIsName(t *testing.T) {
 
 func TestText(t *testing.T) {
 	for text, want := range map[string]string{
+		"pwd=it's&u='/a?token=abc'":                     "pwd=***&u='/a?token=***'",
 		"a=1&token=abc&b=2":                             "a=1&token=***&b=2",
 		"user%5Bpassword%5D=a%20b,c&x=1":                "user%5Bpassword%5D=***&x=1",
 		"/in?next=%2Fa%3Fapi_key%3Dabc&x=1":             "/in?next=***&x=1",

@@ -81,7 +81,7 @@ var (
 	assignment = regexp.MustCompile(`^(?:\\*["']|&quot;)?[ \t]*(?:=>|:=|[:=])[ \t]*`)
 	// pairedValue follows the name in <input name="password" value="…"> and {"name": "password", "value": "…"}.
 	pairedValue = regexp.MustCompile(`^\\*["'](?:[^<>]{0,200}?\s(?:value|content)=|\s*,\s*\\*"value\\*"\s*:\s*)`)
-	formPart    = regexp.MustCompile(`^"(?:;[^\r\n]*)?\r?\n(?:[^\r\n]+\r?\n){0,4}\r?\n`)
+	formPart    = regexp.MustCompile(`^"(?:;[^\r\n]{0,200})?\r?\n(?:[^\r\n]+\r?\n){0,4}\r?\n`)
 )
 
 // valueAfter finds the value that the secret's name s[start:end] introduces.
@@ -91,7 +91,7 @@ func valueAfter(s string, start, end int) (from, to int) {
 		if isHeader := rest[0] == ':' && (endsIn(word, "authorization") || endsIn(word, "cookie")); isHeader {
 			return value(s, end+n, "\"'\r\n")
 		}
-		return value(s, end+n, "&\"'<> \t\r\n")
+		return value(s, end+n, "&\"<> \t\r\n") // browsers leave an apostrophe in a form unescaped
 	}
 	if n := len(pairedValue.FindString(rest)); n > 0 {
 		return value(s, end+n, "> \t\r\n")
@@ -123,7 +123,7 @@ func value(s string, start int, stops string) (from, to int) {
 		return start, closingBracket(s, start)
 	}
 	end := until(s, start, stops)
-	for end > start && strings.IndexByte(`\,}`, s[end-1]) >= 0 {
+	for end > start && strings.IndexByte(`\,}'`, s[end-1]) >= 0 {
 		end--
 	}
 	if bare := s[start:end]; bare == "null" || bare == "true" || bare == "false" {
