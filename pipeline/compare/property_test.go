@@ -31,7 +31,7 @@ func (s *story) entity(pointer string, kind, n int) string {
 func newStory(seed uint64) string {
 	s := story{random: rand.New(rand.NewPCG(seed, 0))}
 	for _, kind := range s.random.Perm(3) {
-		fmt.Fprintf(&s, "GET /%s => [", collections[kind])
+		_, _ = fmt.Fprintf(&s, "GET /%s => [", collections[kind])
 		for i, n := range s.random.Perm(5) {
 			s.WriteString(strings.Repeat(",", min(i, 1)) + s.entity(fmt.Sprint("/", i), kind, n))
 		}
@@ -39,7 +39,7 @@ func newStory(seed uint64) string {
 	}
 	for range 6 {
 		kind, n := s.random.IntN(3), s.random.IntN(5)
-		fmt.Fprintf(&s, "GET /%s/⟦%d %d⟧ => {\"data\":%s}\n", collections[kind], kind, n, s.entity("/data", kind, n))
+		_, _ = fmt.Fprintf(&s, "GET /%s/⟦%d %d⟧ => {\"data\":%s}\n", collections[kind], kind, n, s.entity("/data", kind, n))
 	}
 	return s.String()
 }
