@@ -14,6 +14,7 @@ const (
 	pageBodyBytes       = 256 << 10 // of one body
 	pageDetailBytes     = 6 << 20   // of all bodies and marks
 	pageDifferenceBytes = 2 << 20   // past this a step keeps only its first difference
+	pageMarks           = 4000      // of one step
 	pageIDPairs         = 20000
 	markupBytes         = 60 // what keys and punctuation add to one mark or difference
 )
@@ -63,6 +64,8 @@ type pageDetails struct {
 	// Bodies holds the request's, the translated request's, the live answer's and the other side's.
 	Bodies [4]pageBody `json:"bodies"`
 	Marks  []Mark      `json:"marks,omitempty"`
+	// SomeMarks says that there were too many to hold.
+	SomeMarks bool `json:"someMarks,omitempty"`
 }
 
 type pageBody struct {
@@ -161,7 +164,12 @@ func (d *pageData) addDetails(r *Report) (notices []string) {
 	for ; held < len(all) && spent < pageDetailBytes; held++ {
 		from := all[held].details
 		to := &pageDetails{URL: from.Request.url(), TranslatedURL: from.Translated.url()}
-		to.Marks, _ = firstOf(from.Marks, pageBodyBytes/markupBytes)
+		to.Marks = from.Marks
+		if len(to.Marks) > pageMarks {
+			differing := slices.DeleteFunc(slices.Clone(to.Marks), func(m Mark) bool { return m.ExcusedBy != "" })
+			to.Marks = append(differing, to.Marks...)[:pageMarks]
+			to.SomeMarks = true
+		}
 		spent += len(to.URL) + len(to.TranslatedURL) + 4*markupBytes
 		for _, mark := range to.Marks {
 			spent += len(mark.Live) + len(mark.Env) + markupBytes

@@ -43,7 +43,7 @@ function differencesOf(step) {
     rest.remove();
     byId("step-body").focus({ preventScroll: true });
   };
-  const rest = el("button.link", { onclick: listAll }, `List ${count(step.differences.length)}`);
+  const rest = el("button.link", { onclick: listAll }, step.total > step.differences.length ? `List the first ${step.differences.length}` : "List them");
   return [node, step.total > node.tBodies[0].rows.length &&
     el("p.muted", `${plural(step.total, "difference")} in all. `, step.differences.length > FIRST && rest)];
 }
@@ -64,6 +64,7 @@ function detailsOf(step) {
   return [
     el("h3", "Request"), sideBySide(["as recorded", "as translated"], rows),
     el("h3", "Answer"), [live, env].some((body) => body.cut) && el("p.notice", "This page holds only the start of these bodies."),
+    step.details.someMarks && el("p.notice", `This page marks only ${count(marks.length)} of the places that differ or were excused.`),
     sideBySide(statuses, bodyRows(live, env, marks)),
   ];
 }

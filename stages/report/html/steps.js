@@ -4,8 +4,24 @@
 const steps = data.probes.flatMap((probe) => probe.steps.map((step) => Object.assign(step, { probe })));
 const filters = { text: byId("text"), tool: byId("tool"), category: byId("category") };
 const grid = byId("grid");
+let cause; // one more filter, which a click in the list of causes sets
+
+const fitsPattern = (text, pattern) => {
+  const [tokens, wanted] = [text.split("/"), pattern.split("/")];
+  return tokens.length === wanted.length && wanted.every((token, i) => token === "*" || token === tokens[i]);
+};
+
+// hasCause reports whether a step is charged to the cause, itself or through the failed write that it follows from.
+function hasCause(step) {
+  const charged = step.follows === undefined ? step : step.probe.steps.find((write) => write.n === step.follows) ?? step;
+  const isOfTool = charged.tool === null ? fitsPattern(stepCall(charged), cause.tool) : charged.tool === cause.tool;
+  const all = charged.differences ?? [];
+  const counted = charged === step && charged.live === charged.env ? all : all.slice(0, 1);
+  return isOfTool && counted.some((d) => d.category === cause.category && fitsPattern(d.pointer, cause.pointer));
+}
 
 function matches(step, text, tool, category) {
+  if (cause && !hasCause(step)) return false;
   if (tool && step.tool !== tool) return false;
   if (category && !step.categories?.includes(category)) return false;
   if (!text) return true;
@@ -15,10 +31,11 @@ function matches(step, text, tool, category) {
 
 function applyFilters() {
   const wanted = [filters.text.value.trim().toLowerCase(), filters.tool.value, filters.category.value];
-  const filtered = wanted.some(Boolean);
+  const filtered = Boolean(cause) || wanted.some(Boolean);
   for (const step of steps) step.matches = matches(step, ...wanted);
   const listed = steps.filter((step) => (filtered ? step.matches : step.differs));
-  byId("matching").textContent = `${count(listed.length)} of ${count(steps.length)} ${filtered ? "match" : "differ"}`;
+  byId("matching").textContent = `${count(listed.length)} of ${count(steps.length)} ${filtered ? "match" : "differ"}` +
+    (cause ? visible(` the cause: ${cause.tool} ${cause.category} ${cause.pointer}`) : "");
   byId("clear").disabled = !filtered;
   showGrid(data.probes.filter((probe) => !filtered || probe.steps.some((step) => step.matches)));
   byId("list").replaceChildren(...(listed.length ? pagedTable(["Step", "Call", "First difference"], listed, 10, (step) => listRow(step, listed)) : []));
@@ -76,15 +93,15 @@ grid.addEventListener("focusin", ({ target }) => {
 });
 grid.onclick = ({ target }) => target.step && openStep(target.step);
 
-function setFilters({ tool = "", category = "" }) {
-  filters.text.value = "";
-  filters.tool.value = [...filters.tool.options].some((option) => option.value === tool) ? tool : "";
-  filters.category.value = category;
+function setFilters(only) {
+  cause = only.cause;
+  filters.text.value = filters.category.value = "";
+  filters.tool.value = only.tool ?? "";
   applyFilters();
 }
 
-function showStepsOf(causeOrTool) {
-  setFilters(causeOrTool);
+function showStepsOf(only) {
+  setFilters(only);
   byId("steps").scrollIntoView();
   filters.tool.focus({ preventScroll: true });
 }
@@ -97,7 +114,7 @@ function openExample({ example, category }) {
 for (const button of byId("tools").querySelectorAll("button")) button.onclick = () => showStepsOf(data.tools[button.dataset.row]);
 for (const row of document.querySelectorAll("#causes [data-row]")) {
   const [all, example] = row.querySelectorAll("button");
-  all.onclick = () => showStepsOf(data.causes[row.dataset.row]);
+  all.onclick = () => showStepsOf({ cause: data.causes[row.dataset.row] });
   example.onclick = () => openExample(data.causes[row.dataset.row]);
 }
 
