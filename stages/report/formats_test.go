@@ -49,6 +49,9 @@ func checkMarkdown(t *testing.T, out string) {
 			}
 		}
 		pipes := strings.Count(line, "|") - strings.Count(line, `\|`)
+		if !strings.HasPrefix(line, "|") {
+			pipes = 0
+		}
 		if columns > 0 && pipes > 0 && pipes != columns {
 			t.Errorf("a recorded pipe ends a cell: %s", line)
 		}

@@ -28,19 +28,20 @@ func (r *Report) WriteMarkdown(w io.Writer) error {
 		m.gates()
 	}
 	m.causes()
-	m.list("Not paired or not run", r.problems(), code)
+	m.list("Not paired or not run", r.problems(), span)
 	m.tools()
 	m.list("Notes", r.caveats(), prose)
 	var excused []string
 	for _, row := range r.Excused {
-		excused = append(excused, code(row.By)+" "+count(row.Count))
+		excused = append(excused, span(row.By)+" "+count(row.Count))
 	}
 	m.printf("\nValues excused: %s.\n", someOf(excused, 2*markdownRows))
 	_, err := m.WriteTo(w)
 	return err
 }
 
-func code(s string) string  { return safetext.MarkdownCode(safetext.Clip(s, markdownWidth)) }
+func cell(s string) string  { return safetext.MarkdownCode(safetext.Clip(s, markdownWidth)) }
+func span(s string) string  { return safetext.MarkdownSpan(safetext.Clip(s, 2*markdownWidth)) }
 func prose(s string) string { return safetext.Markdown(safetext.Clip(s, 2*markdownWidth)) }
 
 func (m *markdownWriter) printf(format string, args ...any) { fmt.Fprintf(&m.Buffer, format, args...) }
@@ -72,8 +73,8 @@ func (m *markdownWriter) gates() {
 	for _, note := range m.Gates.Notes {
 		m.printf("- %s\n", prose(note))
 	}
-	m.list("Broke", m.changeLines(m.Gates.Broke), code)
-	m.list("Mended", m.changeLines(m.Gates.Mended), code)
+	m.list("Broke", m.changeLines(m.Gates.Broke), span)
+	m.list("Mended", m.changeLines(m.Gates.Mended), span)
 }
 
 func (r *Report) changeLines(changes []Change) []string {
@@ -93,8 +94,8 @@ func (m *markdownWriter) causes() {
 	}
 	m.WriteString("\n| Steps | Tool | Cause | Example |\n| ---: | --- | --- | --- |\n")
 	for _, c := range causes {
-		m.row(count(c.Steps), code(c.Tool), strings.TrimSpace(prose(string(c.Category))+" "+code(c.Pointer)),
-			code(fmt.Sprintf("%s #%d", c.Example.Probe, c.Example.Ordinal))+" "+code(m.values(c.Example.Difference)))
+		m.row(count(c.Steps), cell(c.Tool), strings.TrimSpace(prose(string(c.Category))+" "+cell(c.Pointer)),
+			cell(fmt.Sprintf("%s #%d", c.Example.Probe, c.Example.Ordinal))+" "+cell(m.values(c.Example.Difference)))
 	}
 	m.more(more)
 }
@@ -106,7 +107,7 @@ func (m *markdownWriter) tools() {
 	}
 	m.WriteString("\n| Worst tools | Agreement | Steps |\n| --- | ---: | ---: |\n")
 	for _, tool := range tools {
-		m.row(code(tool.Tool), percent(tool.Equal, tool.Steps), count(tool.Equal)+" of "+count(tool.Steps))
+		m.row(cell(tool.Tool), percent(tool.Equal, tool.Steps), count(tool.Equal)+" of "+count(tool.Steps))
 	}
 	m.more(more)
 }

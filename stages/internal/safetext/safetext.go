@@ -79,11 +79,15 @@ func Markdown(s string) string {
 
 // MarkdownCode returns s as a code span that is safe in a table's cell. An empty s gives nothing.
 func MarkdownCode(s string) string {
-	if s == "" {
+	// Parsers disagree on whether a pipe after two backslashes ends the cell, so none is left there.
+	return MarkdownSpan(strings.NewReplacer(`\|`, `\\x7c`, "|", `\|`).Replace(s))
+}
+
+// MarkdownSpan is MarkdownCode for outside a table, where the escape of a pipe would show.
+func MarkdownSpan(s string) string {
+	if s = Terminal(s); s == "" {
 		return ""
 	}
-	// Parsers disagree on whether a pipe after two backslashes ends the cell, so none is left there.
-	s = strings.NewReplacer(`\|`, `\\x7c`, "|", `\|`).Replace(Terminal(s))
 	fence := "`"
 	for strings.Contains(s, fence) {
 		fence += "`"

@@ -13,6 +13,7 @@ func TestEscapes(t *testing.T) {
 		{Markdown("<img src=x>|[a](b)\n"), `&lt;img src=x&gt;\|\[a\](b)\\n`},
 		{MarkdownCode("a|b"), "`a\\|b`"},
 		{MarkdownCode("`a`"), "`` `a` ``"},
+		{MarkdownSpan("a|b"), "`a|b`"},
 		{Clip("ééééé", 4), "ééé…"},
 		{Clip("éééé", 4), "éééé"},
 	} {

@@ -16,8 +16,13 @@ function hasCause(step) {
   const charged = step.follows === undefined ? step : step.probe.steps.find((write) => write.n === step.follows) ?? step;
   const isOfTool = charged.tool === null ? fitsPattern(stepCall(charged), cause.tool) : charged.tool === cause.tool;
   const all = charged.differences ?? [];
-  const counted = charged === step && charged.live === charged.env ? all : all.slice(0, 1);
-  return isOfTool && counted.some((d) => d.category === cause.category && fitsPattern(d.pointer, cause.pointer));
+  const fits = (category, pointer) => category === cause.category && fitsPattern(pointer, cause.pointer);
+  if (!isOfTool || !all.length) return false;
+  if (charged !== step || step.live !== step.env) return fits(all[0].category, all[0].pointer);
+  if (all.some((d) => fits(d.category, d.pointer))) return true;
+  // Past the differences that are listed, only marks can tell. Without them the step may have the cause.
+  return step.total > all.length &&
+    (step.details?.marks?.some((mark) => !mark.excused_by && fits(mark.category, mark.live)) ?? step.categories.includes(cause.category));
 }
 
 function matches(step, text, tool, category) {
