@@ -72,7 +72,7 @@ func applySetting(cmd *cobra.Command, key string, value jsonview.Value, dir stri
 	if flag.Changed {
 		return nil
 	}
-	for _, text := range texts {
+	for _, text := range yield(cmd, key, texts) {
 		if _, isPath := flag.Annotations[pathAnnotation]; isPath && text != "" && text != "-" && !filepath.IsAbs(text) {
 			text = filepath.Join(dir, text)
 		}
@@ -82,6 +82,22 @@ func applySetting(cmd *cobra.Command, key string, value jsonview.Value, dir stri
 		flag.Changed = true
 	}
 	return nil
+}
+
+// yield drops what a setting says against another flag on the command line.
+func yield(cmd *cobra.Command, key string, texts []string) []string {
+	rival := map[string]string{"format": "output", "output": "format", "pass": "no-pass", "no-pass": "pass"}[key]
+	cmd.Flags().Visit(func(given *pflag.Flag) { // which visits only the command line's
+		list, isList := given.Value.(pflag.SliceValue)
+		switch {
+		case given.Name != rival || !isList:
+		case strings.HasSuffix(key, "pass"):
+			texts = slices.DeleteFunc(texts, func(name string) bool { return slices.Contains(list.GetSlice(), name) })
+		case len(list.GetSlice()) != len(texts):
+			texts = nil
+		}
+	})
+	return texts
 }
 
 // settings returns the keys that a config may have, each with the first flag of that name.
