@@ -27,7 +27,7 @@ func CompareSessions(a, b *session.Session) Result { return new(Comparer).Compar
 
 // Compare is the package's Compare, with the Comparer's passes and rules.
 func (c *Comparer) Compare(a, b []Turn) Result {
-	result, _ := c.compare(&run{name: "A", turns: a}, &run{name: "B", turns: b})
+	result, _ := c.compare(&run{name: "A", turns: a, equal: map[[2]call]bool{}}, &run{name: "B", turns: b})
 	return result
 }
 
@@ -42,10 +42,13 @@ type run struct {
 	name    string
 	turns   []Turn
 	session session.Session
+	// equal holds this run's and another's calls whose arguments had to be parsed to be found equal.
+	// Trying each pass walks the runs again.
+	equal map[[2]call]bool
 }
 
 func newRun(name string, s *session.Session) *run {
-	r := &run{name: name, turns: TurnsOf(s)}
+	r := &run{name: name, turns: TurnsOf(s), equal: map[[2]call]bool{}}
 	if s != nil {
 		r.session = *s
 	}

@@ -2,6 +2,7 @@ package diverge
 
 import (
 	"bytes"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -33,6 +34,45 @@ func (d display) compact(v jsonview.Value, limit int) []byte {
 	return secret.AppendJSON(nil, v, limit)
 }
 
+// window is how much of a long text is masked to show a few lines of it. Masking is slow, and texts run to megabytes.
+const window = 64 << 10
+
+// head returns the start of a text, masked.
+func (d display) head(s string) string { return d.text(s[:min(len(s), window)]) }
+
+// heads returns v with every long string cut to its start.
+func heads(v jsonview.Value) jsonview.Value {
+	if len(v.Raw()) <= window {
+		return v
+	}
+	var out jsonview.Builder
+	var write func(v jsonview.Value)
+	write = func(v jsonview.Value) {
+		switch {
+		case len(v.Raw()) <= window || v.Kind() == jsonview.Number:
+			out.Value(v)
+			return
+		case v.Kind() == jsonview.String:
+			text := v.Text()
+			out.String(text[:min(len(text), window)])
+			return
+		case v.Kind() == jsonview.Array:
+			out.BeginArray()
+		default:
+			out.BeginObject()
+		}
+		for child := v.First(); child.Exists(); child = child.Next() {
+			if v.Kind() == jsonview.Object {
+				out.Key(child.Key())
+			}
+			write(child)
+		}
+		out.End()
+	}
+	write(v)
+	return out.Finish()
+}
+
 // arguments returns a call's arguments as they were written, unless they hold a secret.
 func (d display) arguments(text string) string {
 	v, err := jsonview.Parse(text)
@@ -59,7 +99,7 @@ func (d display) turn(t *Turn) *Turn {
 }
 
 func (d display) short(v jsonview.Value) string {
-	return safetext.Clip(string(d.compact(v, utf8.UTFMax*shortWidth)), shortWidth)
+	return safetext.Clip(string(d.compact(heads(v), utf8.UTFMax*shortWidth)), shortWidth)
 }
 
 // call writes a call as name(arguments), on one line.
@@ -80,7 +120,12 @@ func (d display) finding(f judge.Finding, a, b jsonview.Value) (string, string) 
 	if !f.Live.Exists() || !f.Env.Exists() {
 		return d.short(f.Live), d.short(f.Env)
 	}
-	x, y := fromDifference(string(d.compact(f.Live, 0)), string(d.compact(f.Env, 0)))
+	if f.Live.Kind() == jsonview.String && f.Env.Kind() == jsonview.String {
+		textA, textB := f.Live.Text(), f.Env.Text()
+		start := max(0, sharedStart(textA, textB)-window/2)
+		return fromDifference(string(jsonview.AppendQuoted(nil, d.head(textA[start:]))), string(jsonview.AppendQuoted(nil, d.head(textB[start:]))))
+	}
+	x, y := fromDifference(string(d.compact(heads(f.Live), window)), string(d.compact(heads(f.Env), window)))
 	if f.Category == report.Length {
 		return plural(f.Live.Len(), "item") + ": " + x, plural(f.Env.Len(), "item") + ": " + y
 	}
@@ -132,4 +177,13 @@ func (d display) divergence(v *Divergence) *Divergence {
 	own := *v
 	own.A, own.B, own.Cause.A, own.Cause.B = d.turn(v.A), d.turn(v.B), d.turn(v.Cause.A), d.turn(v.Cause.B)
 	return &own
+}
+
+// branch returns a copy of b that is fit for a report.
+func (d display) branch(b Branch) *Branch {
+	b.First, b.Against, b.Branches = d.turn(b.First), d.divergence(b.Against), slices.Clone(b.Branches)
+	for i, next := range b.Branches {
+		b.Branches[i] = d.branch(*next)
+	}
+	return &b
 }

@@ -31,7 +31,7 @@ func ExampleCompare() {
 	//     B  "tax.py"
 	//
 	// Model or environment
-	//   Model: no tool had answered yet, so the model or its prompt made the difference.
+	//   Model: no tool had answered yet, so it was the model, or what it was told.
 	//
 	// Passes
 	//   --pass names-only would move the divergence: with it, the runs are identical.

@@ -162,7 +162,7 @@ func (r *Report) rows() []rowView {
 		if skippedA, skippedB := w.a.skippedBefore(n), w.b.skippedBefore(n); skippedA+skippedB > 0 {
 			rows = append(rows, rowView{Gap: fmt.Sprintf("skipped by a pass or rule: %s of A, %d of B", plural(skippedA, "turn"), skippedB)})
 		}
-		row := r.row("same", "same calls", w.a.stepTurn(n), w.b.stepTurn(n), false)
+		row := r.row("same", "matched", w.a.stepTurn(n), w.b.stepTurn(n), false)
 		switch {
 		case n > w.matched:
 			row.Class, row.Tag = "later", "not compared"
@@ -210,11 +210,12 @@ func (r *Report) turnView(label string, t *Turn, open bool) *turnView {
 	}
 	const deepestIndent = 4
 	v := &turnView{Label: label, Index: t.Index, Who: t.who(), Place: t.place(), Indent: min(t.Depth, deepestIndent)}
-	v.Said = excerpt(r.display.text(strings.TrimSpace(t.Content)))
+	v.Said = excerpt(r.display.head(strings.TrimSpace(t.Content)))
 	var calls []ToolCall
 	calls, v.MoreCalls = firstOf(t.ToolCalls, pageCalls)
 	for i, c := range calls {
-		arguments, _ := asValue(r.display.arguments(c.Arguments))
+		arguments, _ := asValue(c.Arguments)
+		arguments, _ = asValue(string(r.display.compact(heads(arguments), 0)))
 		shown := callView{Name: c.Name, Short: r.display.short(arguments), Open: open}
 		for key, value := range arguments.Members() {
 			if len(shown.Arguments) == pageArguments {
@@ -236,9 +237,9 @@ func (r *Report) turnView(label string, t *Turn, open bool) *turnView {
 
 func (r *Report) resultText(answer jsonview.Value) string {
 	if answer.Kind() == jsonview.String {
-		return excerpt(r.display.text(answer.Text()))
+		return excerpt(r.display.head(answer.Text()))
 	}
-	return excerpt(string(r.display.compact(answer, 8*pageText)))
+	return excerpt(string(r.display.compact(heads(answer), 8*pageText)))
 }
 
 func excerpt(text string) string {

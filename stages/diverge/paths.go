@@ -46,7 +46,7 @@ func cutPaths(text, workDir string) (between, paths []string) {
 	last := 0
 	for i := 0; i < len(text); i++ {
 		starts := text[i] == '/' || text[i] == '\\' || i+1 < len(text) && text[i+1] == ':'
-		if !starts || i > 0 && isNameByte(text[i-1]) {
+		if !starts || i > 0 && isNameByte(text[i-1]) && !strings.HasSuffix(text[:i], `\n`) {
 			continue
 		}
 		path, end := "", i+len(workDir)
@@ -95,32 +95,37 @@ func (t *trial) withoutPaths(a, b string) (restA, restB string, differed bool) {
 }
 
 func (t *trial) pairTemporary(a, b string) bool {
-	clashes := func(p [2]string) bool { return (p[0] == a) != (p[1] == b) }
-	if !t.paths.allows(a, b) || slices.ContainsFunc(t.temporary, clashes) {
-		return false
-	}
-	if !slices.Contains(t.temporary, [2]string{a, b}) {
-		t.temporary = append(t.temporary, [2]string{a, b})
-	}
-	return true
+	return t.paths.allows(a, b) && t.temporary.add(a, b)
 }
 
 // A pathMap pairs the two runs' temporary paths, one to one.
-type pathMap struct{ ofA, ofB map[string]string }
+type pathMap struct {
+	ofA, ofB map[string]string
+	added    []string // the keys of ofA, in order
+}
 
 func (m *pathMap) allows(a, b string) bool {
 	return m.ofA[a] == b || m.ofA[a] == "" && m.ofB[b] == ""
 }
 
-func (m *pathMap) keep(pairs [][2]string) {
-	for _, p := range pairs {
-		if m.ofA == nil {
-			m.ofA, m.ofB = map[string]string{}, map[string]string{}
-		}
-		if m.allows(p[0], p[1]) {
-			m.ofA[p[0]], m.ofB[p[1]] = p[1], p[0]
-		}
+// add pairs two paths, unless either has another partner.
+func (m *pathMap) add(a, b string) bool {
+	if m.ofA == nil {
+		m.ofA, m.ofB = map[string]string{}, map[string]string{}
 	}
+	if m.ofA[a] == "" && m.ofB[b] == "" {
+		m.ofA[a], m.ofB[b], m.added = b, a, append(m.added, a)
+	}
+	return m.ofA[a] == b
+}
+
+// forgetAfter keeps the first n pairs.
+func (m *pathMap) forgetAfter(n int) {
+	for _, a := range m.added[n:] {
+		delete(m.ofB, m.ofA[a])
+		delete(m.ofA, a)
+	}
+	m.added = m.added[:n]
 }
 
 // reserve pairs with itself each temporary path that two matched calls share, so that it cannot stand for another.
@@ -128,10 +133,12 @@ func (m *pathMap) reserve(a, b string) {
 	if !strings.Contains(a, "/tmp/") && !strings.Contains(a, "/T/") && !strings.Contains(a, "Temp") {
 		return
 	}
-	_, paths := cutPaths(a, "")
-	for _, path := range paths {
-		if m.ofA[path] == "" && strings.Contains(b, path) {
-			m.keep([][2]string{{path, path}})
+	_, pathsA := cutPaths(a, "")
+	_, pathsB := cutPaths(b, "")
+	slices.Sort(pathsB)
+	for _, path := range pathsA {
+		if _, shared := slices.BinarySearch(pathsB, path); shared {
+			m.add(path, path)
 		}
 	}
 }

@@ -121,6 +121,15 @@ func TestSecretsAreComparedButMasked(t *testing.T) {
 	}
 }
 
+func TestASecretDeepInALongTextIsMasked(t *testing.T) {
+	long := strings.Repeat("a line\n", 30000)
+	run := func(end string) *session.Session { return script("sh " + long + "curl /x?token=hunter2 " + end + long) }
+	text := render(t, new(diverge.Comparer), run("-v"), run("-s"))["text"]
+	if strings.Contains(text, "hunter") || !strings.Contains(text, "token=*** -s") {
+		t.Error(text)
+	}
+}
+
 func TestALongRunsPageIsBoundedAndSaysSo(t *testing.T) {
 	same := strings.Repeat("f "+strings.Repeat("x", 3000)+" | ", 500)
 	html := render(t, new(diverge.Comparer), turns(same+"a | "+same), turns(same+"b | "+same))["html"]

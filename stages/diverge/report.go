@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 	"unicode"
 
@@ -16,7 +17,8 @@ import (
 // formatVersion changes when a field of the JSON is renamed, retyped or dropped.
 const formatVersion = 1
 
-// A Report is a comparison made ready to be written, with secrets masked. Of Result, Tree and Folders, one is set.
+// A Report is a comparison that is ready to be written. Of Result, Tree and Folders, one is set.
+// Its turns are as they were recorded: it is the Write methods that mask secrets.
 type Report struct {
 	// Result is set for two runs. Its fields are the JSON's own.
 	*Result
@@ -94,7 +96,6 @@ func (c *Comparer) report(runs []*run) *Report {
 		return r
 	}
 	result, w := c.compare(runs[0], runs[1])
-	result.Divergence = c.display.divergence(result.Divergence)
 	r.Result, r.Alike, r.walk = &result, result.Identical(), w
 	return r
 }
@@ -118,11 +119,30 @@ func (r *Report) AllWarnings() []string {
 
 // WriteJSON writes the report as indented JSON.
 func (r *Report) WriteJSON(w io.Writer) error {
-	text, err := json.MarshalIndent(r, "", "  ")
+	text, err := json.MarshalIndent(r.masked(), "", "  ")
 	if err == nil {
 		_, err = io.WriteString(w, escapeControls(string(text))+"\n")
 	}
 	return err
+}
+
+// masked returns a copy of r with no secret in its turns.
+func (r Report) masked() *Report {
+	switch {
+	case r.Tree != nil:
+		tree := *r.Tree
+		tree.Root, r.Tree = r.display.branch(*tree.Root), &tree
+	case r.Folders != nil:
+		folders := *r.Folders
+		folders.Pairs, r.Folders = slices.Clone(folders.Pairs), &folders
+		for i, p := range folders.Pairs {
+			folders.Pairs[i].Report = p.masked()
+		}
+	default:
+		result := *r.Result
+		result.Divergence, r.Result = r.display.divergence(result.Divergence), &result
+	}
+	return &r
 }
 
 // escapeControls escapes the control and reordering characters that JSON allows and a terminal would obey.

@@ -33,7 +33,6 @@ const (
 // PrintResult writes a comparison for a person to read, with secrets masked. Nothing in a transcript can reach the
 // terminal as a control code. It does not report a failure to write: Report.WriteText does.
 func PrintResult(out io.Writer, r Result, nameA, nameB string) {
-	r.Divergence = display{}.divergence(r.Divergence)
 	report := Report{Result: &r, Alike: r.Identical(), Runs: []Run{{Name: nameA, Turns: r.TurnsA}, {Name: nameB, Turns: r.TurnsB}}}
 	_ = report.WriteText(out, false)
 }
@@ -140,7 +139,7 @@ func (t *textWriter) turn(label string, turn *Turn, turns int) {
 		return
 	}
 	t.line(label, faint, turn.title())
-	if said := strings.Join(strings.Fields(safetext.Clip(turn.Content, textWidth)), " "); said != "" {
+	if said := strings.Join(strings.Fields(safetext.Clip(t.display.head(turn.Content), textWidth)), " "); said != "" {
 		t.line(margin, faint, "said: "+safetext.Clip(said, shortWidth))
 	}
 	shown, more := firstOf(turn.ToolCalls, textCalls)

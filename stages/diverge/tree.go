@@ -37,6 +37,8 @@ type Branch struct {
 	Against *Divergence `json:"against,omitempty"`
 	// Branches are the ways in which the runs go on, largest first. There are none if the runs end alike.
 	Branches []*Branch `json:"branches,omitempty"`
+
+	lastTurn int
 }
 
 // A grower builds a Tree. Passes map ids and paths between two runs, so it compares runs in pairs, each with the first
@@ -96,13 +98,13 @@ func (g *grower) grow(runs []int, from int) *Branch {
 	from = min(from, len(first.steps))
 	for _, s := range first.steps[from:max(from, min(end, len(first.steps)))] {
 		if b.Turns++; b.First == nil {
-			b.First = g.display.turn(s.Turn)
+			b.First = s.detached()
 		}
 		names := []string{}
 		for _, c := range s.calls {
 			names = append(names, strings.Clone(c.name()))
 		}
-		b.Tools = append(b.Tools, names)
+		b.Tools, b.lastTurn = append(b.Tools, names), s.at
 	}
 	if end == identical {
 		g.tree.Behaviours++
@@ -141,5 +143,5 @@ func (g *grower) explain(largest, other *Branch) {
 			g.moves[name] = true
 		}
 	}
-	other.Against = g.display.divergence(w.divergence())
+	other.Against = w.divergence()
 }

@@ -10,8 +10,8 @@ import (
 // A trial matches the calls of one turn, and notes what that took.
 type trial struct {
 	*walk
-	used      []passID    // once for each thing excused
-	temporary [][2]string // the temporary paths that were paired
+	used      []passID // once for each thing excused
+	temporary pathMap  // the temporary paths that were paired
 	byName    map[call]bool
 }
 
@@ -21,11 +21,12 @@ func (t *trial) match(a, b call) bool {
 		return false
 	}
 	if !t.a.namesOnly && !t.b.namesOnly {
-		used, temporary := len(t.used), len(t.temporary)
+		used, temporary := len(t.used), len(t.temporary.added)
 		if t.sameArguments(a, b) {
 			return true
 		}
-		if t.used, t.temporary = t.used[:used], t.temporary[:temporary]; !t.on[namesOnly] {
+		t.temporary.forgetAfter(temporary)
+		if t.used = t.used[:used]; !t.on[namesOnly] {
 			return false
 		}
 		t.used = append(t.used, namesOnly)
@@ -39,13 +40,14 @@ func (t *trial) match(a, b call) bool {
 
 func (t *trial) sameArguments(a, b call) bool {
 	textA, textB := a.arguments(), b.arguments()
-	if textA == textB {
+	if textA == textB || t.a.equal[[2]call{a, b}] {
 		return true
 	}
 	x, errA := jsonview.Parse(textA)
 	y, errB := jsonview.Parse(textB)
 	switch {
 	case errA == nil && errB == nil && jsonview.Equal(x, y):
+		t.a.equal[[2]call{a, b}] = true
 		return true
 	case t.on[emptyArguments] && isEmpty(textA, x) && isEmpty(textB, y):
 		t.used = append(t.used, emptyArguments)
@@ -143,7 +145,7 @@ func (t *trial) sameScalar(a, b jsonview.Value, field string) bool {
 // sameText reports whether two texts that differ do so only in paths and ids that are mapped.
 func (t *trial) sameText(a, b string) bool {
 	var used []passID
-	temporary := len(t.temporary)
+	temporary := len(t.temporary.added)
 	if t.on[mapPaths] {
 		var differed bool
 		if a, b, differed = t.withoutPaths(a, b); differed {
@@ -152,7 +154,7 @@ func (t *trial) sameText(a, b string) bool {
 	}
 	if a != b {
 		if !t.on[mapIDs] || !t.sameButForIDs(a, b) {
-			t.temporary = t.temporary[:temporary]
+			t.temporary.forgetAfter(temporary)
 			return false
 		}
 		used = append(used, mapIDs)

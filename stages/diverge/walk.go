@@ -141,7 +141,9 @@ func (w *walk) matchStep() bool {
 	for _, id := range t.used {
 		w.counts[id]++
 	}
-	w.paths.keep(t.temporary)
+	for _, path := range t.temporary.added {
+		w.paths.add(path, t.temporary.ofA[path])
+	}
 	for i, x := range a.calls {
 		y := partners[i]
 		w.pairs = append(w.pairs, pair{x, y, t.byName[x]})

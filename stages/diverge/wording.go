@@ -130,11 +130,11 @@ func (c Cause) describe() string {
 	case c.Verdict == Unknown:
 		return fmt.Sprintf("Unknown: no earlier result differs, but %d of %d could not be compared.", c.Uncompared, c.Uncompared+c.Same)
 	case c.Same == 0:
-		return "Model: no tool had answered yet, so the model or its prompt made the difference."
+		return "Model: no tool had answered yet, so it was the model, or what it was told."
 	case c.Same == 1:
-		return "Model: the one earlier call got the same result, so the model or its prompt made the difference."
+		return "Model: the one earlier call got the same result, so it was the model, or what it was told."
 	}
-	return fmt.Sprintf("Model: all %d earlier calls got the same results, so the model or its prompt made the difference.", c.Same)
+	return fmt.Sprintf("Model: all %d earlier calls got the same results, so it was the model, or what it was told.", c.Same)
 }
 
 func (a Alternative) outcome() string {
@@ -214,7 +214,7 @@ func (b *Branch) stretch() string {
 		if len(b.Branches) > 0 {
 			return "no turn in common"
 		}
-		return "no further turn"
+		return "ended here"
 	}
 	var names []string
 	for i := 0; i < len(b.Tools); {
@@ -228,7 +228,10 @@ func (b *Branch) stretch() string {
 		}
 		names = append(names, name)
 	}
-	return fmt.Sprintf("%s from turn %d: %s", plural(b.Turns, "turn"), b.TurnIndex, someOf(names, 5))
+	if b.Turns == 1 {
+		return fmt.Sprintf("turn %d: %s", b.TurnIndex, names[0])
+	}
+	return fmt.Sprintf("turns %d to %d: %s", b.TurnIndex, b.lastTurn, someOf(names, 5))
 }
 
 // contrast says how a branch differs from its largest sibling, where their tools' names do not show it.

@@ -29,6 +29,7 @@ type file struct {
 	values      []record
 	linesBefore []int // at the start of each block of text, counted on first use
 	cutAt       int   // the half-written last line, or 0
+	warnings    []string
 	err         error // the first fault in the shape of a value
 }
 

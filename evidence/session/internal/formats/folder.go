@@ -86,6 +86,7 @@ func (r *reading) finish(s *session.Session) (*session.Session, error) {
 		if f.err != nil {
 			return nil, f.err
 		}
+		r.warnings = append(r.warnings, f.warnings...)
 		if f.cutAt > 0 {
 			r.warn(f, record{line: f.cutAt}, "the last line is half written, and was left out")
 		}

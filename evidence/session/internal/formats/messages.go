@@ -2,6 +2,7 @@ package formats
 
 import (
 	"cmp"
+	"fmt"
 	"regexp"
 	"slices"
 	"strings"
@@ -108,7 +109,7 @@ func readMessages(f *file, wrapper record, list []record) *session.Session {
 }
 
 func (c *conversation) add(f *file, m record, agent string) {
-	switch m.field("role") {
+	switch role := strings.ToLower(strings.TrimSpace(m.field("role"))); role {
 	case "assistant":
 		c.addTurn(f, m, agent)
 	case "tool", "function":
@@ -120,6 +121,10 @@ func (c *conversation) add(f *file, m record, agent string) {
 		c.addBlockResults(m)
 		if c.session.Format == sweAgent || c.session.Format == miniSWEAgent {
 			c.calls.answer("", resultOf(m.Get("content"), false))
+		}
+	default:
+		if m.Get("tool_calls").First().Exists() || hasToolBlock(m) {
+			f.warnings = append(f.warnings, fmt.Sprintf("%s: a message of the unknown role %.40q has calls, which were not compared", f.place(m), role))
 		}
 	}
 }
