@@ -19,6 +19,7 @@ type compareFlags struct {
 	env         environmentFlags
 	probes      []string
 	environment string
+	mcp         mcpFlags
 }
 
 func (a *app) compareCommand() *cobra.Command {
@@ -56,6 +57,7 @@ func (a *app) registerCompare(cmd *cobra.Command, f *compareFlags, defaultFormat
 	f.env.registerEvidence(cmd)
 	cmd.Flags().StringArrayVarP(&f.probes, "probe", "p", nil, "a recording of the application, or a folder of them; repeat `PATH` for more")
 	markPaths(cmd, "probe")
+	f.mcp.register(cmd)
 	if len(a.ext.Environments) > 0 {
 		cmd.Flags().StringVar(&f.environment, "environment", "", "judge the environment of this `NAME` in the simulator's place")
 		completeFrom(cmd, "environment", a.environmentNames())
@@ -77,7 +79,7 @@ func (a *app) runCompare(ctx context.Context, f *compareFlags, args []string) er
 	if err != nil {
 		return err
 	}
-	run.settings = fmt.Sprint(f.env.trust, f.env.maxRules)
+	run.settings = fmt.Sprint(f.env.trust, f.env.maxRules, f.mcp.command)
 
 	setup, err := a.readEvidence(ctx, &f.env, args)
 	if err != nil {
@@ -100,6 +102,11 @@ func (a *app) runCompare(ctx context.Context, f *compareFlags, args []string) er
 
 // environment returns what is to be judged.
 func (a *app) environment(ctx context.Context, f *compareFlags, setup Setup) (step.Environment, error) {
+	if f.mcp.given() && f.environment != "" {
+		return nil, usagef("--mcp-command and --environment each name what is judged: give one")
+	} else if f.mcp.given() {
+		return f.mcp.environment(ctx, &f.env, setup)
+	}
 	if f.environment != "" {
 		i := slices.Index(a.environmentNames(), f.environment)
 		if i < 0 {

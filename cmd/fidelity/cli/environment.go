@@ -52,12 +52,20 @@ func (a *app) simulator(ctx context.Context, f *environmentFlags, args []string)
 }
 
 func (f *environmentFlags) learn(ctx context.Context, setup Setup) (*simulator.Simulator, error) {
-	if len(setup.Captures) == 0 {
-		return nil, usagef("--evidence CAPTURE is needed: a HAR, or REA's Evidence, of the application")
+	options, err := f.options(setup)
+	if err != nil {
+		return nil, err
 	}
-	return simulator.New(ctx, setup.Captures, simulator.Options{
+	return simulator.New(ctx, setup.Captures, options)
+}
+
+func (f *environmentFlags) options(setup Setup) (simulator.Options, error) {
+	if len(setup.Captures) == 0 {
+		return simulator.Options{}, usagef("--evidence CAPTURE is needed: a HAR, or REA's Evidence, of the application")
+	}
+	return simulator.Options{
 		Manifest: setup.Manifest, Trust: f.trust, ReplayOnly: f.replayOnly, MaxRules: f.maxRules, Log: setup.Log,
-	})
+	}, nil
 }
 
 // readEvidence reads the manifest and the captures, if there are any, and names all that cannot be read.

@@ -1,0 +1,142 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/sourcegraph/conc/pool"
+	"github.com/spf13/cobra"
+
+	"github.com/fidelity/fidelity/stages/replay/serve"
+)
+
+type serveFlags struct {
+	env     environmentFlags
+	mcp     bool
+	listen  string
+	options serve.Options
+}
+
+func (a *app) serveCommand() *cobra.Command {
+	f := &serveFlags{options: serve.Options{
+		MaxStates: serve.DefaultMaxStates, MaxStateSize: serve.DefaultMaxStateSize,
+		MaxRequestSize: serve.DefaultMaxRequestSize, RequestTimeout: serve.DefaultRequestTimeout,
+	}}
+	cmd := &cobra.Command{
+		Use:   "serve [MANIFEST] --evidence CAPTURE (--mcp | --listen ADDR)",
+		Short: "Serve the environment to an agent or a test, over MCP or HTTP",
+		Long: `Serve the stateful environment that is built from a capture.
+
+--mcp speaks MCP on standard input and output. --listen prints its address and serves,
+on one port: the application's own routes; /mcp (streamable HTTP); /agentenv (JSON-RPC:
+data/reset, data/get, data/add, data/drop); and /.well-known/agent-env.json.
+
+All clients share one state, unless a ` + serve.StateHeader + ` header names one of their own.
+A call that is withheld or refused gets a 501 that says why. A signal stops the server.`,
+		Example: `  fidelity serve --evidence capture.har --mcp
+  fidelity serve --evidence capture.har --listen 8080
+  curl localhost:8080/agentenv -d '{"jsonrpc":"2.0","id":1,"method":"data/reset"}'`,
+		Args: argsBetween(0, 1),
+		RunE: func(cmd *cobra.Command, args []string) error { return a.runServe(cmd.Context(), f, args) },
+	}
+	f.env.registerEvidence(cmd)
+	flags, o := cmd.Flags(), &f.options
+	flags.BoolVar(&f.mcp, "mcp", false, "speak MCP on standard input and output")
+	flags.StringVar(&f.listen, "listen", "", "serve HTTP at this `ADDR`: a port of loopback (0 picks one), or HOST:PORT")
+	flags.StringVar(&o.Prefix, "prefix", "", "move /mcp, /agentenv and the card under this `PATH`")
+	flags.StringArrayVar(&o.AllowOrigins, "allow-origin", nil, "let the pages of this `ORIGIN` call from a browser; * is any")
+	flags.StringArrayVar(&o.AllowHosts, "allow-host", nil, "on loopback, accept this `NAME` too in the Host header")
+	flags.BoolVar(&o.KeepURLs, "keep-urls", false, "leave the application's origin in the URLs of plain HTTP answers")
+	flags.Var((*positive)(&o.MaxStates), "max-states", "hold at most `N` isolated states")
+	flags.Var((*size)(&o.MaxStateSize), "max-state-size", "refuse writes once a state's changes take this `SIZE`")
+	flags.Var((*size)(&o.MaxRequestSize), "max-request-size", "refuse a request's body over this `SIZE`")
+	flags.Var((*timeout)(&o.RequestTimeout), "request-timeout", "give a client this `TIME` to send its request")
+	f.env.registerLimits(cmd)
+	return cmd
+}
+
+func (a *app) runServe(ctx context.Context, f *serveFlags, args []string) error {
+	if !f.mcp && f.listen == "" {
+		return usagef("--mcp or --listen ADDR is needed")
+	}
+	if f.mcp && slices.Contains(slices.Concat(args, f.env.evidence), standardStream) {
+		return usagef("--mcp needs standard input for its client: give the evidence as a file")
+	}
+	address, err := listenAddress(f.listen)
+	if err != nil {
+		return err
+	}
+	setup, err := a.readEvidence(ctx, &f.env, args)
+	if err != nil {
+		return err
+	}
+	if f.options.Simulator, err = f.env.options(setup); err != nil {
+		return err
+	}
+	f.options.Log = setup.Log
+	server, err := serve.New(ctx, setup.Captures, f.options)
+	if err != nil {
+		return err
+	}
+
+	// The two ways share the state, and end together.
+	ctx, stop := context.WithCancel(ctx)
+	defer stop()
+	ways := pool.New().WithErrors()
+	if address != "" {
+		listener, err := a.listen(ctx, address, server, f.mcp)
+		if err != nil {
+			return err
+		}
+		ways.Go(func() error { defer stop(); return server.Serve(ctx, listener) })
+	}
+	if f.mcp {
+		ways.Go(func() error { defer stop(); return server.ServeMCP(ctx, a.stdin, a.stdout) })
+	}
+	return ways.Wait()
+}
+
+// listenAddress puts a port that names no host on loopback.
+func listenAddress(given string) (string, error) {
+	if given == "" {
+		return "", nil
+	}
+	address := given
+	if !strings.Contains(address, ":") {
+		address = ":" + address
+	}
+	host, port, err := net.SplitHostPort(address)
+	if _, portErr := strconv.ParseUint(port, 10, 16); errors.Join(err, portErr) != nil {
+		return "", usagef("--listen %q: want a port such as 8080, or HOST:PORT", given)
+	}
+	if host == "" {
+		host = "127.0.0.1"
+	}
+	return net.JoinHostPort(host, port), nil
+}
+
+// listen opens the port and prints its address, on standard output unless that carries MCP.
+func (a *app) listen(ctx context.Context, address string, server *serve.Server, outputTaken bool) (net.Listener, error) {
+	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", address)
+	if err != nil {
+		return nil, err
+	}
+	if bound, ok := listener.Addr().(*net.TCPAddr); ok && !bound.IP.IsLoopback() {
+		a.warn("whoever can reach %s can read, change and reset the captured data", address)
+	}
+	for _, path := range server.Hidden() {
+		a.warn("the application's %s is hidden by the server's own; --prefix moves that", path)
+	}
+	line := "listening on http://" + listener.Addr().String()
+	if outputTaken {
+		a.say(line)
+	} else if _, err := fmt.Fprintln(a.stdout, line); err != nil {
+		return nil, errors.Join(err, listener.Close())
+	}
+	return listener, nil
+}

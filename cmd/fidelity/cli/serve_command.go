@@ -1,0 +1,49 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/fidelity/fidelity/stages/replay/mcpcommand"
+	"github.com/fidelity/fidelity/stages/step"
+)
+
+// mcpFlags names a server for compare to judge in the simulator's place.
+type mcpFlags struct {
+	command string
+	timeout time.Duration
+	given   func() bool
+}
+
+func (f *mcpFlags) register(cmd *cobra.Command) {
+	flags := cmd.Flags()
+	f.timeout, f.given = mcpcommand.DefaultTimeout, func() bool { return flags.Changed("mcp-command") }
+	flags.StringVar(&f.command, "mcp-command", "", "judge the MCP server that this shell `COMMAND` starts, anew for each probe, in the simulator's place")
+	flags.Var((*timeout)(&f.timeout), "mcp-timeout", "give that server this `TIME` to start, and to answer each call")
+}
+
+func (f *mcpFlags) environment(ctx context.Context, env *environmentFlags, setup Setup) (step.Environment, error) {
+	routes, err := env.options(setup)
+	if err != nil {
+		return nil, err
+	}
+	return mcpcommand.New(ctx, f.command, setup.Captures, mcpcommand.Options{Simulator: routes, Timeout: f.timeout, Log: setup.Log})
+}
+
+// A timeout is a flag's length of time.
+type timeout time.Duration
+
+func (t *timeout) Type() string   { return "duration" }
+func (t *timeout) String() string { return time.Duration(*t).String() }
+
+func (t *timeout) Set(text string) error {
+	d, err := time.ParseDuration(text)
+	if err != nil || d <= 0 {
+		return errors.New("want a time above zero, such as 500ms, 30s or 2m")
+	}
+	*t = timeout(d)
+	return nil
+}

@@ -1,0 +1,126 @@
+package serve
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"log"
+	"net"
+	"net/http"
+	"os"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/go-logr/logr"
+
+	"github.com/fidelity/fidelity/evidence/jsonview"
+)
+
+// errorHeader marks an answer that is the server's and not the application's, and holds its kind.
+const errorHeader = "Fidelity-Error"
+
+// ServeHTTP serves the application's routes, /mcp, /agentenv and the card.
+func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	if !s.admit(w, r) {
+		return
+	}
+	if limit := s.options.MaxRequestSize; r.ContentLength > int64(limit) {
+		s.failToRead(w, &http.MaxBytesError{Limit: int64(limit)})
+	} else if own := s.own[r.URL.Path]; own != nil {
+		own.ServeHTTP(w, r)
+	} else {
+		s.serveRoute(w, r)
+	}
+}
+
+// Serve answers HTTP on a listener, with time limits, and closes it. When ctx ends, it gives the calls in flight half a
+// second and returns nil.
+func (s *Server) Serve(ctx context.Context, listener net.Listener) error {
+	const grace, idle, maxHeader = 500 * time.Millisecond, 2 * time.Minute, 64 << 10
+	timeout := s.options.RequestTimeout
+	server := &http.Server{
+		Handler: s, ReadTimeout: timeout, WriteTimeout: 2 * timeout, IdleTimeout: idle, MaxHeaderBytes: maxHeader,
+		ErrorLog: log.New(logWriter{s.options.Log}, "", 0),
+	}
+	failed := make(chan error, 1)
+	go func() { failed <- server.Serve(listener) }()
+	select {
+	case err := <-failed:
+		return errors.Join(err, server.Close())
+	case <-ctx.Done():
+	}
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), grace)
+	defer cancel()
+	if server.Shutdown(ctx) != nil {
+		_ = server.Close() // it can only repeat that the listener is closed
+	}
+	if err := <-failed; !errors.Is(err, http.ErrServerClosed) {
+		return err
+	}
+	return nil
+}
+
+type logWriter struct{ log logr.Logger }
+
+func (w logWriter) Write(line []byte) (int, error) {
+	w.log.Info(strings.TrimSpace(string(line)))
+	return len(line), nil
+}
+
+// readBody reads a request's body within the limit. If it cannot, it answers.
+func (s *Server) readBody(w http.ResponseWriter, r *http.Request) (string, bool) {
+	if r.ContentLength == 0 && (r.Body == nil || r.Body == http.NoBody) {
+		return "", true
+	}
+	body, err := io.ReadAll(http.MaxBytesReader(w, r.Body, int64(s.options.MaxRequestSize)))
+	if err != nil {
+		s.failToRead(w, err)
+	}
+	return string(body), err == nil
+}
+
+func (s *Server) failToRead(w http.ResponseWriter, err error) {
+	switch {
+	case errors.As(err, new(*http.MaxBytesError)):
+		fail(w, http.StatusRequestEntityTooLarge, "too-large",
+			fmt.Sprintf("the request's body is over the limit of %d bytes", s.options.MaxRequestSize))
+	case errors.Is(err, os.ErrDeadlineExceeded):
+		fail(w, http.StatusRequestTimeout, "timeout", "the request's body did not arrive within the time limit")
+	default:
+		fail(w, http.StatusBadRequest, "bad-request", "the request's body cannot be read: "+err.Error())
+	}
+}
+
+// failOnState answers for a state that cannot be made or written to.
+func failOnState(w http.ResponseWriter, err error) {
+	if errors.Is(err, errNoRoom) {
+		fail(w, http.StatusInsufficientStorage, "no-room", err.Error())
+	} else {
+		fail(w, http.StatusBadRequest, "bad-request", err.Error())
+	}
+}
+
+func fail(w http.ResponseWriter, status int, kind, reason string) {
+	w.Header().Set(errorHeader, kind)
+	writeJSON(w, status, append(jsonview.AppendQuoted([]byte(`{"error":"`+kind+`","reason":`), reason), '}'))
+}
+
+func writeJSON(w http.ResponseWriter, status int, body []byte) {
+	body = append(body, '\n')
+	w.Header().Set("Content-Type", "application/json")
+	w.Header().Set("Content-Length", strconv.Itoa(len(body)))
+	w.WriteHeader(status)
+	_, _ = w.Write(body) // the client has gone
+}
+
+// allowOnly answers a request of any other method.
+func allowOnly(w http.ResponseWriter, r *http.Request, method string) bool {
+	if r.Method == method || r.Method == http.MethodHead && method == http.MethodGet {
+		return true
+	}
+	w.Header().Set("Allow", method)
+	fail(w, http.StatusMethodNotAllowed, "bad-request", "use "+method)
+	return false
+}

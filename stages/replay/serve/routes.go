@@ -1,0 +1,170 @@
+package serve
+
+import (
+	"io"
+	"net/http"
+	"strconv"
+
+	"github.com/fidelity/fidelity/evidence"
+	"github.com/fidelity/fidelity/stages/internal/secret"
+	"github.com/fidelity/fidelity/stages/replay/simulator"
+	"github.com/fidelity/fidelity/stages/step"
+)
+
+// sourceHeader marks an answer that did not come from the state, and says why.
+const sourceHeader = "Fidelity-Replayed"
+
+// A response is an answer, ready to be written. It is immutable.
+type response struct {
+	status int
+	header http.Header
+	body   string
+}
+
+// serveRoute answers a call to one of the application's own routes.
+func (s *Server) serveRoute(w http.ResponseWriter, r *http.Request) {
+	body, ok := s.readBody(w, r)
+	if !ok {
+		return
+	}
+	st, err := s.states.of(r.Header)
+	if err != nil {
+		failOnState(w, err)
+		return
+	}
+	key := readKey{st.edition.Load(), r.Method, r.Host, r.URL.EscapedPath(), r.URL.RawQuery, r.TLS != nil}
+	if out := s.reads.get(key); out != nil && body == "" {
+		s.send(w, r, out)
+		return
+	}
+	call := s.route(r, body)
+	if call.Tool == nil {
+		s.decline(w, r, "no-tool", "the capture shows no route that fits "+r.Method+" "+call.Request.Path)
+		return
+	}
+	out, answer, err := s.respond(st, &call, key)
+	switch {
+	case err != nil:
+		failOnState(w, err)
+	case answer.Outcome == step.NotServed:
+		s.decline(w, r, "not-served", call.Tool.Name+" is withheld: "+answer.Reason)
+	case answer.Outcome == step.Refused:
+		s.decline(w, r, "refused", answer.Reason)
+	default:
+		s.send(w, r, out)
+	}
+}
+
+// respond makes a call. An answer that is declined gives no response.
+func (s *Server) respond(st *state, call *step.Call, key readKey) (*response, step.Answer, error) {
+	st.mu.Lock()
+	defer st.mu.Unlock()
+	key.edition = st.edition.Load()
+	answer, facts, err := s.call(st, call)
+	if err != nil || answer.Outcome != step.Answered {
+		return nil, answer, err
+	}
+	if answer.Status < http.StatusOK || answer.Status > 999 {
+		reason := "the recorded status, " + strconv.Itoa(answer.Status) + ", is not that of a final answer"
+		return nil, step.Answer{Outcome: step.Refused, Reason: reason}, nil
+	}
+	out := s.render(&answer, &facts, key.origin())
+	if call.Request.Body.Text == "" && st.edition.Load() == key.edition {
+		s.reads.offer(key, out)
+	}
+	return out, answer, nil
+}
+
+func (s *Server) route(r *http.Request, body string) step.Call {
+	call := step.Call{Request: evidence.Request{Method: r.Method, Path: r.URL.EscapedPath(), Query: r.URL.RawQuery}}
+	request, router := &call.Request, s.description.Router
+	if body != "" {
+		request.Body = evidence.NewBody(r.Header.Get("Content-Type"), body)
+	}
+	// A client that names no type means JSON, and so does curl's -d with an object, which calls itself a form.
+	if mediaType := request.Body.MediaType; body != "" && (mediaType == "" || mediaType == "application/x-www-form-urlencoded") {
+		if asJSON := evidence.NewBody("application/json", body); asJSON.Kind == evidence.JSONBody && !asJSON.JSON.IsScalar() {
+			request.Body = asJSON
+		}
+	}
+	if call.Match = router.Route(request); call.Tool == nil && r.Method == http.MethodHead {
+		request.Method = http.MethodGet
+		call.Match = router.Route(request)
+	}
+	return call
+}
+
+func (s *Server) decline(w http.ResponseWriter, r *http.Request, kind, reason string) {
+	s.logCall(r, kind, secret.Text(reason))
+	fail(w, http.StatusNotImplemented, kind, reason)
+}
+
+func (s *Server) logCall(r *http.Request, outcome string, detail any) {
+	if log := s.options.Log; log.Enabled() {
+		log.Info("call", "method", r.Method, "path", s.conceal.Text(r.URL.Path), "state", r.Header.Get(StateHeader), outcome, detail)
+	}
+}
+
+func (s *Server) render(answer *step.Answer, facts *simulator.Facts, origin string) *response {
+	if s.options.KeepURLs {
+		origin = answer.Origin
+	}
+	// A nil Content-Type keeps net/http from guessing one.
+	out := &response{status: answer.Status, header: http.Header{"Content-Type": nil}, body: answer.Body.Text}
+	if answer.Body.Kind != evidence.BinaryBody {
+		out.body = moveOrigin(out.body, answer.Origin, origin)
+	}
+	for _, header := range answer.Headers {
+		out.header.Add(header.Name, moveOrigin(s.conceal.Text(header.Value), answer.Origin, origin))
+	}
+	if mediaType := answer.Body.MediaType; mediaType != "" && mediaType != "x-unknown" {
+		out.header.Set("Content-Type", mediaType)
+	}
+	if out.body != "" {
+		out.header.Set("Content-Length", strconv.Itoa(len(out.body)))
+	}
+	if out.body != "" && !evidence.IsJSONLike(answer.Body.MediaType) {
+		// A recorded page would otherwise run its scripts with the right to call /agentenv.
+		out.header.Set("Content-Security-Policy", "sandbox")
+	}
+	if facts.View == "" {
+		out.header.Set(sourceHeader, replayNote(answer, facts))
+	}
+	return out
+}
+
+func replayNote(answer *step.Answer, facts *simulator.Facts) string {
+	note := "exact"
+	if !facts.Exact {
+		note = "nearest"
+	}
+	switch answer.Body.Kind {
+	case evidence.UnrecordedBody:
+		note += "; body not recorded"
+	case evidence.CutBody:
+		note += "; body cut"
+	}
+	return note
+}
+
+func (s *Server) send(w http.ResponseWriter, r *http.Request, out *response) {
+	s.logCall(r, "status", out.status)
+	header := w.Header()
+	crossOrigin := header["Access-Control-Expose-Headers"] != nil
+	for name, values := range out.header {
+		header[name] = values[:len(values):len(values)]
+		if crossOrigin {
+			header.Add("Access-Control-Expose-Headers", name)
+		}
+	}
+	w.WriteHeader(out.status)
+	_, _ = io.WriteString(w, out.body) // the client has gone
+}
+
+// origin returns the server's, as the client knows it.
+func (k *readKey) origin() string {
+	if k.secure {
+		return "https://" + k.host
+	}
+	return "http://" + k.host
+}
