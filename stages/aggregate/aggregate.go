@@ -65,7 +65,9 @@ func (t *totals) probe(probe *step.Finished) *report.Probe {
 	tally := t.memory.Tally()
 	out.Steps, out.Normalised, out.Unverified, out.Causes = len(out.Results), tally.Normalised, tally.Unverified, causes.list
 	out.IDsMapped, out.IDConflicts = t.memory.Mapped()
-	maps.Copy(t.ignored, tally.ByPass)
+	for _, row := range tally.ByPass {
+		t.ignored[row.By] = row.Count
+	}
 	for _, by := range slices.Sorted(maps.Keys(t.ignored)) {
 		out.Excused = append(out.Excused, report.Excused{By: by, Count: t.ignored[by]})
 	}

@@ -65,8 +65,9 @@ func (c *Comparison) elements(s *spot, live, env []jsonview.Value, pairs []pair,
 		c.add(s, order)
 	}
 	element := c.enterArray(s)
+	var at spot // inside the loop, it would be moved to the heap
 	for _, p := range pairs {
-		at := element
+		at = element
 		at.live, at.env, at.index, at.envIndex = live[p.live], env[p.env], int32(p.live), int32(p.env)
 		at.flags |= p.flags
 		c.walk(&at)
@@ -92,8 +93,9 @@ func (c *Comparison) tryPositions(s *spot) bool {
 	c.trying = true
 	element := c.enterArray(s)
 	element.live, element.env, element.index = s.live.First(), s.env.First(), 0
+	var at spot // inside the loop, it would be moved to the heap
 	for element.live.Exists() && element.env.Exists() && !c.failed {
-		at := element
+		at = element
 		c.walk(&at)
 		element.live, element.env = element.live.Next(), element.env.Next()
 		element.index, element.envIndex = element.index+1, element.index+1

@@ -2,6 +2,7 @@ package judge
 
 import (
 	"iter"
+	"sync"
 
 	"github.com/fidelity/fidelity/evidence"
 	"github.com/fidelity/fidelity/evidence/jsonview"
@@ -40,6 +41,21 @@ type Comparison struct {
 	trying, failed bool
 	generated      space // the values that the generated pass has paired in this answer
 	place          Place
+}
+
+// spareSpots holds the frames and places of probes that have ended, so that the next need not grow its own.
+var spareSpots = sync.Pool{New: func() any { return new([2][]spot) }}
+
+func (c *Comparison) borrowSpots() {
+	spare := spareSpots.Get().(*[2][]spot)
+	c.frames, c.places = spare[0], spare[1]
+}
+
+func (c *Comparison) returnSpots() {
+	clear(c.frames[:cap(c.frames)])
+	clear(c.places[:cap(c.places)])
+	spareSpots.Put(&[2][]spot{c.frames[:0], c.places[:0]})
+	c.frames, c.places = nil, nil
 }
 
 // Compare walks the two bodies once, and learns the ids that they teach.
@@ -84,14 +100,15 @@ func (c *Comparison) Places() iter.Seq[*Place] {
 }
 
 func (c *Comparison) yield(from, to int, yield func(*Place) bool) bool {
+	var deferred spot // inside the loop, it would be moved to the heap
 	for i := from; i < to; i++ {
 		p := &c.places[i]
 		switch {
 		case p.flags&muted != 0 || p.kind == keyPair:
 		case p.kind == scalarList || p.kind == keyedObject:
 			// How these pair depends on the ids that this very answer taught.
-			deferred, start := *p, len(c.places)
-			if deferred.kind == scalarList {
+			start := len(c.places)
+			if deferred = *p; deferred.kind == scalarList {
 				c.list(&deferred)
 			} else {
 				c.mappedMembers(&deferred)

@@ -67,9 +67,9 @@ func valueKey(v jsonview.Value) string { return string(v.AppendCompact(nil, 0)) 
 
 // listMap returns the map that a list's elements go through, or nil if they are not ids.
 func (c *Comparison) listMap(s *spot, live []jsonview.Value) func(string) (string, bool) {
-	m, name := c.memory, s.field.name
+	m, f, name := c.memory, s.field, s.field.name
 	if m.rules.References {
-		return func(id string) (string, bool) { return m.lookupReference(s.field, true, id) }
+		return func(id string) (string, bool) { return m.lookupReference(f, true, id) }
 	}
 	if s.isElement() {
 		return nil

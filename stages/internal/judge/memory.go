@@ -65,7 +65,8 @@ type Memory struct {
 type Tally struct {
 	report.Normalised
 	Unverified int
-	ByPass     map[string]int
+	// ByPass has a row for each pass that accepted something.
+	ByPass []report.Excused
 }
 
 // A Setting is what a probe's judge knows before the first step.
@@ -87,7 +88,7 @@ func NewMemory(s Setting) *Memory {
 	if m.routes == nil {
 		m.routes = NewRoutes(&evidence.Manifest{})
 	}
-	m.tally.ByPass = map[string]int{}
+	m.comparison.borrowSpots()
 	return m
 }
 

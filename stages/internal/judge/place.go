@@ -125,7 +125,11 @@ func (p *Place) Close(by string) (Finding, bool) {
 }
 
 func (t *Tally) count(by string, class valueClass, unverified bool) {
-	t.ByPass[by]++
+	row := slices.IndexFunc(t.ByPass, func(e report.Excused) bool { return e.By == by })
+	if row < 0 {
+		row, t.ByPass = len(t.ByPass), append(t.ByPass, report.Excused{By: by})
+	}
+	t.ByPass[row].Count++
 	if unverified {
 		t.Unverified++
 	}

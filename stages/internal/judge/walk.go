@@ -107,21 +107,25 @@ func (c *Comparison) members(s *spot, mapKey func(string) (string, bool)) {
 	shape := c.shapeOf(s)
 	partners := partners{next: s.env.First()}
 	var previous *field
+	at := member // inside the loop, it would be moved to the heap
 	for live := s.live.First(); live.Exists() && !c.failed; live = live.Next() {
 		key := live.Key()
-		at := member
-		if at.live = live; mapKey != nil {
-			at.env = partners.takeMapped(key, mapKey)
+		if at.flags = member.flags; mapKey != nil {
+			at.live, at.env = live, partners.takeMapped(key, mapKey)
 			if at.flags |= keyed; atOwn {
 				at.flags |= ownEntity
 			}
 		} else {
-			at.env, at.field = partners.take(key), shape.field(key, previous)
-			previous = at.field
-			if at.field.ownID {
+			env, f := partners.take(key), shape.field(key, previous)
+			if previous = f; f.ownID {
 				member.flags |= inEntity
 			}
-			if s.flags&ownEntity != 0 && at.field.identifier && isOwnIdentifier(key) || c.BareID && live.Same(c.own) {
+			// Most members are equal scalars that have nothing more to teach.
+			if !f.watched && f.sawEqual && live.IsScalar() && live.Raw() == env.Raw() {
+				continue
+			}
+			at.live, at.env, at.field = live, env, f
+			if s.flags&ownEntity != 0 && f.identifier && isOwnIdentifier(key) || c.BareID && live.Same(c.own) {
 				at.flags |= ownID
 			}
 		}
