@@ -17,7 +17,7 @@ archives:
     format_overrides:
       - goos: windows
         formats: [zip]
-    files: [LICENSE, README*, docs/**/*]
+    files: [LICENSE, README*, docs]
 
 checksum:
   name_template: checksums.txt
