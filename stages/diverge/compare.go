@@ -57,14 +57,12 @@ func newRun(name string, s *session.Session) *run {
 
 func (c *Comparer) compare(a, b *run) (Result, *walk) {
 	w := c.walk(c.side(a), c.side(b))
-	result := Result{
-		TurnsA: len(a.turns), TurnsB: len(b.turns), TurnsMatched: w.matched,
-		Excused: c.excused(w.counts), Warnings: c.warnings(w.a, w.b),
-	}
+	result := Result{TurnsA: len(a.turns), TurnsB: len(b.turns), TurnsMatched: w.matched, Warnings: c.warnings(w.a, w.b)}
 	if !w.identical() {
 		result.WouldMove = c.wouldMove(w)
 		result.Divergence = w.divergence()
 	}
+	result.Excused = c.excused(w.counts)
 	if exact := new(Comparer); !c.isExact() {
 		if without := exact.walk(exact.side(a), exact.side(b)); !without.endsLike(w) {
 			outcome := without.alternative()

@@ -95,6 +95,7 @@ func (w *walk) callDifferences(a, b []call) differences {
 			found.addValues(a[i], x, t.excuse(x, y, w.argumentRules(a[i].name())))
 		}
 	}
+	w.counts.add(t.used) // what was excused here is missing from the differences, so it counts
 	return found
 }
 

@@ -106,8 +106,11 @@ func (w *walk) sameButForIDs(a, b string) bool {
 }
 
 func (w *walk) sameWords(a, b string, inWord func(byte) bool) bool {
-	at := 0
-	for at < len(a) && b != "" {
+	at := sharedStart(a, b)
+	for at > 0 && inWord(a[at-1]) {
+		at--
+	}
+	for b = b[at:]; at < len(a) && b != ""; {
 		x, y := a[at:at+max(1, runLength(a[at:], inWord))], b[:max(1, runLength(b, inWord))]
 		if x != y && (!isDistinctive(x) && !introducesID(a[:at]) || !w.sameID(x, y)) {
 			return false
@@ -121,7 +124,13 @@ const digits = "0123456789"
 
 // isDistinctive reports whether an id could not be a count or a plain word, and so is known wherever it stands.
 func isDistinctive(id string) bool {
-	return len(id) >= 6 && strings.ContainsAny(id, digits) || len(id) >= 16 || len(id) >= 3 && strings.ContainsAny(id, digits) && strings.Trim(id, digits+".-") != ""
+	switch {
+	case !strings.ContainsAny(id, digits):
+		return len(id) >= 16
+	case strings.Trim(id, digits+".-") == "":
+		return len(id) >= 6
+	}
+	return len(id) >= 3
 }
 
 // introducesID reports whether text ends where a path, a "#" or an id's name leads one to expect an id.

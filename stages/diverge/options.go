@@ -95,6 +95,12 @@ func (c *Comparer) with(more ...passID) *Comparer {
 // A tally counts what was excused, by passID.
 type tally map[passID]int
 
+func (t tally) add(used []passID) {
+	for _, id := range used {
+		t[id]++
+	}
+}
+
 func (c *Comparer) excused(counts tally) []Excused {
 	var rows []Excused
 	for id, pass := range passes {

@@ -48,7 +48,7 @@ func TestPasses(t *testing.T) {
 
 		{"a tool", "ignore Todo*", `TodoWrite 1 | f & TodoRead`, `f`, "identical 1", 2},
 		{"an argument", "ignore f:/why", `f {"why":"a","n":1} | f {"why":"a"} | g {"why":"a"}`, `f {"n":1} | f {"why":"b"} | g {"why":"b"}`, "tool_calls 2, value /why", 2},
-		{"at any depth", "ignore /**/at", `f {"l":[{"at":1,"n":1}]}`, `f {"l":[{"at":2,"n":2}]}`, "tool_calls 0, value /l/0/n", 0},
+		{"at any depth", "ignore /**/at", `f {"l":[{"at":1,"n":1}]}`, `f {"l":[{"at":2,"n":2}]}`, "tool_calls 0, value /l/0/n", 1},
 	} {
 		options := diverge.Options{Passes: []string{c.by}}
 		if rule, ok := strings.CutPrefix(c.by, "ignore "); ok {

@@ -89,7 +89,7 @@ type Cause struct {
 	Differences []Difference `json:"differences,omitempty"`
 }
 
-// Excused counts what one pass or ignore rule let through before the divergence.
+// Excused counts what one pass or ignore rule let through, up to and in the turn that diverged.
 type Excused struct {
 	// By is a pass's name, or "ignore" and a rule.
 	By    string `json:"by"`

@@ -90,7 +90,7 @@ func (r *rewrite) value(a, b jsonview.Value, field string) {
 			r.child(x, y, strconv.Itoa(i), field, false)
 		}
 		r.out.End()
-	case a.IsScalar() && a.Kind() == b.Kind() && !jsonview.Equal(a, b) && r.sameScalar(a, b, field):
+	case a.IsScalar() && a.Kind() == b.Kind() && r.sameScalar(a, b, field):
 		r.out.Value(a)
 	default:
 		r.out.Value(b)
@@ -133,13 +133,18 @@ func (r *rewrite) child(a, b jsonview.Value, token, field string, isMember bool)
 	r.pointer = r.pointer[:above]
 }
 
+// sameScalar reports whether two values that differ are excused as ids or paths.
 func (t *trial) sameScalar(a, b jsonview.Value, field string) bool {
-	isString := a.Kind() == jsonview.String
-	if t.on[mapIDs] && (namesIDs(field) || isString && isDistinctive(a.Text())) && t.sameID(a.Text(), b.Text()) {
+	if !t.on[mapIDs] && !t.on[mapPaths] || jsonview.Equal(a, b) {
+		return false
+	}
+	const longestID = 1024
+	x, y, isString := a.Text(), b.Text(), a.Kind() == jsonview.String
+	if t.on[mapIDs] && len(x) <= longestID && (namesIDs(field) || isString && isDistinctive(x)) && t.sameID(x, y) {
 		t.used = append(t.used, mapIDs)
 		return true
 	}
-	return isString && t.sameText(a.Text(), b.Text())
+	return isString && t.sameText(x, y)
 }
 
 // sameText reports whether two texts that differ do so only in paths and ids that are mapped.

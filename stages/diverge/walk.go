@@ -138,9 +138,7 @@ func (w *walk) matchStep() bool {
 	if !inOrder {
 		return false
 	}
-	for _, id := range t.used {
-		w.counts[id]++
-	}
+	w.counts.add(t.used)
 	for _, path := range t.temporary.added {
 		w.paths.add(path, t.temporary.ofA[path])
 	}

@@ -30,7 +30,7 @@ func readText(content io.Reader, size int64) (string, error) {
 		n, err = fill(content, piece[len(piece):cap(piece)])
 		piece = piece[:len(piece)+n]
 	}
-	if err != io.EOF {
+	if !errors.Is(err, io.EOF) {
 		return "", err
 	}
 	if pieces != nil {

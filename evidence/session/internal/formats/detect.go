@@ -41,7 +41,7 @@ func Open(folder *Folder, name, text string) (Contents, error) {
 	}
 	contents := detect(f, f.records())
 	if len(contents.Runs) == 0 && (f.err == nil || len(f.values) == 1) {
-		return Contents{}, &NotTranscriptError{f.path, adviceFor(f.values[0].Value)}
+		return Contents{}, &NotTranscriptError{f.path, adviceFor(f.values)}
 	}
 	for i := range contents.Runs {
 		contents.Runs[i].ID = cmp.Or(contents.Runs[i].ID, strconv.Itoa(i+1))
@@ -118,7 +118,11 @@ func ParseTime(text string) time.Time {
 	return t
 }
 
-func adviceFor(v jsonview.Value) string {
+func adviceFor(values []record) string {
+	if slices.ContainsFunc(values, isClaudeStream) {
+		return "this is Claude Code's stream-json output, not its transcript; give the session's file from ~/.claude/projects"
+	}
+	v := values[0]
 	if v.At("/log/entries").Exists() || v.Get("evidence_id").Exists() {
 		return "this is a recording of HTTP calls, not an agent's transcript; compare recordings with `fidelity diff`"
 	}

@@ -10,7 +10,7 @@ import (
 const dockerAgent = "docker-agent"
 
 func isDockerItem(r record) bool {
-	if r.Get("role").Exists() {
+	if r.Get("role").Exists() || isClaudeStream(r) {
 		return false
 	}
 	m := r.Get("message")
