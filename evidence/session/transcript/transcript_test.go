@@ -100,6 +100,7 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 	forms := map[string]func([]byte) []byte{
 		"mark": func(b []byte) []byte { return append([]byte("\xef\xbb\xbf"), b...) },
 		"crlf": func(b []byte) []byte { return bytes.ReplaceAll(b, []byte("\n"), []byte("\r\n\r\n")) },
+		"cr":   func(b []byte) []byte { return bytes.ReplaceAll(b, []byte("\n"), []byte("\r")) },
 		"utf16": func(b []byte) []byte {
 			out, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().Bytes(b)
 			return out

@@ -35,6 +35,9 @@ type file struct {
 
 // parse cuts the text into values: one document, one value a line, or several documents one after another.
 func (f *file) parse() error {
+	if !strings.Contains(f.text, "\n") {
+		f.text = strings.ReplaceAll(f.text, "\r", "\n") // no JSON string holds a bare one
+	}
 	start := len(f.text) - len(strings.TrimLeft(f.text, space))
 	if start == len(f.text) {
 		return fmt.Errorf("%s: the file is empty", f.path)

@@ -54,7 +54,7 @@ func FuzzOpen(f *testing.F) {
 		for i := 0; err == nil && i < len(contents.Runs); i++ {
 			var s *session.Session
 			if s, err = contents.Runs[i].Read(); err == nil {
-				checkSound(t, s, 1+strings.Count(text, "\n"))
+				checkSound(t, s, 1+strings.Count(text, "\n")+strings.Count(text, "\r"))
 			}
 		}
 		if err != nil && !strings.Contains(err.Error(), ": ") {
