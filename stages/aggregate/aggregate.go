@@ -31,6 +31,7 @@ type Options struct {
 func Stage(options Options) pipeline.Stage[*step.Finished, *report.Probe] {
 	run := func(_ context.Context, probe *step.Finished) (*report.Probe, error) {
 		t := totals{Options: options, show: show.Style{Secrets: options.ShowSecrets}, memory: (*judge.Memory)(probe.Memory), ignored: map[string]int{}}
+		defer t.memory.Release()
 		return t.probe(probe), nil
 	}
 	return pipeline.Stage[*step.Finished, *report.Probe]{Name: "aggregate", Run: run}

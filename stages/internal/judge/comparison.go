@@ -51,10 +51,13 @@ func (c *Comparison) borrowSpots() {
 	c.frames, c.places = spare[0], spare[1]
 }
 
+// returnSpots drops large buffers, which every later probe would have to clear.
 func (c *Comparison) returnSpots() {
-	clear(c.frames[:cap(c.frames)])
-	clear(c.places[:cap(c.places)])
-	spareSpots.Put(&[2][]spot{c.frames[:0], c.places[:0]})
+	if cap(c.frames)+cap(c.places) <= 4096 {
+		clear(c.frames[:cap(c.frames)])
+		clear(c.places[:cap(c.places)])
+		spareSpots.Put(&[2][]spot{c.frames[:0], c.places[:0]})
+	}
 	c.frames, c.places = nil, nil
 }
 

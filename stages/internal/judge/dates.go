@@ -90,7 +90,7 @@ const longestDate = 40
 
 // dateSpan finds two times of one format that cover the mismatch.
 func (p *Place) dateSpan(t *textPair) bool {
-	if near := t.live[max(0, t.at-longestDate):min(len(t.live), t.at+longestDate)]; !strings.ContainsAny(near, ":T") {
+	if near := t.live[max(0, t.at-longestDate):min(len(t.live), t.at+longestDate)]; !strings.Contains(near, ":") && !strings.Contains(near, "T") {
 		return false
 	}
 	for start := max(0, t.at-longestDate); start <= t.at && start < min(len(t.live), len(t.env)); start++ {

@@ -3,6 +3,7 @@ package judge
 import (
 	"maps"
 	"slices"
+	"sync"
 
 	"github.com/fidelity/fidelity/evidence/jsonview"
 )
@@ -45,11 +46,36 @@ func (s *space) find(live, env string) (same, clash *link) {
 }
 
 func (s *space) put(l *link) *link {
-	if s.byLive == nil {
+	switch len(s.links) {
+	case 0:
 		s.byLive, s.byEnv = map[string]*link{}, map[string]*link{}
+	case fewLinks:
+		s.moveToSpareMaps()
 	}
 	s.byLive[l.live], s.byEnv[l.env], s.links = l, l, append(s.links, l)
 	return l
+}
+
+// Growing maps from nothing for every probe costs more than filling them. So a space that passes fewLinks takes
+// those of an ended probe, and gives them back unless it has passed manyLinks.
+const fewLinks, manyLinks = 8, 1024
+
+var spareMaps = sync.Pool{New: func() any { return &[2]map[string]*link{{}, {}} }}
+
+func (s *space) moveToSpareMaps() {
+	spare := spareMaps.Get().(*[2]map[string]*link)
+	maps.Copy(spare[0], s.byLive)
+	maps.Copy(spare[1], s.byEnv)
+	s.byLive, s.byEnv = spare[0], spare[1]
+}
+
+func (s *space) release() {
+	if len(s.links) > fewLinks && len(s.links) <= manyLinks {
+		clear(s.byLive)
+		clear(s.byEnv)
+		spareMaps.Put(&[2]map[string]*link{s.byLive, s.byEnv})
+	}
+	*s = space{}
 }
 
 // drop forgets l. It stays in links, marked as contested.

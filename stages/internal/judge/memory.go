@@ -94,3 +94,11 @@ func NewMemory(s Setting) *Memory {
 
 // Rules returns the rules in force.
 func (m *Memory) Rules() Rules { return m.rules }
+
+// Release forgets everything, and leaves the memory's buffers to later probes.
+func (m *Memory) Release() {
+	m.comparison.returnSpots()
+	for _, s := range m.allSpaces() {
+		s.release()
+	}
+}

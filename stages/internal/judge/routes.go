@@ -66,7 +66,13 @@ func Collection(match evidence.Match, param int) string {
 	if match.Tool == nil {
 		return ""
 	}
-	segments := strings.Split(strings.TrimSuffix(match.Tool.Template, "/"), "/")
+	template := strings.TrimSuffix(match.Tool.Template, "/")
+	if params := match.Tool.Params; len(params) == 0 {
+		return template
+	} else if params[0].Index+1 == strings.Count(template, "/") {
+		return template[:strings.LastIndexByte(template, '/')] // the only parameter is the last segment
+	}
+	segments := strings.Split(template, "/")
 	for i, p := range match.Tool.Params {
 		if p.Index+1 >= len(segments) {
 			break

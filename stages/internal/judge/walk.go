@@ -80,7 +80,7 @@ func (c *Comparison) scalar(s *spot) {
 	if f.secret {
 		c.memory.noteSecrets(s.live, s.env)
 	}
-	if s.live.Raw() != s.env.Raw() && !jsonview.Equal(s.live, s.env) {
+	if !jsonview.Equal(s.live, s.env) {
 		if c.trying && !c.mayVary(s) {
 			c.failed = true
 		}

@@ -22,9 +22,9 @@ type signature struct {
 func sign(origin string, request *evidence.Request, router *evidence.Router) signature {
 	var s signature
 	if match := router.Route(request); match.Tool != nil && len(match.Args) > 0 {
-		s.route = hash(origin, request.Method, maskedPath(request.Path, match.Tool), match.Tool.Operation.Name)
+		s.route = hash(origin, request.Method, match.Tool.Operation.Name) + pathForm(request.Path, match.Tool)
 	} else {
-		s.route = hash(origin, request.Method, maskedPath(request.Path, nil), request.Operation().Name)
+		s.route = hash(origin, request.Method, request.Operation().Name) + pathForm(request.Path, nil)
 	}
 	s.form, s.exact = s.route+formOf(request.Body.JSON), exactHash(s.route, request)
 	for _, pair := range evidence.ParseQuery(request.Query) {
@@ -44,16 +44,16 @@ func exactHash(route uint64, request *evidence.Request) uint64 {
 	return exact + hash(request.Body.Text)
 }
 
-func maskedPath(path string, tool *evidence.Tool) string {
-	segments := strings.Split(path, "/")
-	for i, segment := range segments {
-		if tool != nil && tool.ParamAt(i-1) != nil {
-			segments[i] = "*"
-		} else {
-			segments[i] = withoutIDs(evidence.DecodeSegment(segment))
+// pathForm hashes a path without its ids.
+func pathForm(path string, tool *evidence.Tool) (form uint64) {
+	index := -1
+	for segment := range strings.SplitSeq(path, "/") {
+		if tool != nil && tool.ParamAt(index) != nil {
+			segment = "*"
 		}
+		form, index = form*31+hash(withoutIDs(evidence.DecodeSegment(segment))), index+1
 	}
-	return strings.Join(segments, "/")
+	return form
 }
 
 // withoutIDs blanks the words of a value that may differ between two runs, such as the hash in an asset's name.
@@ -61,7 +61,7 @@ func withoutIDs(value string) string {
 	if judge.LooksLikeID(value) {
 		return "*"
 	}
-	if !strings.ContainsAny(value, "0123456789") {
+	if !strings.ContainsFunc(value, func(r rune) bool { return '0' <= r && r <= '9' }) {
 		return value
 	}
 	for word := range strings.FieldsFuncSeq(value, func(r rune) bool { return r < '0' || r == ':' || r == '[' || r == ']' || r == '{' || r == '}' }) {
