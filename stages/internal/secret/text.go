@@ -80,13 +80,14 @@ func userInfo(s string, start int) (from, to int) {
 var (
 	assignment = regexp.MustCompile(`^(?:\\*["']|&quot;)?[ \t]*(?:=>|:=|[:=])[ \t]*`)
 	// pairedValue follows the name in <input name="password" value="…"> and {"name": "password", "value": "…"}.
-	pairedValue = regexp.MustCompile(`^\\*["'](?:[^<>]{0,200}?\s(?:value|content)=|\s*,\s*\\*"value\\*"\s*:\s*)`)
-	formPart    = regexp.MustCompile(`^"(?:;[^\r\n]{0,200})?\r?\n(?:[^\r\n]+\r?\n){0,4}\r?\n`)
+	pairedValue = regexp.MustCompile(`^\\*["'](?:[^<>]*?\s(?:value|content)=|\s*,\s*\\*"value\\*"\s*:\s*)`)
+	formPart    = regexp.MustCompile(`^"(?:;[^\r\n]*)?\r?\n(?:[^\r\n]+\r?\n){0,4}\r?\n`)
 )
 
 // valueAfter finds the value that the secret's name s[start:end] introduces.
 func valueAfter(s string, start, end int) (from, to int) {
-	word, rest := s[start:end], s[end:]
+	const reach = 512 // a value starts near its name, and the search stays linear
+	word, rest := s[start:end], s[end:min(len(s), end+reach)]
 	if n := len(assignment.FindString(rest)); n > 0 {
 		if isHeader := rest[0] == ':' && (endsIn(word, "authorization") || endsIn(word, "cookie")); isHeader {
 			return value(s, end+n, "\"'\r\n")
