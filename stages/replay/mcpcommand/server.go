@@ -134,6 +134,7 @@ func (s *server) request(ctx context.Context, what string, exchange func(context
 	ctx, cancel := context.WithTimeout(ctx, s.timeout)
 	defer cancel()
 	defer context.AfterFunc(ctx, s.process.kill)() // a write to a server that does not read ends no other way
+	s.tap.result.Store(nil)
 	if err = exchange(ctx); err == nil {
 		return nil
 	}
@@ -141,12 +142,13 @@ func (s *server) request(ctx context.Context, what string, exchange func(context
 	switch {
 	case ctx.Err() != nil:
 		return fmt.Errorf("the server timed out: no answer to %s within %v", what, s.timeout)
+	case s.tap.result.Load() != nil && errors.As(err, new(*jsonrpc.Error)):
+		return fmt.Errorf("the server answered %s with an error: %w", what, err)
+	case s.tap.result.Load() != nil:
 	case garbled != nil:
 		return fmt.Errorf("the server's output is malformed at %s: it must be JSON-RPC messages alone, one a line: %w", what, *garbled)
 	case s.tap.broken.Load():
 		return fmt.Errorf("the server ended before it answered %s: %s", what, s.process.ending())
-	case errors.As(err, new(*jsonrpc.Error)):
-		return fmt.Errorf("the server answered %s with an error: %w", what, err)
 	}
 	return fmt.Errorf("the server's answer to %s is malformed: %w", what, err)
 }
@@ -180,6 +182,7 @@ func (t *tap) Connect(ctx context.Context) (_ mcp.Connection, err error) {
 func (t *tap) Write(ctx context.Context, message jsonrpc.Message) error {
 	if request, ok := message.(*jsonrpc.Request); ok && request.IsCall() {
 		t.asked.Store(&request.ID)
+		t.result.Store(nil) // a tool list may take several
 	}
 	err := t.Connection.Write(ctx, message)
 	if err != nil {
