@@ -99,7 +99,7 @@ func (r *runner) judge(ctx context.Context, p Probe) (result *report.Probe, err 
 	}
 	probe := &step.Probe{Capture: capture, Origin: capture.Origin(), EveryOrigin: r.about.EveryOrigin, Router: r.about.Router}
 	if probe.Router == nil {
-		probe.Router = route.EveryCall(capture)
+		probe.Router, probe.EveryCall = route.EveryCall(capture), true
 	}
 	ordered, err := r.stages.Order.Apply(ctx, probe)
 	if err != nil {
@@ -138,7 +138,7 @@ func (r *runner) open(ctx context.Context, probe *step.Probe, ordered []*step.Or
 	for i, s := range ordered {
 		if s.Position >= 0 {
 			s.Position, requests[i] = len(script.Requests), s.Record.Request
-			script.Requests = append(script.Requests, step.Scripted{Origin: s.Record.Origin, Request: &requests[i]})
+			script.Requests = append(script.Requests, step.Scripted{Origin: s.Record.Origin, Request: &requests[i], LeftOut: s.LeftOut != ""})
 		}
 	}
 	session, err := r.env.Open(ctx, script)

@@ -42,5 +42,5 @@ func (r *runner) setStages(standing func(*step.Judged, *step.Difference)) {
 	if r.Stages != nil {
 		r.Stages(&r.stages)
 	}
-	r.newMemory = learn.Memories(r.about, learn.Options{Passes: r.passes, MaxBody: r.MaxBody, Details: r.Details})
+	r.newMemory = learn.Memories(r.about, learn.Options{Passes: r.passes, Strict: r.Strict, MaxBody: r.MaxBody, Details: r.Details})
 }

@@ -43,10 +43,7 @@ func (w failedWrite) explains(s *step.Judged, d *step.Difference, besideExplaine
 		return related
 	case report.Value, report.MissingField:
 		live := s.Record.Response.JSON.At(d.Pointer)
-		if related && besideExplained && live.Kind() == jsonview.Number {
-			return true
-		}
-		if related && live.Kind() == jsonview.Number && isCount(live.Key()) {
+		if related && live.Kind() == jsonview.Number && (besideExplained || isCount(live.Key())) {
 			return true
 		}
 		return related && live.Key() != "" && (holds(write.Request.Body.JSON, live) || holds(write.Response.JSON, live))
@@ -54,8 +51,10 @@ func (w failedWrite) explains(s *step.Judged, d *step.Difference, besideExplaine
 	return false
 }
 
+var notCounts = strings.NewReplacer("account", "", "discount", "", "country", "")
+
 func isCount(name string) bool {
-	name = strings.ToLower(name)
+	name = notCounts.Replace(strings.ToLower(name))
 	return strings.Contains(name, "total") || strings.Contains(name, "count")
 }
 

@@ -3,6 +3,7 @@
 package learn
 
 import (
+	"cmp"
 	"context"
 
 	"github.com/fidelity/fidelity/evidence"
@@ -25,7 +26,9 @@ func learn(_ context.Context, s *step.Replayed) (*step.Learned, error) {
 	memory := (*judge.Memory)(s.Probe.Memory)
 	live, env := judge.BodyOf(s.Record.Request.Method, s.Record.Status, s.Record.Response), s.Answer.Body
 	isLarge := func(b evidence.Body) bool { return b.Kind == evidence.CutBody || len(b.Text) > memory.Rules().MaxBody }
-	if large := isLarge(live) || isLarge(env); large || live.Kind == evidence.UnrecordedBody {
+	unrecorded := live.Kind == evidence.UnrecordedBody || s.Answer.Recorded != nil && !memory.Rules().Strict &&
+		judge.BodyOf(s.Record.Request.Method, s.Answer.Status, env).Kind == evidence.UnrecordedBody
+	if large := isLarge(live) || isLarge(env); large || unrecorded {
 		out.StatusOnly = true
 		memory.CountStatusOnly(large)
 		return out, nil
@@ -40,7 +43,7 @@ func learn(_ context.Context, s *step.Replayed) (*step.Learned, error) {
 		match = s.Call.Match
 	}
 	out.Places = (*step.Places)(memory.Compare(judge.Exchange{
-		Request: &s.Record.Request, Translated: &s.Call.Request, Match: match,
+		Request: &s.Record.Request, Translated: cmp.Or(s.Answer.Recorded, &s.Call.Request), Match: match, Start: s.Record.Start,
 		LiveStatus: s.Record.Status, EnvStatus: s.Answer.Status, Live: live.JSON, Env: env.JSON,
 		Teaches:   s.Answer.Source == step.FromState || s.Answer.Source == step.FromSameCall,
 		EnvOrigin: s.Answer.Origin, Entities: s.Answer.Entities, BareID: s.Answer.BareID, Proof: s.Answer.Proof,

@@ -11,6 +11,8 @@ import (
 type Options struct {
 	// Passes are all those in force. Some of the built-in ones change what is learned and translated.
 	Passes []*step.Pass
+	// Strict takes a body that the other recording lacks for an empty one. Otherwise only the statuses compare.
+	Strict bool
 	// MaxBody is the largest body, in bytes, that is compared whole.
 	MaxBody int
 	// Details keeps the places that were excused.
@@ -25,7 +27,7 @@ func Memories(env step.Description, options Options) func(*step.Probe) *step.Mem
 	}
 	shared := judge.Setting{Proof: env.Proof, Rules: judge.Rules{
 		References: on(judge.ReferencesPass), Embedded: on(judge.EmbeddedPass), Tokens: on(judge.TokensPass),
-		Dates: on(judge.DatesPass), Origin: on(judge.OriginPass), MaxBody: options.MaxBody, Details: options.Details,
+		Dates: on(judge.DatesPass), Origin: on(judge.OriginPass), Strict: options.Strict, MaxBody: options.MaxBody, Details: options.Details,
 	}}
 	if env.Router != nil {
 		shared.Routes, shared.EnvOrigin = judge.NewRoutes(env.Router.Manifest()), env.Router.Manifest().Origin

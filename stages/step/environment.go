@@ -45,6 +45,8 @@ type Script struct {
 type Scripted struct {
 	Origin  string
 	Request *evidence.Request
+	// LeftOut says that the call is made but will not be compared.
+	LeftOut bool
 }
 
 // A Session answers one probe's calls, one at a time.
@@ -97,6 +99,8 @@ type Answer struct {
 
 	// Source decides whether the answer teaches ids.
 	Source Source
+	// Recorded is the request that a recording made in this call's place, or nil.
+	Recorded *evidence.Request
 	// Origin is the one that the answer's URLs are written with.
 	Origin string
 	// Entities points at the answer's own entities: an object, or an array or id-keyed object of them.

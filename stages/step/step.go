@@ -17,6 +17,8 @@ type Probe struct {
 	// EveryOrigin says that calls to other origins are replayed too.
 	EveryOrigin bool
 	Router      *evidence.Router
+	// EveryCall says that the routes were derived from the probe itself, so that no call lacks a tool.
+	EveryCall bool
 
 	// Session, Memory and Failure are set after the order stage. Only the stages from translate to normalise may
 	// use them, since only there is one step in flight at a time.

@@ -83,7 +83,11 @@ func (r *rewriter) write(v jsonview.Value, names []string, place listPlace) {
 				inner = elsewhere
 			}
 			r.out.Key(r.key(key, names))
-			r.write(member, append(names, key), inner)
+			if key == "id" && r.Rules().References && judge.DeclaredType(v) != "" {
+				r.write(member, []string{judge.DeclaredType(v), key}, inner)
+			} else {
+				r.write(member, append(names, key), inner)
+			}
 		}
 		r.out.End()
 	case jsonview.String, jsonview.Number:
@@ -105,11 +109,12 @@ func (r *rewriter) key(live string, names []string) string {
 
 // scalar keeps a string a string, and changes a number only to a number.
 func (r *rewriter) scalar(v jsonview.Value, names []string, place listPlace) {
-	env, ok := r.Value(r.live, names, v.Text())
+	live := judge.IDText(v)
+	env, ok := r.Value(r.live, names, live)
 	if place == listedID && r.bulk != "" {
-		env, ok = r.Bulk(r.bulk, v.Text())
+		env, ok = r.Bulk(r.bulk, live)
 	}
-	if !ok || env == v.Text() {
+	if !ok || env == live {
 		r.out.Value(v)
 	} else if v.Kind() == jsonview.String {
 		r.out.String(env)

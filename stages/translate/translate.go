@@ -38,6 +38,9 @@ func translate(_ context.Context, s *step.Routed) (*step.Translated, error) {
 		if request.Path != live.Path {
 			out.Call.Match = s.Probe.Router.Route(request)
 		}
+		if out.Call.Tool == nil && s.Probe.EveryCall {
+			out.Call.Match = t.keepTool(request.Path)
+		}
 	}
 	if tool := out.Call.Tool; tool != nil {
 		for _, pair := range evidence.ParseQuery(live.Query) {
@@ -52,6 +55,18 @@ func translate(_ context.Context, s *step.Routed) (*step.Translated, error) {
 		return !t.KnowsEnv(id) && (holder == nil || !holder.Holds(id))
 	})
 	return out, nil
+}
+
+// keepTool fits a translated path to the live call's tool, though its ids have another format.
+func (t translator) keepTool(path string) evidence.Match {
+	match, segments := t.live, strings.Split(path, "/")
+	if match.Tool != nil {
+		match.Args = nil
+		for _, param := range match.Tool.Params {
+			match.Args = append(match.Args, strings.TrimSuffix(segments[param.Index+1], param.Suffix))
+		}
+	}
+	return match
 }
 
 func (t translator) path(live string) string {

@@ -20,6 +20,9 @@ type collection struct {
 	targets []*space
 	// weight is how telling the links that they explained are: small numbers coincide by chance.
 	weight int
+	// outOfStep is the result of loneStray, once stepsChecked.
+	outOfStep    *link
+	stepsChecked bool
 }
 
 // someEntity stands for an entity of which only the id was shown.

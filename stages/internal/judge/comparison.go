@@ -3,6 +3,7 @@ package judge
 import (
 	"iter"
 	"sync"
+	"time"
 
 	"github.com/fidelity/fidelity/evidence"
 	"github.com/fidelity/fidelity/evidence/jsonview"
@@ -12,9 +13,11 @@ import (
 
 // An Exchange is one call with the two sides' answers.
 type Exchange struct {
-	// Request and Match are the live call, and Translated is the one that the environment got.
+	// Request and Match are the live call, and Translated is the one that the environment answered.
 	Request, Translated *evidence.Request
 	Match               evidence.Match
+	// Start is when the live call was made, or zero.
+	Start time.Time
 
 	LiveStatus, EnvStatus int
 	Live, Env             jsonview.Value
@@ -39,6 +42,7 @@ type Comparison struct {
 
 	// trying is set while elements are walked by position in the hope that they pair so, and failed once they do not.
 	trying, failed bool
+	learned        bool  // the walk that teaches is over
 	generated      space // the values that the generated pass has paired in this answer
 	place          Place
 }
@@ -72,7 +76,7 @@ func (m *Memory) Compare(x Exchange) *Comparison {
 	if IsWrite(x.Request.Method) {
 		m.writes++
 	}
-	root := spot{live: x.Live, env: x.Env, parent: -1, index: -1, field: m.shape(m.routes.Noun(x.Match)).field("", nil)}
+	root := spot{live: x.Live, env: x.Env, parent: -1, index: -1, field: c.rootField()}
 	if !x.Teaches || m.rules.References && x.LiveStatus/100 != x.EnvStatus/100 {
 		root.flags = blind
 	}
@@ -89,6 +93,7 @@ func (m *Memory) Compare(x Exchange) *Comparison {
 			c.learnStrict(p)
 		}
 	}
+	c.learned = true
 	return c
 }
 

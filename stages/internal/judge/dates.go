@@ -3,6 +3,8 @@ package judge
 import (
 	"math/bits"
 	"regexp"
+	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/fidelity/fidelity/stages/report"
@@ -21,7 +23,7 @@ func (w *widths) note(live, env clock) {
 }
 
 // SameDate accepts the clocks that the strict rule does not know: fractions whose trailing zeros were dropped,
-// epochs in other spellings under a time's name, and times inside text.
+// epochs in other spellings, and times inside text.
 func SameDate(p *Place) bool {
 	if p.category == report.ClockFormat {
 		live, _ := p.clockOf(p.live)
@@ -31,8 +33,7 @@ func SameDate(p *Place) bool {
 	if p.kind != scalars || p.live.Kind() != p.env.Kind() {
 		return false
 	}
-	if live := epochDigits(p.live.Text()); live > 0 && live == epochDigits(p.env.Text()) && !p.isElement() &&
-		!p.field.idNamed && (p.field.timeNamed || anyIn(moreTimeWords, p.field.words)) {
+	if p.holdsEpochs() {
 		return p.accept(clockValue)
 	}
 	return p.explainedBy(DatesPass)
@@ -54,6 +55,51 @@ func (p *Place) trimmedAlike(live, env clock) bool {
 		return verdictOf(!w.padded && (likely || bits.OnesCount16(*shorter) > 1), verified)
 	})
 	return true
+}
+
+// holdsEpochs reports whether a place's two values are times since 1970, in one unit.
+func (p *Place) holdsEpochs() bool {
+	f, m, live := p.field, p.comparison.memory, p.live.Text()
+	if n := epochDigits(live); n == 0 || n != epochDigits(p.env.Text()) || f.idNamed {
+		return false
+	}
+	if !p.isElement() && (f.timeNamed || anyIn(moreTimeWords, f.words)) {
+		return true
+	}
+	return p.comparison.isAboutNow(live) && !m.mayRefer(f, p.isElement())
+}
+
+// epochSpan finds two times since 1970 at the mismatch, after a time's name or about the time of the call.
+func (p *Place) epochSpan(t *textPair) bool {
+	start := runStart(t.live, t.at, 0, isDigit)
+	end := runEnd(t.live, start, isDigit)
+	live := t.live[start:end]
+	if epochDigits(live) == 0 || end != runEnd(t.env, start, isDigit) || epochDigits(t.env[start:end]) == 0 ||
+		len(live) == len(t.whole) || start > 0 && isAlnum(t.live[start-1]) || end < len(t.live) && isAlnum(t.live[end]) {
+		return false
+	}
+	before := t.prefix(start)
+	named := strings.HasSuffix(before, "=") && anyIn(moreTimeWords, wordsBefore(before))
+	return (named || p.comparison.isAboutNow(live)) && t.skip(end, end)
+}
+
+// isAboutNow reports whether an epoch is within a day of the live call, and is no id: some are made from the clock.
+func (c *Comparison) isAboutNow(epoch string) bool {
+	const day = 24 * 60 * 60
+	seconds, _ := strconv.ParseInt(epoch[:10], 10, 64)
+	gap, m := seconds-c.Start.Unix(), c.memory
+	return max(gap, -gap) <= day && m.textLink(epoch) == nil && m.spec.byLive[epoch] == nil &&
+		!slices.ContainsFunc(m.recentSpaces(), func(s *space) bool { return s.byLive[epoch] != nil })
+}
+
+// mayHoldTime reports whether a string is an epoch, or is long enough for a date and has a time of day.
+func mayHoldTime(s string) bool {
+	if len(s) >= len("1/2/2006 3:04") {
+		if i := strings.IndexByte(s, ':'); i > 0 && isDigit(s[i-1]) && number2(s, i+1) <= 59 {
+			return true
+		}
+	}
+	return epochDigits(s) > 0
 }
 
 // epochDigits returns the number of whole digits of a time since 1970, in seconds to nanoseconds, or 0.

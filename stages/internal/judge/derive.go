@@ -70,7 +70,8 @@ type shownIDs struct {
 }
 
 func (s *shownIDs) has(segment string) bool {
-	if all, _ := classes(segment); len(segment) < 5 || all&(digitClass|upperClass) == 0 {
+	all, _ := classes(segment)
+	if isShortHex := len(segment) >= 4 && every(segment, isHex); !isShortHex && (len(segment) < 5 || all&(digitClass|upperClass) == 0) {
 		return false
 	}
 	if s.ids == nil {

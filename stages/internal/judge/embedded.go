@@ -1,6 +1,7 @@
 package judge
 
 import (
+	"net/url"
 	"strings"
 
 	"github.com/fidelity/fidelity/evidence/jsonview"
@@ -18,11 +19,15 @@ func (p *Place) numberSpan(t *textPair) bool {
 		return false
 	}
 	c, live, env := p.comparison, t.live[start:liveEnd], t.env[start:envEnd]
-	if live == env || !c.inSibling(&p.spot, live, env) && !p.inNamedCollection(t.prefix(start), live, env) && !c.inRequest(live, env) &&
-		!p.numberOnTrial(t.prefix(start), live, env) {
+	switch before := t.prefix(start); {
+	case live == env:
 		return false
+	case live == t.whole: // it is inside nothing, and must not vouch for itself as its own sibling
+		return c.inRequest(live, env) && t.skip(liveEnd, envEnd)
+	default:
+		return (c.inSibling(&p.spot, live, env) || p.inNamedCollection(before, live, env) || c.inRequest(live, env) ||
+			p.numberOnTrial(before, live, env)) && t.skip(liveEnd, envEnd)
 	}
-	return t.skip(liveEnd, envEnd)
 }
 
 // isWholeNumber rejects a part of a decimal, a version or a hash.
@@ -46,7 +51,7 @@ func (c *Comparison) inSibling(s *spot, live, env string) bool {
 			continue
 		}
 		member := s.live.First()
-		for n := 0; n < 256 && member.Exists(); n, member = n+1, member.Next() {
+		for n := 0; n < widestEntity && member.Exists(); n, member = n+1, member.Next() {
 			if member.IsScalar() && member.Text() == live && s.env.Get(member.Key()).Text() == env {
 				return true
 			}
@@ -82,16 +87,20 @@ func (c *Comparison) inRequest(live, env string) bool {
 	if c.Translated == nil {
 		return false
 	}
-	numbers := func(s string) []string {
-		return strings.FieldsFunc(s, func(r rune) bool { return r >= 0x80 || !isDigit(byte(r)) })
+	// The digits inside a random id are no numbers.
+	wordsOf := func(s string) []string {
+		if decoded, err := url.PathUnescape(s); err == nil {
+			s = decoded
+		}
+		return strings.FieldsFunc(s, func(r rune) bool { return r >= 0x80 || !isAlnum(byte(r)) })
 	}
 	for _, part := range [][2]string{
 		{c.Request.Path, c.Translated.Path}, {c.Request.Query, c.Translated.Query}, {c.Request.Body.Text, c.Translated.Body.Text},
 	} {
-		if part[0] == part[1] || len(part[0]) > 4096 {
+		if part[0] == part[1] || len(part[0])+len(part[1]) > 8<<10 {
 			continue
 		}
-		sent, got := numbers(part[0]), numbers(part[1])
+		sent, got := wordsOf(part[0]), wordsOf(part[1])
 		for i := range min(len(sent), len(got)) {
 			if sent[i] == live && got[i] == env {
 				return true
@@ -117,13 +126,13 @@ func (p *Place) numberOnTrial(before, live, env string) bool {
 		return false
 	}
 	if same == nil {
-		inURLs.put(m.newLink(live, env))
+		same = inURLs.put(m.newLink(live, env))
 	}
 	f.inURLs++
 	p.trials = append(p.trials, func() verdict {
 		if collection := m.existingSpace(noun); collection.confirms(live, env) {
 			return verified
-		} else if collection.contradicts(live, env) {
+		} else if collection.contradicts(live, env) || inURLs.isOutOfStep(same) {
 			return rejected
 		}
 		return verdictOf(f.inURLs >= 2 && !f.sawEqual && m.mayBeShifted(), unverified)

@@ -1,13 +1,21 @@
 package judge
 
 import (
+	"path"
+
 	"github.com/fidelity/fidelity/evidence/jsonview"
 )
 
-// ownSpace returns the map of the entities whose own id is in f.
-func (c *Comparison) ownSpace(f *field, id string) *space {
+// ownSpace returns the map of the entity whose own id is at s.
+func (c *Comparison) ownSpace(s *spot, id string) *space {
 	if !isCounter(id) {
 		return c.memory.texts
+	}
+	f := s.field
+	if f.owner.typed && s.parent >= 0 {
+		if name := DeclaredType(c.frames[s.parent].live); name != "" {
+			return c.memory.space(stem(words(name)))
+		}
 	}
 	if f.space == nil {
 		f.space = c.memory.space(f.owner.noun)
@@ -21,7 +29,7 @@ func (c *Comparison) learnEntity(s *spot) {
 		return
 	}
 	live, env := idText(s.live), idText(s.env)
-	if live == "" || env == "" || s.live.Kind() != s.env.Kind() || isCounter(live) != isCounter(env) {
+	if live == "" || env == "" || s.live.Kind() != s.env.Kind() || !areOneKindOfID(live, env) {
 		return
 	}
 	entity, scope := someEntity, ""
@@ -33,8 +41,10 @@ func (c *Comparison) learnEntity(s *spot) {
 	} else if s.flags&ownID != 0 {
 		scope = c.collection
 	}
-	ids := c.ownSpace(s.field, live)
-	if s.flags&(blind|guessed) == 0 {
+	ids := c.ownSpace(s, live)
+	if live != env && scope != "" && c.bothAskedFor(s, live) {
+		s.flags |= clashed
+	} else if s.flags&(blind|guessed) == 0 {
 		s.flags |= c.memory.teach(ids, live, env, entity, scope)
 	} else if known, ok := ids.lookup(c.collection, live); ok && known == env {
 		s.flags |= mapped
@@ -43,6 +53,20 @@ func (c *Comparison) learnEntity(s *spot) {
 	} else if s.flags&blind == 0 {
 		s.flags |= mapped
 	}
+}
+
+// bothAskedFor reports whether both sides' paths end in the live id at s, which the environment's entity has in no field.
+func (c *Comparison) bothAskedFor(s *spot, id string) bool {
+	if s.parent < 0 || c.Translated == nil || path.Base(c.Request.Path) != id || path.Base(c.Translated.Path) != id {
+		return false
+	}
+	entity := &c.frames[s.parent]
+	for _, member := range entity.env.Members() {
+		if member.Text() == id || idText(ownIDOf(member)) == id {
+			return false
+		}
+	}
+	return !entity.isElement() && entity.flags&keyed == 0 && (s.flags&ownID != 0 || entity.parent < 0)
 }
 
 // isOwnID reports whether s is an entity's id. Under a name that the strict rules do not take for one, two
@@ -72,17 +96,17 @@ func (c *Comparison) learnKey(s *spot) {
 	if isCounter(live) {
 		ids = c.memory.space(c.shapeOf(s).noun)
 	}
-	if s.flags&blind == 0 && isCounter(live) == isCounter(env) {
+	if s.flags&blind == 0 && areOneKindOfID(live, env) {
 		c.memory.teach(ids, live, env, s.env, "")
 	}
 }
 
 // teach offers a collection an entity's two ids, and returns mapped or clashed.
 func (m *Memory) teach(ids *space, live, env string, entity jsonview.Value, scope string) spotFlags {
-	if apart := ids.apart[scope]; apart != nil {
+	if apart := ids.apartFor(scope, entity); apart != nil {
 		if same, _ := apart.find(live, env); same != nil {
 			return mapped
-		} else if apart.contradicts(live, env) && scope != "" {
+		} else if apart.contradicts(live, env) && apart.name != "" {
 			m.conflicts++
 			return clashed
 		}
@@ -104,7 +128,7 @@ func (m *Memory) teach(ids *space, live, env string, entity jsonview.Value, scop
 			m.conflicts++
 			return clashed
 		}
-		if ids = ids.setApart(scope); ids.contradicts(live, env) {
+		if ids = ids.setApart(scope + ids.otherKind(live, env, entity)); ids.contradicts(live, env) {
 			m.conflicts++
 			return clashed
 		}
@@ -123,6 +147,8 @@ func (m *Memory) teach(ids *space, live, env string, entity jsonview.Value, scop
 	ids.flat = ids.flat || scope != ids.family && !siblings(scope, ids.family)
 	if ids != m.texts {
 		m.sawNumbered, m.sawShifted = true, m.sawShifted || live != env
+	} else {
+		m.sawTextIDs = true
 	}
 	return result
 }
@@ -130,6 +156,9 @@ func (m *Memory) teach(ids *space, live, env string, entity jsonview.Value, scop
 // namesOtherThings reports whether a clash is only one of names: the entities that hold either id are plainly not
 // this one, and are either another parent's children or another kind of object.
 func (s *space) namesOtherThings(live, env string, entity jsonview.Value, scope string) bool {
+	if s.otherKind(live, env, entity) != "" {
+		return true
+	}
 	if holder := s.byEnv[env]; holder != nil {
 		if r := resemble(holder.entity, entity); r.differing == 0 && !r.disjoint() {
 			return false

@@ -3,6 +3,7 @@ package judge
 import (
 	"maps"
 	"slices"
+	"strconv"
 	"sync"
 
 	"github.com/fidelity/fidelity/evidence/jsonview"
@@ -25,6 +26,16 @@ type link struct {
 	sent      bool // back in a request
 	secret    bool
 }
+
+// shift returns how far a counter moved.
+func (l *link) shift() int {
+	live, _ := strconv.Atoi(l.live)
+	env, _ := strconv.Atoi(l.env)
+	return env - live
+}
+
+// weight is how telling a pair of counters is: small numbers coincide by chance.
+func (l *link) weight() int { return len(l.live) + len(l.env) - 1 }
 
 // A space is a one-to-one map between the two sides' ids.
 type space struct {
@@ -131,14 +142,15 @@ func (m *IDMap) Lookup(live string) (env string, ok bool) {
 type specMap struct {
 	IDMap
 	collections map[string]*space
-	ownEnv      map[string]bool // the environment's side of every collection
+	// ownLive and ownEnv are the two sides of every collection.
+	ownLive, ownEnv map[string]bool
 	// stateRefs holds the field names and live values at which the environment gave an id that its state holds.
 	stateRefs map[[2]string]bool
 }
 
 func (m *specMap) learnOwn(collection, live, env string) {
 	if m.collections == nil {
-		m.collections, m.ownEnv = map[string]*space{}, map[string]bool{}
+		m.collections, m.ownLive, m.ownEnv = map[string]*space{}, map[string]bool{}, map[string]bool{}
 	}
 	s := m.collections[collection]
 	if s == nil {
@@ -149,7 +161,7 @@ func (m *specMap) learnOwn(collection, live, env string) {
 		m.conflicts++
 	} else if same == nil {
 		s.put(&link{live: live, env: env})
-		if m.ownEnv[env] = true; live != env {
+		if m.ownLive[live], m.ownEnv[env] = true, true; live != env {
 			m.Learn(live, env)
 		}
 	}

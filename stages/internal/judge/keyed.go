@@ -1,7 +1,9 @@
 package judge
 
 import (
+	"cmp"
 	"slices"
+	"strconv"
 
 	"github.com/fidelity/fidelity/evidence/jsonview"
 )
@@ -32,7 +34,7 @@ func (c *Comparison) keyedObject(s *spot) bool {
 	}
 	teaching := *s
 	teaching.flags |= muted
-	if s.flags&blind == 0 && (!objects || !c.learnEntries(&teaching, live, env, shared)) {
+	if !c.learned && s.flags&blind == 0 && (!objects || !c.learnEntries(&teaching, live, env, shared)) {
 		c.members(&teaching, func(key string) (string, bool) { return key, true })
 	}
 	if s.flags&muted == 0 {
@@ -54,6 +56,18 @@ func (c *Comparison) evidentKey(entry jsonview.Value) bool {
 		(idText(entry.Get("id")) == key || idText(entry.Get("uuid")) == key || idText(entry.Get("guid")) == key)
 }
 
+func holdsOwnKey(entry jsonview.Value) bool { return idText(ownIDOf(entry)) == entry.Key() }
+
+// holdsWords tells an entity from the figures for a year or a status code, whose key is data.
+func holdsWords(v jsonview.Value, depth int) bool {
+	for child := v.First(); child.Exists() && depth > 0; child = child.Next() {
+		if child.Kind() == jsonview.String && child.Raw() != `""` || holdsWords(child, depth-1) {
+			return true
+		}
+	}
+	return false
+}
+
 func looksLikeOpaqueKey(key string) bool {
 	all, changes := classes(key)
 	return all&digitClass != 0 && changes >= 3
@@ -62,12 +76,15 @@ func looksLikeOpaqueKey(key string) bool {
 // learnEntries pairs two objects' entries by their values, and reports whether the keys were taken for ids.
 func (c *Comparison) learnEntries(s *spot, live, env []jsonview.Value, shared int) bool {
 	references := c.memory.rules.References
-	if shared == len(live) && !references || len(env) == 0 || !allObjects(env) {
+	// The same keys may name other entries only if the entries themselves say so.
+	if shared == len(live) && (!references || !holdsOwnKey(live[0])) || len(env) == 0 || !allObjects(env) {
 		return false
 	}
 	var pairs []pair
 	if references {
-		pairs = slices.DeleteFunc(c.pairByLikeness(s, live, env), func(p pair) bool { return p.flags&blind != 0 })
+		pairs = slices.DeleteFunc(c.pairByLikeness(s, live, env), func(p pair) bool {
+			return p.flags&blind != 0 || isCounter(live[p.live].Key()) && !holdsOwnKey(live[p.live]) && !holdsWords(live[p.live], 3)
+		})
 	} else {
 		pairs, _ = pairByNaturalKey(live, env)
 	}
@@ -118,6 +135,9 @@ func (c *Comparison) keyMap(s *spot) func(string) (string, bool) {
 				collection = other
 			}
 		}
+		if !mapsKeys(collection, live, env) {
+			collection = cmp.Or(m.shiftedKeys(live, env), collection)
+		}
 	} else if live[0].Kind() != jsonview.Object && !mapsKeys(collection, live, env) {
 		collection = nil // a histogram's keys, say
 	}
@@ -127,6 +147,36 @@ func (c *Comparison) keyMap(s *spot) func(string) (string, bool) {
 		}
 		return collection.lookup(c.collection, key)
 	}
+}
+
+// shiftedKeys maps keys of which a collection knows only some. Those must all have moved by one amount, and the others
+// with them. The others are counted as unverified. It returns nil if no collection does.
+func (m *Memory) shiftedKeys(live, env []jsonview.Value) *space {
+	keys := keySet(env)
+	for _, s := range m.recentSpaces() {
+		first := slices.IndexFunc(live, func(entry jsonview.Value) bool { return s.byLive[entry.Key()] != nil })
+		if first < 0 || s.merged != nil {
+			continue
+		}
+		shift, shifted, weight, unknown := s.byLive[live[first].Key()].shift(), &space{}, 0, 0
+		for _, entry := range live {
+			number, err := strconv.Atoi(entry.Key())
+			l := &link{live: entry.Key(), env: strconv.Itoa(number + shift)}
+			if err != nil || !keys[l.env] || s.contradicts(l.live, l.env) {
+				break
+			}
+			if shifted.put(l); s.byLive[l.live] != nil {
+				weight += l.weight()
+			} else {
+				unknown++
+			}
+		}
+		if len(shifted.links) == len(live) && weight >= tellingWeight && shift != 0 {
+			m.tally.Unverified += unknown
+			return shifted
+		}
+	}
+	return nil
 }
 
 func mapsKeys(s *space, live, env []jsonview.Value) bool {

@@ -11,11 +11,10 @@ import (
 func (c *Comparison) isUnstable(f *field, inArray bool, v jsonview.Value) bool {
 	switch v.Kind() {
 	case jsonview.Number:
-		return f.idNamed || f.timeNamed || c.memory.mayRefer(f, inArray)
+		return f.idNamed || f.timeNamed || epochDigits(v.Raw()) > 0 || c.memory.mayRefer(f, inArray)
 	case jsonview.String:
 		text := v.Text()
-		_, isClock := parseClock(text)
-		return f.idNamed || isClock || isURL(text) || holdsRandom(text) || isCounter(text) && c.memory.mayRefer(f, inArray) ||
+		return f.idNamed || mayHoldTime(text) || isURL(text) || holdsRandom(text) || isCounter(text) && c.memory.mayRefer(f, inArray) ||
 			c.memory.texts.isRenamed(text)
 	}
 	return false
@@ -29,7 +28,7 @@ func (c *Comparison) mayVary(s *spot) bool {
 	if !s.field.ownID {
 		return true
 	}
-	known, ok := c.ownSpace(s.field, idText(s.live)).lookup(c.collection, idText(s.live))
+	known, ok := c.ownSpace(s, idText(s.live)).lookup(c.collection, idText(s.live))
 	return !ok || known == idText(s.env)
 }
 
@@ -58,7 +57,7 @@ func (c *Comparison) collectLeaves(f *field, inEntity, inArray bool, v jsonview.
 			c.collectLeaves(f, inEntity, true, element, path+1, leaves)
 		}
 	case jsonview.Object:
-		shape := c.memory.childShape(f, inEntity)
+		shape := c.memory.childShape(f, inEntity, v)
 		inEntity = inEntity || ownIDOf(v).Exists()
 		var previous *field
 		for member := v.First(); member.Exists(); member = member.Next() {
@@ -90,10 +89,14 @@ func hashKey(path uint64, key string) uint64 {
 	return path*31 + 7
 }
 
+// widestEntity bounds every search among an object's members, so that a wide one costs no more than its width.
+const widestEntity = 256
+
 // ownIDOf returns the member that is an object's own id.
 func ownIDOf(object jsonview.Value) jsonview.Value {
-	for key, member := range object.Members() {
-		if len(key) <= 4 && ownIDNames[key] && idText(member) != "" {
+	member := object.First()
+	for n := 0; n < widestEntity && member.Exists(); n, member = n+1, member.Next() {
+		if key := member.Key(); len(key) <= 4 && ownIDNames[key] && idText(member) != "" {
 			return member
 		}
 	}
@@ -115,10 +118,14 @@ func (c *Comparison) pairByLikeness(array *spot, liveValues, envValues []jsonvie
 	for i, v := range liveValues {
 		live[i] = c.likenessOf(array, v, &buffer)
 	}
-	byID := make(map[string]int, len(env))
+	byID := make(map[string]int, len(env)) // -1 for an id that several have
 	for j, v := range envValues {
 		env[j] = c.likenessOf(array, v, &buffer)
-		byID[env[j].id] = j
+		if _, repeated := byID[env[j].id]; repeated {
+			byID[env[j].id] = -1
+		} else {
+			byID[env[j].id] = j
+		}
 	}
 	m, collection := newMatching(len(live), len(env)), c.memory.existingSpace(c.shapeOf(array).noun)
 	joinKnown := func(accept func(i, j int) bool) {
@@ -128,7 +135,7 @@ func (c *Comparison) pairByLikeness(array *spot, liveValues, envValues []jsonvie
 				ids = c.memory.texts
 			}
 			if id, ok := ids.lookup(c.collection, live[i].id); ok {
-				if j, ok := byID[id]; ok && m.free(i, j) && accept(i, j) {
+				if j, ok := byID[id]; ok && j >= 0 && m.free(i, j) && accept(i, j) {
 					m.join(i, j, 0)
 				}
 			}

@@ -71,7 +71,7 @@ func (c *Comparison) listMap(s *spot, live []jsonview.Value) func(string) (strin
 	if m.rules.References {
 		return func(id string) (string, bool) { return m.lookupReference(f, true, id) }
 	}
-	if s.isElement() {
+	if s.isElement() || s.flags&keyed != 0 {
 		return nil
 	}
 	isStateRef := func(v jsonview.Value) bool {
@@ -96,8 +96,12 @@ func (c *Comparison) referenceList(s *spot, live, env []jsonview.Value, lookup f
 	if !moved && !slices.EqualFunc(live, env, jsonview.Equal) && c.shuffled(s, live, env) {
 		return
 	}
+	var unknown spotFlags
+	if sortedByRandomID(s.live, false) && sortedByRandomID(s.env, false) {
+		unknown = guessed // position means nothing
+	}
 	if inPlace {
-		c.elements(s, live, env, pairByPosition(len(live), len(env), 0), false, false)
+		c.elements(s, live, env, pairByPosition(len(live), len(env), unknown), false, false)
 		return
 	}
 	matching := newMatching(len(live), len(env))
@@ -107,7 +111,7 @@ func (c *Comparison) referenceList(s *spot, live, env []jsonview.Value, lookup f
 	}
 	reordered := crosses(matching.pairs())
 	if len(live) == len(env) {
-		matching.restInOrder(0)
+		matching.restInOrder(unknown)
 	}
 	c.elements(s, live, env, matching.pairs(), false, reordered)
 }

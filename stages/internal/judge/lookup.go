@@ -187,7 +187,7 @@ func (m *Memory) wordAt(s string, start int) (n int, env string) {
 			continue
 		}
 		word := s[start:end]
-		if isCounter(word) && m.rules.Embedded && isURL(s) && (s[start-1] == '/' || s[start-1] == '=') {
+		if start > 0 && isCounter(word) && m.rules.Embedded && isURL(s) && (s[start-1] == '/' || s[start-1] == '=') {
 			noun, _ := m.namedCollection(wordsBefore(s[:start]))
 			for _, name := range []string{noun, urlPrefix + noun} {
 				if env, ok := m.existingSpace(name).lookup("", word); ok {

@@ -26,6 +26,8 @@ const (
 // Rules says which optional passes are on, where that changes more than their own verdicts, and what is kept.
 type Rules struct {
 	References, Embedded, Tokens, Dates, Origin bool
+	// Strict takes a body that the other recording lacks for an empty one.
+	Strict bool
 	// MaxBody is the largest body that is compared whole.
 	MaxBody int
 	// Details keeps the excused places too.
@@ -49,6 +51,7 @@ type Memory struct {
 	order  []*space
 	// sawNumbered and sawShifted say that some entity had a numeric id, and that one differed between the sides.
 	sawNumbered, sawShifted bool
+	sawTextIDs, settled     bool
 	conflicts               int
 	spare                   []link
 

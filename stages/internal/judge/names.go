@@ -8,7 +8,7 @@ import (
 // The word lists here are conventions that many APIs share. They only ever suggest: values decide.
 var (
 	// ownIDNames are what an entity calls its own id.
-	ownIDNames = setOf("id _id ID Id uuid UUID guid GUID uid UID gid pk")
+	ownIDNames = setOf("id _id ID Id uuid UUID guid GUID uid UID gid pk $oid")
 	idWords    = setOf("id ids uuid uuids guid guids uid uids pk pks")
 	// wrapperWords name a part of an answer, and not a kind of thing.
 	wrapperWords = setOf(`data item result row record list content value doc document entry node edge hit object element
@@ -26,6 +26,7 @@ var (
 		age width height weight duration limit offset page pages position index level version percent bytes seconds code`)
 	// viewWords end a path without naming a kind of thing.
 	viewWords = setOf("me self my search list all latest query find bulk batch create new update delete remove destroy get")
+	verbWords = setOf("add fetch load set edit insert")
 	timeWords = []string{"at", "time", "date", "timestamp", "created", "updated", "modified"}
 	// moreTimeWords count as time names under the dates pass.
 	moreTimeWords = setOf(`at time date timestamp created updated modified ts mtime ctime atime epoch expires expiry
@@ -99,6 +100,10 @@ func singular(word string) string {
 		return word[:len(word)-2]
 	}
 	return word[:len(word)-1]
+}
+
+func isPlural(words []string) bool {
+	return len(words) > 0 && singular(words[len(words)-1]) != words[len(words)-1]
 }
 
 // stem joins words into the name of a collection, so that "blogPosts" and "blog_post" give one.

@@ -1,6 +1,7 @@
 package judge
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 )
@@ -16,22 +17,26 @@ func (m *Memory) settleNumber(f *field, ids *space, l *link) verdict {
 	if f.named && ids.isConfirmed(l) {
 		return verified
 	}
-	if f.verdicts[0] == undecided {
-		f.verdicts = [2]verdict{verdictOf(m.explained(f), verified), verdictOf(m.countsFromElsewhere(f), unverified)}
+	if f.byCollection == undecided {
+		f.byCollection, f.byBehaviour = verdictOf(m.explained(f), verified), verdictOf(m.countsFromElsewhere(f), unverified)
 	}
 	switch {
-	case f.verdicts[0] == verified:
+	case f.byCollection == verified:
 		return verified
+	case ids.isOutOfStep(l):
+		return rejected
 	case f.named:
-		return verdictOf(m.mayBeShifted() && (len(f.equals) == 0 || f.accepted >= 2 && m.sawShifted), unverified)
+		// Where every id that showed is text, one changed number is more likely data.
+		isLone := m.sawTextIDs && !m.sawNumbered && len(f.pairs) < 2
+		return verdictOf(m.mayBeShifted() && !isLone && (len(f.equals) == 0 || f.accepted >= 2 && m.sawShifted), unverified)
 	}
-	return f.verdicts[1]
+	return f.byBehaviour
 }
 
 // explained reports whether one collection has every pair that the field showed, equal ones too.
 // A single pair of small numbers is too easily there by chance.
 func (m *Memory) explained(f *field) bool {
-	if only := f.pairs[0]; !f.named && len(f.pairs) == 1 && len(only.live)+len(only.env)-1 < tellingWeight {
+	if only := f.pairs[0]; !f.named && len(f.pairs) == 1 && only.weight() < tellingWeight {
 		return false
 	}
 	return slices.ContainsFunc(m.order, func(s *space) bool {
@@ -50,6 +55,30 @@ func (m *Memory) countsFromElsewhere(f *field) bool {
 	first := f.pairs[0]
 	return !slices.ContainsFunc(f.pairs, func(l *link) bool {
 		distance := number(l.live) - number(first.live)
-		return distance != number(l.env)-number(first.env) || max(distance, -distance) > 4*len(f.pairs)+8
+		return l.shift() != first.shift() || max(distance, -distance) > 4*len(f.pairs)+8
 	})
+}
+
+// isOutOfStep reports, at the end of the probe, whether l is the one pair of five or more that did not move by the
+// same amount as those on both sides of it. A counter cannot do that.
+func (s *space) isOutOfStep(l *link) bool {
+	if !s.stepsChecked {
+		s.stepsChecked, s.outOfStep = true, loneStray(s.links)
+	}
+	return l == s.outOfStep
+}
+
+func loneStray(links []*link) *link {
+	if len(links) < 5 {
+		return nil
+	}
+	sorted := slices.SortedFunc(slices.Values(links), func(a, b *link) int {
+		return cmp.Or(len(a.live)-len(b.live), cmp.Compare(a.live, b.live))
+	})
+	usual, last := sorted[0].shift(), sorted[len(sorted)-1]
+	strays := slices.DeleteFunc(sorted, func(l *link) bool { return l.shift() == usual })
+	if len(strays) != 1 || strays[0] == last {
+		return nil
+	}
+	return strays[0]
 }

@@ -21,7 +21,8 @@ type references struct {
 	accepted int      // how often one was accepted
 	equals   []string // the first few numbers that were equal
 	inURLs   int
-	verdicts [2]verdict // the cached results of explained and of countsFromElsewhere
+	// byCollection and byBehaviour keep the results of explained and of countsFromElsewhere.
+	byCollection, byBehaviour verdict
 }
 
 // maxEquals is how many equal numbers a field may have before it is known to be no reference.
@@ -41,11 +42,13 @@ func (m *Memory) bind(f *field, inArray bool) {
 	if len(f.words) > 0 {
 		last = f.words[len(f.words)-1]
 	}
-	if f.measure || f.timeNamed && !f.idNamed && !anyIn(referenceWords, f.words) || !f.idNamed && !inArray && singular(last) != last {
+	if f.measure || !f.idNamed && (f.timeNamed && !anyIn(referenceWords, f.words) || !inArray && isPlural(f.words)) {
 		f.literal = true
 		return
 	}
-	noun, known := m.namedCollection(f.words)
+	noun, _ := m.namedCollection(f.words)
+	// A vote's "vote" is its value.
+	known := m.isCollection(noun) && (noun != f.owner.noun || inArray || len(f.words) > 1)
 	isKey := m.routes.keys[[2]string{f.owner.noun, f.name}]
 	f.named = f.idNamed || known && !wrapperWords[noun] || isKey || referenceWords[singular(last)] || len(f.words) > 1 && f.words[0] == "user"
 	if !f.named || isKey || relativeWords[noun] {
@@ -78,7 +81,10 @@ func SameReference(p *Place) bool { return p.kind == scalars && !p.field.idNamed
 
 func sameReference(p *Place) bool {
 	live, env := idText(p.live), idText(p.env)
-	if p.flags&clashed != 0 || isBlankID(live) || isBlankID(env) || p.live.Kind() != p.env.Kind() || isCounter(live) != isCounter(env) {
+	if p.flags&clashed != 0 || isBlankID(live) || isBlankID(env) || p.live.Kind() != p.env.Kind() || !areOneKindOfID(live, env) {
+		return false
+	}
+	if p.comparison.memory.rules.Dates && p.holdsEpochs() {
 		return false
 	}
 	if p.field.ownID && !p.isElement() {
@@ -89,7 +95,8 @@ func sameReference(p *Place) bool {
 	if isCounter(live) {
 		return p.sameNumber(live, env) && p.accept(idValue)
 	}
-	return p.live.Kind() == jsonview.String && p.sameText(live, env) && p.accept(idValue)
+	// A number that is no counter is an id only if it is as long as a token.
+	return (p.live.Kind() == jsonview.String || every(live, isDigit)) && p.sameText(live, env) && p.accept(idValue)
 }
 
 // sameNumber judges a numeric reference. One whose target has not been seen is accepted on trial if it is one-to-one.
@@ -140,10 +147,12 @@ func (p *Place) sameNumber(live, env string) bool {
 // refer to any.
 func (p *Place) collectionBeside() *space {
 	m, f := p.comparison.memory, p.field
-	if len(f.words) != 1 || !relativeWords[f.words[0]] || p.parent < 0 || p.isElement() {
+	if len(f.words) != 1 || !relativeWords[f.words[0]] || p.parent < 0 || p.isElement() || p.flags&keyed != 0 {
 		return nil
 	}
-	for key, value := range p.comparison.frames[p.parent].live.Members() {
+	value := p.comparison.frames[p.parent].live.First()
+	for n := 0; n < widestEntity && value.Exists(); n, value = n+1, value.Next() {
+		key := value.Key()
 		if name := words(key); value.Kind() == jsonview.String && (key == "collection" || key == "table" || key == "model" ||
 			len(name) == 2 && name[0] == f.words[0] && (name[1] == "type" || name[1] == "kind")) {
 			noun, _ := m.namedCollection(words(value.Text()))

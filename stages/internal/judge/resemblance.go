@@ -13,7 +13,7 @@ type resemblance struct {
 
 func resemble(a, b jsonview.Value) resemblance {
 	r := resemblance{keysA: a.Len(), keysB: b.Len()}
-	if r.keysA > 256 || r.keysB > 256 {
+	if r.keysA > widestEntity || r.keysB > widestEntity {
 		return r
 	}
 	for key, x := range a.Members() {

@@ -1,6 +1,7 @@
 package judge
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/fidelity/fidelity/evidence"
@@ -9,6 +10,8 @@ import (
 // Routes is what a manifest's paths say about an application's collections. It is immutable.
 type Routes struct {
 	nouns map[string]bool
+	// collections holds the nouns that are plural or have items, and operations those that operations' names give.
+	collections, operations map[string]bool
 	// keys holds the fields, other than an entity's id, that some path uses.
 	keys  map[[2]string]bool
 	tools []toolNouns
@@ -21,13 +24,17 @@ type toolNouns struct {
 
 // NewRoutes reads a manifest's templates.
 func NewRoutes(m *evidence.Manifest) *Routes {
-	r := &Routes{nouns: map[string]bool{}, keys: map[[2]string]bool{}, tools: make([]toolNouns, len(m.Tools))}
+	r := &Routes{
+		nouns: map[string]bool{}, collections: map[string]bool{}, operations: map[string]bool{},
+		keys: map[[2]string]bool{}, tools: make([]toolNouns, len(m.Tools)),
+	}
 	for i := range m.Tools {
 		tool, nouns := &m.Tools[i], &r.tools[i]
 		afterPlural := false
 		for index, segment := range strings.Split(strings.TrimPrefix(tool.Template, "/"), "/") {
 			if param := tool.ParamAt(index); param != nil {
 				nouns.params, afterPlural = append(nouns.params, nouns.answer), false
+				r.collections[nouns.answer] = true
 				if param.Field != "" && !ownIDNames[param.Field] {
 					r.keys[[2]string{nouns.answer, param.Field}] = true
 				}
@@ -38,18 +45,31 @@ func NewRoutes(m *evidence.Manifest) *Routes {
 			if len(parts) == 0 || literal[0] == '_' || len(parts) == 1 && viewWords[parts[0]] {
 				continue
 			}
-			noun, last := stem(parts), parts[len(parts)-1]
-			r.nouns[noun] = true
+			noun, plural := stem(parts), isPlural(parts)
+			r.nouns[noun], r.collections[noun] = true, r.collections[noun] || plural
 			// In /issues/assigned the second word picks among the issues.
-			if plural := singular(last) != last; plural || !afterPlural {
+			if plural || !afterPlural {
 				nouns.answer, afterPlural = noun, plural && !wrapperWords[noun]
 			}
 		}
 		if tool.Operation.Name != "" {
-			nouns.answer = strings.ToLower(tool.Operation.Name)
+			nouns.answer = operationNoun(tool.Operation.Name)
+			r.operations[nouns.answer] = true
 		}
 	}
 	return r
+}
+
+// operationNoun returns what an operation is about: "book" for ListBooks, createBook and BookById.
+func operationNoun(name string) string {
+	parts := words(name)
+	if by := slices.Index(parts, "by"); by > 0 {
+		parts = parts[:by]
+	}
+	if parts = slices.DeleteFunc(parts, func(w string) bool { return viewWords[w] || verbWords[w] }); len(parts) == 0 {
+		return strings.ToLower(name)
+	}
+	return stem(parts)
 }
 
 // Noun returns the name of the collection that a call's entities belong to.

@@ -41,6 +41,7 @@ func (t *Trial) Recurs() bool { return t.named || t.token != nil && t.token.show
 
 // Settle ends the probe. Call it once, before Upholds.
 func (m *Memory) Settle() {
+	m.settled = true
 	for _, s := range m.allSpaces() {
 		if s != m.texts && !s.hasEntities() && s.targets == nil && len(s.links) > 0 {
 			m.fitsTargets(s, s.links[0].live, s.links[0].env)

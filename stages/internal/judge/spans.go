@@ -50,7 +50,7 @@ func (p *Place) explain(t *textPair) (by string) {
 		switch {
 		case rules.Origin && p.originSpan(t):
 			pass = OriginPass
-		case rules.Dates && p.dateSpan(t):
+		case rules.Dates && (p.epochSpan(t) || p.dateSpan(t)):
 			pass, class = DatesPass, clockValue
 		default:
 			if pass, class = p.wordSpan(t); pass == "" {
@@ -67,6 +67,13 @@ func (p *Place) explain(t *textPair) (by string) {
 // wordSpan explains the word at the mismatch as a known id or token, a number that is an id, or a new token.
 func (p *Place) wordSpan(t *textPair) (pass string, class valueClass) {
 	rules := p.comparison.memory.rules
+	if rules.Tokens {
+		if found, same := p.signedSpan(t); same {
+			return TokensPass, generatedValue
+		} else if found {
+			return "", otherValue
+		}
+	}
 	l, start, clash := p.knownWord(t)
 	switch {
 	case clash:
@@ -76,11 +83,11 @@ func (p *Place) wordSpan(t *textPair) (pass string, class valueClass) {
 		}
 	case l != nil:
 		p.useToken(l)
-		t.skip(afterPadding(t.live, start+len(l.live)), afterPadding(t.env, start+len(l.env)))
+		t.skip(start+len(l.live), start+len(l.env))
 		return TokensPass, generatedValue
 	case rules.Embedded && p.numberSpan(t):
 		return EmbeddedPass, idValue
-	case rules.Tokens && (p.cursorSpan(t) || p.tokenSpan(t)):
+	case rules.Tokens && (p.opaqueSpan(t) || p.tokenSpan(t)):
 		return TokensPass, generatedValue
 	}
 	return "", otherValue
@@ -104,7 +111,7 @@ func (p *Place) knownWord(t *textPair) (found *link, start int, clash bool) {
 	if len(m.texts.links)+len(m.spec.links) == 0 {
 		return nil, 0, false
 	}
-	last := min(runEnd(t.live, t.at, isWordByte), t.at+longestWord)
+	last := runEnd(t.live[:min(len(t.live), t.at+longestWord)], t.at, isWordByte)
 	for start = runStart(t.live, t.at, max(0, t.at-longestWord), isWordByte); start <= t.at; start++ {
 		if start > 0 && isAlnum(t.live[start-1]) {
 			continue

@@ -44,18 +44,15 @@ func SameID(p *Place) bool {
 	if c.memory.rules.References {
 		return p.field.idNamed && sameReference(p)
 	}
-	live, spec, collection := idText(p.live), &c.memory.spec, ""
+	live, spec := idText(p.live), &c.memory.spec
+	env, ok := spec.Lookup(live)
 	switch {
 	case p.flags&ownID != 0:
-		collection = c.collection
+		env, ok = spec.lookupIn(c.collection, live)
 	case p.isElement() || p.flags&keyed != 0:
 		return false
 	case !p.field.identifier && !spec.stateRefs[[2]string{p.field.name, live}]:
 		return false
-	}
-	env, ok := spec.Lookup(live)
-	if p.flags&ownID != 0 {
-		env, ok = spec.lookupIn(collection, live)
 	}
 	return ok && env == idText(p.env) && p.accept(idValue)
 }
@@ -97,24 +94,17 @@ func Generated(p *Place) bool {
 	if same == nil {
 		c.generated.put(m.newLink(live, env))
 	}
-	if _, clash := m.texts.find(live, env); m.rules.Tokens && clash == nil && m.texts.byLive[live] == nil {
-		m.texts.put(m.newLink(live, env)).vouched, m.texts.byLive[live].secret = true, c.isSecret(&p.spot)
+	if m.rules.Tokens && m.texts.byLive[live] == nil {
+		l := m.texts.put(m.newLink(live, env))
+		l.vouched, l.secret = true, c.isSecret(&p.spot)
 	}
 	return p.accept(generatedValue)
 }
 
 // isID reports whether either value is in an id map on its side.
 func (m *Memory) isID(live, env string) bool {
-	if m.spec.byLive[live] != nil || m.spec.byEnv[env] != nil || m.spec.ownEnv[env] {
-		return true
-	}
-	for _, s := range m.spec.collections {
-		if s.byLive[live] != nil {
-			return true
-		}
-	}
-	_, clash := m.texts.find(live, env)
-	return clash != nil
+	return m.spec.byLive[live] != nil || m.spec.byEnv[env] != nil || m.spec.ownLive[live] || m.spec.ownEnv[env] ||
+		m.texts.contradicts(live, env)
 }
 
 // alphabetOf marks '0', 'a' and 'A' for their classes, and each other byte by itself.

@@ -17,7 +17,7 @@ func (p *Place) sameText(live, env string) bool {
 	case clash != nil || p.flags&blind != 0:
 		return false
 	case f.idNamed && (f.identifier && !p.isElement() || looksRandom(live, 6) || looksRandom(env, 6)):
-		// The strict rules map any such pair. Text around an id or a token is left to the passes that hold it to the letter.
+		// The strict rules map any such pair. A token inside it is paired too, as it may show elsewhere by itself.
 		if l = m.newLink(live, env); !every(live, isWordByte) && holdsRandom(live) && m.rules.Tokens && p.explainedBy(TokensPass) {
 			p.trials = p.trials[:0]
 		}
@@ -29,8 +29,19 @@ func (p *Place) sameText(live, env string) bool {
 		return false
 	case m.rules.Tokens && (l != nil || holdsRandom(live)) && !p.namesEntity():
 		return false
+	case l == nil && p.holdsTimeOrID(live, env):
+		return false
 	}
 	return p.textOnTrial(l, live, env)
+}
+
+// holdsTimeOrID reports whether two words first differ at a time or a known id, which other passes judge.
+func (p *Place) holdsTimeOrID(live, env string) bool {
+	rules, t := p.comparison.memory.rules, &textPair{live: live, env: env, whole: live, at: commonPrefix(live, env)}
+	if l, _, _ := p.knownWord(t); rules.Embedded && l != nil && l.entity.Exists() {
+		return true
+	}
+	return rules.Dates && p.dateSpan(t)
 }
 
 func (p *Place) namesEntity() bool {

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/fidelity/fidelity/evidence"
 	"github.com/fidelity/fidelity/evidence/jsonview"
 )
 
@@ -55,26 +56,48 @@ func areFreshTokens(a, b string, minLength int) bool {
 
 // tokenSpan finds two new random runs of one length and alphabet at the mismatch.
 func (p *Place) tokenSpan(t *textPair) bool {
-	m := p.comparison.memory
+	c, m := p.comparison, p.comparison.memory
 	start, end := randomRun(t)
-	if end == 0 || p.flags&blind != 0 {
+	if end == 0 {
 		return false
 	}
 	live, env := t.live[start:end], t.env[start:end]
-	if m.isID(live, env) || m.texts.byLive[live] != nil {
+	if l, _ := m.texts.find(live, env); l != nil && !l.entity.Exists() {
+		p.useToken(l) // too long, or of too wide an alphabet, for knownWord
+		return t.skip(end, end)
+	}
+	if p.flags&blind != 0 || m.isID(live, env) || m.texts.byLive[live] != nil {
+		return false
+	}
+	sent := mentions(c.Request, live)
+	if sent && mentions(c.Translated, live) {
+		// Both sides were given this value, so neither issued it.
+		if m.texts.byEnv[live] == nil {
+			m.texts.put(m.newLink(live, live))
+		}
 		return false
 	}
 	l := m.newLink(live, env)
 	if p.flags&guessed == 0 {
 		m.texts.put(l)
 	}
-	l.secret = p.comparison.isSecret(&p.spot)
-	// MIME leaves a boundary, and HTTP a nonce, to the sender's whim.
-	before := t.prefix(start)
-	parameter := strings.ToLower(before[runStart(before, len(before), max(0, len(before)-longestWord), func(c byte) bool { return c > ' ' && c != ';' }):])
-	l.vouched = strings.HasPrefix(parameter, "boundary=") || strings.HasPrefix(parameter, "nonce=")
+	l.secret = c.isSecret(&p.spot)
+	l.vouched = sent && mentions(c.Translated, env) || isSendersWhim(t.prefix(start))
 	p.useToken(l)
 	return t.skip(end, end)
+}
+
+// isSendersWhim reports whether text ends inside a MIME boundary or a nonce, which are random by definition.
+func isSendersWhim(text string) bool {
+	start := runStart(text, len(text), max(0, len(text)-longestWord), func(c byte) bool { return c > ' ' && c != ';' })
+	parameter := strings.ToLower(text[start:])
+	return strings.HasPrefix(parameter, "boundary=") || strings.HasPrefix(parameter, "nonce=")
+}
+
+// mentions reports whether a request holds a token. Only the start of a large body is searched.
+func mentions(r *evidence.Request, token string) bool {
+	return r != nil && (strings.Contains(r.Path, token) || strings.Contains(r.Query, token) ||
+		strings.Contains(r.Body.Text[:min(len(r.Body.Text), 16<<10)], token))
 }
 
 // randomRun returns the extent of the random runs at the mismatch: a UUID, letters and digits, or base64.
@@ -170,6 +193,8 @@ func (m *Memory) judgeToken(f *field, use tokenUse) verdict {
 	case use.onRenamed && f.renamed >= 2 && f.renamed > f.steady:
 		return unverified
 	case use.written && m.proof == nil && !f.sawEqual && isUUID(use.live):
+		return unverified
+	case f.secret && !f.sawEqual && m.settled: // a credential is issued, and digests nothing
 		return unverified
 	}
 	return rejected

@@ -11,6 +11,7 @@ func isDigit(c byte) bool { return c-'0' <= 9 }
 func isLower(c byte) bool { return c-'a' <= 25 }
 func isUpper(c byte) bool { return c-'A' <= 25 }
 func isAlnum(c byte) bool { return isDigit(c) || isLower(c|0x20) }
+func isHex(c byte) bool   { return isDigit(c) || c|0x20-'a' <= 5 }
 
 // isWordByte admits the characters of URL-safe ids.
 func isWordByte(c byte) bool { return isAlnum(c) || c == '-' || c == '_' }
@@ -44,6 +45,9 @@ func idText(v jsonview.Value) string {
 	}
 	return ""
 }
+
+// IDText returns the text that a string or a number is keyed by in an id map.
+func IDText(v jsonview.Value) string { return idText(v) }
 
 // isCounter reports whether an id is a number small enough for two collections to share it.
 func isCounter(id string) bool { return len(id) < minTokenLength && every(id, isDigit) }
@@ -123,4 +127,22 @@ func isPlainWords(raw string) bool {
 // LooksLikeID reports whether a path segment is more likely an id than a word.
 func LooksLikeID(segment string) bool {
 	return evidence.FormatRule(segment) != "" || every(segment, isWordByte) && looksRandom(segment, 12)
+}
+
+// isPlainRoute reports whether a link names no entity: no segment of its path starts with a digit or looks random.
+func isPlainRoute(link string) bool {
+	if _, rest, absolute := strings.Cut(link, "://"); absolute {
+		_, link, _ = strings.Cut(rest, "/")
+	}
+	for segment := range strings.SplitSeq(link, "/") {
+		if segment != "" && isDigit(segment[0]) {
+			return false
+		}
+	}
+	return !holdsRandom(link)
+}
+
+// areOneKindOfID reports whether two ids could come from one generator. A short hex id is all digits by chance.
+func areOneKindOfID(a, b string) bool {
+	return isCounter(a) == isCounter(b) || len(a) == len(b) && len(a) >= 4 && every(a, isHex) && every(b, isHex)
 }

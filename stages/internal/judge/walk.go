@@ -86,6 +86,9 @@ func (c *Comparison) scalar(s *spot) {
 		}
 		c.add(s, scalars)
 	} else if kind := s.live.Kind(); kind >= jsonview.Number {
+		if f.name == "href" && isPlainRoute(s.live.Raw()) {
+			return // says nothing of the links beside it that hold ids
+		}
 		if f.sawEqual = f.sawEqual || len(s.live.Raw()) > len(`""`); !f.watched {
 			return
 		}
@@ -163,7 +166,7 @@ func laterID(member jsonview.Value) bool {
 }
 
 func (c *Comparison) shapeOf(object *spot) *shape {
-	return c.memory.childShape(object.field, object.flags&inEntity != 0)
+	return c.memory.childShape(object.field, object.flags&inEntity != 0, object.live)
 }
 
 // partners hands out an object's members by key, each once. While they are asked for in order it needs no index.

@@ -2,8 +2,10 @@ package recording
 
 import (
 	"slices"
+	"sync"
 
 	"github.com/fidelity/fidelity/evidence"
+	"github.com/fidelity/fidelity/stages/route"
 	"github.com/fidelity/fidelity/stages/step"
 )
 
@@ -21,16 +23,17 @@ type liveCall struct {
 	signature
 	path    string
 	planned int
+	leftOut bool
 }
 
 type otherCall struct {
 	signature
-	path       string
-	plannedFor int
-	taken      bool
+	path              string
+	plannedFor        int
+	unanswered, taken bool
 }
 
-func align(script step.Script, records []*evidence.Record, origin string) *alignment {
+func align(script step.Script, other *evidence.Capture, records []*evidence.Record) *alignment {
 	a := &alignment{live: make([]liveCall, len(script.Requests)), other: make([]otherCall, len(records)), byExact: map[uint64][]int{}, last: -1}
 	foreign := func(of, own string) string {
 		if of == own {
@@ -39,10 +42,18 @@ func align(script step.Script, records []*evidence.Record, origin string) *align
 		return of
 	}
 	for i, call := range script.Requests {
-		a.live[i] = liveCall{sign(foreign(call.Origin, script.Origin), call.Request, script.Router), call.Request.Path, -1}
+		a.live[i] = liveCall{sign(foreign(call.Origin, script.Origin), call.Request, script.Router.Route(call.Request)), call.Request.Path, -1, call.LeftOut}
 	}
+	origin, ownRouter := other.Origin(), sync.OnceValue(func() *evidence.Router { return route.EveryCall(other) })
 	for j, record := range records {
-		a.other[j] = otherCall{signature: sign(foreign(record.Origin, origin), &record.Request, script.Router), path: record.Request.Path, plannedFor: -1}
+		match := script.Router.Route(&record.Request)
+		if match.Tool == nil {
+			match = ownRouter().Route(&record.Request) // its ids may have another format
+		}
+		a.other[j] = otherCall{
+			signature: sign(foreign(record.Origin, origin), &record.Request, match), path: record.Request.Path,
+			plannedFor: -1, unanswered: record.Status == 0,
+		}
 		a.byExact[a.other[j].exact] = append(a.byExact[a.other[j].exact], j)
 	}
 	a.planInOrder()
@@ -90,16 +101,21 @@ func (a *alignment) planInOrder() {
 	}
 }
 
-// weight counts pairs first. Among as many pairs, those of identical calls win.
+// weight counts pairs first. Among as many pairs, those of identical calls win, and a call that was aborted does not
+// take the place of its retry.
 func (a *alignment) weight(i, j int) int32 {
-	const pair = 1024
-	switch {
-	case a.live[i].form != a.other[j].form:
+	live, other := &a.live[i], &a.other[j]
+	if live.form != other.form {
 		return 0
-	case a.live[i].exact == a.other[j].exact:
-		return pair + 1
 	}
-	return pair
+	weight := int32(1024)
+	if live.exact == other.exact {
+		weight++
+	}
+	if live.leftOut == other.unanswered {
+		weight += 2
+	}
+	return weight
 }
 
 // planRest pairs, in order, the calls that are left and have one key.

@@ -40,7 +40,7 @@ func (e environment) Open(ctx context.Context, script step.Script) (step.Session
 			s.records = append(s.records, record)
 		}
 	}
-	s.alignment = align(script, s.records, s.origin)
+	s.alignment = align(script, capture, s.records)
 	return s, nil
 }
 
@@ -58,7 +58,7 @@ func (s *session) Answer(_ context.Context, call *step.Call) (step.Answer, error
 	record := s.records[partner]
 	answer := step.Answer{
 		Status: record.Status, Body: record.Response, Headers: record.Headers, Source: step.FromSameCall, Origin: s.origin,
-		Entities: entitiesIn(record.Response.JSON),
+		Entities: entitiesIn(record.Response.JSON), Recorded: &record.Request,
 	}
 	// A create that answers one bare number or word answers the new id.
 	answer.BareID = record.Request.Method == "POST" && record.Status == 201 && record.Response.JSON.IsScalar()

@@ -19,9 +19,9 @@ type signature struct {
 }
 
 // sign hashes a request. origin is "" for the application's own.
-func sign(origin string, request *evidence.Request, router *evidence.Router) signature {
+func sign(origin string, request *evidence.Request, match evidence.Match) signature {
 	var s signature
-	if match := router.Route(request); match.Tool != nil && len(match.Args) > 0 {
+	if match.Tool != nil && len(match.Args) > 0 {
 		s.route = hash(origin, request.Method, match.Tool.Operation.Name) + pathForm(request.Path, match.Tool)
 	} else {
 		s.route = hash(origin, request.Method, request.Operation().Name) + pathForm(request.Path, nil)
