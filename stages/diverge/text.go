@@ -18,17 +18,9 @@ const (
 	textWidth    = 400
 )
 
-// A style is a terminal's code for a colour or a weight.
-type style string
+type style = safetext.Style
 
-const (
-	plain style = ""
-	bold  style = "1"
-	faint style = "2"
-	red   style = "31"
-	green style = "32"
-	amber style = "33"
-)
+const plain, bold, faint, red, green, amber = safetext.Plain, safetext.Bold, safetext.Faint, safetext.Red, safetext.Green, safetext.Amber
 
 // PrintResult writes a comparison for a person to read, with secrets masked. Nothing in a transcript can reach the
 // terminal as a control code. It does not report a failure to write: Report.WriteText does.
@@ -80,11 +72,7 @@ func (t *textWriter) body() {
 
 // line writes text after a margin. All recorded text goes through here, which makes it safe for the terminal.
 func (t *textWriter) line(margin string, s style, text string) {
-	text = safetext.Terminal(safetext.Clip(text, textWidth))
-	if t.colour && s != plain {
-		text = "\x1b[" + string(s) + "m" + text + "\x1b[0m"
-	}
-	t.WriteString(margin + text + "\n")
+	t.WriteString(margin + s.Apply(text, t.colour) + "\n")
 }
 
 func (t *textWriter) heading(title string) { t.line("\n", bold, title) }

@@ -16,20 +16,11 @@ const (
 	textSteps       = 20
 	textDifferences = 5
 	textLines       = 20
-	textWidth       = 400
 )
 
-// A style is a terminal's code for a colour or a weight.
-type style string
+type style = safetext.Style
 
-const (
-	plain style = ""
-	bold  style = "1"
-	faint style = "2"
-	red   style = "31"
-	green style = "32"
-	amber style = "33"
-)
+const plain, bold, faint, red, green, amber = safetext.Plain, safetext.Bold, safetext.Faint, safetext.Red, safetext.Green, safetext.Amber
 
 type textWriter struct {
 	bytes.Buffer
@@ -56,11 +47,7 @@ func (r *Report) WriteText(w io.Writer, colour bool) error {
 
 // in makes a text safe for the terminal, and styles it. All text goes through here.
 func (t *textWriter) in(s style, text string) string {
-	text = safetext.Terminal(safetext.Clip(text, textWidth))
-	if !t.colour || s == plain || text == "" {
-		return text
-	}
-	return "\x1b[" + string(s) + "m" + text + "\x1b[0m"
+	return s.Apply(text, t.colour)
 }
 
 func (t *textWriter) line(indent int, cells ...string) {
