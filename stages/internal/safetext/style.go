@@ -13,12 +13,12 @@ const (
 	Amber Style = "33"
 )
 
-// lineWidth is the most characters that a styled text keeps.
-const lineWidth = 400
+// LineWidth is the most characters that a styled text keeps.
+const LineWidth = 400
 
 // Apply makes a text safe for a terminal and cuts it short. With colour, it also styles it.
 func (s Style) Apply(text string, colour bool) string {
-	text = Terminal(Clip(text, lineWidth))
+	text = Terminal(Clip(text, LineWidth))
 	if !colour || s == Plain || text == "" {
 		return text
 	}
