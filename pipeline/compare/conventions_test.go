@@ -49,6 +49,13 @@ func TestIDsOfOtherSpellings(t *testing.T) {
 		{"keys of which some are known", `GET /feeds/«552|210» => {"id":«552|210»}` + "\n" + `GET /a => {"reads":{"«552|210»":1,"«553|211»":2}}`, ""},
 		{"must all move alike", `GET /feeds/«552|210» => {"id":«552|210»}` + "\n" + `GET /a => {"feeds":{"«552|210»":1,"«553|212»":2}}`,
 			"1 missing-field /feeds/553, 1 extra-field /feeds/212"},
+		{"a key of any name that both sides ask for", `POST /books => {"no":«5|9»,"key":"PRJ-«9|10»","name":"books/«5|9»"}` + "\n" +
+			`GET /books/«5|9» => {}` + "\n" + `GET /keys/PRJ-«9|10» => {}`, ""},
+		{"but not one that nobody does", `POST /books => {"no":«5|9»,"key":"PRJ-«9|10»","name":"books/«6|8»"}`, "0 value /no, 0 value /key, 0 value /name"},
+		{"a number beside the id has its own series", `GET /posts => [{"id":«1|5»,"n":"a","uid":«1|2»}]`, ""},
+		{"a name joined to id", books + `GET /a => [{"n":"a","bookid":«1|3»},{"n":"b","bookid":«2|5»}]`, "1 value /1/bookid"},
+		{"rows that mention ids", books + `GET /log => [{"id":«1|5»,"text":"Lent book #«1|3»"},{"id":«2|6»,"text":"Lent book #«2|4»"}]`, ""},
+		{"rows of short random ids", `GET /a => [{"id":"«k3x9a1b7c2d8e4f|p7m2z8q1w5e9r3t»","owner":"«abcde4ghijk1mno|zyxw7utsrqp2nml»","tag":"«a1b2c3d4e5f6g7h|h7g6f5e4d3c2b1a»","n":"a"}]`, ""},
 		{"a repeated id pairs nothing", books + `GET /books => [{"id":«1|3»,"m":{"1":1}},{"id":«1|3»,"m":{"1":1}}]`, ""},
 		{"a URL may start with a number", books + `POST /a {"u":"1://abcdefgh"} => {}`, ""},
 	})
@@ -58,7 +65,8 @@ func TestDataIsNotTakenForIDs(t *testing.T) {
 	check(t, compare.Options{}, []judgeCase{
 		{"digits in a string", books + `GET /a => {"zip":"«10115|20095»","also":"«10115|20095»","in":{"n":"«1|3»"}}`, "1 value /zip, 1 value /also, 1 value /in/n"},
 		{"digits of a random id in the path", `GET /a/` + uuids1 + ` => {"note":"«0|1» left"}`, "0 value /note"},
-		{"one link out of step with the others", `GET /a => ["/r/«1|11»","/r/«2|12»","/r/«4|15»","/r/«6|16»","/r/«7|17»"]`, "0 value /2"},
+		{"one link out of step with the others", `GET /a => ["/rows/«1|11»","/rows/«2|12»","/rows/«4|15»","/rows/«6|16»","/rows/«7|17»"]`, "0 value /2"},
+		{"a size in a path", `GET /a => ["/w/«200|300»/a.png","/w/«200|300»/b.png"]`, "0 value /0, 0 value /1"},
 		{"a route that is no collection", books + `GET /books/«1|3»/balance => {"balance":«100|90»}`, "1 value /balance"},
 		{"a field named like its own entity", `GET /votes => [{"id":«1|5»,"n":"a","vote":«3|4»}]`, "0 value /0/vote"},
 		{"one number among ids that are text", `GET /users => [{"id":"` + uuids1 + `","n":"a","role":«1|2»}]`, "0 value /0/role"},
@@ -83,6 +91,9 @@ func TestTokensThatClientsMeet(t *testing.T) {
 		{"or not", `POST /login => {"token":"«` + ann + `|` + signed(`{"sub":"9","role":"guest","exp":1798199999}`) + `»"}`, "0 value /token"},
 		{"a credential is issued", `GET /me => {"api_key":"` + hashes1 + `"}`, ""},
 		{"unless others are steady", `GET /a => {"api_key":"` + hashes1 + `"}` + "\n" + `GET /a => {"api_key":"2c26b46b68ffc68ff99b453c1d304134"}`, "0 value /api_key"},
+		{"a short code that is sent back", `POST /links => {"code":"«aB3dE9|Qx7Lm2»","u":"/s/«aB3dE9|Qx7Lm2»"}` + "\n" + `GET /s/«aB3dE9|Qx7Lm2» => {}`, ""},
+		{"but no colour", `GET /a => [{"id":«1|5»,"n":"a","c":"«a1b2c3|d4e5f6»"},{"id":«2|6»,"n":"b","c":"«0a1b2c|3d4e5f»"}]`, "0 value /0/c, 0 value /1/c"},
+		{"even if a body has it later", `GET /a => {"c":"«a1b2c3|d4e5f6»"}` + "\n" + `POST /a {"c":"a1b2c3"} => {}`, "0 value /c"},
 		{"base64 may show twice", `GET /a => {"secret":"` + wide + `"}` + "\n" + `GET /a => {"secret":"` + wide + `"}`, ""},
 		{"and be a cursor", `GET /a => {"cursor":"«ab+c/d1==|xy/z+12345=»"}`, ""},
 		{"each client's own value may come back", `POST /a {"k":"` + hashes1 + `"} => {"k":"` + hashes1 + `"}`, ""},

@@ -137,6 +137,15 @@ func FuzzJudge(f *testing.F) {
 	f.Add(`[{"id":1,"n":"a","u":"/books/1","ids":[1,2],"t":"2026-01-05T06:30:43.07Z"}]`, `[{"id":2,"n":"a","u":"/books/2","ids":[2],"t":"2026-01-05T06:30:43.5Z"}]`)
 	f.Add(`{"1":{"n":"a"},"2":{"n":"b","book":7}}`, `{"2":{"n":"a"},"3":{"n":"b","book":"7"}}`)
 	f.Add(`{"rev":"1-9f86d081884c7d659a2feaa0c55ad015","next":"https://live.test/a?cursor=cD0yMDI2LTEy%3D"}`, `"Fri, 25 Dec 2026 11:27:42 7c90e2b5-1f3d-4a86-b0c7-d5e48a6f1392"`)
+	for _, pair := range [][2]string{
+		{`{"data":[{"type":"books","id":"1","links":{"self":"books/1"}}],"included":[{"type":"a","id":"1"}]}`, `{"data":[{"type":"books","id":"2","links":{"self":"books/2"}}],"included":[]}`},
+		{`{"u":"/f?Expires=1798198418&sig=ab%2Bc1d2e3%3D","k":"PRJ-9","c":"aB3dE9"}`, `{"u":"/f?Expires=1798199999&sig=Zx9y8w7v6u5","k":"PRJ-10","c":"Qx7Lm2"}`},
+		{`{"t":"` + signed(`{"sub":"9","exp":1798198418}`) + `"}`, `{"t":"` + signed(`{"sub":"10","exp":1798199999}`) + `"}`},
+		{`[{"id":"1a7f3c9e","m":{"1":{"id":1}}},{"id":"8b2d4e6f","book":[1,"2",null]}]`, `[{"id":"3c5e7a9b","book":[2]},{"id":"9d1f2b4c","m":{"2":{"id":2}}}]`},
+		{`{"id":552,"n":{"552":1,"553":2},"item":3,"item_type":"book","s":"1://abcdefgh"}`, `{"id":210,"n":{"210":1,"211":2},"item":4,"item_type":"book","s":"2://abcdefgh"}`},
+	} {
+		f.Add(pair[0], pair[1])
+	}
 	f.Fuzz(func(t *testing.T, a, b string) {
 		if strings.ContainsAny(a+b, "«»|\n") || strings.Contains(a+b, " => ") {
 			return

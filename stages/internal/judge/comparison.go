@@ -76,6 +76,7 @@ func (m *Memory) Compare(x Exchange) *Comparison {
 	if IsWrite(x.Request.Method) {
 		m.writes++
 	}
+	c.noteAsked()
 	root := spot{live: x.Live, env: x.Env, parent: -1, index: -1, field: c.rootField()}
 	if !x.Teaches || m.rules.References && x.LiveStatus/100 != x.EnvStatus/100 {
 		root.flags = blind

@@ -63,7 +63,7 @@ func templateOf(path string, ids *shownIDs) (string, []evidence.Param) {
 	return "/" + strings.Join(segments, "/"), params
 }
 
-// shownIDs is the entities' ids in a recording's answers. They are collected only if a path might hold one.
+// shownIDs is the entities' ids, and other random words, in a recording's answers. They are collected only if a path might hold one.
 type shownIDs struct {
 	capture *evidence.Capture
 	ids     map[string]bool
@@ -87,8 +87,8 @@ func (s *shownIDs) collect(v jsonview.Value) {
 	for child := v.First(); child.Exists(); child = child.Next() {
 		if child.Kind() != jsonview.String {
 			s.collect(child)
-		} else if key := child.Key(); len(key) <= 4 && ownIDNames[key] {
-			s.ids[child.Text()] = true
+		} else if key, text := child.Key(), child.Text(); len(key) <= 4 && ownIDNames[key] || every(text, isAlnum) && looksRandom(text, minShortToken) {
+			s.ids[text] = true
 		}
 	}
 }

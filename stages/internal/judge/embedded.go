@@ -26,7 +26,7 @@ func (p *Place) numberSpan(t *textPair) bool {
 		return c.inRequest(live, env) && t.skip(liveEnd, envEnd)
 	default:
 		return (c.inSibling(&p.spot, live, env) || p.inNamedCollection(before, live, env) || c.inRequest(live, env) ||
-			p.numberOnTrial(before, live, env)) && t.skip(liveEnd, envEnd)
+			p.numberOnTrial(before, live, env) || liveEnd == len(t.live) && p.wordOnTrial()) && t.skip(liveEnd, envEnd)
 	}
 }
 
@@ -115,8 +115,12 @@ func (c *Comparison) inRequest(live, env string) bool {
 func (p *Place) numberOnTrial(before, live, env string) bool {
 	m, f := p.comparison.memory, p.field
 	name := wordsBefore(before)
-	if !m.rules.References || p.flags&blind != 0 || len(name) == 0 || anyIn(measureWords, name) ||
-		!isURL(before) || !strings.HasSuffix(before, "/") && !strings.HasSuffix(before, "=") {
+	if !m.rules.References || p.flags&blind != 0 || len(name) == 0 || anyIn(measureWords, name) {
+		return false
+	}
+	// A resource's name, such as memos/5, is a path too.
+	inPath := strings.HasSuffix(before, "/") && (isURL(before) || isPlural(name) && runEnd(before, 0, isWordByte) == strings.IndexByte(before, '/'))
+	if !inPath && (!isURL(before) || !strings.HasSuffix(before, "=")) {
 		return false
 	}
 	noun, _ := m.namedCollection(name)
@@ -134,8 +138,25 @@ func (p *Place) numberOnTrial(before, live, env string) bool {
 			return verified
 		} else if collection.contradicts(live, env) || inURLs.isOutOfStep(same) {
 			return rejected
+		} else if m.asked[[2]string{live, env}] == noun {
+			return verified
 		}
-		return verdictOf(f.inURLs >= 2 && !f.sawEqual && m.mayBeShifted(), unverified)
+		mayBeIDs := m.sawShifted || !m.sawNumbered && (isPlural(name) || m.isCollection(noun))
+		return verdictOf(f.inURLs >= 2 && !f.sawEqual && mayBeIDs, unverified)
+	})
+	return true
+}
+
+// wordOnTrial handles a numbered word such as PRJ-12. It holds if the two are an entity's id, or what the two sides
+// asked for in one place.
+func (p *Place) wordOnTrial() bool {
+	m, live, env := p.comparison.memory, p.live.Text(), p.env.Text()
+	if !m.rules.References || p.flags&blind != 0 || !every(live, isWordByte) || holdsRandom(live) {
+		return false
+	}
+	p.trials = append(p.trials, func() verdict {
+		_, asked := m.asked[[2]string{live, env}]
+		return verdictOf(asked || m.texts.confirms(live, env), verified)
 	})
 	return true
 }

@@ -17,7 +17,9 @@ func (c *Comparison) ownSpace(s *spot, id string) *space {
 			return c.memory.space(stem(words(name)))
 		}
 	}
-	if f.space == nil {
+	if f.space == nil && (f.name == "uid" || f.name == "gid") && f.owner.fields["id"] != nil {
+		f.space = c.memory.space(f.owner.noun + "#" + f.name) // another series of numbers than the id's
+	} else if f.space == nil {
 		f.space = c.memory.space(f.owner.noun)
 	}
 	return f.space.resolve()

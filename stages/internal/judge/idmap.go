@@ -25,7 +25,11 @@ type link struct {
 	vouched   bool // as a token
 	sent      bool // back in a request
 	secret    bool
+	short     bool // a token that may as well be a colour or a part number
 }
+
+// isDoubtful reports whether l is a short token that only a path may vouch for: a body may hold its value by chance.
+func (l *link) isDoubtful() bool { return l.short && !l.vouched && !l.entity.Exists() }
 
 // shift returns how far a counter moved.
 func (l *link) shift() int {

@@ -3,6 +3,7 @@ package judge
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/fidelity/fidelity/evidence/jsonview"
 )
@@ -14,7 +15,7 @@ func (c *Comparison) isUnstable(f *field, inArray bool, v jsonview.Value) bool {
 		return f.idNamed || f.timeNamed || epochDigits(v.Raw()) > 0 || c.memory.mayRefer(f, inArray)
 	case jsonview.String:
 		text := v.Text()
-		return f.idNamed || mayHoldTime(text) || isURL(text) || holdsRandom(text) || isCounter(text) && c.memory.mayRefer(f, inArray) ||
+		return f.idNamed || mayHoldTime(text) || isURL(text) || holdsNumberedName(text) || holdsRandom(text) || isCounter(text) && c.memory.mayRefer(f, inArray) ||
 			c.memory.texts.isRenamed(text)
 	}
 	return false
@@ -36,8 +37,13 @@ func (c *Comparison) mayVary(s *spot) bool {
 type likeness struct {
 	leaves []uint64 // sorted
 	whole  uint64
-	id     string
+	// firm counts the leaves that are not soft.
+	firm int
+	id   string
 }
+
+// softLeaf marks a leaf that may be a short random id. It can pair elements, but does not count against a pair.
+const softLeaf = 1
 
 func (c *Comparison) likenessOf(array *spot, element jsonview.Value, buffer *[]uint64) likeness {
 	start := len(*buffer)
@@ -46,6 +52,7 @@ func (c *Comparison) likenessOf(array *spot, element jsonview.Value, buffer *[]u
 	slices.Sort(l.leaves)
 	for _, leaf := range l.leaves {
 		l.whole += leaf * (leaf>>7 | 1)
+		l.firm += int(^leaf & softLeaf)
 	}
 	return l
 }
@@ -70,7 +77,11 @@ func (c *Comparison) collectLeaves(f *field, inEntity, inArray bool, v jsonview.
 		}
 	default:
 		if !c.isUnstable(f, inArray, v) || f.idNamed && c.isGivenName(v) {
-			*leaves = append(*leaves, path*0x9e3779b97f4a7c15^v.Hash())
+			leaf := (path*0x9e3779b97f4a7c15 ^ v.Hash()) &^ softLeaf
+			if text := v.Text(); v.Kind() == jsonview.String && !strings.Contains(text, " ") && looksRandom(text, minShortToken) {
+				leaf |= softLeaf
+			}
+			*leaves = append(*leaves, leaf)
 		}
 	}
 }
@@ -111,7 +122,7 @@ func ownIDOf(object jsonview.Value) jsonview.Value {
 //  3. elements that share a rare leaf, the most alike first;
 //  4. elements left at one position of equally long arrays.
 //
-// A pair that shares under half of its leaves teaches nothing.
+// A pair that shares under half of its firm leaves teaches nothing.
 func (c *Comparison) pairByLikeness(array *spot, liveValues, envValues []jsonview.Value) []pair {
 	var buffer []uint64
 	live, env := make([]likeness, len(liveValues)), make([]likeness, len(envValues))
@@ -238,7 +249,7 @@ func sharedLeaves(a, b likeness) int {
 }
 
 func weakness(a, b likeness) spotFlags {
-	if 2*sharedLeaves(a, b) < min(len(a.leaves), len(b.leaves)) {
+	if 2*sharedLeaves(a, b) < min(a.firm, b.firm) {
 		return blind
 	}
 	return 0

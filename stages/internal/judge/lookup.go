@@ -35,6 +35,9 @@ func (m *Memory) Param(match evidence.Match, param int, live string) (string, bo
 		}
 	}
 	if !m.rules.References || !isCounter(live) {
+		if l := m.texts.byLive[live]; l != nil {
+			l.vouched = true
+		}
 		return m.text(live)
 	}
 	noun := m.routes.tools[match.Index].params[param]
@@ -156,7 +159,7 @@ func (m *Memory) byName(match evidence.Match, name []string, isID bool, live str
 
 // text translates a string: the whole of it, or the origin, ids and tokens inside it.
 func (m *Memory) text(live string) (string, bool) {
-	if l := m.texts.byLive[live]; l != nil {
+	if l := m.texts.byLive[live]; l != nil && !l.isDoubtful() {
 		l.sent, l.vouched = true, true
 		return l.env, true
 	}
@@ -195,7 +198,7 @@ func (m *Memory) wordAt(s string, start int) (n int, env string) {
 				}
 			}
 		}
-		if l := m.textLink(word); l != nil && len(word) >= 6 && (m.rules.Embedded || !l.entity.Exists()) {
+		if l := m.textLink(word); l != nil && len(word) >= minShortToken && !l.isDoubtful() && (m.rules.Embedded || !l.entity.Exists()) {
 			l.sent, l.vouched = true, true
 			return len(word), l.env
 		}

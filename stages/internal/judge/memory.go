@@ -53,7 +53,9 @@ type Memory struct {
 	sawNumbered, sawShifted bool
 	sawTextIDs, settled     bool
 	conflicts               int
-	spare                   []link
+	// asked holds the pairs that the two sides' paths had in one place, with the collection that the place names.
+	asked map[[2]string]string
+	spare []link
 
 	shapes      map[string]*shape
 	tokenFields []*field

@@ -14,7 +14,7 @@ func (m *Memory) settleNumber(f *field, ids *space, l *link) verdict {
 	if f.literal || slices.Contains(f.equals, l.live) || slices.Contains(f.equals, l.env) {
 		return rejected
 	}
-	if f.named && ids.isConfirmed(l) {
+	if f.named && ids.isConfirmed(l) || m.isAskedKey(f, l) {
 		return verified
 	}
 	if f.byCollection == undecided {
@@ -33,13 +33,19 @@ func (m *Memory) settleNumber(f *field, ids *space, l *link) verdict {
 	return f.byBehaviour
 }
 
+// isAskedKey reports whether a pair is the key by which both sides asked for the field's own entity, and no id is.
+func (m *Memory) isAskedKey(f *field, l *link) bool {
+	noun, asked := m.asked[[2]string{l.live, l.env}]
+	return asked && noun == f.owner.noun && (f.name == "" || !m.existingSpace(noun).confirms(l.live, l.env))
+}
+
 // explained reports whether one collection has every pair that the field showed, equal ones too.
 // A single pair of small numbers is too easily there by chance.
 func (m *Memory) explained(f *field) bool {
 	if only := f.pairs[0]; !f.named && len(f.pairs) == 1 && only.weight() < tellingWeight {
 		return false
 	}
-	return slices.ContainsFunc(m.order, func(s *space) bool {
+	return slices.ContainsFunc(m.order[:min(len(m.order), 512)], func(s *space) bool {
 		return !slices.ContainsFunc(f.pairs, func(l *link) bool { return !s.confirms(l.live, l.env) }) &&
 			!slices.ContainsFunc(f.equals, func(id string) bool { return !s.confirms(id, id) })
 	})

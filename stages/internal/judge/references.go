@@ -1,7 +1,9 @@
 package judge
 
 import (
+	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/fidelity/fidelity/evidence/jsonview"
 )
@@ -35,7 +37,11 @@ func (m *Memory) bind(f *field, inArray bool) {
 	}
 	f.bound = true
 	if f.ownID || f.idNamed && len(f.words) == 0 {
-		f.space, f.named = m.space(f.owner.noun), true
+		f.space, f.named = cmp.Or(f.space, m.space(f.owner.noun)), true
+		return
+	}
+	if base, joined := strings.CutSuffix(singular(f.name), "id"); joined && (m.isCollection(base) || referenceWords[base]) {
+		f.space, f.named = m.space(base), true // "userid"
 		return
 	}
 	last := ""

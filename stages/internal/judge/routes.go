@@ -112,3 +112,21 @@ func siblings(a, b string) bool {
 	return a != b && strings.Count(a, "/") == strings.Count(b, "/") &&
 		a[strings.LastIndexByte(a, '/')+1:] == b[strings.LastIndexByte(b, '/')+1:]
 }
+
+// noteAsked keeps the segments in which two paths that both succeeded differ. They are keys, whatever field has them.
+func (c *Comparison) noteAsked() {
+	m := c.memory
+	if !m.rules.References || c.Translated == nil || c.Request.Path == c.Translated.Path || c.LiveStatus/100 != 2 || c.EnvStatus/100 != 2 {
+		return
+	}
+	live, env := strings.Split(c.Request.Path, "/"), strings.Split(c.Translated.Path, "/")
+	for i := 1; i < len(live) && len(live) == len(env); i++ {
+		if live[i] == env[i] {
+			continue
+		}
+		if m.asked == nil {
+			m.asked = map[[2]string]string{}
+		}
+		m.asked[[2]string{live[i], env[i]}] = stem(words(live[i-1]))
+	}
+}

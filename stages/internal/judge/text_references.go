@@ -27,7 +27,7 @@ func (p *Place) sameText(live, env string) bool {
 		return true
 	case len(live) != len(env) || !every(live, isWordByte) || !every(env, isWordByte):
 		return false
-	case m.rules.Tokens && (l != nil || holdsRandom(live)) && !p.namesEntity():
+	case m.rules.Tokens && (l != nil || holdsRandom(live) || every(live, isAlnum) && areFreshTokens(live, env, minShortToken)) && !p.namesEntity():
 		return false
 	case l == nil && p.holdsTimeOrID(live, env):
 		return false

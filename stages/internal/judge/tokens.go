@@ -32,7 +32,7 @@ type ownedToken struct {
 	writes int
 }
 
-// SameTokens accepts strings that differ only in long random runs, which pair one-to-one for the whole probe.
+// SameTokens accepts strings that differ only in random runs, which pair one-to-one for the whole probe.
 func SameTokens(p *Place) bool { return p.explainedBy(TokensPass) }
 
 // areFreshTokens reports whether two words could come from one random generator. A few changed characters cannot.
@@ -81,7 +81,7 @@ func (p *Place) tokenSpan(t *textPair) bool {
 	if p.flags&guessed == 0 {
 		m.texts.put(l)
 	}
-	l.secret = c.isSecret(&p.spot)
+	l.secret, l.short = c.isSecret(&p.spot), len(live) < minTokenLength
 	l.vouched = sent && mentions(c.Translated, env) || isSendersWhim(t.prefix(start))
 	p.useToken(l)
 	return t.skip(end, end)
@@ -117,6 +117,10 @@ func randomRun(t *textPair) (start, end int) {
 		if all, _ := classes(t.live[start:end]); i == 0 || all&lowerClass != 0 && all&upperClass != 0 {
 			return start, end
 		}
+	}
+	start, end = runStart(t.live, t.at, 0, isAlnum), runEnd(t.live, t.at, isAlnum)
+	if end == runEnd(t.env, t.at, isAlnum) && areFreshTokens(t.live[start:end], t.env[start:end], minShortToken) {
+		return start, end
 	}
 	return 0, 0
 }
@@ -159,7 +163,7 @@ func (p *Place) useToken(l *link) {
 		if !seen && use.onRenamed {
 			f.renamed++
 		}
-		f.issued = f.issued || seen && live != "" && earlier.writes < m.writes
+		f.issued = f.issued || seen && live != "" && earlier.writes < m.writes && !l.short
 	}
 	if p.ownField() && c.Proof.Generated[f.name] != 0 {
 		l.vouched = true
@@ -188,6 +192,9 @@ func (m *Memory) judgeToken(f *field, use tokenUse) verdict {
 	switch {
 	case use.vouched:
 		return verified
+	case use.short:
+		isEverywhere := len(use.live) >= 10 && use.onRenamed && f.renamed >= 2
+		return verdictOf(m.settled && !f.sawEqual && (f.issued || isEverywhere), unverified)
 	case f.issued && (use.onRenamed || use.written || !f.steadyOnSame || m.proof != nil && m.proof.Issued[f.name]):
 		return verified
 	case use.onRenamed && f.renamed >= 2 && f.renamed > f.steady:

@@ -61,8 +61,18 @@ func isURL(s string) bool {
 	return strings.HasPrefix(s, "/") || strings.Contains(s[:min(len(s), 12)], "://")
 }
 
-// minTokenLength is the shortest run that is taken for a random token on its looks.
-const minTokenLength = 16
+// holdsNumberedName reports whether text names something by number, as "Closed #12" and "memos/5" do.
+func holdsNumberedName(s string) bool {
+	i := strings.LastIndexAny(s, "#/")
+	return i > 0 && i+1 < len(s) && isDigit(s[i+1]) && !isDigit(s[i-1])
+}
+
+// minTokenLength is the shortest run that is taken for a random token on its looks. Those from minShortToken up need
+// more evidence.
+const (
+	minTokenLength = 16
+	minShortToken  = 6
+)
 
 const (
 	digitClass = 1 << iota
