@@ -19,10 +19,10 @@ func (p *Place) numberSpan(t *textPair) bool {
 		return false
 	}
 	c, live, env := p.comparison, t.live[start:liveEnd], t.env[start:envEnd]
-	switch before := t.prefix(start); {
-	case live == env:
+	switch before := t.prefix(start); live {
+	case env:
 		return false
-	case live == t.whole: // it is inside nothing, and must not vouch for itself as its own sibling
+	case t.whole: // it is inside nothing, and must not vouch for itself as its own sibling
 		return c.inRequest(live, env) && t.skip(liveEnd, envEnd)
 	default:
 		return (c.inSibling(&p.spot, live, env) || p.inNamedCollection(before, live, env) || c.inRequest(live, env) ||
