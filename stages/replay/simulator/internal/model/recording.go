@@ -20,6 +20,8 @@ type Recording struct {
 	Epoch int
 	// Unexplained says that the rules do not give this answer.
 	Unexplained bool
+	// Members holds the keys that the answer listed, if no rule selects them.
+	Members []string
 }
 
 // Record adds a recording to those that the handler can replay. Recordings come in the order they were made.
@@ -36,9 +38,11 @@ func (h *Handler) Record(r *Recording) {
 	line := r.Sent.Line()
 	h.lines[line] = append(h.lines[line], r)
 	h.Recordings = append(h.Recordings, r)
-	if r.Status < 400 && h.exemplar == nil {
-		h.exemplar = r
-	}
+}
+
+// Pin records the rows that a recording listed, where no rule selects them.
+func (h *Handler) Pin(r *Recording, keys []string) {
+	r.Members, h.pinned = append([]string{}, keys...), true
 }
 
 // sameCall returns the recording of this very request that was made last, at or before an epoch; or else the first.
@@ -74,6 +78,9 @@ func (h *Handler) nearest(request *Request) (best *Recording, exact bool) {
 	bestScore := -1
 	for _, r := range h.Recordings[:min(len(h.Recordings), maxRanked)] {
 		score := 0
+		if r.Status >= 400 && best != nil {
+			continue // another call's error says nothing of this one
+		}
 		for i, arg := range request.Args {
 			if i < len(r.Sent.Args) && r.Sent.Args[i] == arg {
 				score += pathWeight
@@ -84,7 +91,7 @@ func (h *Handler) nearest(request *Request) (best *Recording, exact bool) {
 				score++
 			}
 		}
-		if score > bestScore {
+		if score > bestScore || best.Status >= 400 {
 			best, bestScore = r, score
 		}
 	}

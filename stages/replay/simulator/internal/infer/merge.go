@@ -1,0 +1,198 @@
+package infer
+
+import (
+	"slices"
+
+	"github.com/fidelity/fidelity/evidence/jsonview"
+	"github.com/fidelity/fidelity/stages/replay/simulator/internal/model"
+)
+
+func (s *site) root() *site {
+	for s.merged != nil {
+		s = s.merged
+	}
+	return s
+}
+
+func merge(a, b *site) {
+	if a, b = a.root(), b.root(); b.table != nil {
+		a, b = b, a
+	}
+	if a != b {
+		b.merged = a
+	}
+}
+
+// mayShare reports whether two sites of one collection can be of one table.
+func (s *site) mayShare(other *site) bool {
+	if len(s.sightings) == 0 || len(other.sightings) == 0 || s.key == "" || other.key == "" {
+		return true
+	}
+	return s.shown[other.key] > 0 || other.shown[s.key] > 0 || idWords.has(s.key) && idWords.has(other.key) || !s.reads() || !other.reads()
+}
+
+// mergeAlike merges the sites that show an object with the same key and the same telling text, unless more of their
+// common keys name different things.
+func mergeAlike(sites []*site) {
+	const indexed, mostRivals = 48, 8
+	keys, index := map[string]bool{}, map[[2]string][]*sighting{}
+	keyed := filter(sites, func(s *site) bool { return !s.document && s.key != "" })
+	for _, s := range keyed {
+		for _, seen := range sample(s.sightings, indexed) {
+			keys[seen.key()] = true
+			seen.marks(func(mark [2]string) {
+				if rivals := index[mark]; len(rivals) < mostRivals && !some(rivals, func(r *sighting) bool { return r.site == s }) {
+					index[mark] = append(rivals, seen)
+				}
+			})
+		}
+	}
+	refuted := map[[2]*site]bool{}
+	for _, s := range keyed {
+		tried := map[string]bool{}
+		for _, seen := range s.sightings {
+			if key := seen.key(); !keys[key] || tried[key] {
+				continue
+			}
+			tried[seen.key()] = true
+			seen.marks(func(mark [2]string) {
+				for _, rival := range index[mark] {
+					a, b, pair := rival.site.root(), s.root(), [2]*site{rival.site, s}
+					if a == b || a.table != nil && b.table != nil || refuted[pair] || !alike(seen, rival) {
+						continue
+					}
+					if refuted[pair] = !mostlyAlike(s, rival.site); !refuted[pair] {
+						merge(a, b)
+					}
+				}
+			})
+		}
+	}
+}
+
+// marks yields the object's key with each text that may tell it from another kind of thing with that key.
+func (s *sighting) marks(yield func([2]string)) {
+	key, left := s.key(), 12
+	if looksRandom(key) {
+		yield([2]string{key})
+		return
+	}
+	var visit func(object value, depth int)
+	visit = func(object value, depth int) {
+		for _, v := range object.Members() {
+			if v.Kind() == jsonview.Object && depth == 0 && idOf(v) == "" {
+				visit(v, 1)
+			} else if v.Kind() == jsonview.String && len(v.Raw()) > 3 && v.Text() != key && !isClock(v) && left > 0 {
+				left--
+				yield([2]string{key, v.Text()})
+			}
+		}
+	}
+	if visit(s.object, 0); !idWords.has(s.site.key) {
+		yield([2]string{key})
+	}
+}
+
+// alike reports whether two objects with one key agree in most members that they share, a name or title among them.
+func alike(a, b *sighting) bool {
+	same, shared := 0, 0
+	for name, v := range a.object.Members() {
+		other := b.object.Get(name)
+		if !other.Exists() || name == a.site.key || model.IsBlank(v) && model.IsBlank(other) {
+			continue
+		}
+		if shared++; jsonview.Equal(v, other) {
+			same++
+		} else if textWords.has(name) && v.Kind() == other.Kind() && !looksRandom(a.key()) {
+			return false
+		}
+	}
+	return 2*same > shared || shared == 0 && idWords.has(a.site.key)
+}
+
+func mostlyAlike(a, b *site) bool {
+	const compared = 256
+	others, balance := map[string]*sighting{}, 0
+	for _, seen := range slices.Backward(b.sightings[:min(len(b.sightings), compared)]) {
+		others[seen.key()] = seen
+	}
+	for _, seen := range a.sightings[:min(len(a.sightings), compared)] {
+		if other := others[seen.key()]; other != nil && other.call.Capture == seen.call.Capture {
+			if delete(others, seen.key()); alike(seen, other) {
+				balance++
+			} else {
+				balance--
+			}
+		}
+	}
+	return balance >= 0
+}
+
+// findEmbedded returns the new sites that are inside the objects of these.
+func findEmbedded(sites []*site) (fresh []*site) {
+	for _, s := range filter(sites, func(s *site) bool { return s.table != nil && !s.keysOnly }) {
+		for _, name := range s.names {
+			key := s.embeddedKey(name)
+			if key == "" {
+				continue
+			}
+			inner := s.table.embedded[name]
+			if inner == nil {
+				inner = &site{owner: s.table, member: name, key: key}
+				s.table.embedded[name], fresh = inner, append(fresh, inner)
+			}
+			inner.collect(s)
+		}
+	}
+	for _, s := range fresh {
+		s.survey()
+	}
+	return fresh
+}
+
+func (s *site) embeddedKey(name string) string {
+	for _, seen := range sample(s.sightings, 64) {
+		v := seen.object.Get(name)
+		if v.Kind() == jsonview.Array {
+			v = v.First()
+		}
+		if v.Kind() == jsonview.Object {
+			return idOf(v)
+		} else if v.IsScalar() && !model.IsBlank(v) {
+			break
+		}
+	}
+	return ""
+}
+
+// collect adds the copies inside another site's objects, but not one that is the same as the last of its key.
+func (s *site) collect(outer *site) {
+	last := map[entityKey]string{}
+	add := func(c *call, object value) {
+		if key := object.Get(s.key); isKey(key) && last[entityKey{c.Capture, key.Raw()}] != object.Raw() {
+			last[entityKey{c.Capture, key.Raw()}] = object.Raw()
+			s.add(c, object)
+		}
+	}
+	for _, seen := range outer.sightings {
+		held := seen.object.Get(s.member)
+		add(seen.call, held)
+		for _, element := range held.Elements() {
+			add(seen.call, element)
+		}
+	}
+}
+
+// isShared reports whether an embedded site's objects are things of their own, since two owners hold one.
+func (s *site) isShared() bool {
+	owners := map[string]string{}
+	return some(s.owner.sites, func(outer *site) bool {
+		return some(sample(outer.sightings, 256), func(seen *sighting) bool {
+			return path{s.member, s.key}.Any(seen.object, func(key value) bool {
+				owner, held := owners[key.Text()]
+				owners[key.Text()] = seen.key()
+				return held && owner != seen.key()
+			})
+		})
+	})
+}

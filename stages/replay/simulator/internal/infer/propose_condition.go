@@ -1,0 +1,87 @@
+package infer
+
+import (
+	"slices"
+
+	"github.com/fidelity/fidelity/evidence/jsonview"
+	"github.com/fidelity/fidelity/stages/replay/simulator/internal/model"
+)
+
+// A split is a test, and whether it is of a kind that often decides a value.
+type split struct {
+	model.Condition
+	likely bool
+	of     *atom
+}
+
+// proposeCondition suggests one test that chooses between two rules.
+func proposeCondition(h *hole, try func(model.Expr) bool) {
+	const mostSplits = 24
+	if h.branched || h.allOfKind(jsonview.Object) || h.isConstant() {
+		return
+	}
+	tried := map[string]bool{}
+	for _, test := range preferring(h.splits(), func(s split) bool { return s.likely }) {
+		var sides [2]*hole
+		var pattern []byte
+		for i := range sides {
+			sides[i] = &hole{scope: h.scope, at: h.at, branched: true}
+		}
+		for i, at := range h.cases {
+			side := 1
+			if test.Holds(h.examples[at].env) {
+				side = 0
+			}
+			sides[side].cases, sides[side].wants, pattern = append(sides[side].cases, at), append(sides[side].wants, h.wants[i]), append(pattern, byte(side))
+		}
+		least := min(len(sides[0].cases), len(sides[1].cases))
+		if least == 0 || tried[string(pattern)] || len(tried) == mostSplits || h.budget < 0 {
+			continue
+		}
+		then := sides[0].solve()
+		if !then.exact {
+			tried[string(pattern)] = true
+			continue
+		}
+		otherwise := sides[1].solve()
+		readsTested := test.of != nil && uses(otherwise.Expr, func(x model.Expr) bool { return x.String() == test.of.String() })
+		if tried[string(pattern)] = !otherwise.exact; otherwise.exact && (test.likely || readsTested || least > 2) {
+			try(solvedParts{model.If{Test: test.Condition, Then: then.Expr, Else: otherwise.Expr}})
+			return
+		}
+	}
+}
+
+// splits returns the tests that tell some of the hole's examples from the others.
+func (h *hole) splits() (splits []split) {
+	const fewValues = 4
+	for _, a := range filter(h.usable(), h.varies) {
+		var values ballot[string]
+		byRaw, blank, absent := map[string]value{}, false, false
+		for _, i := range h.cases {
+			v := h.value(a, i)
+			byRaw[v.Raw()], blank, absent = v, blank || model.IsBlank(v), absent || !v.Exists()
+			values.add(v.Raw())
+		}
+		_, isLookup := a.Expr.(model.Lookup)
+		field, isField := a.Expr.(model.Field)
+		if isLookup || isField && (len(field.Path) > 1 || field.Source == model.FromParent) {
+			continue
+		}
+		likely := stateWords.inside(a.name) || a.suits(h.name())
+		if absent && a.column == "" {
+			_, isQuery := a.Expr.(model.Query)
+			splits = append(splits, split{model.Absent(a.Expr), likely || isQuery, a})
+		}
+		if blank {
+			splits = append(splits, split{model.Blank(a.Expr), likely || a.hints != nil, a})
+		}
+		slices.SortStableFunc(values.choices, func(x, y string) int { return values.votes[y] - values.votes[x] })
+		for _, raw := range values.choices {
+			if v := byRaw[raw]; len(values.choices) <= fewValues && v.Kind() == jsonview.String && len(raw) < 24 {
+				splits = append(splits, split{model.Is(a.Expr, v), likely, nil})
+			}
+		}
+	}
+	return splits
+}

@@ -1,0 +1,78 @@
+package infer
+
+import (
+	"github.com/fidelity/fidelity/evidence/jsonview"
+	"github.com/fidelity/fidelity/stages/replay/simulator/internal/model"
+)
+
+// copies tries the atoms that have the pivot's value, in the hole's type.
+func (h *hole) copies(keep func(*atom) bool, try func(model.Expr) bool) {
+	pivot := h.pivot()
+	want := h.wants[pivot]
+	cast := map[jsonview.Kind]*model.Function{jsonview.String: model.AsString, jsonview.Number: model.AsNumber, jsonview.Bool: model.AsBool}[want.Kind()]
+	var casts []model.Expr
+	for _, a := range h.usable() {
+		switch v := h.value(a, h.cases[pivot]); {
+		case jsonview.Equal(v, want):
+			if keep(a) && try(a.Expr) {
+				return
+			}
+		case cast != nil && v.IsScalar() && (v.Text() == want.Text() || want.Kind() == jsonview.Bool && v.Kind() == jsonview.String && a.telling) && keep(a):
+			casts = append(casts, model.Apply{Function: cast, To: a.Expr})
+		}
+	}
+	_ = some(casts, try)
+}
+
+// proposeNamedCopy suggests a value of the same name.
+func proposeNamedCopy(h *hole, try func(model.Expr) bool) {
+	if !h.wants[h.pivot()].Exists() {
+		return
+	}
+	name := h.name()
+	h.copies(func(a *atom) bool { return a.name == name && h.mayCopy(a) }, try)
+	h.copies(func(a *atom) bool { return a.suits(name) && h.mayCopy(a) }, try)
+}
+
+// mayCopy rules out a parent's or a neighbour's value that is the same throughout, since that shows nothing.
+func (h *hole) mayCopy(a *atom) bool {
+	field, isField := a.Expr.(model.Field)
+	_, isLookup := a.Expr.(model.Lookup)
+	if isLookup || isField && (field.Source == model.FromParent || len(field.Path) > 1 && field.Source == model.FromRow) {
+		return h.varies(a) && isDistinctive(h.wants[h.pivot()]) || a.telling && !idWords.has(h.name())
+	}
+	return true
+}
+
+// proposeTellingCopy suggests a value that is unlikely to be equal by chance.
+func proposeTellingCopy(h *hole, try func(model.Expr) bool) {
+	if want := h.wants[h.pivot()]; isDistinctive(want) && !isClock(want) {
+		h.copies(func(a *atom) bool { return a.telling && a.column == "" }, try)
+		h.copies(func(a *atom) bool { return a.telling || h.varies(a) }, try)
+	}
+}
+
+// proposeAnyCopy suggests any value that went up and down with this one, often enough.
+func proposeAnyCopy(h *hole, try func(model.Expr) bool) {
+	if len(h.support()) > 2 || h.table == nil {
+		h.copies(func(*atom) bool { return true }, try)
+	} else {
+		h.copies(func(a *atom) bool { return a.telling }, try)
+	}
+}
+
+// proposeConstant suggests the one value that every example has. The parts of a lone example are looked at first.
+func proposeConstant(h *hole, try func(model.Expr) bool) {
+	want := h.wants[0]
+	hasRows := h.examples[h.cases[0]].rows != nil
+	if h.isConstant() && (!want.First().Exists() || !hasRows && len(h.cases) > 4) {
+		try(model.Const{Value: want})
+	}
+}
+
+// proposeRows suggests the rows that the call is about, where the answer shows them.
+func proposeRows(h *hole, try func(model.Expr) bool) {
+	if e := h.examples[h.cases[0]]; e.rows != nil && h.wants[0].Exists() && h.wants[0].Same(e.payload) {
+		try(solvedParts{e.rows})
+	}
+}

@@ -1,0 +1,164 @@
+package infer
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/fidelity/fidelity/evidence/jsonview"
+	"github.com/fidelity/fidelity/stages/replay/simulator/internal/model"
+)
+
+// A piece is a value that a text may have inside it, with its text in each example.
+type piece struct {
+	model.Expr
+	texts []string
+}
+
+var textFunctions = []*model.Function{model.Slug, model.Lower, model.InPath, model.InHTML, model.Upper, model.Snake, model.BaseName}
+
+// proposeText suggests literal text around other values, their slugs or their escapes.
+func proposeText(h *hole, try func(model.Expr) bool) {
+	const longest = 2048
+	if !h.allOfKind(jsonview.String) || len(h.wants[h.pivot()].Raw()) > longest || isClock(h.wants[0]) {
+		return
+	}
+	search := textSearch{pieces: h.pieces(), wants: make([]string, len(h.wants)), steps: 4 * longest}
+	for i, want := range h.wants {
+		search.wants[i] = want.Text()
+	}
+	if len(search.pieces) > 0 && search.from(make([]int, len(h.wants))) {
+		var join model.Join
+		for _, p := range slices.Backward(search.found) {
+			if last := len(join) - 1; last >= 0 && isLiteral(p) && isLiteral(join[last]) {
+				join[last] = model.Const{Value: model.Str(join[last].Eval(nil).Text() + p.Eval(nil).Text())}
+			} else {
+				join = append(join, p)
+			}
+		}
+		if !every(join, isLiteral) {
+			try(join)
+		}
+	}
+}
+
+func isLiteral(x model.Expr) bool {
+	_, ok := x.(model.Const)
+	return ok
+}
+
+// pieces returns the values that every example's text has inside it, the longest first.
+func (h *hole) pieces() (pieces []piece) {
+	pivot := h.pivot()
+	folded := strings.ToLower(h.wants[pivot].Text())
+	for _, a := range h.usable() {
+		v := h.value(a, h.cases[pivot])
+		if !isKey(v) || isClock(v) || !h.varies(a) && (!a.telling || v.Kind() == jsonview.String && len(v.Text()) < 2) {
+			continue
+		}
+		if !strings.Contains(folded, strings.ToLower(v.Text()[:1])) && v.Text()[0] < 0x80 {
+			continue
+		}
+		for i := -1; i < len(textFunctions) && (i < 0 || v.Kind() == jsonview.String && len(v.Raw()) < 256); i++ {
+			p := piece{Expr: a.Expr}
+			if i >= 0 {
+				p.Expr = model.Apply{Function: textFunctions[i], To: a.Expr}
+			}
+			changes := i < 0
+			for j, at := range h.cases {
+				held := h.value(a, at)
+				text := held.Text()
+				if i >= 0 && held.Kind() == jsonview.String {
+					text = textFunctions[i].Text(text)
+				}
+				if changes = changes || text != held.Text(); !held.IsScalar() || !strings.Contains(h.wants[j].Text(), text) {
+					break
+				}
+				p.texts = append(p.texts, text)
+			}
+			if len(p.texts) == len(h.cases) && (changes || i == 0 && h.name() == "slug") && p.texts[pivot] != "" {
+				if pieces = append(pieces, p); i == 0 && !changes {
+					pieces[len(pieces)-1], pieces[len(pieces)-2] = pieces[len(pieces)-2], pieces[len(pieces)-1]
+				}
+				if i >= 0 {
+					break
+				}
+			}
+		}
+	}
+	slices.SortStableFunc(pieces, func(a, b piece) int { return len(b.texts[pivot]) - len(a.texts[pivot]) })
+	return pieces
+}
+
+// A textSearch cuts every example's text into the same sequence of pieces and literals.
+type textSearch struct {
+	pieces []piece
+	wants  []string
+	// found holds the sequence, last first.
+	found []model.Expr
+	steps int
+}
+
+func (s *textSearch) from(offsets []int) bool {
+	done := true
+	for i, want := range s.wants {
+		done = done && offsets[i] == len(want)
+	}
+	if s.steps--; done || s.steps < 0 {
+		return done
+	}
+	for _, p := range s.pieces {
+		if next := s.after(offsets, func(i int) string { return p.texts[i] }, true); next != nil && s.from(next) {
+			s.found = append(s.found, p.Expr)
+			return true
+		}
+	}
+	literal := leadingWord(s.wants[0][offsets[0]:])
+	if next := s.after(offsets, func(int) string { return literal }, false); next != nil && s.from(next) {
+		s.found = append(s.found, model.Const{Value: model.Str(literal)})
+		return true
+	}
+	return false
+}
+
+// after returns the offsets past a text, or nil if it does not come next in every example, as a whole word.
+func (s *textSearch) after(offsets []int, text func(int) string, whole bool) []int {
+	var next []int
+	for i, want := range s.wants {
+		rest, ok := strings.CutPrefix(want[offsets[i]:], text(i))
+		if !ok || whole && rest != "" && text(i) != "" && classOf(rest[0]) != 0 && classOf(rest[0]) == classOf(text(i)[len(text(i))-1]) {
+			return nil
+		}
+		if whole && len(text(i)) < 4 && isInNumber(want, offsets[i], offsets[i]+len(text(i))) {
+			return nil
+		}
+		next = append(next, offsets[i]+len(text(i)))
+	}
+	if slices.Equal(next, offsets) {
+		return nil
+	}
+	return next
+}
+
+// isInNumber reports whether a short text is part of an address, a version or a random string.
+func isInNumber(text string, from, to int) bool {
+	return from > 1 && (text[from-1] == '.' && classOf(text[from-2]) == 'd' || classOf(text[from-1]) == 'l' && from > 1 && classOf(text[from-2]) != 'l') ||
+		to+1 < len(text) && (text[to] == '.' && classOf(text[to+1]) == 'd' || classOf(text[to]) == 'l')
+}
+
+func classOf(c byte) byte {
+	switch {
+	case c >= '0' && c <= '9':
+		return 'd'
+	case c|0x20 >= 'a' && c|0x20 <= 'z' || c >= 0x80:
+		return 'l'
+	}
+	return 0
+}
+
+func leadingWord(text string) string {
+	end := min(1, len(text))
+	for end < len(text) && classOf(text[0]) != 0 && classOf(text[end]) == classOf(text[0]) {
+		end++
+	}
+	return text[:end]
+}

@@ -1,0 +1,271 @@
+package infer
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/fidelity/fidelity/evidence"
+	"github.com/fidelity/fidelity/evidence/jsonview"
+)
+
+// A routeFinder walks the tree of recorded paths, and decides at each level which segments are values of a parameter.
+type routeFinder struct {
+	*learner
+	// literals holds the stems of the plurals near the root, which are likely to name collections.
+	literals map[string]bool
+}
+
+// A branch is the calls that have one text as their next segment.
+type branch struct {
+	text  string
+	calls []*call
+	// ends holds the successful calls whose path stops here.
+	ends  []*call
+	isKey bool
+}
+
+// descend makes the routes of calls that share parts. above holds the calls whose path is just those parts.
+func (f *routeFinder) descend(calls []*call, parts []part, above []*call) {
+	depth := len(parts)
+	s := &slot{collection: template(parts)}
+	if depth > 0 {
+		s.after = parts[depth-1].literal
+	}
+	var keyed []*call
+	if s.field, s.rest = restField(calls, depth); s.rest {
+		keyed = filter(calls, func(c *call) bool { return isRestKey(c, depth, s.field) })
+		calls = filter(calls, func(c *call) bool { return !isRestKey(c, depth, s.field) })
+	}
+	branches := branchesOf(calls, depth)
+	f.markKeys(branches, depth, above, s)
+	apart := s.format == "" && len(s.values) > 0 && !looksRandom(s.values[0]) && holdOtherThings(branches, depth)
+	for _, b := range branches {
+		joins := func(c *call) bool {
+			if s.rest || apart {
+				return b.isKey && len(c.segments) == depth+1 && (s.rest || c.Request.Method != "POST")
+			}
+			return b.isKey
+		}
+		keyed = append(keyed, filter(b.calls, joins)...)
+		f.enter(filter(b.calls, func(c *call) bool { return !joins(c) }), append(parts, part{literal: b.calls[0].written[depth]}))
+	}
+	if len(keyed) == 0 {
+		return
+	}
+	slices.SortFunc(keyed, func(a, b *call) int { return a.time - b.time })
+	if s.rest {
+		s.format = ""
+	}
+	s.chooseName()
+	f.slots, f.slotAt[s.collection] = append(f.slots, s), s
+	if parts = append(parts, part{slot: s}); s.rest {
+		f.addRoutes(keyed, parts)
+	} else {
+		f.enter(keyed, parts)
+	}
+}
+
+func (f *routeFinder) enter(calls []*call, parts []part) {
+	ending := filter(calls, func(c *call) bool { return len(c.segments) == len(parts) })
+	if len(ending) > 0 {
+		f.addRoutes(ending, parts)
+	}
+	if len(ending) < len(calls) {
+		f.descend(filter(calls, func(c *call) bool { return len(c.segments) > len(parts) }), parts, ending)
+	}
+}
+
+func branchesOf(calls []*call, depth int) (branches []*branch) {
+	byText := map[string]*branch{}
+	for _, c := range calls {
+		b := byText[c.segments[depth]]
+		if b == nil {
+			b = &branch{text: c.segments[depth]}
+			byText[b.text], branches = b, append(branches, b)
+		}
+		if b.calls = append(b.calls, c); len(c.segments) == depth+1 && c.succeeded() {
+			b.ends = append(b.ends, c)
+		}
+	}
+	return branches
+}
+
+// markKeys decides which branches are keys, and tells the slot their field and format.
+func (f *routeFinder) markKeys(branches []*branch, depth int, above []*call, s *slot) {
+	var echoes, inner, formats ballot[string]
+	echoed, inside := map[*branch]string{}, map[*branch]string{}
+	undecided := map[string]*branch{}
+	for _, b := range branches {
+		token := depth > 0 && len(b.text) > 11 && looksRandom(b.text) && strings.ContainsAny(b.text, "0123456789")
+		if b.isKey = evidence.FormatRule(b.text) != "" || token || wasDeleted(b, depth); !b.isKey {
+			undecided[b.text] = b
+		}
+		if field := b.echo(); field != "" {
+			echoed[b] = field
+			echoes.add(field)
+		} else if field := b.innerEcho(); field != "" {
+			inside[b] = field
+			inner.add(field)
+		}
+	}
+	for b, field := range echoed {
+		b.isKey = b.isKey || echoes.votes[field] > 1 || idWords.has(field) || nameWords.has(field) && depth > 0
+	}
+	for b, field := range inside {
+		b.isKey = b.isKey || inner.votes[field] > 1 || f.literals[stem(field)] && depth > 1
+	}
+	echo, _ := echoes.winner()
+	s.field = cmp.Or(s.field, echo, markListed(undecided, above))
+	if some(branches, func(b *branch) bool { return b.isKey }) || s.rest {
+		markLikeKeys(branches, depth)
+	}
+	for _, b := range filter(branches, func(b *branch) bool { return b.isKey }) {
+		if formats.add(evidence.FormatRule(b.text)); some(b.calls, (*call).succeeded) {
+			s.values = append(s.values, b.text)
+		}
+	}
+	if s.values = sample(s.values, 64); len(formats.choices) == 1 {
+		s.format = formats.choices[0]
+	}
+}
+
+// echo returns the member of an answer that repeats the branch's text.
+func (b *branch) echo() string {
+	for _, c := range b.ends[:min(len(b.ends), 4)] {
+		if _, fields := findEcho(c.Response.JSON, b.text); len(fields) > 0 {
+			return fields[0]
+		}
+	}
+	return ""
+}
+
+// innerEcho returns the member that repeats the branch's text in the rows that a longer path, or a list, answers with.
+func (b *branch) innerEcho() string {
+	if b.isKey || b.text == "" {
+		return ""
+	}
+	for _, c := range sample(b.calls, 4) {
+		for name, v := range firstObject(c.Response.JSON).Members() {
+			if c.succeeded() && v.Kind() == jsonview.String && v.Text() == b.text && !typeWords.has(name) {
+				return name
+			}
+		}
+	}
+	return ""
+}
+
+// firstObject returns an answer's entity, or the first in its list.
+func firstObject(body value) value {
+	if _, list := findList(body, ""); list.First().Exists() {
+		return list.First()
+	}
+	_, object := unwrap(body)
+	return object
+}
+
+// wasDeleted reports whether a path was deleted and then not found, which only happens to a key.
+func wasDeleted(b *branch, depth int) bool {
+	deleted := first(b.ends, func(c *call) bool { return c.Request.Method == "DELETE" })
+	return deleted != nil && some(b.calls, func(c *call) bool { return c.time > deleted.time && c.Status == 404 && len(c.segments) == depth+1 })
+}
+
+// markListed marks the branches whose text the path above them listed or made, and returns the field that had it.
+func markListed(undecided map[string]*branch, above []*call) (field string) {
+	mark := func(name string, v value) {
+		if b := undecided[v.Text()]; b != nil && v.Kind() == jsonview.String && (name == "" || keyRank(name) < otherRank) {
+			b.isKey, field = true, name
+		}
+	}
+	for _, c := range sample(above, 64) {
+		if len(undecided) == 0 || !c.succeeded() {
+			continue
+		}
+		_, list := findList(c.Response.JSON, "")
+		if !list.Exists() {
+			_, list = unwrap(c.Response.JSON)
+		}
+		for element := list.First(); element.Exists(); element = element.Next() {
+			mark(element.Key(), element)
+			for name, v := range element.Members() {
+				mark(name, v)
+			}
+		}
+	}
+	return field
+}
+
+// markLikeKeys marks, beside known keys, the texts that were never found and those that look made up.
+func markLikeKeys(branches []*branch, depth int) {
+	named := some(branches, func(b *branch) bool { return b.isKey && evidence.FormatRule(b.text) == "" })
+	for _, b := range branches {
+		unknown := every(b.calls, func(c *call) bool {
+			return c.Status >= 400 && c.Status != 401 && c.Status != 405 && c.Request.Method != "POST"
+		})
+		put := named && len(b.ends) > 0 && b.ends[0].Request.Method == "PUT" && b.ends[0].Status == 201
+		b.isKey = b.text != "" && (b.isKey || unknown || put || named && depth > 0 && looksRandom(b.text))
+	}
+}
+
+// holdOtherThings reports whether the rows below different keys have different fields, as the collections of a
+// database do. Each key then keeps routes of its own for what is below it.
+func holdOtherThings(branches []*branch, depth int) bool {
+	shapes := map[string]value{}
+	for _, b := range sample(filter(branches, func(b *branch) bool { return b.isKey }), 16) {
+		mine := map[string]bool{}
+		for _, c := range b.calls {
+			if len(c.segments) != depth+2 || !c.succeeded() || c.Request.Method != "GET" {
+				continue
+			}
+			tail, object := c.segments[depth+1], firstObject(c.Response.JSON)
+			if _, fields := findEcho(c.Response.JSON, tail); len(fields) > 0 {
+				tail = "*"
+			}
+			if mine[tail] || object.Len() < 3 || strings.Contains(c.Request.Query, "fields") {
+				continue
+			}
+			if other := shapes[tail]; other.Exists() && 10*sharedNames(object, other) < 7*max(object.Len(), other.Len()) && sharedNames(object, other) < min(object.Len(), other.Len())-1 {
+				return true
+			}
+			mine[tail], shapes[tail] = true, object
+		}
+	}
+	return false
+}
+
+func sharedNames(a, b value) (n int) {
+	for name := range a.Members() {
+		if b.Get(name).Exists() {
+			n++
+		}
+	}
+	return n
+}
+
+// restField finds a key with slashes: a member that repeats all the rest of a path. Where that is always as many
+// segments, and the last has a member of its own, as in owner/name, each segment is a key instead.
+func restField(calls []*call, depth int) (field string, ok bool) {
+	lengths := map[int]bool{}
+	for _, c := range sample(calls, 128) {
+		if !c.succeeded() || depth == 0 || len(c.segments) < depth+2 {
+			continue
+		}
+		if fields := restEcho(c, depth); len(fields) > 0 && !linkWords.inside(fields[0]) {
+			_, own := findEcho(c.Response.JSON, c.segments[len(c.segments)-1])
+			field, lengths[len(c.segments)], ok = fields[0], true, ok || len(own) == 0
+		}
+	}
+	if field != "" && (ok || len(lengths) > 1 || some(calls, func(c *call) bool { return len(c.segments) == depth+1 && slices.Contains(restEcho(c, depth), field) })) {
+		return field, true
+	}
+	return "", false
+}
+
+func restEcho(c *call, depth int) []string {
+	_, fields := findEcho(c.Response.JSON, strings.Join(c.segments[depth:], "/"))
+	return fields
+}
+
+func isRestKey(c *call, depth int, field string) bool {
+	return slices.Contains(restEcho(c, depth), field) || len(c.segments) > depth+1 && (!c.succeeded() || c.Request.Method != "GET" && c.Request.Method != "POST")
+}
