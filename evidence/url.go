@@ -27,7 +27,10 @@ type QueryPair struct {
 // ParseQuery splits a query or a form, in order. It never fails: a bad escape stays as written, and a semicolon
 // separates nothing.
 func ParseQuery(raw string) []QueryPair {
-	var pairs []QueryPair
+	if raw == "" {
+		return nil
+	}
+	pairs := make([]QueryPair, 0, min(strings.Count(raw, "&")+1, 16))
 	for pair := range strings.SplitSeq(raw, "&") {
 		if pair != "" {
 			name, value, _ := strings.Cut(pair, "=")
@@ -38,7 +41,7 @@ func ParseQuery(raw string) []QueryPair {
 }
 
 func decodeForm(raw string) string {
-	if !strings.ContainsAny(raw, "%+") {
+	if strings.IndexByte(raw, '%') < 0 && strings.IndexByte(raw, '+') < 0 {
 		return raw
 	}
 	out := make([]byte, 0, len(raw))

@@ -87,9 +87,18 @@ func hashText(h uint64, s string) uint64 {
 	return mix(h, tail)
 }
 
+func isInteger(number string) bool {
+	for i := range len(number) {
+		if c := number[i]; c == '.' || c > '9' {
+			return false
+		}
+	}
+	return true
+}
+
 // canonicalNumber spells a number as JavaScript would, but with every digit kept.
 func canonicalNumber(raw string) string {
-	if len(raw) <= 21 && raw != "-0" && !strings.ContainsAny(raw, ".eE") {
+	if len(raw) <= 21 && raw != "-0" && isInteger(raw) {
 		return raw
 	}
 	unsigned := strings.TrimPrefix(raw, "-")
