@@ -201,8 +201,6 @@ func (m *Memory) judgeToken(f *field, use tokenUse) verdict {
 		return unverified
 	case use.written && m.proof == nil && !f.sawEqual && isUUID(use.live):
 		return unverified
-	case f.secret && !f.sawEqual && m.settled: // a credential is issued, and digests nothing
-		return unverified
 	}
 	return rejected
 }
