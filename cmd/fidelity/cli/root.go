@@ -14,6 +14,7 @@ func (a *app) commands() []*cobra.Command {
 		a.compareCommand(),
 		a.diffCommand(),
 		a.sessionsCommand(),
+		a.inspectCommand(),
 		a.serveCommand(),
 		a.reportCommand(),
 		a.reaCommand(),

@@ -1,0 +1,54 @@
+package cli
+
+import (
+	"context"
+	"encoding/json"
+	"io"
+	"slices"
+
+	"github.com/spf13/cobra"
+)
+
+type inspectFlags struct {
+	env environmentFlags
+	out outputFlags
+}
+
+func (a *app) inspectCommand() *cobra.Command {
+	var f inspectFlags
+	cmd := &cobra.Command{
+		Use:   "inspect [MANIFEST] --evidence CAPTURE",
+		Short: "Show what was learned from a capture, what is withheld, and what to record next",
+		Long: `Show the environment that is built from a capture: its tools, tables and relations;
+each rule, with its grade and the entries that support it; what is withheld and why;
+how much of the capture the rules reproduce; and what to record next.`,
+		Example: `  fidelity inspect --evidence capture.har
+  fidelity inspect --evidence capture.har --trust confirmed --format json`,
+		Args: argsBetween(0, 1),
+		RunE: func(cmd *cobra.Command, args []string) error { return a.inspect(cmd.Context(), &f, args) },
+	}
+	f.out.register(cmd, "text", "json")
+	f.env.register(cmd)
+	return cmd
+}
+
+func (a *app) inspect(ctx context.Context, f *inspectFlags, args []string) error {
+	outs, err := f.out.resolve(slices.Concat(args, f.env.evidence)...)
+	if err != nil {
+		return err
+	}
+	env, err := a.simulator(ctx, &f.env, args)
+	if err != nil {
+		return err
+	}
+	inspection := env.Inspect()
+	return a.write(ctx, outs, func(w io.Writer, format string, _ bool) error {
+		if format == "text" {
+			return inspection.WriteText(w)
+		}
+		encoder := json.NewEncoder(w)
+		encoder.SetIndent("", "  ")
+		encoder.SetEscapeHTML(false)
+		return encoder.Encode(inspection)
+	})
+}

@@ -1,0 +1,183 @@
+package simulator
+
+import (
+	"cmp"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/fidelity/fidelity/stages/internal/secret"
+	"github.com/fidelity/fidelity/stages/replay/simulator/internal/model"
+)
+
+// An Inspection is what a simulator has learned, and what it has not. Credentials in it are masked.
+type Inspection struct {
+	Name string `json:"name"`
+	// State is "served" or "replay-only".
+	State        string           `json:"state"`
+	Reproduction Reproduction     `json:"reproduction"`
+	Tools        []InspectedTool  `json:"tools"`
+	Tables       []InspectedTable `json:"tables"`
+	Relations    []Relation       `json:"relations"`
+	Rules        []Rule           `json:"rules"`
+	// RecordNext says what to record to settle each withheld tool, and each rule that is not confirmed.
+	RecordNext []Advice `json:"record_next"`
+}
+
+// A Reproduction counts the first capture's calls by how the simulator answers them when they are made again.
+type Reproduction struct {
+	Calls int `json:"calls"`
+	// ByRules counts those that the learned rules answer as recorded, clocks aside, and Replayed those whose tool
+	// only replays.
+	ByRules  int `json:"by_rules"`
+	Replayed int `json:"replayed"`
+	// Unexplained lists the others. Those of a tool that is served get their recording while the state is as recorded.
+	Unexplained []Entry `json:"unexplained"`
+}
+
+// An InspectedTool is one tool, and how it is answered.
+type InspectedTool struct {
+	Name     string `json:"name"`
+	Method   string `json:"method"`
+	Template string `json:"path_template"`
+	// Answer is "state", "replay" or "withheld". Reason says why it is not "state".
+	Answer string   `json:"answer"`
+	Reason string   `json:"reason,omitempty"`
+	Table  string   `json:"table,omitempty"`
+	Query  []string `json:"query_parameter_names"`
+}
+
+// An InspectedTable is one kind of entity, or a document.
+type InspectedTable struct {
+	Name     string `json:"name"`
+	Type     string `json:"type"`
+	Document bool   `json:"document"`
+	Key      string `json:"key"`
+	// Rows counts those in the initial state.
+	Rows    int      `json:"rows"`
+	Columns []string `json:"columns"`
+}
+
+// A Relation says that a field of one table names a row of another.
+type Relation struct {
+	From string `json:"from"`
+	To   string `json:"to"`
+	// OnDelete is what becomes of a row whose target is deleted: "keep", "clear" or "delete".
+	OnDelete string `json:"on_delete"`
+}
+
+// A Rule is one thing that was learned.
+type Rule struct {
+	// Subject is the tool or table that it is about, and Hypothesis its kind.
+	Subject    string `json:"subject"`
+	Hypothesis string `json:"hypothesis"`
+	Text       string `json:"text"`
+	Grade      Grade  `json:"grade"`
+	// Served is false for a rule below the trusted grade.
+	Served bool `json:"served"`
+	// Entries cites the first few that support it.
+	Entries []Entry `json:"entries"`
+}
+
+// An Entry is one record of one capture, both counted from 0.
+type Entry struct {
+	Capture int `json:"capture"`
+	Ordinal int `json:"ordinal"`
+}
+
+// Advice is something to record.
+type Advice struct {
+	Subject string `json:"subject"`
+	// Settles is "withheld", or the grade of the rule that it would settle.
+	Settles string `json:"settles"`
+	Record  string `json:"record"`
+}
+
+// Inspect describes the simulator. It makes all the first capture's calls again, so it takes time.
+func (s *Simulator) Inspect() *Inspection {
+	in := &Inspection{
+		Name: s.description.Name, State: s.description.State, Reproduction: s.reproduce(),
+		Tools: []InspectedTool{}, Tables: []InspectedTable{}, Relations: []Relation{}, Rules: []Rule{}, RecordNext: []Advice{},
+	}
+	for i := range s.tools {
+		in.addTool(&s.tools[i])
+	}
+	for _, table := range s.model.Tables {
+		in.addTable(table)
+	}
+	for _, rule := range s.model.Rules {
+		in.addRule(rule)
+	}
+	urgency := map[string]int{"withheld": 0, Assumed.String(): 1, Seen.String(): 2}
+	slices.SortStableFunc(in.RecordNext, func(a, b Advice) int {
+		return cmp.Or(urgency[a.Settles]-urgency[b.Settles], cmp.Compare(a.Subject, b.Subject), cmp.Compare(a.Record, b.Record))
+	})
+	in.RecordNext = slices.Compact(in.RecordNext)
+	return in
+}
+
+func (s *Simulator) reproduce() Reproduction {
+	r := Reproduction{Calls: len(s.model.Calls), Unexplained: []Entry{}}
+	answered := map[*model.Event]bool{}
+	s.model.Rerun(func(*model.Event) bool { return true }, func(event *model.Event, reproduced, replayed bool) {
+		if answered[event] = reproduced; reproduced && replayed {
+			r.Replayed++
+		} else if reproduced {
+			r.ByRules++
+		}
+	})
+	for _, event := range s.model.Calls {
+		if !answered[event] {
+			r.Unexplained = append(r.Unexplained, Entry{Ordinal: event.Recording.Ordinal})
+		}
+	}
+	return r
+}
+
+func (in *Inspection) addTool(tool *Tool) {
+	out := InspectedTool{Name: tool.Name, Method: tool.Method, Template: tool.Template, Answer: "state", Query: append([]string{}, tool.Query...)}
+	switch h := tool.handler; {
+	case !tool.Served():
+		out.Answer, out.Reason = "withheld", tool.Withheld
+		in.RecordNext = append(in.RecordNext, Advice{tool.Name, "withheld",
+			"two successful calls of " + tool.Method + " " + tool.Template + " with different values, and a read of what each changed, before and after"})
+	case len(h.Replies)+len(h.Writes) == 0:
+		out.Answer, out.Reason = "replay", h.Why
+	case h.Table != nil:
+		out.Table = h.Table.Name
+	}
+	in.Tools = append(in.Tools, out)
+}
+
+func (in *Inspection) addTable(table *model.Table) {
+	out := InspectedTable{Name: table.Name, Type: table.Type, Document: table.Document, Key: table.Key, Rows: len(table.Rows), Columns: []string{}}
+	for _, column := range table.Columns {
+		out.Columns = append(out.Columns, column.Name)
+	}
+	in.Tables = append(in.Tables, out)
+	for _, r := range table.Parents {
+		in.Relations = append(in.Relations, Relation{
+			table.Name + "." + r.From.String(), r.Parent.Name + "." + r.To.String(), [...]string{"keep", "clear", "delete"}[r.Dangling],
+		})
+	}
+}
+
+func (in *Inspection) addRule(rule *model.Rule) {
+	out := Rule{Subject: rule.Subject, Hypothesis: rule.Hypothesis, Text: masked(rule.Text), Grade: Grade(rule.Grade), Served: rule.Served, Entries: []Entry{}}
+	for _, entry := range rule.Entries {
+		out.Entries = append(out.Entries, Entry{entry.Capture, entry.Ordinal})
+	}
+	if in.Rules = append(in.Rules, out); rule.Settle != "" {
+		in.RecordNext = append(in.RecordNext, Advice{rule.Subject, rule.Grade.String(), masked(rule.Settle)})
+	}
+}
+
+var quoted = regexp.MustCompile(`"(?:[^"\\]|\\.)*(?:"|$)`)
+
+// masked hides the recorded values in a rule that speaks of a credential.
+func masked(text string) string {
+	if slices.ContainsFunc(strings.FieldsFunc(text, func(r rune) bool { return strings.ContainsRune(` .,:(){}[]"`, r) }), secret.IsName) {
+		text = quoted.ReplaceAllString(text, `"`+secret.Mask+`"`)
+	}
+	return secret.Text(text)
+}
