@@ -34,8 +34,10 @@ var errFailed = errors.New("a gate failed or the two sides differ")
 // stopGrace is how long a command has to tidy up after a signal.
 const stopGrace = 700 * time.Millisecond
 
-// Main runs the command line on the process's arguments and streams, and exits. It also handles signals.
+// Main runs the command line on the process's arguments and streams, and exits. It also handles signals,
+// and paces the garbage collector.
 func Main(ext Extensions) {
+	paceCollector()
 	// With a handler, a closed pipe is a write's error and not the end of the process.
 	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
 	signals := make(chan os.Signal, 1)

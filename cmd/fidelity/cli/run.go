@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"runtime"
 	"slices"
 
 	"github.com/spf13/cobra"
@@ -137,13 +136,8 @@ func (r *run) judge(ctx context.Context, env step.Environment) (*report.Report, 
 	progress := r.showProgress("comparing", r.in, files, len(probes))
 	defer progress.stop()
 	r.options.Progress = func(*report.Probe) { progress.probesDone.Add(1) }
-	defer runtime.KeepAlive(ballast(totalSize(files)))
 	return compare.Run(ctx, env, probes, r.options)
 }
-
-// ballast makes the collector run less often on a batch, whose live heap is small beside what passes through it.
-// It is never touched, so it costs only the garbage that it lets gather: its own size. GOGC would multiply a large capture.
-func ballast(batchBytes int64) []byte { return make([]byte, min(batchBytes/2, 32<<20)) }
 
 // finish warns, checks the gates and writes the report. A probe that failed is an error, after the report is written.
 func (r *run) finish(ctx context.Context, result *report.Report) error {
