@@ -118,7 +118,7 @@ func (l *learner) learnFormula(t *table, s *scope, column *model.Column, version
 		return
 	}
 	s.column, s.allows = name, func(a *atom) bool {
-		return (t.Main.Shows(a.column) || model.IsHidden(a.column) || a.column == t.Key) && !t.tallied[a.column] && !t.dependsOn(a.column, name)
+		return (t.Main.Shows(a.column) || model.IsHidden(a.column) || a.column == t.Key) && (!t.tallied[a.column] || a.column == label(name)) && !t.dependsOn(a.column, name)
 	}
 	clock := isClock(h.wants[h.pivot()])
 	found := solution{model.Self{View: column.Embeds}, "copy", true}
@@ -138,6 +138,13 @@ func (l *learner) learnFormula(t *table, s *scope, column *model.Column, version
 	}
 	if l.admit(claim{t.Name, found.hypothesis, name + " is " + found.String(), h.support(), "create one with other values, then read it"}) {
 		column.Formula, column.Needs = found.Expr, t.noteNeeds(name, found.Expr)
+		for _, r := range t.Parents {
+			model.Walk(found.Expr, func(x model.Expr) {
+				if lookup, ok := x.(model.Lookup); ok && lookup.Table == r.Parent && lookup.Key.String() == r.From.String() {
+					r.Feeds, r.Reads = appendNew(r.Feeds, column), appendNew(r.Reads, lookup.Path[0])
+				}
+			})
+		}
 	}
 }
 
@@ -219,4 +226,9 @@ func blankOf(values []value) value {
 		return model.False
 	}
 	return model.Null
+}
+
+// isKept reports whether a column is sure to be up to date in a row that was just written.
+func (t *table) isKept(column string) bool {
+	return t.Main.Shows(column) || model.IsHidden(column) || t.Column(column) != nil && t.Column(column).Formula != nil
 }

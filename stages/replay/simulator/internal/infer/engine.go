@@ -16,7 +16,8 @@ type hypothesis struct {
 // hypotheses returns them all, the simplest and best attested first.
 func hypotheses() []hypothesis {
 	return []hypothesis{
-		{"rows", proposeRows}, {"copy", proposeNamedCopy}, {"clock", proposeClock}, {"copy", proposeTellingCopy},
+		{"rows", proposeRows}, {"copy", proposeSamePlace}, {"copy", proposeNamedCopy}, {"clock", proposeClock}, {"text", proposeKeyText},
+		{"copy", proposeTellingCopy},
 		{"sequence", proposeSequence}, {"text", proposeText}, {"token", proposeToken}, {"constant", proposeConstant},
 		{"copy", proposeAnyCopy}, {"function", proposeFunction}, {"each", proposeEach}, {"parts", proposeParts},
 		{"condition", proposeCondition},
@@ -33,6 +34,9 @@ type hole struct {
 	wants []value
 	// branched says that a condition has already split the examples.
 	branched bool
+	// tested is the value that the condition is about, and keyOnly limits a text to the row's key.
+	tested  *atom
+	keyOnly bool
 	// nearest is the best expression so far, which leaves some parts unexplained.
 	nearest model.Expr
 }
@@ -91,7 +95,7 @@ func (h *hole) name() string {
 
 // inner returns the hole one step inside this one.
 func (h *hole) inner(token string) *hole {
-	inner := &hole{scope: h.scope, at: h.at.Then(token), cases: h.cases, branched: h.branched, wants: make([]value, len(h.wants))}
+	inner := &hole{scope: h.scope, at: h.at.Then(token), cases: h.cases, branched: h.branched, tested: h.tested, wants: make([]value, len(h.wants))}
 	for i, want := range h.wants {
 		inner.wants[i] = path{token}.In(want)
 	}

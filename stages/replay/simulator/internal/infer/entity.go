@@ -85,7 +85,8 @@ func (t *table) identify() {
 	}
 	slices.SortStableFunc(all, func(a, b *sighting) int { return a.call.time - b.call.time })
 	anywhere := map[string]string{}
-	if t.scoped = !t.Document && some(t.sites, (*site).reusesKeys); t.scoped {
+	member := t.scopeMember()
+	if t.scoped = !t.Document && (member != "" || some(t.sites, (*site).reusesKeys)); t.scoped {
 		t.Key = model.HiddenKey
 		for _, seen := range all {
 			anywhere[seen.key()] = cmp.Or(anywhere[seen.key()], seen.scope())
@@ -95,7 +96,7 @@ func (t *table) identify() {
 	for _, seen := range all {
 		key := seen.key()
 		if t.scoped {
-			key = cmp.Or(seen.scope(), anywhere[key]) + "/" + key
+			key = cmp.Or(seen.object.Get(member).Text(), seen.scope(), anywhere[key]) + "/" + key
 		}
 		seen.entity = t.entity(seen.call.Capture, key)
 		seen.entity.sightings = append(seen.entity.sightings, seen)
@@ -147,13 +148,16 @@ func (t *table) having(member, text string) (found []*entity) {
 func (l *learner) bind(s *slot) {
 	var candidates []*table
 	items := preferring(l.byPath[s.collection+s.segment()], func(r *route) bool { return r.tool.Method == "GET" })
-	for _, r := range slices.Concat(filter(items, func(r *route) bool { return !r.lists }), l.byPath[s.collection]) {
+	above := filter(l.byPath[s.collection], func(*route) bool {
+		return l.slotAt[s.collection+s.segment()] == nil && !some(items, func(r *route) bool { return r.lists }) || l.named[stem(s.field)] == nil
+	})
+	for _, r := range slices.Concat(filter(items, func(r *route) bool { return !r.lists }), above) {
 		if r.table != nil && !r.table.Document {
 			candidates = appendNew(candidates, r.table)
 		}
 	}
 	near := len(candidates)
-	if candidates = append(candidates, l.named[stem(s.after)]...); len(s.values) > 0 && looksRandom(s.values[0]) && near == 0 {
+	if candidates = slices.Concat(candidates, l.named[stem(s.field)], l.named[stem(s.after)]); len(s.values) > 0 && looksRandom(s.values[0]) && near == 0 {
 		candidates = append(candidates, sample(l.tables, 64)...)
 	}
 	for i, t := range candidates {
@@ -194,7 +198,9 @@ func (c *call) resolve() {
 		}
 		if e == nil && c.succeeded() && r.tool.Method != "DELETE" && (!r.lists || len(c.shown) > 0) && (s != r.last() || !r.handler.Reads) {
 			key := text
-			if s.by != s.table.Key {
+			if s.table.scoped && i > 0 {
+				key = c.Sent.Args[i-1] + "/" + text
+			} else if s.by != s.table.Key {
 				key = "?" + text
 			}
 			e = s.table.entity(c.Capture, key)
@@ -232,10 +238,26 @@ func (s *slot) find(c *call, text string, parents []*entity) *entity {
 	for _, member := range append([]string{s.by}, s.also...) {
 		found = append(found, filter(s.table.having(member, text), func(e *entity) bool { return e.capture == c.Capture })...)
 	}
+	if scope := c.Sent.Args[max(slices.Index(c.route.slots, s)-1, 0)]; s.table.scoped && c.route.slots[0] != s {
+		return s.table.byKey[entityKey{c.Capture, scope + "/" + text}]
+	}
 	return first(preferring(found, func(e *entity) bool {
 		if len(parents) > 0 {
 			return slices.Contains(e.under, parents[len(parents)-1])
 		}
 		return len(e.sightings) > 0 && len(c.Args) > 1 && e.sightings[len(e.sightings)-1].scope() == c.Sent.Args[len(c.Args)-2]
 	}), func(*entity) bool { return true })
+}
+
+// scopeMember returns the member that repeats the parent's path value in items that are known by a name, or "".
+func (t *table) scopeMember() string {
+	item := first(t.sites, func(s *site) bool {
+		return s.isItem() && len(s.route.slots) > 1 && len(s.sightings) > 0 && !idWords.has(s.key)
+	})
+	if item == nil {
+		return ""
+	}
+	return first(item.names, func(name string) bool {
+		return name != item.key && every(sample(item.sightings, 16), func(seen *sighting) bool { return seen.object.Get(name).Text() == seen.scope() })
+	})
 }

@@ -18,6 +18,7 @@ type suspect struct {
 // learnGuards explains each error by a test that holds for it and for no success.
 func (l *learner) learnGuards(failures map[*route][]example) {
 	var broken *model.Guard
+	var lenders []lender
 	for _, r := range filter(l.routes, func(r *route) bool { return len(failures[r]) > 0 && (r.handler.Table != nil || r.write != nil) }) {
 		successes := l.successes(r)
 		for left := failures[r]; len(left) > 0; {
@@ -42,8 +43,10 @@ func (l *learner) learnGuards(failures map[*route][]example) {
 			}
 			r.handler.Guards = append(r.handler.Guards, guard)
 			l.lendGuard(r, cause, guard, failures)
+			lenders = append(lenders, lender{r, cause, guard, failure})
 		}
 	}
+	l.lendAcrossTables(lenders)
 	if broken != nil && l.admit(claim{"every write", "guard", "a body that is not JSON gets the answer that one got", nil, "send each a broken body"}) {
 		for _, r := range filter(l.routes, func(r *route) bool {
 			return r.handler.Bodies.Object && r.write != nil && !some(r.ok, func(c *call) bool { return c.Sent.Broken() })
@@ -93,12 +96,18 @@ func (l *learner) lendGuard(from *route, cause suspect, guard *model.Guard, fail
 		return
 	}
 	_, stale := cause.Condition.(model.Both)
+	if stale {
+		from.tool.Query = append(from.tool.Query, strings.Trim(cause.member, "_"))
+	}
 	others := filter(l.routes, func(r *route) bool {
 		return r != from && r.write != nil && r.write.Members == nil && (r.write.table == from.write.table && !r.write.Delete && !r.write.action || stale && r.write.table.Column(cause.member) != nil && r.write.target == model.PathRow)
 	})
 	others = filter(others, func(r *route) bool { return !some(l.successes(r), cause.Holds) })
 	if len(others) > 0 && l.admit(claim{from.write.table.Name, "guard", "other writes also fail if " + cause.String(), nil, "provoke the error on each of them"}) {
 		for _, r := range others {
+			if stale {
+				r.tool.Query = append(r.tool.Query, strings.Trim(cause.member, "_"))
+			}
 			if !some(failures[r], func(e example) bool { return cause.Holds(e.env) }) {
 				r.handler.Guards = append(r.handler.Guards, guard)
 			}

@@ -98,7 +98,7 @@ func (l *learner) shownLink(t *table, s *slot, kin []kinship) (child, parent pat
 	}
 	best := 0
 	for _, to := range parentPaths {
-		leaves(kin[0].child.sightings[0].object, nil, 2, false, func(from path, v value) {
+		leaves(kin[0].child.sightings[0].object, nil, 3, false, func(from path, v value) {
 			fits := isKey(v) && from[0] != t.Key && every(kin, func(k kinship) bool {
 				if to == nil {
 					return k.child.first(from).Text() == k.arg
@@ -109,7 +109,7 @@ func (l *learner) shownLink(t *table, s *slot, kin []kinship) (child, parent pat
 				return
 			}
 			score := 0
-			if name := stem(from[0]); s.table != nil && l.goesBy(s.table, name) || name == "parent" || len(s.after) > 2 && strings.HasPrefix(name, stem(s.after)) {
+			if name := stem(from[max(len(from)-2, 0)]); s.table != nil && l.goesBy(s.table, name) || name == "parent" || len(s.after) > 2 && strings.HasPrefix(name, stem(s.after)) {
 				score += 2
 			}
 			if len(args.choices) > 2 || isDistinctive(v) && (len(args.choices) > 1 || looksRandom(v.Text()) || to == nil) {

@@ -25,6 +25,9 @@ func merge(a, b *site) {
 
 // mayShare reports whether two sites of one collection can be of one table.
 func (s *site) mayShare(other *site) bool {
+	if (s.key == model.HiddenKey) != (other.key == model.HiddenKey) && len(s.sightings) > 0 && len(other.sightings) > 0 {
+		return false
+	}
 	if len(s.sightings) == 0 || len(other.sightings) == 0 || s.key == "" || other.key == "" {
 		return true
 	}

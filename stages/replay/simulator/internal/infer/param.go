@@ -147,10 +147,10 @@ func (f *listFit) meanings(name string, lines []*line) []model.Param {
 		}
 	}
 	ops := []model.Op{model.Eq, model.Contains, model.Ge, model.Le, model.Gt, model.Lt, model.StartsWith}
-	if words("end max until before to").inside(name) {
-		ops = []model.Op{model.Le, model.Lt, model.Eq, model.Contains}
-	} else if words("start min since after from").inside(name) {
-		ops = []model.Op{model.Ge, model.Gt, model.Eq, model.Contains}
+	if words("end max until before").inside(name) || name == "to" {
+		ops = []model.Op{model.Le, model.Lt}
+	} else if words("start since after").inside(name) || name == "from" || strings.HasPrefix(name, "min") {
+		ops = []model.Op{model.Ge, model.Gt}
 	}
 	for _, op := range ops {
 		for _, at := range paths {

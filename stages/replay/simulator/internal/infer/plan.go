@@ -86,7 +86,7 @@ func (l *learner) learnVariant(r *route, calls []*call) *model.Write {
 		w.Create = l.createPlan(t, r, creates)
 	}
 	upserts := w.Create != nil && r.write.target == model.PathRow && some(t.touches, func(x *touch) bool { return x.effect == updated && x.sent.Exists() })
-	if w.Members == nil && r.write.target != model.Holders && (w.Create == nil || upserts || len(having(updated)) > 0) {
+	if w.Members == nil && r.write.target != model.Holders && !w.Delete && (w.Create == nil || upserts || len(having(updated)) > 0) {
 		w.Update = l.updatePlan(t, r, having(updated))
 	}
 	w.All = r.write.target == model.NamedRows && l.admit(claim{r.String(), "write", "a call that names no rows is about all of them", nil, "make it with no keys, then list"})
@@ -157,7 +157,7 @@ func (l *learner) createRule(s *scope, r *route, column *model.Column, touches [
 		return t.unsentRule(column)
 	}
 	s.column, s.allows = name, func(a *atom) bool {
-		return a.column == "" || name != t.Key && !t.dependsOn(a.column, name) && !t.tallied[a.column] && !isClock(s.value(a, h.cases[0]))
+		return a.column == "" || name != t.Key && t.isKept(a.column) && !t.dependsOn(a.column, name) && !t.tallied[a.column] && !isClock(s.value(a, h.cases[0]))
 	}
 	found := h.solveColumn()
 	if !isLiteral(found.Expr) && !isUnexplained(found.Expr) && column.Formula == nil &&
@@ -231,7 +231,7 @@ func (l *learner) updatePlan(t *table, r *route, own []*touch) *model.Plan {
 	if !r.write.action {
 		touches = sample(filter(t.touches, func(w *touch) bool {
 			other := w.call.route.write
-			return w.effect == updated && !other.action && other.Members == nil && other.target != model.Holders
+			return w.effect == updated && other != nil && !other.action && !other.Delete && other.Members == nil && other.target != model.Holders
 		}), 16)
 	}
 	if r.tool.Method == "PUT" && !r.write.action && r.write.target != model.NamedRows || len(own) > 0 && t.Open && r.write.target == model.BodyRows && r.tool.Method == "POST" {
@@ -245,6 +245,7 @@ func (l *learner) updatePlan(t *table, r *route, own []*touch) *model.Plan {
 			plan.Sets = append(plan.Sets, model.Set{Column: column.Name, Value: x})
 		}
 	}
+	plan.Spawn = l.learnSpawn(t, r, touches)
 	return plan
 }
 
@@ -253,7 +254,7 @@ func (l *learner) updateRule(s *scope, r *route, name string, touches []*touch) 
 	h := l.ask(s, path{name}, func(i int) (value, bool) {
 		w := touches[i]
 		_, known := w.before.row.Lookup(name)
-		counts := known && w.after.sure(name) && !t.sets(w.sent, name) && (w.call.Request.Method != "PUT" || r.write.action || !model.IsBlank(w.after.row.Get(name)))
+		counts := known && w.after.sure(name) && !t.sets(w.sent, name) && (w.call.Request.Method != "PUT" || r.write.action || !model.IsBlank(w.after.row.Get(name)) || model.IsBlank(w.before.row.Get(name)))
 		changed = changed || counts && !t.same(name, w.before.row.Get(name), w.after.row.Get(name))
 		return w.after.row.Get(name), counts
 	})
@@ -269,7 +270,7 @@ func (l *learner) updateRule(s *scope, r *route, name string, touches []*touch) 
 		if field.Source == model.FromOld {
 			return !stamped && (field.Path[0] == name || r.write.action && !isClock(s.value(a, h.cases[0])))
 		}
-		return a.column == "" || !t.dependsOn(a.column, name) && t.Main.Shows(a.column) && !isClock(s.value(a, h.cases[0]))
+		return a.column == "" || !t.dependsOn(a.column, name) && t.isKept(a.column) && !isClock(s.value(a, h.cases[0]))
 	}
 	found := h.solveColumn()
 	if !found.exact || isLiteral(found.Expr) && !r.write.action && len(h.cases) < 2 {

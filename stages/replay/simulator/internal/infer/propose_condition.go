@@ -25,7 +25,7 @@ func proposeCondition(h *hole, try func(model.Expr) bool) {
 		var sides [2]*hole
 		var pattern []byte
 		for i := range sides {
-			sides[i] = &hole{scope: h.scope, at: h.at, branched: true}
+			sides[i] = &hole{scope: h.scope, at: h.at, branched: true, tested: test.of}
 		}
 		for i, at := range h.cases {
 			side := 1
@@ -65,7 +65,7 @@ func (h *hole) splits() (splits []split) {
 		}
 		_, isLookup := a.Expr.(model.Lookup)
 		field, isField := a.Expr.(model.Field)
-		if isLookup || isField && (len(field.Path) > 1 || field.Source == model.FromParent) {
+		if isLookup || isField && (len(field.Path) > 1 && !stateWords.inside(a.name) || field.Source == model.FromParent) {
 			continue
 		}
 		likely := stateWords.inside(a.name) || a.suits(h.name())

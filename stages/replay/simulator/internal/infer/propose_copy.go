@@ -72,7 +72,23 @@ func proposeConstant(h *hole, try func(model.Expr) bool) {
 
 // proposeRows suggests the rows that the call is about, where the answer shows them.
 func proposeRows(h *hole, try func(model.Expr) bool) {
-	if e := h.examples[h.cases[0]]; e.rows != nil && h.wants[0].Exists() && h.wants[0].Same(e.payload) {
-		try(solvedParts{e.rows})
+	for i, at := range h.cases {
+		if e := h.examples[at]; !h.wants[i].Exists() || !h.wants[i].Same(e.payload) && (i == 0 || !h.wants[i].Same(e.call.payload)) && e.rows != nil || i == 0 && e.rows == nil {
+			return
+		}
+	}
+	try(solvedParts{h.examples[h.cases[0]].rows})
+}
+
+// proposeSamePlace suggests what the main view shows in this place, or what the row had here before.
+func proposeSamePlace(h *hole, try func(model.Expr) bool) {
+	if h.table == nil || len(h.at) < 2 {
+		return
+	}
+	if base := label(h.at[0]); base != h.at[0] && !h.table.dependsOn(base, h.at[0]) && try(model.Field{Path: append(path{base}, h.at[1:]...)}) {
+		return
+	}
+	if old := (model.Field{Source: model.FromOld, Path: h.at}); h.examples[h.cases[0]].env.Old != nil && !try(old) && h.allOfKind(jsonview.Number) {
+		try(model.Apply{Function: model.PlusOne, To: old})
 	}
 }

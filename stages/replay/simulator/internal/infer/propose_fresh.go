@@ -74,6 +74,15 @@ func proposeSequence(h *hole, try func(model.Expr) bool) {
 	for _, r := range filter(t.Parents, func(r *model.Relation) bool { return t.linked[r.From[0]] }) {
 		withins = append(withins, r.From)
 	}
+	holders := map[string]*entity{}
+	if some(t.sampled, func(v *version) bool {
+		number := v.row.Get(h.column).Raw()
+		other := holders[number]
+		holders[number] = v.entity
+		return other != nil && other != v.entity && other.capture == v.entity.capture
+	}) {
+		withins = withins[1:] // numbers repeat, so each parent has its own
+	}
 	isID := h.column == t.Key || idWords.has(h.column)
 	for _, next.Within = range withins {
 		if follows := h.follows(next); follows && (len(h.support()) > 1 && !h.isConstant() || isID || keyRank(h.column) < otherRank || words("position order sort seq").inside(h.column)) && try(next) {
@@ -117,7 +126,7 @@ var revisionPattern = regexp.MustCompile(`^[0-9]{1,6}-[0-9a-zA-Z]{8,}$`)
 // proposeToken suggests a random value where each example has its own, and no other row shares it.
 func proposeToken(h *hole, try func(model.Expr) bool) {
 	want := h.wants[0]
-	if !h.fresh || !every(h.wants, isKey) || len(h.wants) > 1 && h.isConstant() && h.table != nil {
+	if !h.fresh || !every(h.wants, isKey) || h.table == nil && strings.Contains(want.Text(), "?") || len(h.wants) > 1 && h.isConstant() && h.table != nil {
 		return
 	}
 	if revisionPattern.MatchString(want.Text()) {

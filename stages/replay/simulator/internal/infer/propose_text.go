@@ -52,7 +52,7 @@ func (h *hole) pieces() (pieces []piece) {
 	folded := strings.ToLower(h.wants[pivot].Text())
 	for _, a := range h.usable() {
 		v := h.value(a, h.cases[pivot])
-		if !isKey(v) || isClock(v) || !h.varies(a) && (!a.telling || v.Kind() == jsonview.String && len(v.Text()) < 2) {
+		if !isKey(v) || isClock(v) || h.keyOnly && (h.table == nil || a.column != h.table.Key) || !h.varies(a) && (!a.telling && a != h.tested && !a.suits(h.name()) || v.Kind() == jsonview.String && len(v.Text()) < 2) {
 			continue
 		}
 		if !strings.Contains(folded, strings.ToLower(v.Text()[:1])) && v.Text()[0] < 0x80 {
@@ -161,4 +161,12 @@ func leadingWord(text string) string {
 		end++
 	}
 	return text[:end]
+}
+
+// proposeKeyText suggests, for one side of a condition, a text that depends on nothing but the row's key.
+func proposeKeyText(h *hole, try func(model.Expr) bool) {
+	if narrow := *h; h.branched && h.table != nil && h.tested == nil {
+		narrow.keyOnly = true
+		proposeText(&narrow, try)
+	}
 }

@@ -20,6 +20,11 @@ func (l *learner) findRelations() {
 			t.IDs = []path{{key}}
 		}
 	}
+	for _, s := range l.slots {
+		if s.table != nil && !some(s.table.IDs, func(p path) bool { return p[0] == s.by }) {
+			s.table.IDs = append(s.table.IDs, path{s.by})
+		}
+	}
 	for _, t := range l.tables {
 		for _, column := range filter(t.Columns, func(c *model.Column) bool { return c.Name != t.Key && c.Name == label(c.Name) }) {
 			if view := column.Embeds; view == nil {
@@ -27,11 +32,6 @@ func (l *learner) findRelations() {
 			} else if !t.holdsItself(column) {
 				relate(t, l.of[view.Table], path{column.Name, view.Key}, path{view.Table.Key})
 			}
-		}
-	}
-	for _, s := range l.slots {
-		if s.table != nil && !some(s.table.IDs, func(p path) bool { return p[0] == s.by }) {
-			s.table.IDs = append(s.table.IDs, path{s.by})
 		}
 	}
 	for _, t := range l.tables {
@@ -72,12 +72,15 @@ func (l *learner) findReference(t *table, column string, random map[string]*tabl
 		candidates = append(candidates, random[keys[0]])
 	}
 	plural := model.Singular(model.Fold(column)) != model.Fold(column)
+	var to path
 	parent := first(candidates, func(p *table) bool {
-		known := len(filter(keys, func(key string) bool { return len(p.having(p.Key, key)) > 0 }))
-		return !p.Document && !p.scoped && (!plural || t.kindOf(column) == jsonview.Array) && 4*known >= 3*len(keys) && (len(keys) > 0 || p == t)
+		to = first(append([]path{{p.Key}}, p.IDs...), func(id path) bool {
+			return 4*len(filter(keys, func(key string) bool { return len(p.having(id[0], key)) > 0 })) >= 3*len(keys)
+		})
+		return to != nil && !p.Document && !p.scoped && (!plural || t.kindOf(column) == jsonview.Array) && (len(keys) > 0 || p == t)
 	})
 	if parent != nil && l.admit(claim{t.Name, "reference", column + " names one of " + parent.Name, support, "give it another value"}) {
-		relate(t, parent, path{column}, path{parent.Key})
+		relate(t, parent, path{column}, to)
 	}
 }
 

@@ -68,6 +68,7 @@ func (l *learner) writeReply(r *route, calls []*call, plan *model.Plan) *model.R
 		return nil
 	}
 	w := r.write
+	calls = preferring(calls, func(c *call) bool { return w.At.In(c.Sent.JSON).Kind() != jsonview.Array })
 	many := w.Members != nil && r.lists || w.target == model.NamedRows || w.target == model.Listed || w.target == model.BodyRows && w.At.In(calls[0].Sent.JSON).Kind() == jsonview.Array
 	examples := l.replyExamples(w, calls, many)
 	s := newScope(examples, func(s *scope, env *model.Env) {

@@ -60,6 +60,9 @@ func (r *route) last() *slot { return r.parts[len(r.parts)-1].slot }
 
 // noun returns the last literal that has a letter.
 func (r *route) noun() string {
+	if n := len(r.parts); n > 2 && r.parts[n-1].slot != nil && r.parts[n-2].slot == nil && !strings.HasSuffix(r.parts[n-2].literal, "s") && strings.HasSuffix(r.parts[n-3].literal, "s") && r.parts[n-3].literal != "items" && r.parts[n-1].slot.format == "" {
+		return r.parts[n-3].literal // as in /repos/alice/{name}
+	}
 	for _, p := range slices.Backward(r.parts) {
 		if p.slot == nil && model.Fold(p.literal) != "" {
 			return p.literal

@@ -113,10 +113,11 @@ func (f *routeFinder) markKeys(branches []*branch, depth int, above []*call, s *
 		b.isKey = b.isKey || echoes.votes[field] > 1 || idWords.has(field) || nameWords.has(field) && depth > 0
 	}
 	for b, field := range inside {
-		b.isKey = b.isKey || inner.votes[field] > 1 || f.literals[stem(field)] && depth > 1
+		b.isKey = b.isKey || inner.votes[field] > 1 || echoes.votes[field] > 0 || f.literals[stem(field)] && depth > 1
 	}
 	echo, _ := echoes.winner()
-	s.field = cmp.Or(s.field, echo, markListed(undecided, above))
+	within, _ := inner.winner()
+	s.field = cmp.Or(s.field, echo, markListed(undecided, above), within)
 	if some(branches, func(b *branch) bool { return b.isKey }) || s.rest {
 		markLikeKeys(branches, depth)
 	}
@@ -145,9 +146,9 @@ func (b *branch) innerEcho() string {
 	if b.isKey || b.text == "" {
 		return ""
 	}
-	for _, c := range sample(b.calls, 4) {
+	for _, c := range sample(filter(b.calls, func(c *call) bool { return c.succeeded() && c.Response.JSON.First().Exists() }), 4) {
 		for name, v := range firstObject(c.Response.JSON).Members() {
-			if c.succeeded() && v.Kind() == jsonview.String && v.Text() == b.text && !typeWords.has(name) {
+			if v.Kind() == jsonview.String && v.Text() == b.text && !typeWords.has(name) {
 				return name
 			}
 		}

@@ -1,6 +1,8 @@
 package infer
 
 import (
+	"cmp"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -52,6 +54,8 @@ func (s *sighting) key() string {
 	switch {
 	case s.site.document:
 		return model.DocumentKey(s.call.Sent.Args)
+	case s.site.key == model.HiddenKey:
+		return fmt.Sprintf("%032x", s.object.Hash()) // a row with no key is known by all that it holds
 	case s.site.key == "":
 		return s.call.Sent.Args[len(s.call.Args)-1]
 	}
@@ -91,7 +95,9 @@ func sameNames(a, b value) bool {
 }
 
 func (l *learner) findSites() {
-	for _, r := range l.routes {
+	routes := slices.Clone(l.routes)
+	slices.SortStableFunc(routes, func(a, b *route) int { return len(b.parts) - len(a.parts) })
+	for _, r := range preferring(routes, func(r *route) bool { return r.last() != nil }) {
 		answered := filter(r.ok, func(c *call) bool { return c.Response.JSON.Kind() >= jsonview.Array })
 		if len(answered) == 0 || r.isRPC() || r.tool.Method == "HEAD" || r.tool.Method == "OPTIONS" {
 			continue
@@ -104,7 +110,7 @@ func (l *learner) findSites() {
 			}
 			s := r.siteFor(c, key, document)
 			for _, object := range objectsIn(c.payload) {
-				if object.Kind() == jsonview.Object && (key == "" && !r.lists || isKey(object.Get(key))) {
+				if object.Kind() == jsonview.Object && (key == "" && !r.lists || key == model.HiddenKey || isKey(object.Get(key)) || object.Get(key).Raw() == `""`) {
 					c.shown = append(c.shown, s.add(c, object))
 				}
 			}
@@ -155,11 +161,17 @@ func (l *learner) locate(r *route, answered []*call) (key string, document bool)
 			places.add(at.Pointer())
 		}
 	}
-	if item := l.slotAt[r.collection]; item != nil {
-		preferred = item.field
+	for item := l.slotAt[r.collection]; item != nil; item = l.slotAt[item.collection+item.segment()] {
+		preferred = cmp.Or(item.field, preferred)
 	}
 	if place, votes := places.winner(); 2*votes > len(examples) || votes > 0 && r.handler.Reads {
-		key = r.placeRows(answered, paths[place], preferred, false)
+		r.lists = true
+		if key = r.placeRows(answered, paths[place], preferred, false); key == "" && r.handler.Reads {
+			key = l.keyOfLike(examples)
+		}
+		if key == "" && r.tool.Method == "GET" && every(examples, func(c *call) bool { return c.at == nil }) && some(examples, func(c *call) bool { return c.payload.First().Exists() }) {
+			key = model.HiddenKey
+		}
 		if r.lists = key != "" || every(examples, func(c *call) bool { return !c.payload.First().Exists() }); r.lists {
 			return key, false
 		}
@@ -169,7 +181,7 @@ func (l *learner) locate(r *route, answered []*call) (key string, document bool)
 		key = ""
 	}
 	for _, c := range answered {
-		if key == "" && r.tool.Method != "GET" || c.payload.Kind() != jsonview.Object {
+		if key == "" && r.tool.Method != "GET" || c.payload.Kind() != jsonview.Object && r.handler.Reads {
 			c.payload = value{}
 		}
 	}
@@ -201,7 +213,15 @@ func (r *route) locateItem(examples []*call) (at path, field string) {
 func (r *route) placeRows(answered []*call, at path, preferred string, echoed bool) string {
 	var keys ballot[string]
 	for _, c := range answered {
-		if c.at, c.payload = at, at.In(c.Response.JSON); c.payload.Kind() < jsonview.Array {
+		c.at = at
+		if place, fields := findEcho(c.Response.JSON, strings.Join(c.Sent.Args[max(len(c.Args)-1, 0):], "")); echoed && fields != nil {
+			c.at = place
+		} else if !echoed && r.handler.Reads && !at.In(c.Response.JSON).Exists() || at == nil && r.lists && c.Response.JSON.Kind() == jsonview.Object {
+			if place, list := findList(c.Response.JSON, r.noun()); list.Exists() {
+				c.at = place
+			}
+		}
+		if c.payload = c.at.In(c.Response.JSON); c.payload.Kind() < jsonview.Array {
 			c.payload = value{}
 		}
 	}
@@ -243,4 +263,17 @@ func (r *route) findShapers(answered []*call, key string) (shapers []string) {
 		}
 	}
 	return shapers
+}
+
+// keyOfLike returns the key of an item that has the same members as some lists' rows, or "".
+func (l *learner) keyOfLike(lists []*call) string {
+	c := first(lists, func(c *call) bool { return c.payload.First().Exists() })
+	for _, r := range filter(sample(l.routes, 256), func(r *route) bool {
+		return c != nil && len(r.sites) > 0 && r.sites[0].isItem() && len(r.sites[0].sightings) > 0
+	}) {
+		if item, row := r.sites[0].sightings[0].object, c.payload.First(); row.Get(r.sites[0].key).Exists() && 5*sharedNames(row, item) >= 4*row.Len() {
+			return r.sites[0].key
+		}
+	}
+	return ""
 }

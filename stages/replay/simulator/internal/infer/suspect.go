@@ -139,9 +139,10 @@ func choicesIn(known []value, text, refused string) (choices []string) {
 	if len(choices) > 6 || 2*len(choices) > len(known) {
 		return nil
 	}
-	if some(choices, func(choice string) bool { return strings.Contains(text, strings.ToLower(choice)) }) {
-		for _, word := range nameWord.FindAllString(text, 64) {
-			if word != strings.ToLower(refused) {
+	for _, listed := range wordSeries.FindAllString(text, 8) {
+		series := nameWord.FindAllString(listed, 64)
+		for _, word := range series {
+			if word != strings.ToLower(refused) && word != "and" && word != "or" && some(choices, func(choice string) bool { return slices.Contains(series, choice) }) {
 				choices = appendNew(choices, word)
 			}
 		}
@@ -160,3 +161,6 @@ func unlike(known []value) func(value) bool {
 	})
 	return func(v value) bool { return shape != nil && !model.IsBlank(v) && !shape.MatchString(v.Text()) }
 }
+
+// wordSeries finds words that are joined by commas, as the choices in an error's text are.
+var wordSeries = regexp.MustCompile(`[\w-]+([\\"']*, (and |or )?[\\"']*[\w-]+)+([\\"']* (and|or) [\\"']*[\w-]+)?`)

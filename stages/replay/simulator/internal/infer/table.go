@@ -46,11 +46,15 @@ func (l *learner) findTables() {
 			sites = append(sites, s)
 			merge(r.sites[0], s)
 		}
-		if len(r.sites) == 0 || r.sites[0].document || r.lists && r.last() != nil && r.handler.Reads {
+		if len(r.sites) == 0 || r.sites[0].document {
 			continue
 		}
-		if other := home[r.collection]; other == nil {
-			home[r.collection] = r.sites[0]
+		collection := r.collection
+		if r.lists && r.handler.Reads {
+			collection = r.path
+		}
+		if other := home[collection]; other == nil {
+			home[collection] = r.sites[0]
 		} else if r.sites[0].mayShare(other) {
 			merge(other, r.sites[0])
 		}

@@ -1,6 +1,7 @@
 package infer
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
@@ -59,11 +60,15 @@ func (l *learner) learnTally(t *table, at path, r *model.Relation, seen []*sight
 	name := model.Fold(at.String())
 	named := strings.Contains(name, stem(child.Name)) || name == "count"
 	candidates := [][]model.Term{nil}
-	for _, term := range preferring(child.categories, func(term model.Term) bool { return strings.Contains(name, model.Fold(term.Values[0])) }) {
-		if candidates = append(candidates, []model.Term{term}); strings.Contains(name, model.Fold(term.Values[0])) {
-			candidates[0], candidates[len(candidates)-1] = candidates[len(candidates)-1], candidates[0]
-		}
+	for _, term := range child.categories {
+		candidates = append(candidates, []model.Term{term})
 	}
+	candidates = preferring(candidates, func(terms []model.Term) bool {
+		return terms != nil && (strings.Contains(name, model.Fold(terms[0].Values[0])) ||
+			some(child.Tallies, func(other *model.Tally) bool {
+				return slices.Equal(other.Path, at) && fmt.Sprint(other.Terms) == fmt.Sprint(terms)
+			}))
+	})
 	for _, terms := range candidates {
 		tally := &model.Tally{Relation: r, Path: at, Terms: terms}
 		support, distinct := l.checkTally(tally, seen)

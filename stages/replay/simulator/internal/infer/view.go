@@ -29,6 +29,7 @@ func (l *learner) findViews() {
 				always := s.shown[name] == min(len(s.sightings), surveyed)
 				s.view.Members = append(s.view.Members, model.Member{Name: name, Column: t.AddColumn(s.column[name]), Always: always})
 			}
+			s.addOptional(placed)
 			if same := first(placed, func(other *site) bool { return sameView(other.view, s.view) }); same != nil {
 				s.view = same.view
 			}
@@ -130,4 +131,18 @@ func (s *site) chooseColumn(name string, placed []*site, agreed, clashed map[riv
 		return best
 	}
 	return name + "#" + strconv.Itoa(len(columns)+1)
+}
+
+// addOptional gives a route's view the members that only some rows have, if it never showed a row that has one.
+func (s *site) addOptional(placed []*site) {
+	for _, other := range filter(placed, func(other *site) bool {
+		return s.route != nil && !s.implied && other.reads() && other.variant == "" && other.key == s.key
+	}) {
+		for _, m := range other.view.Members {
+			if !m.Always && !some(s.view.Members, func(own model.Member) bool { return own.Name == m.Name }) &&
+				!some(sample(s.sightings, 64), func(seen *sighting) bool { return seen.entity.first(path{m.Name}).Exists() }) {
+				s.view.Members = append(s.view.Members, m)
+			}
+		}
+	}
 }

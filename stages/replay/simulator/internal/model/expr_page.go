@@ -155,6 +155,9 @@ func (NextCursor) Eval(e *Env) Value {
 	if e.Page == nil || !e.Page.more() {
 		return Null
 	}
+	if e.Hint.Kind() == jsonview.String {
+		return e.Hint
+	}
 	return Str(e.State.cursorAt(e.Page, e.Page.Offset+len(e.Page.Rows)))
 }
 
@@ -210,6 +213,10 @@ func (u PageURL) Eval(e *Env) Value {
 		pairs = slices.DeleteFunc(pairs, func(p evidence.QueryPair) bool { return p.Name == u.Param })
 	case role == PageRole:
 		set(u.Param, strconv.Itoa(offset/size+p.List.FirstPage))
+	case role == CursorRole && strings.Contains(e.Hint.Text(), u.Param+"="):
+		_, hinted, _ := strings.Cut(e.Hint.Text(), "?")
+		token, _ := (&Request{Pairs: evidence.ParseQuery(hinted)}).Param(u.Param)
+		set(u.Param, token)
 	case role == CursorRole:
 		set(u.Param, e.State.cursorAt(p, offset))
 	case role == AfterRole:

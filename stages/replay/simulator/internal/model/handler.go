@@ -76,7 +76,7 @@ type Step struct {
 	Missing *Reply
 }
 
-// A Guard gives an error answer when its test holds.
+// A Guard gives an error answer when its test holds. With no Reply, it refuses the call.
 type Guard struct {
 	Test  Condition
 	Reply *Reply

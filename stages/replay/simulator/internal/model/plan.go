@@ -152,6 +152,7 @@ func (c *call) spawn(plan *Plan, row, old *Row) *Row {
 	row = c.State.Row(row.Table, row.Key)
 	env.Row, env.Old = row.Draft(), old
 	assign(&env, plan.Spawn.After, nil, c.recordedRow(row.Table, row.Key))
+	c.State.derive(row, env.Row, nil, nil)
 	return c.State.commit(row, env.Row)
 }
 
@@ -193,6 +194,11 @@ func (s *State) commit(old, draft *Row) *Row {
 	row := s.bake(draft)
 	s.put(t, row.Key, row)
 	s.tally(t, old, row)
+	for _, r := range t.Children {
+		if old != nil && slices.ContainsFunc(r.Reads, func(column string) bool { return old.Get(column).Raw() != row.Get(column).Raw() }) {
+			s.feed(r, row)
+		}
+	}
 	return s.Row(t, row.Key)
 }
 
@@ -281,5 +287,17 @@ func (s *State) remove(row *Row, depth int) {
 			}
 			s.setColumn(child, r.From[0], cleared)
 		}
+	}
+}
+
+// feed recomputes what a parent's children show of it.
+func (s *State) feed(r *Relation, parent *Row) {
+	children, _ := s.Select(&Selection{Table: r.Child, Terms: []Term{Equals(r.From, parent.Texts(r.To)...)}, Limit: NoLimit})
+	for _, child := range children {
+		draft := child.Draft()
+		for _, column := range r.Feeds {
+			draft.Set(column.Name, column.Formula.Eval(&Env{State: s, Row: draft}))
+		}
+		s.put(r.Child, child.Key, s.bake(draft))
 	}
 }

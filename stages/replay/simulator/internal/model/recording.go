@@ -72,7 +72,7 @@ func (h *Handler) sameCall(request *Request, epoch int) *Recording {
 // earliest wins a tie. It is exact if it has them all.
 func (h *Handler) nearest(request *Request) (best *Recording, exact bool) {
 	const maxRanked, pathWeight = 512, 1 << 16
-	if line := h.lines[request.Line()]; len(line) > 0 {
+	if line := h.lines[request.Line()]; len(line) > 0 && line[0].Status < 400 {
 		return line[0], true
 	}
 	bestScore := -1

@@ -80,6 +80,10 @@ func (r *Request) Line() string {
 
 // SameBody reports whether two requests sent one body, member order aside.
 func (r *Request) SameBody(other *Request) bool {
+	if operation := r.Operation(); operation.Name != "" && operation == other.Operation() {
+		// The text of a query and the id of a call vary between clients.
+		return sameArguments(r.JSON.Get("variables"), other.JSON.Get("variables")) && sameArguments(r.JSON.Get("params"), other.JSON.Get("params"))
+	}
 	if r.JSON.Exists() || other.JSON.Exists() {
 		return jsonview.Equal(r.JSON, other.JSON)
 	}
@@ -129,3 +133,5 @@ func writeForm(b *jsonview.Builder, pairs []evidence.QueryPair, depth int) {
 	}
 	b.End()
 }
+
+func sameArguments(a, b jsonview.Value) bool { return jsonview.Equal(a, b) || IsBlank(a) && IsBlank(b) }

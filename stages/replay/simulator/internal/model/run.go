@@ -132,6 +132,9 @@ func (s *State) Subject(h *Handler, request *Request, found []*Row) (row, parent
 func (c *call) guard(early bool) (Result, bool) {
 	for _, guard := range c.handler.Guards {
 		if guard.Early == early && guard.Test.Holds(&c.Env) {
+			if guard.Reply == nil {
+				return Decline(step.Refused, guard.Test.String()+", which no recorded call tried"), true
+			}
 			result := c.reply(guard.Reply, "missing")
 			result.Source = step.FromMissing
 			return result, true

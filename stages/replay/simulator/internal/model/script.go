@@ -11,6 +11,14 @@ import (
 // While a session has made only the capture's own writes, in order, its state is one that was recorded, and a call
 // that was recorded in that state gets its recording. Every other call is answered by the rules.
 func (s *State) Run(h *Handler, request *Request) Result {
+	result := s.run(h, request)
+	if id := request.JSON.Get("id"); h.Table == nil && id.Exists() && result.Body.JSON.Get("jsonrpc").Exists() {
+		result.Body = bodyOf(Path{"id"}.Replace(result.Body.JSON, id), &result.Body) // JSON-RPC gives a call's id back
+	}
+	return result
+}
+
+func (s *State) run(h *Handler, request *Request) Result {
 	if h.Withheld != "" {
 		return Decline(step.NotServed, h.Withheld)
 	}

@@ -73,6 +73,9 @@ type Relation struct {
 	Dangling Dangling
 	// Blank replaces a reference that is cleared.
 	Blank Value
+	// Feeds holds the child's columns whose formulas read the parent, and Reads the parent's columns that they read.
+	Feeds []*Column
+	Reads []string
 }
 
 // Dangling says what becomes of a child whose parent is deleted.

@@ -1,0 +1,51 @@
+package infer
+
+import (
+	"slices"
+
+	"github.com/fidelity/fidelity/stages/replay/simulator/internal/model"
+)
+
+// learnSpawn finds a child row that updates add, such as a revision, and what the updated row then shows of it.
+func (l *learner) learnSpawn(t *table, r *route, updates []*touch) *model.Spawn {
+	var births, causes []*touch
+	for _, w := range updates {
+		for _, change := range filter(w.call.changes, func(c model.Change) bool { return c.Born && c.Table != t.Table }) {
+			child := l.of[change.Table].byKey[entityKey{w.call.Capture, change.Key}]
+			if slices.Contains(child.under, w.entity) && (births == nil || births[0].entity.table == child.table) {
+				births, causes = append(births, &touch{call: w.call, entity: child, effect: created, after: child.versions[0]}), append(causes, w)
+			}
+		}
+	}
+	var support []*call
+	for _, w := range causes {
+		support = appendNew(support, w.call)
+	}
+	if len(support) < 2 || len(support) < len(births) || !l.admit(claim{r.String(), "side effect", "each update adds one of " + births[0].entity.table.Name, support, ""}) {
+		return nil
+	}
+	child := births[0].entity.table
+	spawn := &model.Spawn{Table: child.Table, Plan: l.createPlan(child, r, births)}
+	examples := l.writeExamples(causes)
+	for i, e := range examples {
+		e.env.Child = births[i].after.row
+	}
+	s := newScope(examples, func(s *scope, env *model.Env) {
+		s.addRow(model.FromChild, env.Child)
+		s.addRow(model.FromRow, env.Row)
+	})
+	s.table = t
+	for _, column := range filter(t.Derived, func(c *model.Column) bool { return t.Main.Shows(c.Name) && uses(c.Formula, isUnexplained) }) {
+		s.column, s.allows = column.Name, func(a *atom) bool { return a.column == "" && a.telling || a.column == t.Key }
+		h := l.ask(s, path{column.Name}, func(i int) (value, bool) {
+			return causes[i].after.row.Get(column.Name), causes[i].after.sure(column.Name)
+		})
+		if len(h.cases) == 0 {
+			continue
+		}
+		if found := h.solve(); found.exact {
+			spawn.After = append(spawn.After, model.Set{Column: column.Name, Value: patch(column.Formula, found.Expr)})
+		}
+	}
+	return spawn
+}
