@@ -128,7 +128,9 @@ func (l *learner) learnFormula(t *table, s *scope, column *model.Column, version
 		column.Fill, column.Live, column.Embeds = found.Expr, true, nil
 		return
 	}
-	column.Fill = found.Expr
+	if column.Fill = found.Expr; !found.exact && !h.allOfKind(jsonview.Object) && !usesSource(found.Expr, model.FromRow) && isDistinctive(h.wants[h.pivot()]) && !clock {
+		column.Fill = model.Unexplained{Const: model.Const{Value: emptyLike(h.wants[h.pivot()])}} // never another row's content
+	}
 	if base := (model.Field{Path: path{label(name)}}); label(name) != name && (!usesSource(found.Expr, model.FromRow) || isUnexplained(found.Expr)) && t.kindOf(label(name)) == h.wants[h.pivot()].Kind() && (!h.isConstant() || !model.IsBlank(h.wants[0]) && h.wants[0].Kind() != jsonview.Bool && len(h.cases) < 3 && !clock) {
 		column.Fill = base
 	}
@@ -231,4 +233,14 @@ func blankOf(values []value) value {
 // isKept reports whether a column is sure to be up to date in a row that was just written.
 func (t *table) isKept(column string) bool {
 	return t.Main.Shows(column) || model.IsHidden(column) || t.Column(column) != nil && t.Column(column).Formula != nil
+}
+
+func emptyLike(v value) value {
+	switch v.Kind() {
+	case jsonview.Array:
+		return model.EmptyArray
+	case jsonview.String:
+		return model.Str("")
+	}
+	return model.Null
 }

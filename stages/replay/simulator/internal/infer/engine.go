@@ -158,3 +158,21 @@ func isUnexplained(x model.Expr) bool {
 	_, ok := x.(model.Unexplained)
 	return ok
 }
+
+// isOwn reports whether the examples have one telling value that no other row holds. It then cannot be a constant, so
+// even a value that does not vary may explain it.
+func (h *hole) isOwn() bool {
+	if h.table == nil || !h.isConstant() || h.wants[0].Kind() != jsonview.String || !isDistinctive(h.wants[0]) {
+		return false
+	}
+	var holders []*entity
+	others := 0
+	for _, v := range h.table.sampled {
+		if held := v.row.At(h.at); jsonview.Equal(held, h.wants[0]) {
+			holders = appendNew(holders, v.entity)
+		} else if !model.IsBlank(held) {
+			others++
+		}
+	}
+	return len(holders) < 2 && others > 1 && !some(h.table.categories, func(term model.Term) bool { return slices.Equal(term.Paths[0], h.at) })
+}

@@ -1,6 +1,7 @@
 package infer
 
 import (
+	"regexp"
 	"strings"
 
 	"github.com/fidelity/fidelity/evidence/jsonview"
@@ -115,6 +116,9 @@ func (l *learner) learnInput(s *scope, member string, column *model.Column, touc
 	if _, plain := found.Expr.(model.Field); plain && t.orderOf(column) != nil && column.Embeds == nil && len(filter(t.values(path{name}), func(v value) bool { return v.Len() > 1 })) > 4 {
 		found.Expr = model.Apply{Function: model.Sorted, To: found.Expr}
 	}
+	if _, plain := found.Expr.(model.Field); plain && t.decimals(name) != nil {
+		found.Expr = model.Apply{Function: t.decimals(name), To: found.Expr}
+	}
 	if !l.admit(claim{t.Name, found.hypothesis, "a write sets " + name + " to " + found.String(), h.support(), "send another " + member + ", then read the entity"}) {
 		return nil
 	}
@@ -171,4 +175,23 @@ func (t *table) addOpenInputs() {
 			t.Inputs[member] = []model.Set{{Column: name, Value: t.echo(member, column)}}
 		}
 	}
+}
+
+var decimalPattern = regexp.MustCompile(`^"-?[0-9]+\.([0-9]{2,})"$`)
+
+// decimals returns the function that writes a number as a column's strings do, if they all have as many decimals.
+func (t *table) decimals(column string) *model.Function {
+	var widths ballot[int]
+	values := t.values(path{column})
+	for _, v := range values {
+		match := decimalPattern.FindStringSubmatch(v.Raw())
+		if match == nil {
+			return nil
+		}
+		widths.add(len(match[1]))
+	}
+	if len(values) < 3 || len(widths.choices) != 1 || t.Open {
+		return nil
+	}
+	return model.Decimal(widths.choices[0])
 }

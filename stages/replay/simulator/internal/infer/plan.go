@@ -22,6 +22,32 @@ func (l *learner) learnWrites() {
 			h.Withheld = "unconfirmed: no later read bears the write out at the grade " + l.Trust.String()
 		}
 	}
+	l.shareWriteHabits()
+}
+
+// shareWriteHabits gives writes what only others of their kind were seen to do: the answer to an update where a call
+// may create or update, and the member that turns an update into a delete.
+func (l *learner) shareWriteHabits() {
+	var writes []*model.Write
+	var updatedReply *model.Reply
+	flag := ""
+	for _, r := range filter(l.routes, func(r *route) bool { return r.write != nil && r.handler.Writes[""] != nil }) {
+		w := r.handler.Writes[""]
+		if w.Created != nil && w.Reply != w.Created && w.Reply.Body == nil && w.Created.Body == nil {
+			updatedReply = w.Reply
+		}
+		if flag = cmp.Or(flag, w.DeleteFlag); w.Update != nil && !r.write.action {
+			writes = append(writes, w)
+		}
+	}
+	if updatedReply == nil && flag == "" || !l.admit(claim{"every write", "write", "updates behave as others of their kind do", nil, "update one of each kind"}) {
+		return
+	}
+	for _, w := range writes {
+		if w.DeleteFlag = flag; updatedReply != nil && w.Reply == w.Created && w.Created.Body == nil {
+			w.Reply = updatedReply
+		}
+	}
 }
 
 // replayWrite decides on a write whose effect the capture does not show. It is replayed for equal requests if reads
@@ -85,7 +111,8 @@ func (l *learner) learnVariant(r *route, calls []*call) *model.Write {
 	if creates := having(created); len(creates) > 0 {
 		w.Create = l.createPlan(t, r, creates)
 	}
-	upserts := w.Create != nil && r.write.target == model.PathRow && some(t.touches, func(x *touch) bool { return x.effect == updated && x.sent.Exists() })
+	upserts := w.Create != nil && r.write.target == model.PathRow && len(having(updated)) == 0 &&
+		l.admit(claim{r.String(), "write", "a call for an entity that exists updates it", nil, "make the call twice, with other values"})
 	if w.Members == nil && r.write.target != model.Holders && !w.Delete && (w.Create == nil || upserts || len(having(updated)) > 0) {
 		w.Update = l.updatePlan(t, r, having(updated))
 	}
@@ -227,12 +254,13 @@ func partOf(whole model.Expr, name string, index int) model.Expr {
 
 // updatePlan learns what an update changes besides what it sends. A table's plain updates share their examples.
 func (l *learner) updatePlan(t *table, r *route, own []*touch) *model.Plan {
-	plan, touches := &model.Plan{}, own
-	if !r.write.action {
-		touches = sample(filter(t.touches, func(w *touch) bool {
-			other := w.call.route.write
-			return w.effect == updated && other != nil && !other.action && !other.Delete && other.Members == nil && other.target != model.Holders
-		}), 16)
+	plain := sample(filter(t.touches, func(w *touch) bool {
+		other := w.call.route.write
+		return w.effect == updated && other != nil && !other.action && !other.Delete && other.Members == nil && other.target != model.Holders
+	}), 16)
+	plan, touches := &model.Plan{}, plain
+	if r.write.action {
+		touches, plan.Below = own, l.learnBelow(t, r, own)
 	}
 	if r.tool.Method == "PUT" && !r.write.action && r.write.target != model.NamedRows || len(own) > 0 && t.Open && r.write.target == model.BodyRows && r.tool.Method == "POST" {
 		l.learnReplace(t, r, plan, own)
@@ -245,7 +273,9 @@ func (l *learner) updatePlan(t *table, r *route, own []*touch) *model.Plan {
 			plan.Sets = append(plan.Sets, model.Set{Column: column.Name, Value: x})
 		}
 	}
-	plan.Spawn = l.learnSpawn(t, r, touches)
+	if plan.Spawn = l.learnSpawn(t, r, touches); plan.Spawn == nil && r.write.action && some(own, t.changesUnexplained) {
+		plan.Spawn = l.learnSpawn(t, r, plain)
+	}
 	return plan
 }
 

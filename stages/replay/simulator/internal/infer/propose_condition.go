@@ -21,7 +21,7 @@ func proposeCondition(h *hole, try func(model.Expr) bool) {
 		return
 	}
 	tried := map[string]bool{}
-	for _, test := range preferring(h.splits(), func(s split) bool { return s.likely }) {
+	for _, test := range preferring(preferring(h.splits(), split.isSent), func(s split) bool { return s.likely }) {
 		var sides [2]*hole
 		var pattern []byte
 		for i := range sides {
@@ -85,3 +85,6 @@ func (h *hole) splits() (splits []split) {
 	}
 	return splits
 }
+
+// isSent reports whether a test is of what the call sent, which is the likeliest cause of a change.
+func (s split) isSent() bool { return s.of != nil && usesSource(s.of.Expr, model.FromSent) }

@@ -50,9 +50,11 @@ func isLiteral(x model.Expr) bool {
 func (h *hole) pieces() (pieces []piece) {
 	pivot := h.pivot()
 	folded := strings.ToLower(h.wants[pivot].Text())
+	own := h.isOwn()
 	for _, a := range h.usable() {
 		v := h.value(a, h.cases[pivot])
-		if !isKey(v) || isClock(v) || h.keyOnly && (h.table == nil || a.column != h.table.Key) || !h.varies(a) && (!a.telling && a != h.tested && !a.suits(h.name()) || v.Kind() == jsonview.String && len(v.Text()) < 2) {
+		likely := a.telling || a == h.tested || a.suits(h.name()) || own && a.column != "" && isDistinctive(v)
+		if !isKey(v) || isClock(v) || h.keyOnly && (h.table == nil || a.column != h.table.Key) || !h.varies(a) && (!likely || v.Kind() == jsonview.String && len(v.Text()) < 2) {
 			continue
 		}
 		if !strings.Contains(folded, strings.ToLower(v.Text()[:1])) && v.Text()[0] < 0x80 {

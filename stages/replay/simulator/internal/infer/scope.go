@@ -82,7 +82,7 @@ func (h *hole) varies(a *atom) bool {
 }
 
 func (a *atom) suits(name string) bool {
-	return name != "" && (a.name != "" && stem(a.name) == stem(name) || a.hints.inside(name))
+	return name != "" && (a.name != "" && stem(a.name) == stem(name) || endsAlike(stem(a.name), stem(name)) || a.hints.inside(name))
 }
 
 // addValue adds a value's members as atoms.
@@ -109,6 +109,9 @@ func (s *scope) addRow(source model.Source, row *model.Row) {
 	eachLeaf(row, func(at path, _ value) {
 		a := atom{Expr: model.Field{Source: source, Path: at}, name: label(at[len(at)-1])}
 		a.telling = len(at) == 1 && (at[0] == row.Table.Key || some(row.Table.IDs, func(id path) bool { return id[0] == at[0] }))
+		if at[0] == model.HiddenKey && len(row.Table.IDs) > 0 && row.Table.IDs[0][0] != model.HiddenKey {
+			return // it is made from the shown key, and not before the row is
+		}
 		if source == model.FromRow {
 			a.column = at[0]
 		} else if source == model.FromParent && a.telling {
@@ -129,7 +132,9 @@ func (s *scope) addReferents(env *model.Env) {
 		key := model.Field{Source: model.FromRow, Path: r.From}
 		if v := key.Eval(env); v.IsScalar() {
 			eachLeaf(env.State.Find(r.Parent, r.To, v.Text()), func(at path, v value) {
-				if len(at) == 1 && at[0] == label(at[0]) && v.IsScalar() && v.Kind() != jsonview.Bool && !model.IsBlank(v) && !isClock(v) {
+				if len(at) == 2 && idWords.has(at[1]) && env.Row.Table.Column(at[0]) != nil && at[0] != r.From[0] {
+					s.add(atom{Expr: model.Lookup{Table: r.Parent, By: r.To, Path: at, Key: key}, name: at[0], column: r.From[0], telling: true})
+				} else if len(at) == 1 && at[0] == label(at[0]) && v.IsScalar() && v.Kind() != jsonview.Bool && !model.IsBlank(v) && !isClock(v) {
 					s.add(atom{Expr: model.Lookup{Table: r.Parent, By: r.To, Path: at, Key: key}, name: stem(r.From[0]) + at[0], column: r.From[0]})
 				}
 			})
@@ -166,4 +171,10 @@ func (l *learner) ask(s *scope, at path, want func(int) (value, bool)) *hole {
 		}
 	}
 	return h
+}
+
+// endsAlike reports whether one name is another with a word in front, as total_hours is of hours.
+func endsAlike(a, b string) bool {
+	const shortest = 7
+	return min(len(a), len(b)) >= shortest && (strings.HasSuffix(a, b) || strings.HasSuffix(b, a))
 }

@@ -3,6 +3,7 @@ package infer
 import (
 	"slices"
 
+	"github.com/fidelity/fidelity/evidence/jsonview"
 	"github.com/fidelity/fidelity/stages/replay/simulator/internal/model"
 )
 
@@ -48,4 +49,37 @@ func (l *learner) learnSpawn(t *table, r *route, updates []*touch) *model.Spawn 
 		}
 	}
 	return spawn
+}
+
+// changesUnexplained reports whether a write changed a column in a way that its formula does not give.
+func (t *table) changesUnexplained(w *touch) bool {
+	return some(t.Derived, func(c *model.Column) bool {
+		return uses(c.Formula, isUnexplained) && w.after.sure(c.Name) && !t.same(c.Name, w.before.row.Get(c.Name), w.after.row.Get(c.Name))
+	})
+}
+
+// learnBelow finds a value that an action sets in all of its row's children, as marking a folder read does.
+func (l *learner) learnBelow(t *table, r *route, actions []*touch) (below []model.Below) {
+	for _, relation := range t.Children {
+		var set model.Set
+		var support []*call
+		fits := every(actions, func(w *touch) bool {
+			mine := []model.Term{model.Equals(relation.From, w.after.row.Texts(relation.To)...)}
+			return every(filter(w.call.changes, func(c model.Change) bool { return c.Table == relation.Child && c.Row != nil && !c.Born }), func(c model.Change) bool {
+				column := first(c.Columns, func(name string) bool { return c.Row.Get(name).IsScalar() && !isClock(c.Row.Get(name)) })
+				if column == "" {
+					return true
+				}
+				if set.Value == nil {
+					set = model.Set{Column: column, Value: model.Const{Value: c.Row.Get(column)}}
+				}
+				support = append(support, w.call)
+				return model.Match(c.Row, mine) && jsonview.Equal(c.Row.Get(set.Column), set.Value.Eval(nil))
+			})
+		})
+		if fits && len(support) > 1 && l.admit(claim{r.String(), "side effect", "sets " + set.Column + " to " + set.Value.String() + " in its " + relation.Child.Name, support, "make the call for another, then list those"}) {
+			below = append(below, model.Below{Relation: relation, Set: set})
+		}
+	}
+	return below
 }

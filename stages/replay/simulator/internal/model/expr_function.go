@@ -140,3 +140,13 @@ func Respelled(format ClockFormat) *Function {
 		return v
 	}}
 }
+
+// Decimal returns the function that writes a number as a string with so many decimals.
+func Decimal(digits int) *Function {
+	return &Function{Name: "decimal", Call: func(v Value) Value {
+		if n, err := strconv.ParseFloat(v.Text(), 64); err == nil {
+			return Str(strconv.FormatFloat(n, 'f', digits, 64))
+		}
+		return v
+	}}
+}

@@ -23,6 +23,14 @@ type Plan struct {
 	Cleared []Set
 	// Spawn adds a child row as well.
 	Spawn *Spawn
+	// Below changes the row's children as well.
+	Below []Below
+}
+
+// A Below sets a column in all the children of the row that is written.
+type Below struct {
+	Relation *Relation
+	Set
 }
 
 // A Spawn is a row that a write adds to another table, such as a revision.
@@ -134,6 +142,16 @@ func (c *call) revise(plan *Plan, old *Row, sent Value) *Row {
 }
 
 func (c *call) update(plan *Plan, old *Row, sent Value) *Row {
+	for _, below := range plan.Below {
+		r, v := below.Relation, below.Value.Eval(&c.Env)
+		children, _ := c.State.Select(&Selection{Table: r.Child, Terms: []Term{Equals(r.From, old.Texts(r.To)...)}, Limit: NoLimit})
+		for _, child := range children {
+			if !jsonview.Equal(child.Get(below.Column), v) {
+				c.State.setColumn(child, below.Column, v)
+			}
+		}
+		old = c.State.Row(old.Table, old.Key)
+	}
 	draft := c.revise(plan, old, sent)
 	if !slices.ContainsFunc(draft.Cells, func(cell Cell) bool { return !jsonview.Equal(cell.Value, old.Get(cell.Column)) }) && plan.Spawn == nil {
 		return old
@@ -249,7 +267,10 @@ func (s *State) adjust(tally *Tally, key string, child *Row, by int64) {
 		if by > 0 {
 			elements = append(elements, tally.Element.Eval(&Env{State: s, Row: child}))
 		}
-		held = ArrayOf(elements)
+		wasSorted := !held.First().Exists() || held.First().IsScalar() && jsonview.Equal(held, Sorted.Call(held))
+		if held = ArrayOf(elements); wasSorted && held.First().Kind() == jsonview.Number {
+			held = Sorted.Call(held)
+		}
 	}
 	draft := parent.Draft()
 	draft.Set(tally.Path[0], tally.Path[1:].Replace(parent.Get(tally.Path[0]), held))
