@@ -23,6 +23,6 @@ func paceCollector() {
 	metrics.Read(heap)
 	const smallestHeap = 4 << 20 // the runtime takes a smaller one for this
 	live, scanned := max(heap[0].Value.Uint64(), smallestHeap), heap[1].Value.Uint64()
-	debug.SetGCPercent(int(max(100*max(minGarbage, scanned/2)/live, 5)))
+	debug.SetGCPercent(int(max(100*max(minGarbage, scanned/4)/live, 5)))
 	runtime.AddCleanup(new(*byte), func(struct{}) { paceCollector() }, struct{}{})
 }

@@ -84,9 +84,11 @@ func (t *Table) list(signature string, selection *Selection, narrow *Term) []*Ro
 		var rows []*Row
 		switch whole := (&Selection{Table: t, Order: selection.Order}); {
 		case len(selection.Terms) == 0:
-			rows = sortRows(slices.Clone(t.Rows), selection.Order)
+			if rows = t.Rows; !isSorted(rows, selection.Order) {
+				rows = sortRows(slices.Clone(rows), selection.Order)
+			}
 		case narrow != nil:
-			rows = sortRows(matching(t.bucket(narrow), selection.Terms), selection.Order)
+			rows = t.narrowed(selection, narrow)
 		default:
 			rows = matching(t.list(whole.signature(), whole, nil), selection.Terms)
 		}
@@ -97,6 +99,20 @@ func (t *Table) list(signature string, selection *Selection, narrow *Term) []*Ro
 		}
 		return rows
 	})
+}
+
+// narrowed is list for a selection that has an equality term, which the rows of its bucket are known to meet.
+func (t *Table) narrowed(selection *Selection, narrow *Term) []*Row {
+	rows := t.bucket(narrow)
+	switch {
+	case len(selection.Terms) > 1:
+		rows = matching(rows, selection.Terms)
+	case isSorted(rows, selection.Order):
+		return rows
+	default:
+		rows = slices.Clone(rows)
+	}
+	return sortRows(rows, selection.Order)
 }
 
 // bucket returns the initial rows that an equality term matches. The caller must not change them.

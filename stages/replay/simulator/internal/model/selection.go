@@ -184,10 +184,10 @@ func (o *overlay) newMerge(signature string, selection *Selection, narrow *Term)
 // update takes in a row's present version, which is nil if it is deleted.
 func (m *merge) update(initial *Row, key string, row *Row, selection *Selection) {
 	position := func(row *Row) int {
-		return sort.Search(len(m.initial), func(i int) bool { return compareRows(m.initial[i], row, selection.Order) >= 0 })
+		return search(len(m.initial), func(i int) *Row { return m.initial[i] }, row, selection.Order)
 	}
 	among := func(row *Row) int {
-		return sort.Search(len(m.added), func(i int) bool { return compareRows(m.added[i].row, row, selection.Order) >= 0 })
+		return search(len(m.added), func(i int) *Row { return m.added[i].row }, row, selection.Order)
 	}
 	previous, known := m.versions[key]
 	if known && previous == row {
