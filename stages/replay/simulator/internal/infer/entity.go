@@ -85,8 +85,8 @@ func (t *table) identify() {
 	}
 	slices.SortStableFunc(all, func(a, b *sighting) int { return a.call.time - b.call.time })
 	anywhere := map[string]string{}
-	member := t.scopeMember()
-	if t.scoped = !t.Document && (member != "" || some(t.sites, (*site).reusesKeys)); t.scoped {
+	t.within = t.scopeMember()
+	if t.scoped = !t.Document && (t.within != "" || some(t.sites, (*site).reusesKeys)); t.scoped {
 		t.Key = model.HiddenKey
 		for _, seen := range all {
 			anywhere[seen.key()] = cmp.Or(anywhere[seen.key()], seen.scope())
@@ -96,7 +96,7 @@ func (t *table) identify() {
 	for _, seen := range all {
 		key := seen.key()
 		if t.scoped {
-			key = cmp.Or(seen.object.Get(member).Text(), seen.scope(), anywhere[key]) + "/" + key
+			key = cmp.Or(seen.object.Get(t.within).Text(), seen.scope(), anywhere[key]) + "/" + key
 		}
 		seen.entity = t.entity(seen.call.Capture, key)
 		seen.entity.sightings = append(seen.entity.sightings, seen)
@@ -204,6 +204,9 @@ func (c *call) resolve() {
 				key = "?" + text
 			}
 			e = s.table.entity(c.Capture, key)
+			if s.table.within != "" && i > 0 {
+				e.hide(s.table.within, model.Str(c.Sent.Args[i-1]))
+			}
 			e.hide(s.by, model.Cast(model.Str(text), s.table.kindOf(s.by)))
 		}
 		if c.named[i] = e; e != nil {

@@ -74,7 +74,9 @@ func (l *learner) dateEntity(e *entity, seq int) {
 		deltas = l.deltas(e)
 	}
 	if base != nil {
-		row.Data, row.Shown = base.object, t.Main
+		if row.Data = base.object; !base.site.lifted {
+			row.Shown = t.Main
+		}
 	}
 	for ; len(deltas) > 0 && timeOf(deltas[0].since) <= timeOf(e.born); deltas = deltas[1:] {
 		if held, known := row.Lookup(deltas[0].Column); !known || !t.same(deltas[0].Column, held, deltas[0].Value) {

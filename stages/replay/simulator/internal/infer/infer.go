@@ -64,6 +64,8 @@ type call struct {
 	segments, written []string
 	suffix            string
 	route             *route
+	// body is the answer, with any lifted keys.
+	body value
 	// at is the place of the rows in the answer, payload what is there, and shown the sightings of them.
 	at      path
 	payload value
@@ -86,7 +88,7 @@ func Learn(ctx context.Context, captures []*evidence.Capture, options Options) (
 		states: map[[2]int]*model.State{},
 	}
 	l.readCalls(captures)
-	stages := []func(){l.findRoutes}
+	stages := []func(){l.liftKeys, l.findRoutes}
 	if !options.ReplayOnly {
 		stages = append(stages, l.findSites, l.findTables, l.findEntities, l.findTargets, l.findLinks, l.findViews, l.date,
 			l.findRelations, l.learnLists, l.learnTallies, l.learnColumns, l.learnWrites, l.learnReads, l.learnErrors, l.offerRoutes)

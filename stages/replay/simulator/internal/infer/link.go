@@ -46,6 +46,9 @@ func (l *learner) findLinks() {
 			r.handler.List.Links = r.linkMembers()
 		} else if step >= 0 {
 			r.handler.List.Links = learn(r.table, r.slots[step], step)
+			if above := r.slots[step].table; step > 0 && above != nil && above.within != "" && r.table.shows(above.within) {
+				r.handler.List.Links = append(slices.Clone(r.handler.List.Links), model.Link{Step: step - 1, Child: path{above.within}})
+			}
 		}
 	}
 }
@@ -99,7 +102,7 @@ func (l *learner) shownLink(t *table, s *slot, kin []kinship) (child, parent pat
 	best := 0
 	for _, to := range parentPaths {
 		leaves(kin[0].child.sightings[0].object, nil, 3, false, func(from path, v value) {
-			fits := isKey(v) && from[0] != t.Key && every(kin, func(k kinship) bool {
+			fits := isKey(v) && from[0] != t.Key && !(metadataWords.has(from[0]) && t.sites[0].lifted) && every(kin, func(k kinship) bool {
 				if to == nil {
 					return k.child.first(from).Text() == k.arg
 				}
@@ -109,13 +112,13 @@ func (l *learner) shownLink(t *table, s *slot, kin []kinship) (child, parent pat
 				return
 			}
 			score := 0
-			if name := stem(from[max(len(from)-2, 0)]); s.table != nil && l.goesBy(s.table, name) || name == "parent" || len(s.after) > 2 && strings.HasPrefix(name, stem(s.after)) {
+			if name := stem(from[max(len(from)-2, 0)]); s.table != nil && l.goesBy(s.table, name) || name == "parent" || from[0] == s.within || len(s.after) > 2 && strings.HasPrefix(name, stem(s.after)) {
 				score += 2
 			}
 			if len(args.choices) > 2 || isDistinctive(v) && (len(args.choices) > 1 || looksRandom(v.Text()) || to == nil) {
 				score++
 			}
-			if score > best {
+			if score > best || score == best && len(from) < len(child) {
 				child, parent, best = from, to, score
 			}
 		})

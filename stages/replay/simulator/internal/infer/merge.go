@@ -73,6 +73,39 @@ func mergeAlike(sites []*site) {
 	}
 }
 
+// mergeNamesakes merges the sites of routes that have one noun, key and shape, unless a key names different things.
+// Sites that show nothing join any other with their noun.
+func mergeNamesakes(sites []*site) {
+	const mostRivals = 8
+	byNoun := map[string][]*site{}
+	for _, s := range preferring(filter(sites, func(s *site) bool { return !s.document && !s.keysOnly }), func(s *site) bool { return len(s.sightings) > 0 }) {
+		noun := stem(s.route.noun())
+		other := first(byNoun[noun], func(other *site) bool {
+			if len(s.sightings) == 0 {
+				return len(byNoun[noun]) == 1 && s.merged == nil && !listWords.has(s.route.noun())
+			}
+			shared := len(filter(s.names, func(name string) bool { return other.shown[name] > 0 }))
+			return s.key == other.key && s.key != "" && 10*shared >= 9*min(len(s.names), len(other.names)) &&
+				(!idWords.has(s.key) || mostlyAlike(s, other)) && !s.route.isBeside(other.route)
+		})
+		if other != nil {
+			merge(other, s)
+		} else if len(byNoun[noun]) < mostRivals && len(s.sightings) > 0 {
+			byNoun[noun] = append(byNoun[noun], s)
+		}
+	}
+}
+
+// isBeside reports whether two paths part at literals and then go on alike, as the collections of a database do.
+func (r *route) isBeside(other *route) bool {
+	for i := 1; i < min(len(r.parts), len(other.parts)); i++ {
+		if a, b := r.parts[i-1], other.parts[i-1]; a != b {
+			return a.slot == nil && b.slot == nil && r.parts[i].slot == nil && r.parts[i] == other.parts[i]
+		}
+	}
+	return false
+}
+
 // marks yields the object's key with each text that may tell it from another kind of thing with that key.
 func (s *sighting) marks(yield func([2]string)) {
 	key, left := s.key(), 12

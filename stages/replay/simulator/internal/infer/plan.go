@@ -163,7 +163,7 @@ func (l *learner) createPlan(t *table, r *route, touches []*touch) *model.Plan {
 // createRule returns what a new row has in a column that nothing sent has set, or nil for nothing.
 func (l *learner) createRule(s *scope, r *route, column *model.Column, touches []*touch) model.Expr {
 	t, name := s.table, column.Name
-	if step, err := strconv.Atoi(strings.TrimPrefix(name, "@")); model.IsHidden(name) {
+	if step, err := strconv.Atoi(strings.TrimPrefix(name, "@")); model.IsHidden(name) && !isLifted(name) {
 		switch {
 		case err == nil:
 			return model.Arg(step)

@@ -41,6 +41,7 @@ func (r *route) byVariant(examples []example, learn func([]example) *model.Reply
 		group := groups[variant]
 		if len(h.Shapers) > 0 && r.lists {
 			group = preferring(examples, func(e example) bool { return model.Variant(h.Shapers, e.call.Sent.Pairs) == variant })
+			group = filter(group, func(e example) bool { return e.call.at.Pointer() == group[0].call.at.Pointer() })
 		}
 		reply := learn(group)
 		reply.View, reply.Entities = r.viewOf(group[0].call), group[0].call.at.Pointer()

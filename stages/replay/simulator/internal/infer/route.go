@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/fidelity/fidelity/evidence"
+	"github.com/fidelity/fidelity/evidence/jsonview"
 	"github.com/fidelity/fidelity/stages/replay/simulator/internal/model"
 )
 
@@ -40,7 +41,9 @@ type slot struct {
 	// field is the member that repeats the value, if any, and after the literal before the parameter.
 	field, after string
 	format, name string
-	rest         bool
+	// within is the member that repeats the value in the rows below it, if the value is not their key.
+	within string
+	rest   bool
 	// values holds some that calls succeeded with.
 	values []string
 	// collection is the template before the parameter.
@@ -60,9 +63,6 @@ func (r *route) last() *slot { return r.parts[len(r.parts)-1].slot }
 
 // noun returns the last literal that has a letter.
 func (r *route) noun() string {
-	if n := len(r.parts); n > 2 && r.parts[n-1].slot != nil && r.parts[n-2].slot == nil && !strings.HasSuffix(r.parts[n-2].literal, "s") && strings.HasSuffix(r.parts[n-3].literal, "s") && r.parts[n-3].literal != "items" && r.parts[n-1].slot.format == "" {
-		return r.parts[n-3].literal // as in /repos/alice/{name}
-	}
 	for _, p := range slices.Backward(r.parts) {
 		if p.slot == nil && model.Fold(p.literal) != "" {
 			return p.literal
@@ -112,8 +112,12 @@ func (c *call) splitPath() {
 }
 
 func (l *learner) findRoutes() {
-	finder := routeFinder{learner: l, literals: map[string]bool{}}
+	finder := routeFinder{learner: l, literals: map[string]bool{}, known: map[string]bool{}}
 	for _, c := range l.calls {
+		if last := c.segments[len(c.segments)-1]; len(c.segments) > 1 && c.body.Kind() == jsonview.Object && !finder.known[last] && evidence.FormatRule(last) == "" {
+			at, fields := findEcho(c.body, last)
+			finder.known[last] = c.succeeded() && len(at) < 2 && len(fields) > 0 && keyRank(fields[0]) < otherRank
+		}
 		for _, segment := range c.segments[:min(len(c.segments), 3)] {
 			if strings.HasSuffix(segment, "s") {
 				finder.literals[stem(segment)] = true
@@ -212,5 +216,5 @@ func (s *slot) segment() string { return "/{" + cmp.Or(s.format, s.name) + "}" }
 
 func (s *slot) chooseName() {
 	byFormat := map[string]string{"numeric": "id", "uuid": "uuid", "hex": "hash", "iso-date": "date"}
-	s.name = cmp.Or(byFormat[s.format], model.Snake.Call(model.Str(s.field)).Text(), "id")
+	s.name = cmp.Or(byFormat[s.format], model.Snake.Call(model.Str(strings.TrimPrefix(s.field, liftedPrefix))).Text(), "id")
 }

@@ -14,6 +14,8 @@ type routeFinder struct {
 	*learner
 	// literals holds the stems of the plurals near the root, which are likely to name collections.
 	literals map[string]bool
+	// known holds the texts that some path ends in and its answer has for a name.
+	known map[string]bool
 }
 
 // A branch is the calls that have one text as their next segment.
@@ -113,11 +115,17 @@ func (f *routeFinder) markKeys(branches []*branch, depth int, above []*call, s *
 		b.isKey = b.isKey || echoes.votes[field] > 1 || idWords.has(field) || nameWords.has(field) && depth > 0
 	}
 	for b, field := range inside {
-		b.isKey = b.isKey || inner.votes[field] > 1 || echoes.votes[field] > 0 || f.literals[stem(field)] && depth > 1
+		b.isKey = b.isKey || inner.votes[field] > 1 || echoes.votes[field] > 0 || (f.literals[stem(field)] || f.known[b.text]) && depth > 1
+	}
+	allKnown := len(branches) > 1 && every(branches, func(b *branch) bool { return f.known[b.text] })
+	for _, b := range branches {
+		b.isKey = b.isKey || depth > 1 && (allKnown || f.known[b.text] && len(inner.choices) > 0)
 	}
 	echo, _ := echoes.winner()
-	within, _ := inner.winner()
-	s.field = cmp.Or(s.field, echo, markListed(undecided, above), within)
+	if s.field = cmp.Or(s.field, echo, markListed(undecided, above)); s.field == "" {
+		s.within, _ = inner.winner()
+		s.field = s.within
+	}
 	if some(branches, func(b *branch) bool { return b.isKey }) || s.rest {
 		markLikeKeys(branches, depth)
 	}
@@ -134,21 +142,25 @@ func (f *routeFinder) markKeys(branches []*branch, depth int, above []*call, s *
 // echo returns the member of an answer that repeats the branch's text.
 func (b *branch) echo() string {
 	for _, c := range b.ends[:min(len(b.ends), 4)] {
-		if _, fields := findEcho(c.Response.JSON, b.text); len(fields) > 0 {
+		if at, fields := findEcho(c.body, b.text); len(fields) > 0 && (!slices.Contains(at, "0") || keyRank(fields[0]) < otherRank) {
 			return fields[0]
 		}
 	}
 	return ""
 }
 
+var ownerNames = words("login username slug name key")
+
 // innerEcho returns the member that repeats the branch's text in the rows that a longer path, or a list, answers with.
 func (b *branch) innerEcho() string {
 	if b.isKey || b.text == "" {
 		return ""
 	}
-	for _, c := range sample(filter(b.calls, func(c *call) bool { return c.succeeded() && c.Response.JSON.First().Exists() }), 4) {
-		for name, v := range firstObject(c.Response.JSON).Members() {
-			if v.Kind() == jsonview.String && v.Text() == b.text && !typeWords.has(name) {
+	repeats := func(v value) bool { return v.Kind() == jsonview.String && v.Text() == b.text }
+	for _, c := range sample(filter(b.calls, func(c *call) bool { return c.succeeded() && c.body.First().Exists() }), 4) {
+		for name, v := range firstObject(c.body).Members() {
+			owner := some(ownerNames, func(inner string) bool { return repeats(v.Get(inner)) }) && !metadataWords.has(name)
+			if (repeats(v) || owner) && !typeWords.has(name) {
 				return name
 			}
 		}
@@ -182,9 +194,9 @@ func markListed(undecided map[string]*branch, above []*call) (field string) {
 		if len(undecided) == 0 || !c.succeeded() {
 			continue
 		}
-		_, list := findList(c.Response.JSON, "")
+		_, list := findList(c.body, "")
 		if !list.Exists() {
-			_, list = unwrap(c.Response.JSON)
+			_, list = unwrap(c.body)
 		}
 		for element := list.First(); element.Exists(); element = element.Next() {
 			mark(element.Key(), element)
@@ -218,8 +230,8 @@ func holdOtherThings(branches []*branch, depth int) bool {
 			if len(c.segments) != depth+2 || !c.succeeded() || c.Request.Method != "GET" {
 				continue
 			}
-			tail, object := c.segments[depth+1], firstObject(c.Response.JSON)
-			if _, fields := findEcho(c.Response.JSON, tail); len(fields) > 0 {
+			tail, object := c.segments[depth+1], firstObject(c.body)
+			if _, fields := findEcho(c.body, tail); len(fields) > 0 {
 				tail = "*"
 			}
 			if mine[tail] || object.Len() < 3 || strings.Contains(c.Request.Query, "fields") {
@@ -252,7 +264,7 @@ func restField(calls []*call, depth int) (field string, ok bool) {
 			continue
 		}
 		if fields := restEcho(c, depth); len(fields) > 0 && !linkWords.inside(fields[0]) {
-			_, own := findEcho(c.Response.JSON, c.segments[len(c.segments)-1])
+			_, own := findEcho(c.body, c.segments[len(c.segments)-1])
 			field, lengths[len(c.segments)], ok = fields[0], true, ok || len(own) == 0
 		}
 	}
@@ -263,7 +275,7 @@ func restField(calls []*call, depth int) (field string, ok bool) {
 }
 
 func restEcho(c *call, depth int) []string {
-	_, fields := findEcho(c.Response.JSON, strings.Join(c.segments[depth:], "/"))
+	_, fields := findEcho(c.body, strings.Join(c.segments[depth:], "/"))
 	return fields
 }
 

@@ -1,7 +1,6 @@
 package infer
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -27,8 +26,10 @@ type site struct {
 	implied bool
 	// document says that the objects have no key of their own.
 	document bool
-	merged   *site
-	table    *table
+	// lifted says that the objects have hidden members.
+	lifted bool
+	merged *site
+	table  *table
 	// names holds the members in order, shown how many surveyed objects had each, and column the column of each.
 	names  []string
 	shown  map[string]int
@@ -77,7 +78,7 @@ func (s *site) survey() {
 		}
 		for name := range seen.object.Members() {
 			if _, known := s.shown[name]; !known && len(s.names) < mostNames {
-				s.names, s.shown[name] = append(s.names, name), 0
+				s.names, s.shown[name], s.lifted = append(s.names, name), 0, s.lifted || isLifted(name)
 			}
 			if i < surveyed {
 				s.shown[name]++
@@ -98,18 +99,22 @@ func (l *learner) findSites() {
 	routes := slices.Clone(l.routes)
 	slices.SortStableFunc(routes, func(a, b *route) int { return len(b.parts) - len(a.parts) })
 	for _, r := range preferring(routes, func(r *route) bool { return r.last() != nil }) {
-		answered := filter(r.ok, func(c *call) bool { return c.Response.JSON.Kind() >= jsonview.Array })
+		answered := filter(r.ok, func(c *call) bool { return c.body.Kind() >= jsonview.Array })
 		if len(answered) == 0 || r.isRPC() || r.tool.Method == "HEAD" || r.tool.Method == "OPTIONS" {
 			continue
 		}
 		key, document := l.locate(r, answered)
-		r.handler.Shapers = r.findShapers(answered, key)
+		r.handler.Shapers = append(r.findShapers(answered, key), envelopeShapers(answered)...)
 		for _, c := range answered {
-			if !c.payload.Exists() || document && len(c.Sent.Pairs) > 0 {
+			rows := c.payload
+			if !rows.Exists() {
+				continue
+			}
+			if c.payload = c.at.In(c.Response.JSON); document && len(c.Sent.Pairs) > 0 {
 				continue
 			}
 			s := r.siteFor(c, key, document)
-			for _, object := range objectsIn(c.payload) {
+			for _, object := range objectsIn(rows) {
 				if object.Kind() == jsonview.Object && (key == "" && !r.lists || key == model.HiddenKey || isKey(object.Get(key)) || object.Get(key).Raw() == `""`) {
 					c.shown = append(c.shown, s.add(c, object))
 				}
@@ -139,101 +144,6 @@ func (r *route) siteFor(c *call, key string, document bool) *site {
 func (r *route) isCut(c *call) bool {
 	list := model.List{InBody: r.handler.Reads}
 	return some(list.Pairs(c.Sent), func(pair evidence.QueryPair) bool { return roleOf(pair.Name) == model.KeepRole })
-}
-
-// locate finds the rows in a route's answers, and returns the member that has their keys.
-func (l *learner) locate(r *route, answered []*call) (key string, document bool) {
-	examples := sample(filter(answered, func(c *call) bool { return !r.isCut(c) }), 32)
-	if len(examples) == 0 {
-		return "", false
-	}
-	if at, field := r.locateItem(examples); field != "" {
-		if r.tool.Method == "GET" {
-			r.last().field = field
-		}
-		return r.placeRows(answered, at, field, true), false
-	}
-	var places ballot[string]
-	paths, preferred := map[string]path{}, ""
-	for _, c := range examples {
-		if at, list := findList(c.Response.JSON, r.noun()); list.Exists() && (r.handler.Reads || list.First().Exists()) {
-			paths[at.Pointer()] = at
-			places.add(at.Pointer())
-		}
-	}
-	for item := l.slotAt[r.collection]; item != nil; item = l.slotAt[item.collection+item.segment()] {
-		preferred = cmp.Or(item.field, preferred)
-	}
-	if place, votes := places.winner(); 2*votes > len(examples) || votes > 0 && r.handler.Reads {
-		r.lists = true
-		if key = r.placeRows(answered, paths[place], preferred, false); key == "" && r.handler.Reads {
-			key = l.keyOfLike(examples)
-		}
-		if key == "" && r.tool.Method == "GET" && every(examples, func(c *call) bool { return c.at == nil }) && some(examples, func(c *call) bool { return c.payload.First().Exists() }) {
-			key = model.HiddenKey
-		}
-		if r.lists = key != "" || every(examples, func(c *call) bool { return !c.payload.First().Exists() }); r.lists {
-			return key, false
-		}
-	}
-	at, _ := unwrap(examples[0].Response.JSON)
-	if key = r.placeRows(answered, at, preferred, false); r.handler.Reads && (r.last() != nil || !idWords.has(key)) {
-		key = ""
-	}
-	for _, c := range answered {
-		if key == "" && r.tool.Method != "GET" || c.payload.Kind() != jsonview.Object && r.handler.Reads {
-			c.payload = value{}
-		}
-	}
-	return key, key == "" && r.last() == nil
-}
-
-// locateItem finds the object that repeats the path's key in most answers, and the member that does.
-func (r *route) locateItem(examples []*call) (at path, field string) {
-	var echoes ballot[string]
-	for _, c := range filter(examples, func(*call) bool { return r.last() != nil }) {
-		place, fields := findEcho(c.Response.JSON, c.Sent.Args[len(c.Args)-1])
-		if fields == nil || slices.Contains(place, "0") && keyRank(fields[0]) == otherRank {
-			continue
-		}
-		if echoes.votes == nil {
-			at = place
-		}
-		for _, field := range fields {
-			echoes.add(field)
-		}
-	}
-	if field, votes := echoes.winner(); 2*votes > len(examples) {
-		return at, field
-	}
-	return nil, ""
-}
-
-// placeRows gives each call its payload, and returns the rows' key.
-func (r *route) placeRows(answered []*call, at path, preferred string, echoed bool) string {
-	var keys ballot[string]
-	for _, c := range answered {
-		c.at = at
-		if place, fields := findEcho(c.Response.JSON, strings.Join(c.Sent.Args[max(len(c.Args)-1, 0):], "")); echoed && fields != nil {
-			c.at = place
-		} else if !echoed && r.handler.Reads && !at.In(c.Response.JSON).Exists() || at == nil && r.lists && c.Response.JSON.Kind() == jsonview.Object {
-			if place, list := findList(c.Response.JSON, r.noun()); list.Exists() {
-				c.at = place
-			}
-		}
-		if c.payload = c.at.In(c.Response.JSON); c.payload.Kind() < jsonview.Array {
-			c.payload = value{}
-		}
-	}
-	for _, c := range sample(filter(answered, func(c *call) bool { return c.payload.First().Exists() && !r.isCut(c) }), 8) {
-		key := keyOf(sample(objectsIn(c.payload), 64), r.noun(), preferred)
-		if echoed && !idWords.has(key) {
-			key = preferred
-		}
-		keys.add(key)
-	}
-	key, _ := keys.winner()
-	return key
 }
 
 // findShapers returns the query names that change which members the rows have, or what a delete does.

@@ -16,7 +16,9 @@ type table struct {
 	// embedded holds the sites inside the table's rows, by member.
 	embedded map[string]*site
 	// scoped says that a key is unique only under one parent.
-	scoped   bool
+	scoped bool
+	// within is the member that names that parent, or "".
+	within   string
 	entities []*entity
 	byKey    map[entityKey]*entity
 	byField  map[string]map[string][]*entity
@@ -60,6 +62,7 @@ func (l *learner) findTables() {
 		}
 	}
 	mergeAlike(sites)
+	mergeNamesakes(sites)
 	l.gather(sites)
 	for round, fresh := 0, sites; round < 2; round++ {
 		if fresh = findEmbedded(fresh); len(fresh) > 0 {

@@ -26,6 +26,10 @@ func (l *learner) findViews() {
 			s.column, s.view = map[string]string{}, &model.View{Table: t.Table, Key: s.key}
 			for _, name := range s.names {
 				s.column[name] = s.chooseColumn(name, placed, agreed, clashed)
+				if isLifted(name) {
+					t.deriveLifted(t.AddColumn(s.column[name]), s.sightings[0].object)
+					continue
+				}
 				always := s.shown[name] == min(len(s.sightings), surveyed)
 				s.view.Members = append(s.view.Members, model.Member{Name: name, Column: t.AddColumn(s.column[name]), Always: always})
 			}

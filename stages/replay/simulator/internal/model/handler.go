@@ -104,6 +104,9 @@ func NewReplay(method string) *Handler {
 	return &Handler{Reads: !sends && method != "DELETE", Bodies: Bodies{Object: sends}, Why: "unrecorded-request"}
 }
 
+// AnyValue starts the name of a shaper whose value does not matter.
+const AnyValue = "?"
+
 // Variant returns the part of a query that chooses a reply.
 func Variant(shapers []string, pairs []evidence.QueryPair) string {
 	variant := ""
@@ -111,6 +114,8 @@ func Variant(shapers []string, pairs []evidence.QueryPair) string {
 		for _, pair := range pairs {
 			if pair.Name == name && pair.Value != "false" {
 				variant += name + "=" + pair.Value + "&"
+			} else if bare, ok := strings.CutPrefix(name, AnyValue); ok && pair.Name == bare {
+				variant += name + "&"
 			}
 		}
 	}
