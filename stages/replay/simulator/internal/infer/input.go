@@ -100,8 +100,8 @@ func (l *learner) learnInput(s *scope, member string, column *model.Column, touc
 	if s.column = name; !named && !some(h.cases, func(i int) bool { return isDistinctive(touches[i].sent.Get(member)) }) && len(h.support()) < 3 {
 		return nil
 	}
-	if !named {
-		h.branched = true
+	if h.branched = !named; named && h.isGroup(member) {
+		return l.learnGroup(t, member, name, touches)
 	}
 	found := h.solveColumn()
 	if !usesSource(found.Expr, model.FromSent) || !named && !found.exact {
@@ -171,7 +171,7 @@ func (t *table) addOpenInputs() {
 		}
 		stamp := some(values, isClock) && (createdWords.inside(name) || updatedWords.inside(name)) && !t.Open
 		if _, known := t.Inputs[member]; !known && name == label(name) && name != t.Key && !model.IsHidden(name) && !t.tallied[name] && !stamp &&
-			(column.Formula == nil || name == "slug") && !idWords.has(name) {
+			(column.Formula == nil || name == "slug" || !some(values, isDistinctive)) && !idWords.has(name) {
 			t.Inputs[member] = []model.Set{{Column: name, Value: t.echo(member, column)}}
 		}
 	}

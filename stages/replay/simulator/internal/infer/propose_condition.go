@@ -45,6 +45,10 @@ func proposeCondition(h *hole, try func(model.Expr) bool) {
 		}
 		otherwise := sides[1].solve()
 		readsTested := test.of != nil && uses(otherwise.Expr, func(x model.Expr) bool { return x.String() == test.of.String() })
+		_, thenNow := then.Expr.(model.Now)
+		if _, elseNow := otherwise.Expr.(model.Now); thenNow && elseNow {
+			return // any split of clocks fits, so none shows anything
+		}
 		if tried[string(pattern)] = !otherwise.exact; otherwise.exact && (test.likely || readsTested || least > 2) {
 			try(solvedParts{model.If{Test: test.Condition, Then: then.Expr, Else: otherwise.Expr}})
 			return

@@ -1,12 +1,17 @@
 package infer
 
 import (
+	"slices"
+
 	"github.com/fidelity/fidelity/evidence/jsonview"
 	"github.com/fidelity/fidelity/stages/replay/simulator/internal/model"
 )
 
 // copies tries the atoms that have the pivot's value, in the hole's type.
 func (h *hole) copies(keep func(*atom) bool, try func(model.Expr) bool) {
+	if h.holdsRows() {
+		return
+	}
 	pivot := h.pivot()
 	want := h.wants[pivot]
 	cast := map[jsonview.Kind]*model.Function{jsonview.String: model.AsString, jsonview.Number: model.AsNumber, jsonview.Bool: model.AsBool}[want.Kind()]
@@ -64,8 +69,7 @@ func proposeAnyCopy(h *hole, try func(model.Expr) bool) {
 // proposeConstant suggests the one value that every example has. The parts of a lone example are looked at first.
 func proposeConstant(h *hole, try func(model.Expr) bool) {
 	want := h.wants[0]
-	hasRows := h.examples[h.cases[0]].rows != nil
-	if h.isConstant() && (!want.First().Exists() || !hasRows && len(h.cases) > 4) {
+	if h.isConstant() && (!want.First().Exists() || !h.holdsRows() && len(h.cases) > 4) {
 		try(model.Const{Value: want})
 	}
 }
@@ -82,13 +86,19 @@ func proposeRows(h *hole, try func(model.Expr) bool) {
 
 // proposeSamePlace suggests what the main view shows in this place, or what the row had here before.
 func proposeSamePlace(h *hole, try func(model.Expr) bool) {
-	if h.table == nil || len(h.at) < 2 {
+	if h.table == nil || len(h.at) == 0 || len(h.at) == 1 && (!h.allOfKind(jsonview.Number) || isClock(h.wants[0])) {
 		return
 	}
-	if base := label(h.at[0]); base != h.at[0] && !h.table.dependsOn(base, h.at[0]) && try(model.Field{Path: append(path{base}, h.at[1:]...)}) {
+	if base := label(h.at[0]); len(h.at) > 1 && base != h.at[0] && !h.table.dependsOn(base, h.at[0]) && try(model.Field{Path: append(path{base}, h.at[1:]...)}) {
 		return
 	}
-	if old := (model.Field{Source: model.FromOld, Path: h.at}); h.examples[h.cases[0]].env.Old != nil && !try(old) && h.allOfKind(jsonview.Number) {
+	if old := (model.Field{Source: model.FromOld, Path: h.at}); h.fresh && h.examples[h.cases[0]].env.Old != nil && !try(old) && h.allOfKind(jsonview.Number) {
 		try(model.Apply{Function: model.PlusOne, To: old})
 	}
+}
+
+// holdsRows reports whether the answer's rows are somewhere inside the hole.
+func (h *hole) holdsRows() bool {
+	e := h.examples[h.cases[0]]
+	return e.rows != nil && len(h.at) <= len(e.call.at) && slices.Equal(h.at, e.call.at[:len(h.at)])
 }

@@ -54,7 +54,7 @@ type solvedParts struct{ model.Expr }
 
 // proposeEach suggests an array that is made from another, element by element.
 func proposeEach(h *hole, try func(model.Expr) bool) {
-	if !h.allOfKind(jsonview.Array) || !h.wants[h.pivot()].First().Exists() || h.branched {
+	if !h.allOfKind(jsonview.Array) || !h.wants[h.pivot()].First().Exists() || h.branched || h.holdsRows() {
 		return
 	}
 	for _, a := range filter(h.usable(), func(a *atom) bool { return a.suits(h.name()) }) {

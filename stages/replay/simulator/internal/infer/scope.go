@@ -82,7 +82,7 @@ func (h *hole) varies(a *atom) bool {
 }
 
 func (a *atom) suits(name string) bool {
-	return name != "" && (a.name != "" && stem(a.name) == stem(name) || endsAlike(stem(a.name), stem(name)) || a.hints.inside(name))
+	return name != "" && (a.name != "" && stem(a.name) == stem(name) || extends(stem(name), stem(a.name)) || a.hints.inside(name))
 }
 
 // addValue adds a value's members as atoms.
@@ -173,8 +173,8 @@ func (l *learner) ask(s *scope, at path, want func(int) (value, bool)) *hole {
 	return h
 }
 
-// endsAlike reports whether one name is another with a word in front, as total_hours is of hours.
-func endsAlike(a, b string) bool {
+// extends reports whether a name is another with a word in front, as total_duration is of duration.
+func extends(name, other string) bool {
 	const shortest = 7
-	return min(len(a), len(b)) >= shortest && (strings.HasSuffix(a, b) || strings.HasSuffix(b, a))
+	return len(other) >= shortest && strings.HasSuffix(name, other)
 }

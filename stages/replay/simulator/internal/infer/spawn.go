@@ -35,7 +35,7 @@ func (l *learner) learnSpawn(t *table, r *route, updates []*touch) *model.Spawn 
 		s.addRow(model.FromChild, env.Child)
 		s.addRow(model.FromRow, env.Row)
 	})
-	s.table = t
+	s.table, s.fresh = t, true
 	for _, column := range filter(t.Derived, func(c *model.Column) bool { return t.Main.Shows(c.Name) && uses(c.Formula, isUnexplained) }) {
 		s.column, s.allows = column.Name, func(a *atom) bool { return a.column == "" && a.telling || a.column == t.Key }
 		h := l.ask(s, path{column.Name}, func(i int) (value, bool) {

@@ -69,7 +69,11 @@ func (t *table) markReceipts() {
 			continue
 		}
 		shared := len(filter(s.names, func(name string) bool { return some(reads, func(read *site) bool { return read.shown[name] > 0 }) }))
-		s.keysOnly = s.keysOnly || 2*shared <= len(s.names) && 2*shared <= len(reads[0].names) || shared == 1
+		// What only a delete shows is about the delete, not the row.
+		own := s.route.tool.Method == "DELETE" && some(s.names, func(name string) bool {
+			return !some(t.sites, func(other *site) bool { return other.route != s.route && other.shown[name] > 0 })
+		})
+		s.keysOnly = own || s.keysOnly || 2*shared <= len(s.names) && 2*shared <= len(reads[0].names) || shared == 1
 	}
 }
 
