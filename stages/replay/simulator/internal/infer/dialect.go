@@ -1,9 +1,7 @@
 package infer
 
 import (
-	"maps"
 	"regexp"
-	"slices"
 	"strings"
 
 	"github.com/fidelity/fidelity/evidence/jsonview"
@@ -16,6 +14,8 @@ type spelling struct {
 	// leading says that the operator comes before the field, as in min_price.
 	leading bool
 	role    model.Role
+	// ending follows the name of an embedded row, as in project_id.
+	ending string
 }
 
 var nameWord = regexp.MustCompile(`[\p{L}\p{N}]+`)
@@ -30,7 +30,7 @@ func (t *table) parseFilter(name string, p *model.Param) *spelling {
 			break
 		}
 		for to := len(spans); to > from; to-- {
-			field, ok := t.Attribute(name[spans[from][0]:spans[to-1][1]])
+			field, holder, ok := t.queried(name[spans[from][0]:spans[to-1][1]])
 			s := &spelling{before: name[:spans[from][0]], after: name[spans[to-1][1]:], role: model.FilterRole}
 			var term model.Term
 			if ok && to < len(spans) {
@@ -41,12 +41,42 @@ func (t *table) parseFilter(name string, p *model.Param) *spelling {
 			}
 			if ok {
 				term.Paths = []path{field.Path}
-				*p = model.Param{Role: model.FilterRole, Term: term, Kind: field.Kind}
+				*p = model.Param{Role: model.FilterRole, Term: term, Kind: field.Kind, Holder: holder}
+				if len(field.Path) == 2 && idWords.has(field.Path[1]) && strings.HasSuffix(name, "_id") {
+					s.ending = "_id"
+				}
 				return s
 			}
 		}
 	}
 	return nil
+}
+
+// queried finds the field that a name means: the table's own, or that of a row which it refers to.
+func (t *table) queried(name string) (field model.Attribute, holder *model.Relation, ok bool) {
+	if field, ok = t.Attribute(name); ok {
+		return field, nil, true
+	}
+	for _, span := range nameWord.FindAllStringIndex(name, 4) {
+		if holder = t.Reference(name[:span[1]]); holder != nil {
+			if field, ok = holder.Parent.Attribute(name[span[1]:]); ok {
+				return field, holder, true
+			}
+		}
+	}
+	return field, nil, false
+}
+
+// addAliases adds more names for the table's fields: "starred" for isStarred, "category_id" for feed.category.id.
+func (t *table) addAliases() {
+	for _, at := range t.paths {
+		name := model.Fold(at[max(len(at)-2, 0):].String())
+		for _, alias := range []string{name, strings.TrimPrefix(name, "is"), map[string]string{"title": "name"}[name]} {
+			if _, taken := t.Fields[alias]; !taken && alias != "" {
+				t.Fields[alias] = t.Fields[model.Fold(at.String())]
+			}
+		}
+	}
 }
 
 func (s spelling) name(field path, operator string) string {
@@ -55,6 +85,9 @@ func (s spelling) name(field path, operator string) string {
 		joint = "]["
 	} else if s.between == "__" {
 		joint = "__"
+	}
+	if s.ending != "" && len(field) == 2 && idWords.has(field[1]) {
+		field = path{field[0] + s.ending}
 	}
 	if s.leading {
 		return s.before + operator + s.between + strings.Join(field, joint) + s.after
@@ -72,14 +105,21 @@ func (s spelling) operators(kind jsonview.Kind, ranged bool) []string {
 	case s.leading:
 		return []string{s.operator}
 	}
+	if other, paired := opposite(s.operator); paired && !ranged {
+		return nil
+	} else if paired {
+		return []string{s.operator, other}
+	}
 	all := []string{"ne", "neq", "in"}
 	if s.before != "" {
-		all = append(all, "eq")
+		all = []string{"eq", "ne", "neq", "in", "null"}
+	} else if s.between == "__" {
+		all = []string{"in", "isnull"}
 	}
 	if ranged {
 		all = append(all, "gt", "gte", "lt", "lte")
 	} else if kind == jsonview.String {
-		all = append(all, "like", "contains")
+		all = append(all, "contains", map[bool]string{true: "like", false: "icontains"}[s.before == "" && s.between != "__"])
 	}
 	if term, _ := model.Operator(s.operator); ranged || term.Op == model.Eq || term.Op > model.Le && kind == jsonview.String {
 		all = appendNew(all, s.operator)
@@ -87,75 +127,17 @@ func (s spelling) operators(kind jsonview.Kind, ranged bool) []string {
 	return all
 }
 
-// shareDialect offers every list the names and spellings that some list of the application understood.
-func (l *learner) shareDialect(lists []*route) {
-	var names ballot[string]
-	var spellings []spelling
-	shared := map[string]*model.Param{}
-	for _, r := range lists {
-		for _, name := range slices.Sorted(maps.Keys(r.handler.List.Params)) {
-			p, parsed := r.handler.List.Params[name], model.Param{}
-			if s := r.table.parseFilter(name, &parsed); s != nil && (p.Role == model.FilterRole || p.Role == model.OperandRole) && p.Term.Op == parsed.Term.Op && !r.handler.List.InBody {
-				if s.role = p.Role; len(spellings) < 8 {
-					spellings = appendNew(spellings, *s)
-				}
-			} else if p.Role >= model.SortRole && p.Role != model.CursorRole || p.Role == model.SearchRole || p.Role == model.WhereRole {
-				if shared[name] == nil && !r.handler.List.InBody && len(shared) < 32 {
-					shared[name] = p
-					names.add(name)
-				}
+// opposite returns the name of the other end of a range, as "created_before" is for "created_after".
+func opposite(name string) (string, bool) {
+	for _, ends := range [][2]string{{"after", "before"}, {"since", "until"}, {"from", "to"}, {"start", "end"}, {"min", "max"}, {"After", "Before"}, {"From", "To"}} {
+		for i, end := range ends {
+			if rest, ok := strings.CutSuffix(name, end); ok {
+				return rest + ends[1-i], true
+			}
+			if rest, ok := strings.CutPrefix(name, end); ok {
+				return ends[1-i] + rest, true
 			}
 		}
 	}
-	text := "a query name that one list understands works on every list, and for every field"
-	if len(shared)+len(spellings) == 0 || !l.admit(claim{"every list", "query", text, nil, "use each parameter on each list"}) {
-		return
-	}
-	for _, r := range l.routes {
-		if r.handler.List == nil && r.tool.Method == "GET" && r.table != nil {
-			r.handler.List = &model.List{Table: r.table.Table, Params: map[string]*model.Param{}}
-		}
-		for _, name := range names.choices {
-			if p := *shared[name]; r.handler.List != nil && (r.lists || p.Role >= model.KeepRole) {
-				if p.Cases = nil; p.Role == model.SearchRole && p.Term.Paths != nil {
-					p.Term.Paths = r.table.textPaths()
-				}
-				r.offer(name, p)
-			}
-		}
-		if r.lists && r.handler.List != nil {
-			r.offerFilters(spellings)
-		}
-	}
-}
-
-func (r *route) offer(name string, p model.Param) {
-	const mostNames = 256
-	if list := r.handler.List; list.Params[name] == nil && len(list.Params) < mostNames {
-		if list.Params[name] = &p; !list.InBody {
-			r.tool.Query = append(r.tool.Query, name)
-		}
-	}
-}
-
-func (r *route) offerFilters(spellings []spelling) {
-	t := r.table
-	for _, s := range spellings {
-		if s.before != "" && !s.leading {
-			r.offer(strings.TrimRight(s.before, "[._"), model.Param{Role: model.WhereRole})
-		}
-		for _, at := range filter(t.paths, func(at path) bool {
-			return len(at) == 1 || len(at) == 2 && (t.Column(at[0]).Embeds == nil && s.operator == "" || s.before != "")
-		}) {
-			kind := t.Fields[model.Fold(at.String())].Kind
-			if linkWords.inside(at[len(at)-1]) || roleOf(at.String()) != model.InertRole {
-				continue
-			}
-			for _, operator := range s.operators(kind, kind == jsonview.Number || isClock(first(t.values(at), isKey))) {
-				term, _ := model.Operator(operator)
-				term.Paths = []path{at}
-				r.offer(s.name(at, operator), model.Param{Role: s.role, Term: term, Kind: kind})
-			}
-		}
-	}
+	return "", false
 }

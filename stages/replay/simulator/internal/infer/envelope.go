@@ -13,16 +13,24 @@ import (
 
 // figureHints holds the words that suggest each figure of a page.
 var figureHints = [model.Figures]string{
-	model.Matches: "total count matches", model.Shown: "count size returned numberof", model.Skipped: "offset start skip",
+	model.Matches: "total count matches hits found", model.Shown: "count size returned numberof", model.Skipped: "offset start skip",
 	model.PageSize: "limit perpage pagesize size", model.PageNumber: "page number", model.PageCount: "pages pagecount lastpage",
 	model.PageCountOrOne: "pages pagecount lastpage", model.NextPage: "next", model.PreviousPage: "prev", model.NextOffset: "next",
 	model.FirstPosition: "from", model.LastPosition: "to end", model.Remaining: "remaining", model.HasMore: "more next truncated",
 	model.HasPrevious: "prev", model.IsLast: "last", model.IsFirst: "first", model.FirstKey: "first", model.LastKey: "last cursor",
+	model.NextKey: "next cursor after",
 }
 
 // addPage adds what an envelope may say of a route's page.
-func (s *scope) addPage(r *route) {
+// known holds what the members of other envelopes were found to be.
+func (s *scope) addPage(r *route, known model.Object) {
 	t, list := r.table, r.handler.List
+	for _, p := range known {
+		s.atoms = append(s.atoms, &atom{Expr: p.Value, name: p.Name})
+	}
+	if s.envelopeNames(words("filter")) {
+		s.add(atom{Expr: model.Count{Table: t.Table, Range: model.WholeList}, hints: words("totalcount recordstotal")})
+	}
 	for _, figure := range []model.Figure{model.PageCount, model.PageCountOrOne, model.PageSize, model.NextPage, model.PreviousPage} {
 		s.add(atom{Expr: figure, hints: words(figureHints[figure])})
 	}
@@ -38,7 +46,13 @@ func (s *scope) addPage(r *route) {
 	}
 	s.addDistinct(t)
 	for _, e := range s.examples {
-		s.addRequest(e.env.Request)
+		// The figures have a page and a size even when the query does not.
+		request := *e.env.Request
+		request.Pairs = filter(request.Pairs, func(pair evidence.QueryPair) bool {
+			p := list.Params[pair.Name]
+			return p == nil || p.Role != model.LimitRole && p.Role != model.OffsetRole && p.Role != model.PageRole
+		})
+		s.addRequest(&request)
 	}
 	s.add(atom{Expr: model.RequestPath{}, telling: true})
 	var size string
@@ -51,16 +65,16 @@ func (s *scope) addPage(r *route) {
 	for _, name := range names {
 		switch list.Params[name].Role {
 		case model.CursorRole:
-			s.add(atom{Expr: model.NextCursor{}, hints: words("next cursor token")})
+			s.atoms = append(s.atoms, s.hinted(atom{Expr: model.NextCursor{}, hints: words("next cursor token after bookmark continu")}, model.ToNext))
 			fallthrough
 		case model.PageRole, model.OffsetRole, model.AfterRole:
-			s.addPageURLs(name, size)
+			s.addPageURLs(name, size, list.Params[name].Role == model.CursorRole)
 		}
 	}
 }
 
 // addPageURLs adds the ways to spell the URL of another page, if some example has one.
-func (s *scope) addPageURLs(param, size string) {
+func (s *scope) addPageURLs(param, size string, tokens bool) {
 	var link string
 	if !some(s.examples, func(e example) bool {
 		link = cmp.Or(link, first(e.call.Headers, func(h evidence.Header) bool {
@@ -80,27 +94,58 @@ func (s *scope) addPageURLs(param, size string) {
 		}
 		var links model.PageLinks
 		for u.Turn = range model.ToSame + 1 {
-			s.atoms = append(s.atoms, &atom{Expr: u, hints: wordList{u.Turn.String()}})
+			a := &atom{Expr: u, hints: wordList{u.Turn.String()}}
+			if tokens {
+				a = s.hinted(*a, u.Turn)
+			}
+			s.atoms = append(s.atoms, a)
 			if u.Turn <= model.ToLast && link != "" {
 				links.URLs = append(links.URLs, u)
 			}
 		}
 		if link != "" {
-			s.atoms = append(s.atoms, &atom{Expr: orderLinks(links, s.examples), name: "Link"})
+			links = orderLinks(links, s.examples)
+			for _, links.Elsewhere = range []bool{false, true} {
+				s.atoms = append(s.atoms, &atom{Expr: links, name: "Link"})
+			}
 		}
 	}
 }
 
-// orderLinks keeps the links that the examples had, in the order of the header that had most.
-func orderLinks(links model.PageLinks, examples []example) model.PageLinks {
-	var fullest string
-	for _, e := range examples {
-		for _, h := range e.call.Headers {
-			if strings.EqualFold(h.Name, "Link") && strings.Count(h.Value, "rel=") > strings.Count(fullest, "rel=") {
-				fullest = h.Value
+// envelopeNames reports whether some member of an envelope has one of these words in its name.
+func (s *scope) envelopeNames(names wordList) (found bool) {
+	for _, e := range sample(s.examples, 8) {
+		leaves(e.call.Response.JSON, nil, 2, false, func(at path, v value) {
+			found = found || v.Kind() == jsonview.Number && names.inside(at[len(at)-1])
+		})
+	}
+	return found
+}
+
+// pageFacts returns the members and headers of a reply that tell of its page, whatever the table.
+func pageFacts(reply *model.Reply) (facts model.Object) {
+	model.Walk(model.Array{model.Object(reply.Headers), reply.Body}, func(x model.Expr) {
+		object, _ := x.(model.Object)
+		for _, p := range object {
+			switch p.Value.(type) {
+			case model.Figure, model.PageURL, model.PageLinks:
+				facts = append(facts, p)
 			}
 		}
+	})
+	return facts
+}
+
+// orderLinks keeps the links that the examples had, in the order of the header that had most, and then of the others.
+func orderLinks(links model.PageLinks, examples []example) model.PageLinks {
+	var headers []string
+	for _, e := range examples {
+		for _, h := range filter(e.call.Headers, func(h evidence.Header) bool { return strings.EqualFold(h.Name, "Link") }) {
+			headers = append(headers, h.Value)
+		}
 	}
+	slices.SortStableFunc(headers, func(a, b string) int { return strings.Count(b, "rel=") - strings.Count(a, "rel=") })
+	fullest := strings.Join(headers, "\n")
 	place := func(u model.PageURL) int { return strings.Index(fullest, `rel="`+u.Turn.String()) }
 	links.URLs = filter(links.URLs, func(u model.PageURL) bool { return place(u) >= 0 })
 	slices.SortFunc(links.URLs, func(a, b model.PageURL) int { return place(a) - place(b) })

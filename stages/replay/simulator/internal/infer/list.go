@@ -107,6 +107,15 @@ func (l *learner) linesOf(r *route) (lines []*line) {
 	return lines
 }
 
+// calls returns those of every line, and a sample of the rest.
+func (f *listFit) calls() []*call {
+	calls := slices.Clone(sample(f.route.ok, 128))
+	for _, ln := range f.lines {
+		calls = append(calls, ln.call)
+	}
+	return calls
+}
+
 func (f *listFit) total(lines []*line) (score int) {
 	for _, ln := range lines {
 		score += ln.score(f.list)
@@ -134,7 +143,7 @@ func choose[T any](f *listFit, choice *T, lines []*line, candidates func() []T) 
 
 func (f *listFit) fit() {
 	var names ballot[string]
-	for _, c := range sample(f.route.ok, 512) {
+	for _, c := range f.calls() {
 		for _, pair := range f.list.Pairs(c.Sent) {
 			names.add(pair.Name)
 		}
@@ -155,13 +164,29 @@ func (f *listFit) fit() {
 		})
 		for _, name := range names.choices {
 			lines := filter(f.lines, func(ln *line) bool { return ln.has(name) })
-			choose(f, f.list.Params[name], lines, func() []model.Param { return f.meanings(name, lines) })
+			f.fitParam(name, lines)
 		}
 		if round > 0 {
 			f.fitCases()
 		}
 	}
+	f.assumeDefault(names.choices)
+	f.borrow()
 	f.grade(names.choices)
+}
+
+// fitParam looks for a better meaning. A name keeps its usual one unless another explains more lines in full.
+func (f *listFit) fitParam(name string, lines []*line) {
+	p := f.list.Params[name]
+	whole := func() int { return len(filter(lines, func(ln *line) bool { return ln.score(f.list) == explained })) }
+	usual, before := *p, whole()
+	if before == len(lines) {
+		return
+	}
+	choose(f, p, lines, func() []model.Param { return f.meanings(name, lines) })
+	if usual.Role != model.InertRole && p.Role != usual.Role && whole() <= before {
+		*p = usual
+	}
 }
 
 func (f *listFit) fitWindow() {
@@ -177,76 +202,6 @@ func (f *listFit) fitWindow() {
 	choose(f, &f.list.Limit, f.lines, sizes())
 	choose(f, &f.list.PagedLimit, f.lines, sizes())
 	choose(f, &f.list.MaxLimit, f.lines, sizes())
-}
-
-// defaults returns the filters that may apply unless a query speaks of their column.
-func (f *listFit) defaults() [][]model.Term {
-	candidates := [][]model.Term{nil}
-	terms := slices.Clone(f.table.categories)
-	for _, term := range f.table.categories {
-		term.Not = true
-		terms = append(terms, term)
-	}
-	for _, at := range filter(f.table.paths, func(at path) bool { return len(at) == 1 }) {
-		terms = append(terms, model.Term{Op: model.Present, Paths: []path{at}}, model.Term{Op: model.Filled, Not: true, Paths: []path{at}})
-	}
-	plain := filter(f.lines, func(ln *line) bool {
-		return every(ln.pairs, func(pair evidence.QueryPair) bool { return f.list.Params[pair.Name].Role >= model.SortRole })
-	})
-	for _, term := range terms {
-		if every(plain, func(ln *line) bool { return ln.meets(term) }) {
-			candidates = append(candidates, []model.Term{term})
-		}
-	}
-	return candidates
-}
-
-func (ln *line) meets(term model.Term) bool {
-	return every(ln.rows, func(row *model.Row) bool { return model.Match(row, []model.Term{term}) })
-}
-
-// orders returns the default orders that no line contradicts, the likeliest first.
-func (f *listFit) orders() (orders [][]model.SortKey) {
-	t := f.table
-	plain := filter(f.lines, func(ln *line) bool {
-		return len(ln.rows) > 1 && !some(ln.pairs, func(pair evidence.QueryPair) bool {
-			role := f.list.Params[pair.Name].Role
-			return role == model.SortRole || role == model.DirectionRole || role == model.ReverseRole || role == model.PickRole
-		})
-	})
-	var early, late [][]model.SortKey
-	for _, at := range preferring(filter(t.paths, func(at path) bool { return len(at) < 3 }), func(at path) bool { return textWords.inside(at[0]) }) {
-		values := t.values(at)
-		if !some(values, func(v value) bool { return v.Raw() != values[0].Raw() }) || linkWords.inside(at[len(at)-1]) {
-			continue
-		}
-		both := [][]model.SortKey{{{Path: at}}, {{Path: at, Descending: true}, {Descending: true}}, {{Path: at, Descending: true}}, {{Path: at, Cased: true}}}
-		if len(at) == 1 && (at[0] == t.Key && values[0].Kind() == jsonview.Number || isClock(values[0]) && !updatedWords.inside(at[0]) && (createdWords.inside(at[0]) || at[0] == "date")) {
-			early = append(early, both...)
-		} else {
-			late = append(late, both...)
-		}
-	}
-	inserted, newestFirst := [][]model.SortKey{nil}, [][]model.SortKey{{{Descending: true}}}
-	grew := some(plain, func(ln *line) bool { return some(ln.shown, func(s *sighting) bool { return s.entity.born != nil }) })
-	if !grew && some(plain, func(ln *line) bool { return len(ln.rows) > 3 }) {
-		inserted, late = late, inserted
-	}
-	var shared [][]model.SortKey
-	if t.list != nil {
-		shared = append(shared, t.list.Order)
-	}
-	all := slices.Concat(shared, preferring(early, func(o []model.SortKey) bool {
-		return o[0].Path[0] == "date" || o[0].Path[0] == t.Key && !o[0].Descending && !t.shows("date")
-	}), inserted, late, newestFirst)
-	if orders = filter(all, func(order []model.SortKey) bool {
-		return every(plain, func(ln *line) bool { return model.InOrder(ln.rows, order) })
-	}); len(orders) > 0 {
-		return orders[:min(len(orders), 12)]
-	}
-	return append([][]model.SortKey{nil}, filter(all, func(order []model.SortKey) bool {
-		return 2*len(filter(plain, func(ln *line) bool { return model.InOrder(ln.rows, order) })) > len(plain)
-	})...)
 }
 
 // grade weighs each rule by the lines that are explained only with it, and pins those that none explains.
@@ -278,7 +233,7 @@ func (f *listFit) grade(names []string) {
 	if drop := func() { f.list.Defaults = nil }; f.list.Defaults != nil && !f.admit(claim{subject, "default", "lists only rows where " + f.list.Defaults[0].String(), needed(good, drop), "list again after changing that field"}) {
 		drop()
 	}
-	if drop := func() { f.list.Order = nil }; f.list.Order != nil && (f.list.Order[0].Descending || f.list.Order[0].Path[0] != f.table.Key) {
+	if drop := func() { f.list.Order = nil }; f.list.Order != nil && (f.list.Order[0].Descending || !slices.Equal(f.list.Order[0].Path, path{f.table.Key})) {
 		if !f.admit(claim{subject, "default", "lists by " + f.list.Order[0].String(), needed(good, drop), "create a row that would not come last, then list"}) {
 			drop()
 		}

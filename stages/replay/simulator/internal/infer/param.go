@@ -1,8 +1,6 @@
 package infer
 
 import (
-	"fmt"
-	"maps"
 	"regexp"
 	"slices"
 	"strings"
@@ -23,16 +21,19 @@ var roleWords = []struct {
 	{model.SortRole, words("sort sortby sortkey orderby ordering sortfield sortcolumn")},
 	{model.DirectionRole, words("order dir direction sortdir sortorder sortdirection orderdirection")},
 	{model.ReverseRole, words("descending desc reverse sortreverse sortdesc")},
-	{model.SearchRole, words("q query search searchterm term keyword keywords s text")},
-	{model.WhereRole, words("filter filters where selector")},
+	{model.SearchRole, words("q query search searchterm term keyword keywords s text searchtext searchquery searchstring fulltext")},
+	{model.WhereRole, words("filter filters where selector or")},
 	{model.KeepRole, words("fields select columns attributes")},
 	{model.ExpandRole, words("expand embed include populate with")},
-	{model.CursorRole, words("cursor pagetoken token nexttoken continuation continue marker bookmark")},
+	{model.CursorRole, words("cursor pagecursor startcursor nextcursor nextpagetoken continuationtoken pagetoken token nexttoken continuation continue marker bookmark")},
 	{model.AfterRole, words("after startingafter afterid")},
 }
 
 // roleOf returns what a query name usually means.
 func roleOf(name string) model.Role {
+	if open := strings.LastIndexByte(name, '['); open > 0 && strings.Trim(name[open:], "[]0123456789") == "" {
+		name = name[:open]
+	}
 	name = model.Fold(name)
 	for _, entry := range roleWords {
 		if slices.Contains(entry.names, name) {
@@ -43,7 +44,7 @@ func roleOf(name string) model.Role {
 }
 
 func (f *listFit) valuesOf(name string) (values []string) {
-	for _, c := range sample(f.route.ok, 512) {
+	for _, c := range f.calls() {
 		for _, pair := range f.list.Pairs(c.Sent) {
 			if pair.Name == name && len(values) < 32 {
 				values = appendNew(values, pair.Value)
@@ -59,12 +60,14 @@ func (f *listFit) conventional(name string) *model.Param {
 	p := &model.Param{Role: roleOf(name)}
 	numeric := every(values, func(v string) bool { return strings.Trim(v, "-0123456789") == "" || v == "all" })
 	switch {
+	case p.Role == model.LimitRole && model.Fold(name) == "first" && some(f.route.tool.Query, func(other string) bool { return other != name && roleOf(other) == model.LimitRole }):
+		p.Role = model.OffsetRole
 	case p.Role == model.DirectionRole && !every(values, func(v string) bool { return words("asc desc ascending descending 1").has(v) }):
 		p.Role = model.SortRole
 	case p.Role == model.SortRole && every(values, func(v string) bool { return words("asc desc").has(v) }):
 		p.Role = model.DirectionRole
 	case p.Role == model.SearchRole:
-		p.Term = model.Term{Op: model.Contains, Paths: t.textPaths()}
+		p.Term = model.Term{Op: model.Contains, Paths: t.searchPaths()}
 	case p.Role == model.ExpandRole && numeric:
 		p.Role, p.Term = model.FilterRole, model.Equals(path{t.Key})
 	case p.Role == model.ExpandRole && t.shows(name):
@@ -73,6 +76,9 @@ func (f *listFit) conventional(name string) *model.Param {
 		p.Extra = f.route.alwaysKept(name)
 	case p.Role == model.InertRole || p.Role >= model.LimitRole && p.Role <= model.PageRole && !numeric:
 		if *p = (model.Param{}); t.parseFilter(name, p) == nil {
+			if head, _, nested := strings.Cut(name, "["); nested && roleOf(head) == model.WhereRole {
+				p.Role, p.Nested = model.WhereRole, true
+			}
 			return p
 		}
 		if some(values, func(v string) bool { return operandPattern.MatchString(v) }) && p.Term.Op == model.Eq {
@@ -117,127 +123,15 @@ func (t *table) textPaths() []path {
 	})
 }
 
-// meanings returns what else a name might mean, given the rows that its lines listed.
-func (f *listFit) meanings(name string, lines []*line) []model.Param {
-	current := *f.list.Params[name]
-	var all []model.Param
-	add := func(p model.Param) { p.Cases = current.Cases; all = append(all, p) }
-	admits := func(term model.Term) bool {
-		return some(lines, func(ln *line) bool { return len(ln.rows) > 0 }) && every(lines, func(ln *line) bool {
-			text := first(ln.pairs, func(pair evidence.QueryPair) bool { return pair.Name == name }).Value
-			term.Values = append(strings.Split(text, ","), strings.Trim(text, `"`))
-			return current.Cases[text] != nil || ln.meets(term)
-		})
-	}
-	add(model.Param{})
-	if turned := current; current.Role == model.SortRole || current.Role == model.FilterRole {
-		turned.Descending, turned.Every = true, true
-		add(turned)
-	}
-	paths := preferring(f.table.paths, func(at path) bool {
-		return slices.Equal(at, first(current.Term.Paths, func(path) bool { return true }))
+// searchPaths returns the text that a search most likely covers: not the states, the references or what all rows share.
+func (t *table) searchPaths() []path {
+	all := t.textPaths()
+	free := filter(all, func(at path) bool {
+		values := t.values(at)
+		return !stateWords.inside(at[0]) && t.Reference(at[0]) == nil && (len(values) < 3 || some(values, func(v value) bool { return v.Raw() != values[0].Raw() }))
 	})
-	if len(f.list.Order) > 0 && f.list.Order[0].Path != nil {
-		paths = preferring(paths, func(at path) bool { return slices.Equal(at, f.list.Order[0].Path) })
+	if len(free) == 0 {
+		return all
 	}
-	if current.Role == model.SearchRole {
-		texts := f.table.textPaths()
-		for _, narrower := range [][]path{filter(texts, func(at path) bool { return len(at) == 1 }), filter(texts, func(at path) bool { return textWords.inside(at[0]) }), nil} {
-			add(model.Param{Role: model.SearchRole, Term: model.Term{Op: model.Contains, Paths: narrower}})
-		}
-	}
-	ops := []model.Op{model.Eq, model.Contains, model.Ge, model.Le, model.Gt, model.Lt, model.StartsWith}
-	if words("end max until before").inside(name) || name == "to" {
-		ops = []model.Op{model.Le, model.Lt}
-	} else if words("start since after").inside(name) || name == "from" || strings.HasPrefix(name, "min") {
-		ops = []model.Op{model.Ge, model.Gt}
-	}
-	for _, op := range ops {
-		for _, at := range paths {
-			kind := f.table.Fields[model.Fold(at.String())].Kind
-			if term := (model.Term{Op: op, Paths: []path{at}}); admits(term) && (op != model.Contains || kind != jsonview.Number) && len(all) < 48 {
-				add(model.Param{Role: model.FilterRole, Term: term, Kind: kind})
-			}
-		}
-	}
-	add(model.Param{Role: model.PickRole, Term: model.Equals(path{f.table.Key})})
-	for _, role := range []model.Role{model.LimitRole, model.OffsetRole, model.PageRole, model.AfterRole, model.SortRole, model.ReverseRole, model.WhereRole} {
-		add(model.Param{Role: role})
-	}
-	return append(all, f.holdersMeaning(name)...)
-}
-
-// holdersMeaning suggests that a name picks the rows which another table's row lists, as in /tags?post=7.
-func (f *listFit) holdersMeaning(name string) (all []model.Param) {
-	for _, r := range f.table.Children {
-		if f.goesBy(f.of[r.Child], name) {
-			all = append(all, model.Param{Role: model.ListedByRole, Holder: r})
-		}
-	}
-	return all
-}
-
-// fitCases gives a meaning of its own to a value whose lines are still not explained, as in sort=newest.
-func (f *listFit) fitCases() {
-	for _, ln := range filter(f.lines, func(ln *line) bool { return ln.score(f.list) < explained }) {
-		for _, pair := range ln.pairs {
-			p := f.list.Params[pair.Name]
-			if p.Role > model.ReverseRole || p.Role == model.SearchRole || len(pair.Value) > 24 || strings.Trim(pair.Value, "0123456789") == "" && len(pair.Value) > 1 || ln.score(f.list) == explained {
-				continue
-			}
-			lines := filter(f.lines, func(other *line) bool {
-				return some(other.pairs, func(q evidence.QueryPair) bool { return q.Name == pair.Name && q.Value == pair.Value })
-			})
-			special, kept := *p, p.Cases
-			special.Cases, p.Cases = nil, maps.Clone(kept)
-			if p.Cases == nil {
-				p.Cases = map[string]*model.Param{}
-			}
-			p.Cases[pair.Value] = &special
-			if choose(f, &special, lines, func() []model.Param { return f.fixedMeanings(ln, p) }); f.total(lines) < explained*len(lines) {
-				p.Cases = kept
-			}
-		}
-	}
-}
-
-func (f *listFit) fixedMeanings(ln *line, p *model.Param) []model.Param {
-	all := []model.Param{{Role: model.FixedRole}}
-	terms := slices.Clone(f.table.categories)
-	for _, at := range preferring(f.table.paths, func(at path) bool { return textWords.has(at[0]) }) {
-		terms = append(terms, model.Term{Op: model.Filled, Paths: []path{at}}, model.Term{Op: model.Filled, Not: true, Paths: []path{at}})
-		for _, descending := range []bool{false, true} {
-			if key := []model.SortKey{{Path: at, Descending: descending}}; (p.Role == model.SortRole || p.Role == model.InertRole) && len(ln.rows) > 2 && slices.IsSortedFunc(ln.rows, key[0].Compare) {
-				all = append(all, model.Param{Role: model.FixedRole, Order: key})
-			}
-		}
-	}
-	for _, term := range filter(terms, func(term model.Term) bool { return p.Role != model.SortRole && len(ln.rows) > 0 && ln.meets(term) }) {
-		all = append(all, model.Param{Role: model.FixedRole, Terms: []model.Term{term}})
-	}
-	return all[:min(len(all), 48)]
-}
-
-// learnCursors finds the values that an earlier page's answer gave, and the offsets that they stand for.
-func (f *listFit) learnCursors() {
-	offsets := map[*call]int{}
-	for i, c := range f.route.ok[:min(len(f.route.ok), 4096)] {
-		for _, pair := range f.list.Pairs(c.Sent) {
-			p := f.list.Params[pair.Name]
-			if p == nil || p.Role != model.CursorRole && p.Role != model.AfterRole && (p.Role != model.InertRole || !looksRandom(pair.Value)) || len(f.table.having(f.table.Key, pair.Value)) > 0 {
-				continue
-			}
-			for _, before := range slices.Backward(f.route.ok[max(i-8, 0):i]) {
-				gave := before.Response.Text + fmt.Sprint(before.Headers)
-				if _, raw, _ := strings.Cut(pair.Raw, "="); pair.Value != "" && (strings.Contains(gave, pair.Value) || raw != "" && strings.Contains(gave, raw)) && !strings.Contains(before.Request.Query, pair.Value) {
-					if f.list.Cursors == nil {
-						f.list.Cursors, f.list.Tokens = map[string]int{}, map[int]string{}
-					}
-					offsets[c] = offsets[before] + len(before.shown)
-					p.Role, f.list.TokenLike, f.list.Cursors[pair.Value], f.list.Tokens[offsets[c]] = model.CursorRole, pair.Value, offsets[c], pair.Value
-					break
-				}
-			}
-		}
-	}
+	return free
 }

@@ -1,6 +1,8 @@
 package infer
 
 import (
+	"strings"
+
 	"github.com/fidelity/fidelity/evidence"
 	"github.com/fidelity/fidelity/evidence/jsonview"
 	"github.com/fidelity/fidelity/stages/replay/simulator/internal/model"
@@ -12,13 +14,25 @@ func (l *learner) learnReads() {
 			l.noteIssued(label(column.Name), column.Formula)
 		}
 	}
-	for _, r := range filter(l.routes, func(r *route) bool { return r.handler.Reads }) {
+	reads := filter(l.routes, func(r *route) bool { return r.handler.Reads })
+	// The lists that were paged say most about the envelope.
+	reads = preferring(reads, func(r *route) bool {
+		return some(r.lines, func(ln *line) bool { return ln.state.Page(r.handler.List, ln.Sent, ln.found).Offset > 0 })
+	})
+	var facts model.Object
+	for _, r := range reads {
 		switch h := r.handler; {
 		case l.ctx.Err() != nil:
 		case r.tool.Method != "GET" && r.tool.Method != "POST":
 			h.Why = "method-replay"
 		case r.table != nil && r.lists && len(r.lines) > 0:
-			l.learnListReplies(r)
+			l.learnListReplies(r, facts)
+			for _, fact := range pageFacts(h.Replies[""]) {
+				if !some(facts, func(p model.Property) bool { return p.Name == fact.Name }) {
+					facts = append(facts, fact)
+				}
+			}
+		case l.learnCount(r):
 		case r.table != nil && !r.lists && r.tool.Method == "GET":
 			l.learnRowReplies(r)
 		case !l.learnValues(r):
@@ -113,7 +127,7 @@ func (l *learner) learnReadEffect(r *route) {
 	}
 }
 
-func (l *learner) learnListReplies(r *route) {
+func (l *learner) learnListReplies(r *route, known model.Object) {
 	h := r.handler
 	h.Table, h.Target = r.table.Table, model.Listed
 	lines := filter(r.lines, func(ln *line) bool { return ln.Members == nil })
@@ -130,7 +144,7 @@ func (l *learner) learnListReplies(r *route) {
 	r.byVariant(examples, func(group []example) *model.Reply {
 		s := newScope(group, func(s *scope, env *model.Env) { s.addRow(model.FromParent, env.Parent) })
 		if len(group[0].call.at) > 0 || some(group, func(e example) bool { return len(e.call.Headers) > 0 }) {
-			s.addPage(r)
+			s.addPage(r, known)
 		}
 		return l.learnReply(s)
 	})
@@ -148,6 +162,31 @@ func learnPageSize(list *model.List, lines []*line) {
 			}
 		})
 	}
+}
+
+// learnCount recognises a route that counts what its list would show, such as /users/count.
+func (l *learner) learnCount(r *route) bool {
+	above, counts := strings.CutSuffix(r.path, "/count")
+	lister := l.sibling(above, "GET")
+	if !counts || r.tool.Method != "GET" || len(r.ok) == 0 || lister == nil || len(lister.lines) == 0 {
+		return false
+	}
+	list, s := lister.handler.List, &scope{}
+	for _, c := range sample(r.ok, 24) {
+		state := l.stateBefore(c)
+		found, _ := state.Resolve(r.handler, c.Sent)
+		s.examples = append(s.examples, example{env: &model.Env{State: state, Request: c.Sent, Page: state.Page(list, c.Sent, found)}, call: c})
+	}
+	s.add(atom{Expr: model.Matches, hints: countWords, telling: true})
+	reply := l.learnReply(s)
+	if !uses(reply.Body, func(x model.Expr) bool { _, ok := x.(model.Figure); return ok }) ||
+		!l.admit(claim{r.String(), "count", "counts what " + lister.String() + " would list", r.ok, "read it again after a write"}) {
+		return false
+	}
+	h := r.handler
+	h.Table, h.Target, h.List, h.Replies, h.Why = list.Table, model.Listed, list, map[string]*model.Reply{"": reply}, ""
+	r.tool.Query = append(r.tool.Query, lister.tool.Query...)
+	return true
 }
 
 // learnValues recognises an answer that lists what a table's rows hold, such as every tag.

@@ -11,6 +11,7 @@ func (l *learner) findRelations() {
 	random := map[string]*table{}
 	for _, t := range l.tables {
 		t.findFields()
+		t.addAliases()
 		if some(sample(t.entities, 4), func(e *entity) bool { return looksRandom(e.key) }) {
 			for _, e := range t.entities[:min(len(t.entities), 4096)] {
 				random[e.key] = t
@@ -72,16 +73,33 @@ func (l *learner) findReference(t *table, column string, random map[string]*tabl
 		candidates = append(candidates, random[keys[0]])
 	}
 	plural := model.Singular(model.Fold(column)) != model.Fold(column)
-	var to path
-	parent := first(candidates, func(p *table) bool {
-		to = first(append([]path{{p.Key}}, p.IDs...), func(id path) bool {
-			return 4*len(filter(keys, func(key string) bool { return len(p.having(id[0], key)) > 0 })) >= 3*len(keys)
-		})
-		return to != nil && !p.Document && !p.scoped && (!plural || t.kindOf(column) == jsonview.Array) && (len(keys) > 0 || p == t)
-	})
-	if parent != nil && l.admit(claim{t.Name, "reference", column + " names one of " + parent.Name, support, "give it another value"}) {
-		relate(t, parent, path{column}, to)
+	if plural && t.kindOf(column) != jsonview.Array {
+		return
 	}
+	for _, parent := range filter(candidates, func(p *table) bool { return !p.Document && !p.scoped }) {
+		to := first(parent.referableBy(), func(member string) bool {
+			known := len(filter(keys, func(key string) bool { return len(parent.having(member, key)) > 0 }))
+			return 4*known >= 3*len(keys) && (len(keys) > 0 || parent == t)
+		})
+		if to == "" {
+			continue
+		}
+		if l.admit(claim{t.Name, "reference", column + " names one of " + parent.Name, support, "give it another value"}) {
+			relate(t, parent, path{column}, path{to})
+		}
+		return
+	}
+}
+
+// referableBy returns the members that another row may name the table's rows by.
+func (t *table) referableBy() []string {
+	members := []string{t.Key}
+	for _, id := range t.IDs {
+		members = appendNew(members, id[0])
+	}
+	return append(members, filter(t.sites[0].names, func(name string) bool {
+		return t.Column(name) != nil && t.kindOf(name) == jsonview.String && (keyRank(name) < otherRank || linkWords.has(name))
+	})...)
 }
 
 // holdsItself reports whether a column is a copy of its own row.

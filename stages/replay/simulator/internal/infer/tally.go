@@ -1,7 +1,7 @@
 package infer
 
 import (
-	"fmt"
+	"cmp"
 	"slices"
 	"strings"
 
@@ -59,17 +59,7 @@ func (l *learner) learnTally(t *table, at path, r *model.Relation, seen []*sight
 	child := l.of[r.Child]
 	name := model.Fold(at.String())
 	named := strings.Contains(name, stem(child.Name)) || name == "count"
-	candidates := [][]model.Term{nil}
-	for _, term := range child.categories {
-		candidates = append(candidates, []model.Term{term})
-	}
-	candidates = preferring(candidates, func(terms []model.Term) bool {
-		return terms != nil && (strings.Contains(name, model.Fold(terms[0].Values[0])) ||
-			some(child.Tallies, func(other *model.Tally) bool {
-				return slices.Equal(other.Path, at) && fmt.Sprint(other.Terms) == fmt.Sprint(terms)
-			}))
-	})
-	for _, terms := range candidates {
+	for _, terms := range child.tallyTerms(name, r) {
 		tally := &model.Tally{Relation: r, Path: at, Terms: terms}
 		support, distinct := l.checkTally(tally, seen)
 		if distinct < 1 || distinct < 3 && !named && (distinct < 2 || !countWords.inside(name) && r.From != nil) {
@@ -91,6 +81,26 @@ func (l *learner) learnTally(t *table, at path, r *model.Relation, seen []*sight
 		return true
 	}
 	return false
+}
+
+// tallyTerms returns the ways to pick the rows that count: by a word in the tally's name, as the table's list does,
+// all of them, or by any other category.
+func (t *table) tallyTerms(name string, r *model.Relation) [][]model.Term {
+	var named, others [][]model.Term
+	for _, term := range filter(t.categories, func(term model.Term) bool { return r.From == nil || term.Paths[0][0] != r.From[0] }) {
+		if strings.Contains(name, model.Fold(term.Values[0])) {
+			named = append(named, []model.Term{term})
+		} else if len(term.Paths[0]) == 1 || stateWords.inside(term.Paths[0][0]) {
+			others = append(others, []model.Term{term})
+		}
+	}
+	slices.SortStableFunc(named, func(a, b []model.Term) int {
+		return cmp.Or(len(a[0].Paths[0])-len(b[0].Paths[0]), len(b[0].Values[0])-len(a[0].Values[0]))
+	})
+	if name == "count" && t.list != nil && t.list.Defaults != nil {
+		named = append(named, t.list.Defaults)
+	}
+	return slices.Concat(named, [][]model.Term{nil}, others)
 }
 
 // checkTally returns the sightings that bear a tally out, and how many different values they have, or -1 if one

@@ -3,6 +3,7 @@ package model
 import (
 	"strings"
 
+	"github.com/fidelity/fidelity/evidence"
 	"github.com/fidelity/fidelity/evidence/jsonview"
 )
 
@@ -18,6 +19,7 @@ var operators = map[string]Term{
 	"like": {Op: Like}, "ilike": {Op: Like}, "regex": {Op: Like}, "regexp": {Op: Like}, "match": {Op: Like},
 	"~": {Op: Like}, "?~": {Op: Like}, "!~": {Op: Like, Not: true},
 	"startswith": {Op: StartsWith}, "istartswith": {Op: StartsWith}, "prefix": {Op: StartsWith}, "endswith": {Op: EndsWith},
+	"iendswith": {Op: EndsWith}, "iexact": {Op: Alike}, "eqi": {Op: Alike}, "startswithi": {Op: StartsWith},
 	"exists": {Op: Present}, "null": {Op: Present, Not: true}, "isnull": {Op: Present, Not: true}, "empty": {Op: Filled, Not: true},
 }
 
@@ -80,6 +82,9 @@ func operand(field Attribute, value string) Term {
 
 // where reads a filter, which may be JSON, an expression or words to look for.
 func (q *query) where(p *Param, text string) {
+	if p.Role == WhereRole {
+		text = spellOut(text)
+	}
 	if v, err := jsonview.Parse(text); p.Role == WhereRole && err == nil && v.Kind() == jsonview.Object {
 		q.add(q.whereJSON(q.list.Table, "", v)...)
 		return
@@ -96,6 +101,22 @@ func (q *query) where(p *Param, text string) {
 	}
 }
 
+// readNested reads the names that together spell one filter.
+func (q *query) readNested(pairs []evidence.QueryPair) {
+	var nested []evidence.QueryPair
+	for _, pair := range pairs {
+		if p := q.list.Params[pair.Name]; p != nil && p.Nested {
+			nested = append(nested, pair)
+		}
+	}
+	if nested == nil {
+		return
+	}
+	for _, filter := range Build(func(b *jsonview.Builder) { writeForm(b, nested, 0) }).Members() {
+		q.add(q.whereJSON(q.list.Table, "", filter)...)
+	}
+}
+
 // whereJSON reads a filter such as {"year": {"$gt": 2000}, "_or": [...]}, whose names start with a prefix.
 func (q *query) whereJSON(t *Table, prefix string, filter Value) []Term {
 	var terms []Term
@@ -104,23 +125,25 @@ func (q *query) whereJSON(t *Table, prefix string, filter Value) []Term {
 		operator, isOperator := Operator(name)
 		inner, isField := t.Attribute(prefix + name)
 		switch word := Fold(name); {
-		case (word == "and" || word == "or") && v.Kind() == jsonview.Array:
+		case (word == "and" || word == "or") && !v.IsScalar():
 			joined := Term{Op: map[string]Op{"and": AllOf, "or": AnyOf}[word]}
-			for _, clause := range v.Elements() {
+			for clause := v.First(); clause.Exists(); clause = clause.Next() {
 				joined.Terms = append(joined.Terms, Term{Op: AllOf, Terms: q.whereJSON(t, prefix, clause)})
 			}
 			terms = append(terms, joined)
 		case word == "not" && v.Kind() == jsonview.Object:
 			terms = append(terms, Term{Op: AllOf, Not: true, Terms: q.whereJSON(t, prefix, v)})
 		case named && word == "between":
-			terms = append(terms, test(Term{Op: Ge}, field, v.Index(0).Text()), test(Term{Op: Le}, field, v.Index(1).Text()))
+			if ends := Names(strings.Join(scalarTexts(v), ",")); len(ends) == 2 {
+				terms = append(terms, test(Term{Op: Ge}, field, ends[0]), test(Term{Op: Le}, field, ends[1]))
+			}
 		case named && word == "all":
 			for _, text := range scalarTexts(v) {
 				terms = append(terms, test(Term{}, field, text))
 			}
 		case named && isOperator && !isField:
 			terms = append(terms, test(operator, field, scalarTexts(v)...))
-		case isField && v.Kind() == jsonview.Object:
+		case (isField || t.Reference(prefix+name) != nil) && v.Kind() == jsonview.Object:
 			terms = append(terms, q.whereJSON(t, prefix+name+".", v)...)
 		case isField:
 			terms = append(terms, test(Term{}, inner, scalarTexts(v)...))
@@ -169,10 +192,12 @@ func (q *query) through(r *Relation, terms []Term) Term {
 }
 
 func scalarTexts(v Value) []string {
+	if v.IsScalar() {
+		return []string{v.Text()}
+	}
 	var texts []string
-	Path(nil).Any(v, func(scalar Value) bool {
-		texts = append(texts, scalar.Text())
-		return false
-	})
+	for c := v.First(); c.Exists(); c = c.Next() {
+		texts = append(texts, scalarTexts(c)...)
+	}
 	return texts
 }

@@ -18,6 +18,19 @@ type filterParser struct {
 
 var filterToken = regexp.MustCompile(`"[^"]*"|'[^']*'|&&|\|\||\?[=~]|[<>!=]=|<>|!~|[()\[\]<>=~:,+!]|[^\s"'()\[\]<>=~:,+!&|?]+`)
 
+var (
+	dottedTest = regexp.MustCompile(`([(,]\w+)\.(eq|neq|gte?|lte?|i?like|is|in)\.`)
+	calledTest = regexp.MustCompile(`\b(contains|startswith|endswith)\(([\w/.]+), *('[^']*')\)`)
+)
+
+// spellOut rewrites `(year.gt.2000,…)` and `contains(title,'sea')` with the operator between its operands.
+func spellOut(text string) string {
+	if !strings.Contains(text, "(") || strings.HasPrefix(text, "{") {
+		return text
+	}
+	return calledTest.ReplaceAllString(dottedTest.ReplaceAllString(text, "$1 $2 "), "$2 $1 $3")
+}
+
 func tokenize(text string) []string {
 	const maxTokens = 256
 	return filterToken.FindAllString(text, maxTokens)
@@ -109,7 +122,11 @@ func (p *filterParser) comparison() Term {
 	if sign := p.next(); sign == ":" {
 		operator = p.afterColon(field)
 	}
-	term := test(operator, field, p.values()...)
+	texts := p.values()
+	if operator.Op == Eq && len(texts) == 1 && texts[0] == "" {
+		texts = append(texts, "null")
+	}
+	term := test(operator, field, texts...)
 	if relation != nil {
 		return p.through(relation, []Term{term})
 	}

@@ -1,6 +1,7 @@
 package model
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"strconv"
@@ -101,8 +102,10 @@ type Param struct {
 	// Terms and Order are what a FixedRole stands for. With neither, it lifts the defaults.
 	Terms []Term
 	Order []SortKey
-	// Holder is the reference that a ListedByRole follows.
+	// Holder is the reference that a ListedByRole follows, or that leads to the rows which a filter tests.
 	Holder *Relation
+	// Nested says that the name is a path into a filter, as filters[$or][0][year][$gt] is.
+	Nested bool
 	// Descending is the direction of a sort that names none.
 	Descending bool
 	// Into is the member that expansions go in, and Extra the members that a cut always keeps.
@@ -116,6 +119,9 @@ func (p *Param) String() string {
 	text := p.Role.String()
 	switch p.Role {
 	case FilterRole, OperandRole, SearchRole, PickRole:
+		if p.Holder != nil {
+			text += " its " + p.Holder.From.String() + "'s"
+		}
 		text += " " + strings.TrimSuffix(strings.TrimSuffix(p.Term.String(), " ="), "contains")
 	case FixedRole:
 		if parts := strings.TrimSpace(joinStrings(p.Terms, " and ") + " " + joinStrings(p.Order, ", ")); parts != "" {
@@ -141,6 +147,8 @@ type Page struct {
 	Shape   Shape
 	// Numbered says that the page was asked for by its number.
 	Numbered bool
+	// All says that the page size was given as "all".
+	All bool
 }
 
 func (p *Page) more() bool { return p.Offset+len(p.Rows) < p.Matches }
@@ -181,7 +189,7 @@ func (s *State) Page(l *List, request *Request, found []*Row) *Page {
 	}
 	p := &Page{List: l, Unasked: slices.Concat(q.terms, l.Defaults)}
 	q.read(l.Pairs(request))
-	p.Selection, p.Shape, p.Numbered = q.selection(), q.shape, q.page != unset
+	p.Selection, p.Shape, p.Numbered, p.All = q.selection(), q.shape, q.page != unset, q.all
 	if q.picked != nil {
 		p.Rows, p.Matches = q.picked, len(q.picked)
 		return p
@@ -194,16 +202,19 @@ func (s *State) Page(l *List, request *Request, found []*Row) *Page {
 	return p
 }
 
-// cursorAt returns a token for an offset: a recorded one, or else a fresh one that the state remembers.
-func (s *State) cursorAt(p *Page, offset int) string {
-	if token, ok := p.List.Tokens[offset]; ok {
-		return token
+// cursorAt returns a token for an offset: the hint, a recorded one, or else a fresh one. The state remembers it.
+func (s *State) cursorAt(p *Page, offset int, hint string) string {
+	token := cmp.Or(hint, p.List.Tokens[offset])
+	if token == "" {
+		token = s.draw(p.List.TokenLike)
 	}
 	if s.cursors == nil {
 		s.cursors = map[string]int{}
 	}
-	const entry = 128
-	token := s.draw(p.List.TokenLike)
-	s.cursors[token], s.bytes = offset, s.bytes+entry
+	if _, known := s.cursors[token]; !known {
+		const entry = 128
+		s.bytes += entry
+	}
+	s.cursors[token] = offset
 	return token
 }

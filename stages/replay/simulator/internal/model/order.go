@@ -50,6 +50,9 @@ func (k *SortKey) of(row *Row) sortValue {
 			return sortValue{rank: 1, text: strings.TrimSuffix(text, "Z")} // so that a shorter fraction is earlier
 		}
 		if !k.Cased {
+			if number, ok := decimal(text); ok {
+				return sortValue{number: number}
+			}
 			text = strings.ToLower(text)
 		}
 		return sortValue{rank: 1, text: text}

@@ -22,6 +22,7 @@ type query struct {
 	order      []SortKey
 	directions []bool
 	reverse    bool
+	all        bool
 	shape      Shape
 	picked     []*Row
 	after      string
@@ -30,9 +31,10 @@ type query struct {
 }
 
 func (q *query) read(pairs []evidence.QueryPair) {
+	q.readNested(pairs)
 	for i, pair := range pairs {
 		p := q.list.Params[pair.Name]
-		if p == nil {
+		if p == nil || p.Nested {
 			continue
 		}
 		if special := p.Cases[pair.Value]; special != nil {
@@ -59,7 +61,7 @@ func (q *query) apply(p *Param, value string) {
 			q.filter(p, []string{value})
 		}
 	case OperandRole:
-		q.add(operand(Attribute{p.Term.Paths[0], p.Kind}, value))
+		q.addFor(p, operand(Attribute{p.Term.Paths[0], p.Kind}, value))
 	case SearchRole, WhereRole:
 		q.where(p, value)
 	case FixedRole:
@@ -88,9 +90,7 @@ func (q *query) apply(p *Param, value string) {
 	case ReverseRole:
 		q.reverse, _ = parseBool(value)
 	case KeepRole:
-		for _, name := range slices.Concat(Names(value), p.Extra) {
-			q.shape.Keep = append(q.shape.Keep, strings.Split(name, "."))
-		}
+		q.shape.keep(value, p.Extra)
 	case ExpandRole:
 		q.shape.Expand, q.shape.Into = append(q.shape.Expand, Names(value)...), p.Into
 	default:
@@ -106,7 +106,7 @@ func (q *query) window(role Role, value string) {
 	case role == CursorRole:
 		q.offset = cmp.Or(q.state.cursors[value], q.list.Cursors[value])
 	case role == LimitRole && value == "all":
-		q.limit = NoLimit
+		q.limit, q.all = NoLimit, true
 	case err != nil:
 	case role == LimitRole:
 		q.limit = int(n)
@@ -124,9 +124,17 @@ func (q *query) add(terms ...Term) {
 	q.lift(terms)
 }
 
+// addFor adds a parameter's test, which may be of the row that a reference names.
+func (q *query) addFor(p *Param, term Term) {
+	if p.Holder != nil {
+		term = q.through(p.Holder, []Term{term})
+	}
+	q.add(term)
+}
+
 func (q *query) lift(terms []Term) {
 	for _, term := range terms {
-		if q.lift(term.Terms); len(term.Paths) == 1 && term.Op == Eq {
+		if q.lift(term.Terms); len(term.Paths) == 1 && term.Op <= Le {
 			q.lifted = append(q.lifted, term.Paths[0][0])
 		}
 	}
@@ -137,7 +145,7 @@ func (q *query) filter(p *Param, values []string) {
 	if term.Op == Filled || term.Op == Present {
 		truth, _ := parseBool(values[0])
 		term.Not = term.Not == truth
-		q.add(term)
+		q.addFor(p, term)
 		return
 	}
 	for _, value := range values {
@@ -145,10 +153,10 @@ func (q *query) filter(p *Param, values []string) {
 	}
 	if p.Every {
 		for _, value := range term.Values {
-			q.add(Term{Op: term.Op, Not: term.Not, Paths: term.Paths, Values: []string{value}})
+			q.addFor(p, Term{Op: term.Op, Not: term.Not, Paths: term.Paths, Values: []string{value}})
 		}
 	} else if len(values) > 0 {
-		q.add(term)
+		q.addFor(p, term)
 	}
 }
 
@@ -158,7 +166,9 @@ func operandTexts(value string, op Op, kind jsonview.Kind) []string {
 		return []string{value[1 : len(value)-1]}
 	}
 	texts := []string{value}
-	if op == Eq && strings.HasPrefix(value, "[") {
+	if op == Eq && (value == "True" || value == "False") && kind == jsonview.Bool {
+		texts[0] = strings.ToLower(value)
+	} else if op == Eq && strings.HasPrefix(value, "[") {
 		texts = Names(value)
 	} else if op == Eq && strings.ContainsAny(value, ",|") {
 		texts = strings.FieldsFunc(value, func(r rune) bool { return r == ',' || r == '|' })
@@ -172,47 +182,6 @@ func operandTexts(value string, op Op, kind jsonview.Kind) []string {
 		}
 	}
 	return texts
-}
-
-func isDescending(word string) bool {
-	word = strings.ToLower(word)
-	return strings.HasPrefix(word, "desc") || word == "-1"
-}
-
-// ParseOrder reads an order such as "-year,title", "year desc", "year.desc" or [{"year": "desc"}]. It leaves out
-// names that the table lacks.
-func ParseOrder(t *Table, text string, descending bool) []SortKey {
-	var order []SortKey
-	words := strings.FieldsFunc(text, func(r rune) bool { return strings.ContainsRune(` ,:;|[]{}"()`, r) })
-	for _, word := range words {
-		if isDirection(word) && len(order) > 0 {
-			order[len(order)-1].Descending = isDescending(word)
-			continue
-		}
-		key := SortKey{Descending: descending || word[0] == '-'}
-		attribute, ok := t.Attribute(word)
-		if at := strings.LastIndexAny(word, "._-"); !ok && at > 0 && isDirection(word[at+1:]) {
-			attribute, ok = t.Attribute(word[:at])
-			key.Descending = isDescending(word[at+1:])
-		}
-		if ok {
-			key.Path = attribute.Path
-			order = append(order, key)
-		}
-	}
-	return order
-}
-
-func isDirection(word string) bool {
-	switch strings.ToLower(word) {
-	case "asc", "ascending", "desc", "descending", "1", "-1":
-		return true
-	}
-	return false
-}
-
-func (q *query) sort(text string, descending bool) {
-	q.order = append(q.order, ParseOrder(q.list.Table, text, descending)...)
 }
 
 func (q *query) selection() Selection {
@@ -241,26 +210,6 @@ func (q *query) selection() Selection {
 		s.Limit = max(q.end-s.Offset, 0)
 	}
 	return s
-}
-
-func (q *query) sortKeys() []SortKey {
-	l := q.list
-	if len(q.order) == 0 && len(q.directions) == 0 && !q.reverse {
-		return l.Order
-	}
-	order := slices.Concat(q.order, l.Order, []SortKey{{}})
-	for i := range q.order {
-		order[i].Cased, order[i].NullsLow = l.Collation.Cased, l.Collation.NullsLow
-		if i < len(q.directions) {
-			order[i].Descending = q.directions[i]
-		}
-	}
-	if turned := len(q.order) == 0 && len(q.directions) > 0 && q.directions[0] != order[0].Descending; turned != q.reverse {
-		for i := range order {
-			order[i].Descending = !order[i].Descending
-		}
-	}
-	return order
 }
 
 // shapeOf returns what a request's parameters do to the row of a call that has no list.

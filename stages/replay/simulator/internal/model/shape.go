@@ -18,6 +18,23 @@ type Shape struct {
 
 func (sh *Shape) plain() bool { return len(sh.Keep) == 0 && len(sh.Expand) == 0 }
 
+// keep reads a list of fields such as "title,author.name" or "title,author(name)". The second form embeds the author.
+func (sh *Shape) keep(list string, extra []string) {
+	var above Path
+	for _, name := range slices.Concat(Names(strings.NewReplacer("(", "(,", ")", ",)").Replace(list)), extra) {
+		inner, opens := strings.CutSuffix(name, "(")
+		switch {
+		case name == ")":
+			above = above[:max(len(above)-1, 0)]
+		case opens:
+			above = above.Then(inner)
+			sh.Expand = append(sh.Expand, above.String())
+		default:
+			sh.Keep = append(sh.Keep, slices.Concat(above, strings.Split(name, ".")))
+		}
+	}
+}
+
 // Names splits a list of names that is written with commas or as JSON.
 func Names(list string) []string {
 	if v, err := jsonview.Parse(list); err == nil && !v.IsScalar() {
@@ -37,7 +54,7 @@ func Names(list string) []string {
 func (s *State) shaped(view *View, row *Row, shape *Shape) Value {
 	v := s.Render(view, row)
 	if len(shape.Expand) > 0 {
-		v = s.expand(v, row, shape)
+		v = s.expand(v, row, shape, 0)
 	}
 	if len(shape.Keep) > 0 {
 		v = s.cut(v, row.Table, shape.Keep)
@@ -45,21 +62,57 @@ func (s *State) shaped(view *View, row *Row, shape *Shape) Value {
 	return v
 }
 
-func (s *State) expand(object Value, row *Row, shape *Shape) Value {
-	added := Build(func(b *jsonview.Builder) {
-		b.BeginObject()
-		for i, name := range shape.Expand {
-			if v := s.Related(row, name); v.Exists() && !slices.Contains(shape.Expand[:i], name) {
-				b.Key(name)
-				b.Value(v)
-			}
+func (s *State) expand(object Value, row *Row, shape *Shape, depth int) Value {
+	var names []string
+	below := map[string][]string{}
+	for _, path := range shape.expansions(row.Table) {
+		name, rest, deeper := strings.Cut(path, ".")
+		if !slices.Contains(names, name) {
+			names = append(names, name)
 		}
-		b.End()
-	})
-	if shape.Into != "" {
-		added = Object{{shape.Into, Const{added}}}.Eval(&Env{})
+		if deeper && depth < maxDepth {
+			below[name] = append(below[name], rest)
+		}
 	}
-	return overlaid(object, added)
+	var added Object
+	for _, name := range names {
+		v, t := s.related(row, name)
+		if !v.Exists() || shape.Into != "" && IsBlank(v) {
+			continue
+		}
+		if below[name] != nil {
+			v = s.expandEach(v, t, &Shape{Expand: below[name], Into: shape.Into}, depth+1)
+		}
+		added = append(added, Property{name, Const{v}})
+	}
+	if shape.Into != "" && added != nil {
+		added = Object{{shape.Into, added}}
+	}
+	return overlaid(object, added.Eval(&Env{}))
+}
+
+func (s *State) expandEach(v Value, t *Table, shape *Shape, depth int) Value {
+	if v.Kind() == jsonview.Array {
+		return mapChildren(v, func(c Value) Value { return s.expandEach(c, t, shape, depth) })
+	}
+	if row := s.Row(t, v.Get(t.Main.Key).Text()); row != nil {
+		return s.expand(v, row, shape, depth)
+	}
+	return v
+}
+
+// expansions returns the names to expand, with "*" as every reference that the table shows.
+func (sh *Shape) expansions(t *Table) []string {
+	if !slices.Contains(sh.Expand, "*") {
+		return sh.Expand
+	}
+	var names []string
+	for _, r := range t.Parents {
+		if !IsHidden(r.From[0]) && !strings.HasSuffix(Fold(r.From[0]), "id") {
+			names = append(names, r.From[0])
+		}
+	}
+	return names
 }
 
 // overlaid returns an object with the members of another on top.
@@ -72,18 +125,23 @@ func overlaid(under, over Value) Value {
 	})
 }
 
-// Related returns the parent or the children of a row that a name stands for, in their main view.
-func (s *State) Related(row *Row, name string) Value {
-	if r := row.Table.Reference(name); r != nil && len(r.From) == 1 && r.Parent.Main != nil {
-		return s.embed(r.Parent.Main, r.To, row.At(r.From))
+// related returns the parent or the children of a row that a name stands for, in their table's main view.
+func (s *State) related(row *Row, name string) (Value, *Table) {
+	r := row.Table.Reference(name)
+	if r == nil {
+		r = row.Table.Reference(Singular(name))
 	}
+	if r != nil && len(r.From) == 1 && r.Parent.Main != nil {
+		return s.embed(r.Parent.Main, r.To, row.At(r.From)), r.Parent
+	}
+	name, _, _ = strings.Cut(name, "_via_")
 	for _, r := range row.Table.Children {
 		if Singular(Fold(r.Child.Name)) == Singular(Fold(name)) && r.Child.Main != nil {
 			children, _ := s.Select(&Selection{Table: r.Child, Terms: []Term{Equals(r.From, row.Texts(r.To)...)}, Limit: NoLimit})
-			return Build(func(b *jsonview.Builder) { s.renderAll(b, r.Child.Main, children, &Shape{}) })
+			return Build(func(b *jsonview.Builder) { s.renderAll(b, r.Child.Main, children, &Shape{}) }), r.Child
 		}
 	}
-	return Value{}
+	return Value{}, nil
 }
 
 func (s *State) renderAll(b *jsonview.Builder, view *View, rows []*Row, shape *Shape) {

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/fidelity/fidelity/evidence/jsonview"
 )
@@ -13,7 +14,7 @@ import (
 // An Op is a test of a row's value.
 type Op uint8
 
-// The operators. Contains, StartsWith, EndsWith and Like ignore case.
+// The operators. Contains, StartsWith, EndsWith, Alike and Like ignore case.
 const (
 	Eq Op = iota
 	Gt
@@ -23,6 +24,7 @@ const (
 	Contains
 	StartsWith
 	EndsWith
+	Alike
 	// Like takes a pattern with % or * for any text, or with ^ and $ for the ends; any other text is looked for.
 	Like
 	// Filled holds for a value that is not blank, and Present for one that is not null.
@@ -34,7 +36,7 @@ const (
 )
 
 func (o Op) String() string {
-	return [...]string{"=", ">", ">=", "<", "<=", "contains", "starts with", "ends with", "is like", "is filled", "is present", "and", "or"}[o]
+	return [...]string{"=", ">", ">=", "<", "<=", "contains", "starts with", "ends with", "is, in any case,", "is like", "is filled", "is present", "and", "or"}[o]
 }
 
 // A Term is a test of a row. It holds if a scalar at any of its paths meets any of its values. With no paths, it looks
@@ -120,14 +122,40 @@ func (t *Term) admits(v Value) bool {
 	return false
 }
 
+// compareScalar orders a value and a text: as numbers or as instants if both are such, and otherwise as text.
 func compareScalar(v Value, text string) int {
-	if v.Kind() == jsonview.Number {
-		if bound, err := strconv.ParseFloat(text, 64); err == nil {
-			number, _ := strconv.ParseFloat(v.Raw(), 64)
-			return cmp.Compare(number, bound)
+	held := v.Text()
+	bound, numeric := decimal(text)
+	if number, ok := decimal(held); ok && numeric {
+		return cmp.Compare(number, bound)
+	}
+	if len(held) != len(text) && len(held) >= len(time.DateOnly) && held[4] == '-' {
+		const earliestSeconds, earliestMillis = 1e8, 1e11
+		instant, _, isClock := ParseClock(v)
+		switch {
+		case !isClock:
+		case numeric && bound > earliestMillis:
+			return cmp.Compare(float64(instant.UnixMilli()), bound)
+		case numeric && bound > earliestSeconds:
+			return cmp.Compare(float64(instant.Unix()), bound)
+		default:
+			if other, _, ok := ParseClock(Str(text)); ok {
+				return instant.Compare(other)
+			}
 		}
 	}
-	return strings.Compare(v.Text(), text)
+	return strings.Compare(held, text)
+}
+
+// decimal reads a number that is written in digits, as prices often are inside strings.
+func decimal(text string) (float64, bool) {
+	for i := range len(text) {
+		if c := text[i]; (c < '0' || c > '9') && c != '.' && (c != '-' || i > 0) {
+			return 0, false
+		}
+	}
+	number, err := strconv.ParseFloat(text, 64)
+	return number, err == nil
 }
 
 func inRange(op Op, order int) bool {
@@ -140,6 +168,8 @@ func resembles(op Op, text, part string) bool {
 	switch {
 	case op == StartsWith:
 		return strings.HasPrefix(text, part)
+	case op == Alike:
+		return text == part
 	case op == EndsWith:
 		return strings.HasSuffix(text, part)
 	case op == Contains || !strings.ContainsAny(part, "%*^$"):
