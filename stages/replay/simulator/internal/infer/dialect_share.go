@@ -126,7 +126,6 @@ func (r *route) offerPaging() {
 func sharePageSize(lists []*route) {
 	sizes := map[string]int{}
 	for _, r := range lists {
-		learnPageSize(r.handler.List, r.lines)
 		sizes[r.envelope()] = cmp.Or(sizes[r.envelope()], r.handler.List.Limit)
 	}
 	for _, r := range lists {

@@ -153,6 +153,7 @@ func (f *listFit) fit() {
 		f.list.Params[name] = f.conventional(name)
 	}
 	f.learnCursors()
+	learnPageSize(f.list, f.lines)
 	orders := f.orders()
 	f.list.Order = orders[0]
 	for round := 0; round < 3 && f.total(f.lines) < explained*len(f.lines); round++ {
@@ -170,6 +171,7 @@ func (f *listFit) fit() {
 			f.fitCases()
 		}
 	}
+	f.dropIdleLimits()
 	f.assumeDefault(names.choices)
 	f.borrow()
 	f.grade(names.choices)
@@ -178,13 +180,12 @@ func (f *listFit) fit() {
 // fitParam looks for a better meaning. A name keeps its usual one unless another explains more lines in full.
 func (f *listFit) fitParam(name string, lines []*line) {
 	p := f.list.Params[name]
-	whole := func() int { return len(filter(lines, func(ln *line) bool { return ln.score(f.list) == explained })) }
-	usual, before := *p, whole()
+	usual, before := *p, f.whole(lines)
 	if before == len(lines) {
 		return
 	}
 	choose(f, p, lines, func() []model.Param { return f.meanings(name, lines) })
-	if usual.Role != model.InertRole && p.Role != usual.Role && whole() <= before {
+	if usual.Role != model.InertRole && p.Role != usual.Role && f.whole(lines) <= before {
 		*p = usual
 	}
 }
@@ -202,6 +203,24 @@ func (f *listFit) fitWindow() {
 	choose(f, &f.list.Limit, f.lines, sizes())
 	choose(f, &f.list.PagedLimit, f.lines, sizes())
 	choose(f, &f.list.MaxLimit, f.lines, sizes())
+}
+
+// dropIdleLimits forgets the sizes that only helped while other rules were still wrong.
+func (f *listFit) dropIdleLimits() {
+	for _, size := range []*int{&f.list.MaxLimit, &f.list.PagedLimit, &f.list.Limit} {
+		if kept := *size; kept > 0 {
+			before := f.whole(f.lines)
+			if *size = 0; f.whole(f.lines) < before {
+				*size = kept
+			}
+		}
+	}
+	learnPageSize(f.list, f.lines)
+}
+
+// whole counts the lines that the rules explain in full.
+func (f *listFit) whole(lines []*line) int {
+	return len(filter(lines, func(ln *line) bool { return ln.score(f.list) == explained }))
 }
 
 // grade weighs each rule by the lines that are explained only with it, and pins those that none explains.

@@ -76,8 +76,8 @@ func (f *listFit) tests(name string, paths []path) (terms []model.Term) {
 			terms = append(terms, model.Term{Op: op, Paths: texts})
 		}
 		for _, at := range paths {
-			number := t.Fields[model.Fold(at.String())].Kind == jsonview.Number
-			if (!number || numeric && op <= model.Le) && (!dated || some(t.values(at), isClock)) {
+			kind := t.Fields[model.Fold(at.String())].Kind
+			if number := kind == jsonview.Number; (kind != jsonview.Bool || op == model.Eq) && (!number || numeric && op <= model.Le) && (!dated || some(t.values(at), isClock)) {
 				terms = append(terms, model.Term{Op: op, Paths: []path{at}})
 			}
 		}

@@ -134,7 +134,6 @@ func (l *learner) learnListReplies(r *route, known model.Object) {
 	if len(lines) == 0 {
 		lines = r.lines
 	}
-	learnPageSize(h.List, lines)
 	var examples []example
 	for _, ln := range sample(lines, 40) {
 		env := &model.Env{State: ln.state, Request: ln.Sent, Page: ln.state.Page(h.List, ln.Sent, ln.found)}
@@ -153,7 +152,7 @@ func (l *learner) learnListReplies(r *route, known model.Object) {
 // learnPageSize takes a default page size from an envelope that states it.
 func learnPageSize(list *model.List, lines []*line) {
 	for _, ln := range lines {
-		if list.Limit > 0 || some(ln.pairs, func(pair evidence.QueryPair) bool { return roleOf(pair.Name) == model.LimitRole }) {
+		if list.Limit > 0 || some(ln.pairs, func(pair evidence.QueryPair) bool { return list.Params[pair.Name] != nil && list.Params[pair.Name].Role == model.LimitRole }) {
 			continue
 		}
 		leaves(ln.Response.JSON, nil, 3, false, func(at path, v value) {

@@ -104,7 +104,7 @@ func (t *table) tallyTerms(name string, r *model.Relation) [][]model.Term {
 }
 
 // checkTally returns the sightings that bear a tally out, and how many different values they have, or -1 if one
-// contradicts it. A parent may count more than is known, if its children were never listed.
+// contradicts it. A parent may count more than is known, if its children were not all listed.
 func (l *learner) checkTally(tally *model.Tally, seen []*sighting) (support []*call, distinct int) {
 	r, values, short := tally.Relation, map[int]bool{}, 0
 	for _, s := range seen {
@@ -128,7 +128,8 @@ func (l *learner) checkTally(tally *model.Tally, seen []*sighting) (support []*c
 			if values[n] = true; n > 0 {
 				support = append(support, s.call)
 			}
-		case n == 0 && s.entity.born == nil && r.From != nil:
+		case int64(n) < want && s.call.Capture > 0: // a further capture need not list them all
+		case int64(n) < want && s.entity.born == nil && r.From != nil:
 			short++
 		default:
 			return nil, -1

@@ -134,7 +134,7 @@ func (q *query) addFor(p *Param, term Term) {
 
 func (q *query) lift(terms []Term) {
 	for _, term := range terms {
-		if q.lift(term.Terms); len(term.Paths) == 1 && term.Op <= Le {
+		if q.lift(term.Terms); len(term.Paths) == 1 && term.Op == Eq {
 			q.lifted = append(q.lifted, term.Paths[0][0])
 		}
 	}
