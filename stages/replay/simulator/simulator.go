@@ -57,6 +57,21 @@ func New(ctx context.Context, captures []*evidence.Capture, options Options) (*S
 	if options.MaxRules <= 0 {
 		options.MaxRules = DefaultMaxRules
 	}
+	s, err := learnFrom(ctx, captures[:1], options)
+	if err != nil || len(captures) == 1 {
+		return s, err
+	}
+	restated := slices.Clone(captures)
+	for i := 1; i < len(captures); i++ {
+		if restated[i], err = s.restate(ctx, captures[i]); err != nil {
+			return nil, err
+		}
+	}
+	return learnFrom(ctx, restated, options)
+}
+
+// learnFrom learns from captures that share their ids.
+func learnFrom(ctx context.Context, captures []*evidence.Capture, options Options) (*Simulator, error) {
 	learned, err := infer.Learn(ctx, captures, infer.Options{
 		Manifest: options.Manifest, Trust: model.Grade(options.Trust), ReplayOnly: options.ReplayOnly,
 		MaxRules: options.MaxRules, Log: options.Log,

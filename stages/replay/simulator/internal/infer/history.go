@@ -70,8 +70,12 @@ func (l *learner) dateEntity(e *entity, seq int) {
 	}
 	base := first(e.sightings, func(s *sighting) bool { return s.site.view == t.Main })
 	var deltas []delta
-	if base == nil || e.changed() || some(e.sightings, func(s *sighting) bool { return !s.site.keysOnly && s.object.Raw() != base.object.Raw() }) {
+	original := e.original()
+	if base == nil || original != nil || e.changed() || some(e.sightings, func(s *sighting) bool { return !s.site.keysOnly && s.object.Raw() != base.object.Raw() }) {
 		deltas = l.deltas(e)
+	}
+	if original != nil {
+		deltas = l.inherit(e, row, original, deltas)
 	}
 	if base != nil {
 		if row.Data = base.object; !base.site.lifted {
@@ -186,7 +190,7 @@ func (l *learner) stateAt(c *call) *model.State {
 			for i := sort.Search(len(log), func(i int) bool { return log[i].call.time >= start }); i < len(log) && log[i].call.time <= c.time; i++ {
 				changes = append(changes, log[i].Change)
 			}
-			return changes, c.Capture > 0
+			return changes, false
 		})
 	}
 	return l.states[id]

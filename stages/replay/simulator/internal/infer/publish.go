@@ -32,15 +32,17 @@ func (l *learner) publish() {
 	}
 	manifest.NameTools()
 	l.model.Router = evidence.NewRouter(manifest)
+	l.model.Script = make([][]*model.Event, 1)
+	epochs := map[int]int{} // by capture
 	for _, c := range filter(l.calls, func(c *call) bool { return c.Status > 0 }) {
 		h := c.route.handler
 		event := &model.Event{Handler: h, Recording: c.Recording, Changes: c.changes}
-		c.Epoch = len(l.model.Script)
-		if h.Record(c.Recording); c.Capture > 0 {
-			continue
+		c.Epoch = epochs[c.Capture]
+		if h.Record(c.Recording); c.Capture == 0 {
+			l.model.Calls = append(l.model.Calls, event)
 		}
-		if l.model.Calls = append(l.model.Calls, event); c.succeeded() && (!h.Reads || h.Writes != nil) && h.Withheld == "" && !l.ReplayOnly {
-			l.model.Script = append(l.model.Script, event)
+		if c.succeeded() && (!h.Reads || h.Writes != nil) && h.Withheld == "" && !l.ReplayOnly {
+			epochs[c.Capture] = l.addToScript(event, c.Epoch)
 		}
 	}
 }

@@ -19,8 +19,9 @@ type Model struct {
 	Handlers []*Handler
 	Tables   []*Table
 	Rules    []*Rule
-	// Script holds the first capture's calls that may have changed something, in order.
-	Script []*Event
+	// Script holds, for each recorded state, the calls that were made in it and may have changed something.
+	// State 0 is the initial one.
+	Script [][]*Event
 	// Calls holds all the first capture's answered calls, in order.
 	Calls []*Event
 	// Origin is the one that the capture's URLs are written with.
@@ -40,6 +41,8 @@ type Event struct {
 	Handler   *Handler
 	Recording *Recording
 	Changes   []Change
+	// Next is the recorded state that a call of the Script led to.
+	Next int
 }
 
 // A Change gives a row's new version, or nil if it is gone.

@@ -14,9 +14,9 @@ type Recording struct {
 	Args []string
 	// Sent is the request, decoded.
 	Sent *Request
-	// Capture is the position of the recording's capture. Only the first shares the initial state's ids.
+	// Capture is the position of the recording's capture.
 	Capture int
-	// Epoch counts the calls before this one that may have changed something.
+	// Epoch is the recorded state that the call was made in: see Model.Script.
 	Epoch int
 	// Unexplained says that the rules do not give this answer.
 	Unexplained bool
@@ -36,7 +36,8 @@ func (h *Handler) Record(r *Recording) {
 		h.lines = map[string][]*Recording{}
 	}
 	line := r.Sent.Line()
-	h.lines[line] = append(h.lines[line], r)
+	at, _ := slices.BinarySearchFunc(h.lines[line], r.Epoch+1, func(r *Recording, epoch int) int { return r.Epoch - epoch })
+	h.lines[line] = slices.Insert(h.lines[line], at, r)
 	h.Recordings = append(h.Recordings, r)
 }
 

@@ -264,8 +264,5 @@ func (h *Handler) replayed(r *Recording, source step.Source, exact bool) Result 
 	if reply := choose(h, h.Replies, r.Sent); reply != nil && r.Status < 300 {
 		result.Entities = reply.Entities
 	}
-	if r.Capture > 0 && source == step.FromSameCall && r.Status < 400 {
-		result.Source = step.FromOtherCall // its ids are those of another run
-	}
 	return result
 }

@@ -8,7 +8,7 @@ import (
 
 // Run answers a call.
 //
-// While a session has made only the capture's own writes, in order, its state is one that was recorded, and a call
+// While a session has made only one capture's own writes, in order, its state is one that was recorded, and a call
 // that was recorded in that state gets its recording. Every other call is answered by the rules.
 func (s *State) Run(h *Handler, request *Request) Result {
 	result := s.run(h, request)
@@ -22,9 +22,9 @@ func (s *State) run(h *Handler, request *Request) Result {
 	if h.Withheld != "" {
 		return Decline(step.NotServed, h.Withheld)
 	}
-	if event := s.nextEvent(h, request); event != nil {
+	if event := s.model.Following(s.epoch, h, request); event != nil {
 		result := s.repeat(event, request)
-		s.epoch++
+		s.epoch = event.Next
 		return recorded(result, h, event.Recording)
 	}
 	if r := s.stillTrue(h, request); r != nil {
@@ -44,15 +44,17 @@ func (s *State) run(h *Handler, request *Request) Result {
 	return result
 }
 
-func (s *State) nextEvent(h *Handler, request *Request) *Event {
-	if s.epoch == offScript || s.epoch >= len(s.model.Script) {
+// Following returns the event that repeats a request in a recorded state, or nil.
+func (m *Model) Following(epoch int, h *Handler, request *Request) *Event {
+	if epoch == offScript || epoch >= len(m.Script) {
 		return nil
 	}
-	event := s.model.Script[s.epoch]
-	if sent := event.Recording.Sent; event.Handler != h || sent.Line() != request.Line() || !sent.SameBody(request) {
-		return nil
+	for _, event := range m.Script[epoch] {
+		if sent := event.Recording.Sent; event.Handler == h && sent.Line() == request.Line() && sent.SameBody(request) {
+			return event
+		}
 	}
-	return event
+	return nil
 }
 
 // stillTrue returns a recording of the same call that is better than the rules' answer: one made in this very state,
@@ -64,7 +66,7 @@ func (s *State) stillTrue(h *Handler, request *Request) *Recording {
 	}
 	r := h.sameCall(request, max(s.epoch, 0))
 	switch {
-	case r == nil || r.Capture > 0 || r.Response.Kind == evidence.UnrecordedBody:
+	case r == nil || r.Response.Kind == evidence.UnrecordedBody:
 		return nil
 	case r.Status < 400 && h.Writes != nil:
 		return nil // it has an effect

@@ -1,0 +1,133 @@
+package simulator
+
+import (
+	"cmp"
+	"context"
+	"regexp"
+	"slices"
+
+	"github.com/fidelity/fidelity/evidence"
+	"github.com/fidelity/fidelity/evidence/jsonview"
+	"github.com/fidelity/fidelity/pipeline"
+	"github.com/fidelity/fidelity/stages/internal/judge"
+	"github.com/fidelity/fidelity/stages/learn"
+	"github.com/fidelity/fidelity/stages/normalise"
+	"github.com/fidelity/fidelity/stages/replay"
+	"github.com/fidelity/fidelity/stages/replay/simulator/internal/model"
+	"github.com/fidelity/fidelity/stages/report"
+	"github.com/fidelity/fidelity/stages/route"
+	"github.com/fidelity/fidelity/stages/step"
+	"github.com/fidelity/fidelity/stages/translate"
+)
+
+// restate rewrites a further capture in the ids of the first, from which s was learned, so that both start from one
+// state. It replays the capture as if it were a probe, and takes the id map that the judge finds.
+func (s *Simulator) restate(ctx context.Context, capture *evidence.Capture) (*evidence.Capture, error) {
+	passes := slices.Concat(normalise.StrictPasses(), normalise.OptionalPasses())
+	probe := &step.Probe{Capture: capture, Origin: capture.Origin(), Router: s.description.Router, Session: s.NewSession()}
+	probe.Memory = learn.Memories(s.description, learn.Options{Passes: passes, MaxBody: 1 << 30, Details: true})(probe)
+	stages := pipeline.Then(pipeline.Then(pipeline.Then(pipeline.Then(route.Stage(), translate.Stage()), replay.Stage()), learn.Stage()), normalise.Stage(passes))
+
+	var steps []*step.Normalised
+	for _, record := range capture.InOrder() {
+		if record.Unusable != "" || record.Origin != probe.Origin {
+			continue
+		}
+		judged, err := stages.Apply(ctx, &step.Ordered{Probe: probe, Record: record})
+		if err != nil || ctx.Err() != nil {
+			return nil, cmp.Or(err, ctx.Err())
+		}
+		steps = append(steps, judged)
+	}
+	restated := &evidence.Capture{Label: capture.Label, ID: capture.ID}
+	for _, judged := range steps {
+		record := *judged.Record
+		record.Origin, record.Request, record.Response = s.model.Origin, judged.Call.Request, s.restatedAnswer(judged)
+		record.Headers = slices.Clone(record.Headers)
+		for i := range record.Headers {
+			record.Headers[i].Value, _ = translated(judged, nil, record.Headers[i].Value)
+		}
+		restated.Records = append(restated.Records, record)
+	}
+	return restated, nil
+}
+
+// restatedAnswer takes the environment's value wherever the judge paired two ids, and translates by name in the
+// parts that the environment did not answer alike.
+func (s *Simulator) restatedAnswer(judged *step.Normalised) evidence.Body {
+	body := judged.Record.Response
+	if body.Kind == evidence.TextBody {
+		body.Text, _ = translated(judged, nil, body.Text)
+	}
+	if body.Kind != evidence.JSONBody {
+		return body
+	}
+	r := restater{judged: judged, paired: map[jsonview.Value]jsonview.Value{}, unlike: map[jsonview.Value]bool{}}
+	for _, f := range judged.Findings {
+		instant, _, isClock := model.ParseClock(f.Env)
+		switch {
+		case f.ExcusedBy == "":
+			r.unlike[f.Live] = r.unlike[f.Live] || f.Category != report.Order
+		case f.Live.IsScalar() && (!isClock || instant.Before(s.model.Start)): // the time of a write stays its own
+			r.paired[f.Live] = f.Env
+		}
+	}
+	r.write(body.JSON, nil, judged.Places == nil || judged.Answer.Source > step.FromSameCall)
+	body.JSON = r.out.Finish()
+	body.Text = body.JSON.Raw()
+	return body
+}
+
+type restater struct {
+	judged *step.Normalised
+	paired map[jsonview.Value]jsonview.Value
+	unlike map[jsonview.Value]bool
+	out    jsonview.Builder
+}
+
+func (r *restater) write(v jsonview.Value, names []string, unlike bool) {
+	unlike = unlike || r.unlike[v]
+	switch kind := v.Kind(); {
+	case r.paired[v].Exists():
+		r.out.Value(r.paired[v])
+	case kind == jsonview.Object:
+		r.out.BeginObject()
+		for key, member := range v.Members() {
+			r.out.Key(key)
+			r.write(member, append(names, key), unlike)
+		}
+		r.out.End()
+	case kind == jsonview.Array:
+		r.out.BeginArray()
+		for _, element := range v.Elements() {
+			r.write(element, names, unlike)
+		}
+		r.out.End()
+	default:
+		if unlike && kind >= jsonview.Number && len(names) > 0 {
+			if text, changed := translated(r.judged, names, v.Text()); changed {
+				v = model.Cast(model.Str(text), kind)
+			}
+		}
+		r.out.Value(v)
+	}
+}
+
+var word = regexp.MustCompile(`[\w-]+`)
+
+// translated returns a value of an answer in the environment's ids. An error's text may repeat the path's values.
+func translated(judged *step.Normalised, names []string, live string) (string, bool) {
+	if env, ok := (*judge.Memory)(judged.Probe.Memory).Value(judged.Live, names, live); ok {
+		return env, env != live
+	}
+	if judged.Record.Status < 400 || len(judged.Live.Args) != len(judged.Call.Args) {
+		return live, false
+	}
+	env := word.ReplaceAllStringFunc(live, func(w string) string {
+		if at := slices.Index(judged.Live.Args, w); at >= 0 {
+			return judged.Call.Args[at]
+		}
+		return w
+	})
+	return env, env != live
+}
