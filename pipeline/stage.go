@@ -22,10 +22,7 @@ type Stage[In, Out any] struct {
 
 // Apply runs the stage on one item. It returns an error or a panic as an *Error.
 func (s Stage[In, Out]) Apply(ctx context.Context, item In) (out Out, err error) {
-	if recovered := panics.Try(func() { out, err = s.Run(ctx, item) }); recovered != nil {
-		err = recovered.AsError()
-	}
-	if err == nil {
+	if out, err = s.run(ctx, item); err == nil {
 		return out, nil
 	}
 	if _, named := errors.AsType[*Error](err); named {
@@ -36,6 +33,16 @@ func (s Stage[In, Out]) Apply(ctx context.Context, item In) (out Out, err error)
 		failure.Place = placed.Place()
 	}
 	return out, failure
+}
+
+// run is panics.Try without its allocation, which every stage would pay for every item.
+func (s Stage[In, Out]) run(ctx context.Context, item In) (out Out, err error) {
+	defer func() {
+		if value := recover(); value != nil {
+			err = new(panics.NewRecovered(1, value)).AsError()
+		}
+	}()
+	return s.Run(ctx, item)
 }
 
 // A Placed is an item that can say where it is from, for errors.

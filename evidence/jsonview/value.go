@@ -193,9 +193,12 @@ func (v Value) Get(key string) Value {
 	if v.Kind() != Object {
 		return Value{}
 	}
-	for c := v.First(); c.doc != nil; c = c.Next() {
-		if c.Key() == key {
-			return c
+	nodes := v.doc.nodes
+	for at, end := v.at+1, v.at+nodes[v.at].size; at < end; at += nodes[at].size {
+		if n := &nodes[at]; int(n.keyLen) == len(key) || n.bits&oddKeyBit != 0 {
+			if member := (Value{v.doc, at, end}); member.Key() == key {
+				return member
+			}
 		}
 	}
 	return Value{}

@@ -24,7 +24,7 @@ func paceCollector() {
 	heap := []metrics.Sample{{Name: "/gc/heap/live:bytes"}, {Name: "/gc/scan/heap:bytes"}, {Name: "/gc/heap/frees:bytes"}}
 	metrics.Read(heap)
 	live, pointers, garbage := heap[0].Value.Uint64(), heap[1].Value.Uint64(), heap[2].Value.Uint64()
-	wait := max(leastWait, min(garbage/8, pointers))
+	wait := max(leastWait, min(garbage/8, max(pointers, 2*leastWait)))
 	debug.SetGCPercent(int(max(100*wait/max(live, smallestHeap), leastPercent)))
 	runtime.AddCleanup(new(*byte), func(struct{}) { paceCollector() }, struct{}{})
 }

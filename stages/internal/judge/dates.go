@@ -136,7 +136,7 @@ const longestDate = 40
 
 // dateSpan finds two times of one format that cover the mismatch.
 func (p *Place) dateSpan(t *textPair) bool {
-	if near := t.live[max(0, t.at-longestDate):min(len(t.live), t.at+longestDate)]; !strings.Contains(near, ":") && !strings.Contains(near, "T") {
+	if !holdsTimeOfDay(t.live[max(0, t.at-longestDate):min(len(t.live), t.at+longestDate)]) {
 		return false
 	}
 	for start := max(0, t.at-longestDate); start <= t.at && start < min(len(t.live), len(t.env)); start++ {
@@ -155,6 +155,16 @@ func (p *Place) dateSpan(t *textPair) bool {
 					return t.skip(start+n, start+m)
 				}
 			}
+		}
+	}
+	return false
+}
+
+// holdsTimeOfDay reports whether s has what every form has: a digit, and then a colon or a T.
+func holdsTimeOfDay(s string) bool {
+	for i := 1; i < len(s); i++ {
+		if (s[i] == ':' || s[i] == 'T') && isDigit(s[i-1]) {
+			return true
 		}
 	}
 	return false
