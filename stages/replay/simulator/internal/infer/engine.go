@@ -64,6 +64,11 @@ func (h *hole) solve() solution {
 			return solution{found, hyp.name, true}
 		}
 	}
+	if narrow := h.inFirstCapture(); narrow != nil {
+		if solved := narrow.solve(); solved.exact {
+			return solved
+		}
+	}
 	if h.nearest != nil {
 		return solution{h.nearest, "parts", false}
 	}

@@ -53,3 +53,18 @@ func (l *learner) addToScript(event *model.Event, epoch int) int {
 	l.model.Script = append(l.model.Script, nil)
 	return event.Next
 }
+
+// inFirstCapture returns the hole with the first capture's examples alone, or nil if that changes nothing. A further
+// capture's state is partly guessed, so where no rule fits them all, one that fits the first capture stands.
+func (h *hole) inFirstCapture() *hole {
+	narrow := &hole{scope: h.scope, at: h.at, branched: h.branched}
+	for i, at := range h.cases {
+		if c := h.examples[at].call; c == nil || c.Capture == 0 {
+			narrow.cases, narrow.wants = append(narrow.cases, at), append(narrow.wants, h.wants[i])
+		}
+	}
+	if len(narrow.cases) == 0 || len(narrow.cases) == len(h.cases) {
+		return nil
+	}
+	return narrow
+}
