@@ -144,44 +144,6 @@ func (t *table) having(member, text string) (found []*entity) {
 	return t.byField[member][text]
 }
 
-// bind finds the table and the column that a path parameter names.
-func (l *learner) bind(s *slot) {
-	var candidates []*table
-	items := preferring(l.byPath[s.collection+s.segment()], func(r *route) bool { return r.tool.Method == "GET" })
-	above := filter(l.byPath[s.collection], func(*route) bool {
-		return l.slotAt[s.collection+s.segment()] == nil && !some(items, func(r *route) bool { return r.lists }) || l.named[stem(s.field)] == nil
-	})
-	for _, r := range slices.Concat(filter(items, func(r *route) bool { return !r.lists }), above) {
-		if r.table != nil && !r.table.Document {
-			candidates = appendNew(candidates, r.table)
-		}
-	}
-	near := len(candidates)
-	if candidates = slices.Concat(candidates, l.named[stem(s.field)], l.named[stem(s.after)]); len(s.values) > 0 && looksRandom(s.values[0]) && near == 0 {
-		candidates = append(candidates, sample(l.tables, 64)...)
-	}
-	for i, t := range candidates {
-		left := s.values
-		for _, member := range slices.Concat([]string{s.field, t.Key}, filter(t.sites[0].names, func(name string) bool { return keyRank(name) < otherRank })) {
-			if member == "" || t.Document || s.by != "" && s.format != "" {
-				continue
-			}
-			rest := filter(left, func(text string) bool { return len(t.having(member, text)) == 0 })
-			if len(rest) < len(left) && s.by == "" {
-				s.by = member
-			} else if len(rest) < len(left) {
-				s.also = append(s.also, member)
-			}
-			left = rest
-		}
-		if 2*len(left) < len(s.values) || i < near && (s.by != "" || len(s.values) == 0 || len(t.entities) == 0) {
-			s.table, s.by = t, cmp.Or(s.by, t.Key)
-			return
-		}
-		s.by, s.also = "", nil
-	}
-}
-
 // resolve finds the entities that a call's path names. A call that succeeded shows that they exist.
 func (c *call) resolve() {
 	r := c.route

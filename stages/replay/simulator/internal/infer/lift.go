@@ -14,7 +14,7 @@ const liftedPrefix = "@."
 
 var (
 	selfWords     = words("url self href uri selflink id name")
-	metadataWords = words("metadata meta sys")
+	metadataWords = words("metadata sys")
 	liftedWords   = words("id uid name namespace")
 )
 
@@ -47,8 +47,12 @@ func (f lifter) finds(v value, depth int) bool {
 	if v.Kind() == jsonview.Array {
 		v = v.First()
 	}
-	if v.Kind() != jsonview.Object || depth == liftDepth || idOf(v) != "" {
+	if v.Kind() != jsonview.Object || depth == liftDepth {
 		return false
+	}
+	if id := idOf(v); id != "" {
+		name := v.Get("name").Text()
+		return id != "id" && strings.Contains(name, "s/") && !strings.HasSuffix(name, v.Get(id).Text()) && len(f.keys(v)) > 0
 	}
 	for _, inner := range v.Members() {
 		if f.finds(inner, depth+1) {

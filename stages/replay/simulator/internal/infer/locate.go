@@ -2,6 +2,7 @@ package infer
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/fidelity/fidelity/evidence/jsonview"
 	"github.com/fidelity/fidelity/stages/replay/simulator/internal/model"
@@ -21,6 +22,14 @@ func keyRank(name string) int {
 	}
 	return otherRank
 }
+
+// endsLikeKey reports whether a name such as "clientId" or "project_key" ends in a word for a key.
+func endsLikeKey(name string) bool {
+	name = model.Fold(name)
+	return some(keyEndings, func(ending string) bool { return strings.HasSuffix(name, ending) })
+}
+
+var keyEndings = words("id key name slug")
 
 // findEcho returns the shallowest object that has a text, and the members that have it, the likeliest key first.
 func findEcho(body value, text string) (at path, fields []string) {

@@ -232,3 +232,22 @@ func (s *site) isShared() bool {
 		})
 	})
 }
+
+// mergeStubs merges each embedded site that has only a key with the table that its member names and that holds its keys.
+func (l *learner) mergeStubs(embedded []*site) {
+	for _, s := range filter(embedded, func(s *site) bool { return s.merged == nil && len(s.names) == 1 }) {
+		t := first(l.tables, func(t *table) bool {
+			held := map[string]bool{}
+			for _, other := range t.sites {
+				named := stem(s.member) == "parent" && t == s.owner || other.route != nil && stem(other.route.noun()) == stem(s.member)
+				for i := 0; named && other.key == s.key && i < len(other.sightings); i++ {
+					held[other.sightings[i].key()] = true
+				}
+			}
+			return every(s.sightings, func(seen *sighting) bool { return held[seen.key()] })
+		})
+		if t != nil {
+			merge(t.sites[0], s)
+		}
+	}
+}

@@ -152,7 +152,9 @@ func (l *learner) learnListReplies(r *route, known model.Object) {
 // learnPageSize takes a default page size from an envelope that states it.
 func learnPageSize(list *model.List, lines []*line) {
 	for _, ln := range lines {
-		if list.Limit > 0 || some(ln.pairs, func(pair evidence.QueryPair) bool { return list.Params[pair.Name] != nil && list.Params[pair.Name].Role == model.LimitRole }) {
+		if list.Limit > 0 || some(ln.pairs, func(pair evidence.QueryPair) bool {
+			return list.Params[pair.Name] != nil && list.Params[pair.Name].Role == model.LimitRole
+		}) {
 			continue
 		}
 		leaves(ln.Response.JSON, nil, 3, false, func(at path, v value) {

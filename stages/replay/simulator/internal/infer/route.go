@@ -61,10 +61,13 @@ func (r *route) String() string {
 // last returns the parameter that ends the path, or nil.
 func (r *route) last() *slot { return r.parts[len(r.parts)-1].slot }
 
-// noun returns the last literal that has a letter.
+// namesKey reports whether a literal only says which key follows, as in /posts/slug/{slug} and /users/by-name/{name}.
+func namesKey(literal string) bool { return keyRank(strings.TrimPrefix(literal, "by")) < otherRank }
+
+// noun returns the last literal that names something.
 func (r *route) noun() string {
-	for _, p := range slices.Backward(r.parts) {
-		if p.slot == nil && model.Fold(p.literal) != "" {
+	for i, p := range slices.Backward(r.parts) {
+		if p.slot == nil && model.Fold(p.literal) != "" && (i == 0 || i == len(r.parts)-1 || !namesKey(p.literal)) {
 			return p.literal
 		}
 	}

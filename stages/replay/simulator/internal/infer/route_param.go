@@ -100,19 +100,19 @@ func (f *routeFinder) markKeys(branches []*branch, depth int, above []*call, s *
 	undecided := map[string]*branch{}
 	for _, b := range branches {
 		token := depth > 0 && len(b.text) > 11 && looksRandom(b.text) && strings.ContainsAny(b.text, "0123456789")
-		if b.isKey = evidence.FormatRule(b.text) != "" || token || wasDeleted(b, depth); !b.isKey {
+		if b.isKey = evidence.FormatRule(b.text) != "" || token || s.after == "uid" || wasDeleted(b, depth); !b.isKey {
 			undecided[b.text] = b
 		}
 		if field := b.echo(); field != "" {
 			echoed[b] = field
 			echoes.add(field)
-		} else if field := b.innerEcho(); field != "" {
-			inside[b] = field
+		} else if field, owner := b.innerEcho(); field != "" {
+			inside[b], b.isKey = field, owner && depth > 0
 			inner.add(field)
 		}
 	}
 	for b, field := range echoed {
-		b.isKey = b.isKey || echoes.votes[field] > 1 || idWords.has(field) || nameWords.has(field) && depth > 0
+		b.isKey = b.isKey || echoes.votes[field] > 1 || idWords.has(field) || s.isKeyName(field) && depth > 0
 	}
 	for b, field := range inside {
 		b.isKey = b.isKey || inner.votes[field] > 1 || echoes.votes[field] > 0 || (f.literals[stem(field)] || f.known[b.text]) && depth > 1
@@ -122,7 +122,7 @@ func (f *routeFinder) markKeys(branches []*branch, depth int, above []*call, s *
 		b.isKey = b.isKey || depth > 1 && (allKnown || f.known[b.text] && len(inner.choices) > 0)
 	}
 	echo, _ := echoes.winner()
-	if s.field = cmp.Or(s.field, echo, markListed(undecided, above)); s.field == "" {
+	if s.field = cmp.Or(s.field, echo, s.markListed(undecided, above)); s.field == "" {
 		s.within, _ = inner.winner()
 		s.field = s.within
 	}
@@ -139,6 +139,11 @@ func (f *routeFinder) markKeys(branches []*branch, depth int, above []*call, s *
 	}
 }
 
+// isKeyName reports whether a member's name suggests that it has the parameter's value.
+func (s *slot) isKeyName(name string) bool {
+	return keyRank(name) < otherRank || s.after != "" && strings.HasPrefix(stem(name), stem(s.after)) && (stem(name) == stem(s.after) || endsLikeKey(name))
+}
+
 // echo returns the member of an answer that repeats the branch's text.
 func (b *branch) echo() string {
 	for _, c := range b.ends[:min(len(b.ends), 4)] {
@@ -152,20 +157,21 @@ func (b *branch) echo() string {
 var ownerNames = words("login username slug name key")
 
 // innerEcho returns the member that repeats the branch's text in the rows that a longer path, or a list, answers with.
-func (b *branch) innerEcho() string {
+// owner says that the member is an object of that name.
+func (b *branch) innerEcho() (field string, owner bool) {
 	if b.isKey || b.text == "" {
-		return ""
+		return "", false
 	}
 	repeats := func(v value) bool { return v.Kind() == jsonview.String && v.Text() == b.text }
 	for _, c := range sample(filter(b.calls, func(c *call) bool { return c.succeeded() && c.body.First().Exists() }), 4) {
 		for name, v := range firstObject(c.body).Members() {
-			owner := some(ownerNames, func(inner string) bool { return repeats(v.Get(inner)) }) && !metadataWords.has(name)
+			owner = idOf(v) != "" && !metadataWords.has(name) && stem(name) != stem(b.text) && some(ownerNames, func(inner string) bool { return repeats(v.Get(inner)) })
 			if (repeats(v) || owner) && !typeWords.has(name) {
-				return name
+				return name, owner
 			}
 		}
 	}
-	return ""
+	return "", false
 }
 
 // firstObject returns an answer's entity, or the first in its list.
@@ -179,14 +185,16 @@ func firstObject(body value) value {
 
 // wasDeleted reports whether a path was deleted and then not found, which only happens to a key.
 func wasDeleted(b *branch, depth int) bool {
-	deleted := first(b.ends, func(c *call) bool { return c.Request.Method == "DELETE" })
+	deleted := first(b.ends, func(c *call) bool {
+		return c.Request.Method == "DELETE" && (c.Request.Query == "" || !strings.HasSuffix(b.text, "s"))
+	})
 	return deleted != nil && some(b.calls, func(c *call) bool { return c.time > deleted.time && c.Status == 404 && len(c.segments) == depth+1 })
 }
 
 // markListed marks the branches whose text the path above them listed or made, and returns the field that had it.
-func markListed(undecided map[string]*branch, above []*call) (field string) {
+func (s *slot) markListed(undecided map[string]*branch, above []*call) (field string) {
 	mark := func(name string, v value) {
-		if b := undecided[v.Text()]; b != nil && v.Kind() == jsonview.String && (name == "" || keyRank(name) < otherRank) {
+		if b := undecided[v.Text()]; b != nil && v.Kind() == jsonview.String && (name == "" || s.isKeyName(name)) {
 			b.isKey, field = true, name
 		}
 	}
@@ -237,13 +245,21 @@ func holdOtherThings(branches []*branch, depth int) bool {
 			if mine[tail] || object.Len() < 3 || strings.Contains(c.Request.Query, "fields") {
 				continue
 			}
-			if other := shapes[tail]; other.Exists() && 10*sharedNames(object, other) < 7*max(object.Len(), other.Len()) && sharedNames(object, other) < min(object.Len(), other.Len())-1 {
+			if other := shapes[tail]; other.Exists() && otherThings(object, other) {
 				return true
 			}
 			mine[tail], shapes[tail] = true, object
 		}
 	}
 	return false
+}
+
+// otherThings reports whether two rows are of different kinds: each has members that the other lacks, and either those
+// are many, or no other row of its list lacks them.
+func otherThings(a, b value) bool {
+	shared := sharedNames(a, b)
+	typical := func(row value) bool { return row.Next().Kind() == jsonview.Object && sameNames(row, row.Next()) }
+	return 10*shared < 7*max(a.Len(), b.Len()) && shared < min(a.Len(), b.Len())-1 || shared < min(a.Len(), b.Len()) && typical(a) && typical(b)
 }
 
 func sharedNames(a, b value) (n int) {

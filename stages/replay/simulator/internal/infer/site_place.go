@@ -30,7 +30,7 @@ func (l *learner) locate(r *route, answered []*call) (key string, document bool)
 		}
 	}
 	for item := l.slotAt[r.collection]; item != nil; item = l.slotAt[item.collection+item.segment()] {
-		preferred = cmp.Or(item.field, preferred)
+		preferred = cmp.Or(item.field, preferred, item.heldBy(examples, r.noun()))
 	}
 	if place, votes := places.winner(); 2*votes > len(examples) || votes > 0 && r.handler.Reads {
 		r.lists = true
@@ -121,4 +121,21 @@ func envelopeShapers(answered []*call) []string {
 		}
 	}
 	return nil
+}
+
+// heldBy returns the member of some lists' rows that has the parameter's values, or "".
+func (s *slot) heldBy(lists []*call, noun string) string {
+	var members ballot[string]
+	for _, c := range sample(filter(lists, func(*call) bool { return s.field == "" }), 4) {
+		_, list := findList(c.body, noun)
+		for _, row := range sample(model.Elements(list), 64) {
+			for name, v := range row.Members() {
+				if isKey(v) && slices.Contains(s.values, v.Text()) && (endsLikeKey(name) || s.format == "") {
+					members.add(name)
+				}
+			}
+		}
+	}
+	member, _ := members.winner()
+	return member
 }

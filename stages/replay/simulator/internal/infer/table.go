@@ -68,6 +68,7 @@ func (l *learner) findTables() {
 		if fresh = findEmbedded(fresh); len(fresh) > 0 {
 			sites = append(sites, fresh...)
 			mergeAlike(sites)
+			l.mergeStubs(fresh)
 			l.gather(filter(fresh, func(s *site) bool { return s.merged != nil || s.isShared() }))
 			l.gather(filter(fresh, func(s *site) bool { return s.table != nil && !slices.Contains(s.table.sites, s) }))
 		}

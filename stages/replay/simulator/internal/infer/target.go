@@ -233,7 +233,7 @@ func (l *learner) writesBodyRows(r *route) *writing {
 
 func (l *learner) writesListed(r *route) *writing {
 	read := l.sibling(r.path, "GET")
-	if r.tool.Method != "DELETE" && r.tool.Method != "PATCH" || read == nil || !read.lists || read.table == nil {
+	if r.tool.Method != "DELETE" && r.tool.Method != "PATCH" || read == nil || !read.lists || read.table == nil || r.last() != nil {
 		return nil
 	}
 	// With no query, a body that the recorder dropped may have named the rows.
