@@ -1,66 +1,121 @@
 package infer
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/fidelity/fidelity/stages/replay/simulator/internal/model"
 )
 
-// A suspect is a possible cause of an error.
-type suspect struct {
-	model.Condition
-	// member is what the test is about, and general says that it may hold for the table's other writes too.
-	member  string
-	general bool
+// A complaint is a recorded error, or the part of one that is about one field, with its cause.
+type complaint struct {
+	suspect
+	example
+	body value
+	// several says that the error had other complaints beside this one.
+	several bool
+}
+
+// A check is a test that a route makes, and its answer.
+type check struct {
+	suspect
+	reply *model.Reply
+	// rides says that the test fails no call by itself, but is reported along with others.
+	rides bool
+}
+
+// A guardFinder explains errors, and offers the explanations to other routes.
+type guardFinder struct {
+	*learner
+	complaints []*complaint
+	checks     map[*route][]check
+	successes  map[*route][]*model.Env
 }
 
 // learnGuards explains each error by a test that holds for it and for no success.
 func (l *learner) learnGuards(failures map[*route][]example) {
-	var broken *model.Guard
-	var lenders []lender
-	for _, r := range filter(l.routes, func(r *route) bool { return len(failures[r]) > 0 && (r.handler.Table != nil || r.write != nil) }) {
-		successes := l.successes(r)
-		for left := failures[r]; len(left) > 0; {
-			failure := left[0]
-			text := strings.ToLower(failure.call.Response.Text)
-			suspects := filter(l.suspects(r, failure.env, text), func(s suspect) bool { return s.Holds(failure.env) && !some(successes, s.Holds) })
-			suspects = preferring(suspects, func(s suspect) bool { return s.member == "" || strings.Contains(text, strings.ToLower(s.member)) })
-			if left = left[1:]; len(suspects) == 0 {
-				suspects = []suspect{{Condition: sameRequest(failure.call.Sent)}}
-				if some(successes, suspects[0].Holds) {
-					continue
-				}
-			}
-			cause := suspects[0]
-			same := func(e example) bool { return e.call.Status == failure.call.Status && cause.Holds(e.env) }
-			guard := l.newGuard(r, cause, append([]example{failure}, filter(left, same)...))
-			if left = filter(left, func(e example) bool { return !same(e) }); guard == nil {
-				continue
-			}
-			if guard.Early = failure.call.Sent.Broken(); guard.Early && cause.String() == model.BrokenBody.Name {
-				broken = guard
-			}
-			r.handler.Guards = append(r.handler.Guards, guard)
-			l.lendGuard(r, cause, guard, failures)
-			lenders = append(lenders, lender{r, cause, guard, failure})
+	g := &guardFinder{learner: l, checks: map[*route][]check{}, successes: map[*route][]*model.Env{}}
+	routes := filter(l.routes, func(r *route) bool { return r.handler.Table != nil || r.write != nil })
+	for _, r := range routes {
+		for left := failures[r]; len(left) > 0 && l.ctx.Err() == nil; {
+			left = g.explain(r, left[0], left[1:])
 		}
 	}
-	l.lendAcrossTables(lenders)
-	if broken != nil && l.admit(claim{"every write", "guard", "a body that is not JSON gets the answer that one got", nil, "send each a broken body"}) {
-		for _, r := range filter(l.routes, func(r *route) bool {
-			return r.handler.Bodies.Object && r.write != nil && !some(r.ok, func(c *call) bool { return c.Sent.Broken() })
-		}) {
-			r.handler.Guards, r.handler.Bodies.Text = append(r.handler.Guards, broken), true
+	for _, r := range routes {
+		if len(g.complaints) > 0 && l.ctx.Err() == nil {
+			g.lend(r)
+			r.handler.Guards = guardsOf(g.checks[r])
 		}
 	}
 }
 
-func (l *learner) successes(r *route) (envs []*model.Env) {
-	for _, c := range sample(r.ok, 32) {
-		envs = append(envs, l.callExample(c).env)
+// contradicted reports whether a test holds for one of a route's successes.
+func (g *guardFinder) contradicted(r *route, test model.Condition) bool {
+	if g.successes[r] == nil {
+		for _, c := range sample(r.ok, 64) {
+			g.successes[r] = append(g.successes[r], g.callExample(c).env)
+		}
 	}
-	return envs
+	return some(g.successes[r], test.Holds)
+}
+
+// explain adds the checks for one failure, and returns those of the others that they leave unexplained.
+func (g *guardFinder) explain(r *route, failure example, others []example) []example {
+	causes := g.causes(r, failure)
+	var fields []string
+	for _, cause := range causes {
+		fields = append(fields, cause.member)
+	}
+	for _, cause := range causes {
+		c := &complaint{suspect: cause, example: failure, body: errorBody(failure.call), several: len(causes) > 1}
+		if c.several {
+			c.body = partAbout(c.body, cause.member, fields)
+		}
+		support := []*call{failure.call}
+		for _, e := range filter(others, c.explains) {
+			support = append(support, e.call)
+		}
+		known := some(g.checks[r], func(k check) bool { return k.String() == cause.String() })
+		if !known && g.admit(claim{r.String(), "guard", strconv.Itoa(failure.call.Status) + " if " + cause.String(), support, "provoke the error again with other values"}) {
+			g.complaints, g.checks[r] = append(g.complaints, c), append(g.checks[r], check{suspect: cause, reply: g.replyFor(c, r, cause)})
+		}
+		if !c.several {
+			others = filter(others, func(e example) bool { return !c.explains(e) })
+		}
+	}
+	return others
+}
+
+// explains reports whether another failure has the complaint's cause, and says little more.
+func (c *complaint) explains(e example) bool {
+	return e.call.Status == c.call.Status && c.Holds(e.env) && 2*len(e.call.Response.Text) <= 3*len(c.call.Response.Text)
+}
+
+// causes returns the suspect that an error's text best supports, or one for each field where it has a part for each.
+func (g *guardFinder) causes(r *route, failure example) []suspect {
+	env, text := failure.env, strings.ToLower(failure.call.Response.Text)
+	initial := *env // a further capture shows only the rows that it read
+	initial.State = model.NewState(g.model)
+	suspects := filter(g.suspects(r, env, text), func(s suspect) bool {
+		return (s.Holds(env) || s.fault == taken && failure.call.Capture > 0 && s.Holds(&initial)) && !g.contradicted(r, s)
+	})
+	slices.SortStableFunc(suspects, func(a, b suspect) int { return b.weight(env, text) - a.weight(env, text) })
+	if len(suspects) == 0 || suspects[0].weight(env, text) == 0 && len(suspects) > 1 && suspects[0].fault.isRash() {
+		same := suspect{Condition: sameRequest(failure.call.Sent)}
+		return filter([]suspect{same}, func(s suspect) bool { return !g.contradicted(r, s) })
+	}
+	causes, body := suspects[:1:1], errorBody(failure.call)
+	for _, s := range suspects[1:] {
+		separate := func(other suspect) bool {
+			return other.member != "" && partAbout(body, other.member, []string{s.member}).Raw() != partAbout(body, other.member, nil).Raw() &&
+				mentions(strings.ToLower(partAbout(body, s.member, []string{other.member}).Raw()), s.member)
+		}
+		if s.member != "" && s.fault.cuedBy(text) && every(causes, separate) {
+			causes = append(causes, s)
+		}
+	}
+	return causes
 }
 
 func sameRequest(sent *model.Request) model.Condition {
@@ -68,49 +123,43 @@ func sameRequest(sent *model.Request) model.Condition {
 	return model.Fact{Name: "the request is the recorded one", Check: func(e *model.Env) bool { return e.Request.SameBody(sent) && e.Request.Line() == line }}
 }
 
-func (l *learner) newGuard(r *route, cause suspect, examples []example) *model.Guard {
-	var support []*call
-	for _, e := range examples {
-		support = append(support, e.call)
+// replyFor words a complaint as a route's answer when a like suspect holds.
+func (g *guardFinder) replyFor(c *complaint, r *route, s suspect) *model.Reply {
+	var swaps []model.Swap
+	if c.member != s.member && c.member != "" {
+		swaps = nameSwaps(c.member, s.member, true)
 	}
-	if !l.admit(claim{r.String(), "guard", strconv.Itoa(support[0].Status) + " if " + cause.String(), support, "provoke the error again with other values"}) {
-		return nil
-	}
-	return &model.Guard{Test: cause.Condition, Reply: l.learnReply(newScope(examples, func(s *scope, env *model.Env) {
-		s.addRequest(env.Request)
-		s.add(atom{Expr: model.RequestPath{}, telling: true})
-		leaves(env.Sent, nil, 3, true, func(at path, v value) {
-			if sent := (model.Field{Source: model.FromSent, Path: at}); at[len(at)-1] == cause.member && v.IsScalar() {
-				s.add(atom{Expr: sent, telling: true})
-				if t := r.handler.Table; t != nil && len(at) == 1 && t.Column(cause.member) != nil {
-					s.add(atom{Expr: model.Lookup{Table: t, By: at, Path: path{t.Key}, Key: sent}, hints: words("id"), telling: true})
-				}
-			}
-		})
-	}))}
-}
-
-// lendGuard offers a test of a value to the table's other writes, and a test of a version to all that have one.
-func (l *learner) lendGuard(from *route, cause suspect, guard *model.Guard, failures map[*route][]example) {
-	if !cause.general || from.write == nil {
-		return
-	}
-	_, stale := cause.Condition.(model.Both)
-	if stale {
-		from.tool.Query = append(from.tool.Query, strings.Trim(cause.member, "_"))
-	}
-	others := filter(l.routes, func(r *route) bool {
-		return r != from && r.write != nil && r.write.Members == nil && (r.write.table == from.write.table && !r.write.Delete && !r.write.action || stale && r.write.table.Column(cause.member) != nil && r.write.target == model.PathRow)
-	})
-	others = filter(others, func(r *route) bool { return !some(l.successes(r), cause.Holds) })
-	if len(others) > 0 && l.admit(claim{from.write.table.Name, "guard", "other writes also fail if " + cause.String(), nil, "provoke the error on each of them"}) {
-		for _, r := range others {
-			if stale {
-				r.tool.Query = append(r.tool.Query, strings.Trim(cause.member, "_"))
-			}
-			if !some(failures[r], func(e example) bool { return cause.Holds(e.env) }) {
-				r.handler.Guards = append(r.handler.Guards, guard)
-			}
+	for i, x := range c.shows[:min(len(c.shows), len(s.shows))] {
+		if v := x.Eval(c.env); v.IsScalar() && v.Raw() != "null" {
+			swaps = append(swaps, model.Swap{Old: v.Text(), New: s.shows[i]})
 		}
 	}
+	if from := c.call.route; from.handler.Table != r.handler.Table && from.handler.Table != nil && r.handler.Table != nil {
+		swaps = append(swaps, nounSwaps(from.handler.Table.Name, r.handler.Table.Name)...)
+	}
+	for i, arg := range c.call.Sent.Args {
+		if _, err := strconv.Atoi(arg); (err != nil || s.member == "" || len(arg) > 3) && len(r.slots) == len(c.call.Sent.Args) {
+			swaps = append(swaps, model.Swap{Old: arg, New: model.Arg(i)})
+		}
+	}
+	return g.rewordedReply(c.example, c.body, swaps)
+}
+
+// guardsOf makes a route's guards. One that is about a field also reports the other faulty fields.
+func guardsOf(checks []check) (guards []*model.Guard) {
+	reports := func(k check) bool { return k.fault.isAboutValue() && k.reply.Body != nil }
+	for _, k := range filter(checks, func(k check) bool { return !k.rides }) {
+		reply := *k.reply
+		var all model.Complaints
+		for _, other := range checks {
+			if reports(other) && other.reply.From.Status == reply.From.Status && other.reply.From.Response.Kind == reply.From.Response.Kind {
+				all = append(all, model.Complaint{Field: other.member, Test: other.Condition, Body: other.reply.Body})
+			}
+		}
+		if reports(k) && len(all) > 1 {
+			reply.Body = all
+		}
+		guards = append(guards, &model.Guard{Test: k.Condition, Reply: &reply, Early: k.fault == broken})
+	}
+	return guards
 }

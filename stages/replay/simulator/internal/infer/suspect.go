@@ -1,11 +1,7 @@
 package infer
 
 import (
-	"fmt"
-	"math"
-	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/fidelity/fidelity/evidence/jsonview"
@@ -14,153 +10,185 @@ import (
 
 // suspects returns the usual causes of an error, the likeliest first. text is the error's, in lower case.
 func (l *learner) suspects(r *route, env *model.Env, text string) []suspect {
-	all := []suspect{{Condition: model.BrokenBody}, {Condition: model.PastEnd}}
+	paging := suspect{Condition: model.PastEnd, fault: pastEnd}
+	for _, pair := range env.Request.Pairs {
+		paging.shows = append(paging.shows, model.Query(pair.Name))
+	}
+	paging.shows = append(paging.shows, model.Matches)
+	all := []suspect{{Condition: model.BrokenBody, fault: broken}, paging}
 	if w := r.write; w != nil {
-		all = append(all, l.versionSuspects(w.table)...)
+		all = append(all, versionSuspects(w.table)...)
 		if r.handler.Writes[""].Create != nil {
-			all = append(all, suspect{Condition: model.RowExists})
+			all = append(all, suspect{Condition: model.RowExists, fault: exists})
 		}
-		all = append(all, l.valueSuspects(r, env, text)...)
-		for _, relation := range filter(w.table.Children, func(*model.Relation) bool { return w.Delete }) {
-			all = append(all, suspect{model.InUse(relation), relation.Child.Name, false})
-		}
-		for _, term := range filter(w.table.categories, func(term model.Term) bool {
-			return env.Old != nil && stateWords.inside(term.Paths[0].String()) && !env.Sent.First().Exists()
-		}) {
-			all = append(all, suspect{model.Is(model.Field{Source: model.FromOld, Path: term.Paths[0]}, env.Old.At(term.Paths[0])), term.Values[0], false})
-		}
+		all = slices.Concat(all, valueSuspects(r, env, text), rowSuspects(w, env))
 	}
 	for _, pair := range env.Request.Pairs {
-		query := model.Query(pair.Name)
-		all = append(all, rangeSuspects(query, pair.Name, model.Str(pair.Value), text)...)
-		if role := roleOf(pair.Name); role == model.SortRole && r.table != nil {
-			all = append(all, suspect{model.Test{Of: query, Name: "names no field", Check: func(v value) bool { return v.Exists() && model.ParseOrder(r.table.Table, v.Text(), false) == nil }}, pair.Name, false})
-		} else if role == model.InertRole {
-			all = append(all, suspect{model.Given(query), pair.Name, false})
-		}
+		all = append(all, querySuspects(r, pair.Name, pair.Value, text)...)
 	}
 	for _, c := range r.ok[:min(len(r.ok), 1)] {
 		for _, pair := range c.Sent.Pairs {
-			all = append(all, suspect{model.Blank(model.Query(pair.Name)), pair.Name, false})
+			all = append(all, about(absent, pair.Name, model.Blank(model.Query(pair.Name))))
 		}
 	}
 	return all
 }
 
+// about returns the suspect of a fault in the value that a test reads.
+func about(f fault, member string, test model.Test) suspect {
+	return suspect{Condition: test, fault: f, member: member, shows: []model.Expr{test.Of}}
+}
+
 // versionSuspects suggests that a write did not send back the row's version, in the body or the query.
-func (l *learner) versionSuspects(t *table) (all []suspect) {
+func versionSuspects(t *table) (all []suspect) {
 	for _, column := range filter(t.Columns, func(c *model.Column) bool { return c.Name != t.Key && t.Main.Shows(c.Name) }) {
-		sent, name := model.Or{model.Field{Source: model.FromSent, Path: path{column.Name}}}, column.Name
+		name, held := column.Name, model.Field{Source: model.FromOld, Path: path{column.Name}}
 		returned := some(sample(t.touches, 32), func(w *touch) bool {
 			return w.before != nil && w.sent.Get(name).Exists() && jsonview.Equal(w.sent.Get(name), w.before.row.Get(name)) && !jsonview.Equal(w.before.row.Get(name), w.after.row.Get(name))
 		})
 		if returned {
-			sent = append(sent, model.Query(name), model.Query(strings.Trim(name, "_")))
-			all = append(all, suspect{model.Both{model.RowExists, model.Differ{A: sent, B: model.Field{Source: model.FromOld, Path: path{name}}}}, name, true})
+			sent := model.Or{sentAt(path{name}), model.Query(name), model.Query(strings.Trim(name, "_"))}
+			differs := model.Both{model.RowExists, model.Differ{A: sent, B: held}}
+			all = append(all, suspect{Condition: differs, fault: stale, member: name, shows: []model.Expr{sent, held}},
+				suspect{Condition: append(differs, model.Given(sent)), fault: stale, member: name, shows: []model.Expr{sent, held}})
 		}
 	}
 	return all
 }
 
+// rowSuspects suggests that the row was in no state for the write.
+func rowSuspects(w *writing, env *model.Env) (all []suspect) {
+	for _, relation := range filter(w.table.Children, func(*model.Relation) bool { return w.Delete }) {
+		all = append(all, suspect{Condition: model.InUse(relation), fault: inUse, member: relation.Child.Name})
+	}
+	for _, term := range filter(w.table.categories, func(term model.Term) bool {
+		return env.Old != nil && env.Old.At(term.Paths[0]).Text() == term.Values[0] && (w.action || !env.Sent.First().Exists())
+	}) {
+		held := model.Is(model.Field{Source: model.FromOld, Path: term.Paths[0]}, env.Old.At(term.Paths[0]))
+		if s := about(wrongState, term.Paths[0][0], held); stateWords.inside(s.member) || env.Old.At(term.Paths[0]).Kind() == jsonview.Bool {
+			all = append(all, s)
+		}
+	}
+	return preferring(all, func(s suspect) bool { return s.fault == inUse || stateWords.inside(s.member) })
+}
+
+func querySuspects(r *route, name, given, text string) (all []suspect) {
+	query, role, known := model.Query(name), roleOf(name), r.queryValues(name)
+	isNumber := func(v value) bool { return model.Cast(v, jsonview.Number).Kind() == jsonview.Number }
+	if role != model.PageRole || strings.HasPrefix(given, "-") || given == "0" {
+		all = rangeSuspects(query, name, model.Str(given), text)
+	}
+	if len(known) > 0 && every(known, isNumber) {
+		return append(all, about(mistyped, name, model.Test{Of: query, Name: "is no number", Check: func(v value) bool { return !model.IsBlank(v) && !isNumber(v) }}))
+	}
+	if listed := listedChoices(known, text, given); listed != nil {
+		all = append(all, about(unlisted, name, outside(query, listed)))
+	}
+	switch {
+	case r.table != nil && (role == model.SortRole || role == model.DirectionRole && r.sortsBy(name)):
+		all = append(all, about(unknown, name, model.Test{Of: query, Name: "names no field", Check: func(v value) bool {
+			return !model.IsBlank(v) && model.ParseOrder(r.table.Table, v.Text(), false) == nil
+		}}))
+	case role == model.DirectionRole:
+		all = append(all, about(unlisted, name, outside(query, words("asc desc ascending descending"))))
+	case role == model.InertRole:
+		all = append(all, about(unwanted, name, model.Given(query)))
+	}
+	return all
+}
+
+// queryValues returns some values that a query name succeeded with.
+func (r *route) queryValues(name string) (values []value) {
+	for _, c := range sample(r.ok, 64) {
+		if given, _ := c.Sent.Param(name); given != "" {
+			values = append(values, model.Str(given))
+		}
+	}
+	return values
+}
+
+func sentAt(at path) model.Field { return model.Field{Source: model.FromSent, Path: at} }
+
+func memberAt(at path) string { return (&hole{at: at}).name() }
+
 // valueSuspects suggests what may be wrong with the members that were sent, or were not.
-func (l *learner) valueSuspects(r *route, env *model.Env, text string) (all []suspect) {
-	t := r.write.table
-	var late []suspect
-	leaves(env.Sent, nil, 3, true, func(at path, v value) {
-		sent, name := model.Field{Source: model.FromSent, Path: at}, (&hole{at: at}).name()
-		add := func(c model.Condition) { all = append(all, suspect{c, name, true}) }
-		add(model.Empty(sent))
-		known := t.values(at)
-		for _, w := range sample(t.touches, 32) {
-			if at.In(w.sent).Exists() {
-				known = append(known, at.In(w.sent))
+func valueSuspects(r *route, env *model.Env, text string) (all []suspect) {
+	if at := r.write.At; len(at) > 0 {
+		all = append(all, suspect{Condition: model.Absent(model.Field{Source: model.FromBody, Path: at}), fault: absent, member: at[0]})
+	}
+	leaves(env.Sent, nil, 3, true, func(at path, v value) { all = append(all, r.write.table.memberSuspects(at, v, text)...) })
+	creates := r.handler.Writes[""].Create != nil && env.Old == nil
+	for _, w := range filter(r.ok[0].touches[:min(len(r.ok[0].touches), 1)], func(w *touch) bool { return w.sent.Exists() }) {
+		leaves(w.sent, nil, 2, false, func(at path, _ value) {
+			if at[:len(at)-1].In(env.Sent).Exists() || len(at) == 1 && len(r.write.At) == 0 {
+				all = append(all, absentSuspect(at, creates))
 			}
-		}
-		known = filter(known, func(v value) bool { return !model.IsBlank(v) })
-		if len(known) == 0 {
-			late = append(late, suspect{model.Given(sent), name, false})
-			return
-		}
-		add(model.NotOfKind(sent, known[0].Kind()))
-		if relation := t.Reference(name); relation != nil && len(at) == 1 {
-			add(model.Unknown(relation.Parent, relation.To, sent))
-		}
-		if v.Kind() == jsonview.String && len(at) == 1 && t.Column(name) != nil && !some(t.categories, func(c model.Term) bool { return c.Paths[0][0] == name }) {
-			add(model.Taken(t.Table, at, sent, first(t.Parents, func(p *model.Relation) bool { return t.linked[p.From[0]] })))
-		}
-		all = append(all, rangeSuspects(sent, name, v, text)...)
-		if v.Kind() == jsonview.String {
-			add(model.Test{Of: sent, Name: "is not spelled like the others", Check: unlike(known)})
-			if choices := choicesIn(known, text, v.Text()); len(choices) > 0 {
-				add(model.Outside(sent, choices))
-			}
-		}
-	})
-	if w := first(r.ok[0].touches, func(w *touch) bool { return w.sent.Exists() }); w != nil {
-		for member := range w.sent.Members() {
-			all = append(all, suspect{model.Absent(model.Field{Source: model.FromSent, Path: path{member}}), member, false})
-		}
+		})
 	}
-	if len(r.write.At) > 0 {
-		all = slices.Insert(all, 0, suspect{Condition: model.Absent(model.Field{Source: model.FromBody, Path: r.write.At})})
-	}
-	return append(all, late...)
+	return preferring(all, func(s suspect) bool { return s.fault < altered })
 }
 
-var numberPattern = regexp.MustCompile(`-?[0-9]+`)
-
-// rangeSuspects suggests that a number is past a bound: one that the error names, or else zero.
-func rangeSuspects(of model.Expr, name string, v value, text string) (all []suspect) {
-	n, err := strconv.ParseFloat(v.Text(), 64)
-	if err != nil {
-		return nil
+func (t *table) memberSuspects(at path, v value, text string) []suspect {
+	sent, name, known := sentAt(at), memberAt(at), t.knownValues(at)
+	all := []suspect{emptySuspect(at)}
+	if len(known) == 0 {
+		return append(all, about(unwanted, name, model.Given(sent)))
 	}
-	low, high := math.Inf(1), math.Inf(-1)
-	for _, digits := range append(numberPattern.FindAllString(text, 16), "0") {
-		if bound, _ := strconv.ParseFloat(digits, 64); bound != n && (bound < 400 || bound > 599) && (digits != "0" || n < 0 || high < 0) {
-			low, high = min(low, bound), max(high, bound)
+	all = append(all, kindSuspect(at, known[0].Kind()))
+	if relation := t.Reference(name); relation != nil && len(at) == 1 {
+		all = append(all, unknownSuspect(relation, at))
+	}
+	if len(at) == 1 && t.Column(name) != nil && v.IsScalar() {
+		if (v.Kind() == jsonview.String || name == t.Key) && !some(t.categories, func(c model.Term) bool { return c.Paths[0][0] == name }) {
+			all = append(all, t.takenSuspect(at))
+		}
+		held := model.Field{Source: model.FromOld, Path: at}
+		if differs := (model.Both{model.RowExists, model.Given(sent), model.Differ{A: sent, B: held}}); mentions(text, name) && altered.cuedBy(text) {
+			all = append(all, suspect{Condition: differs, fault: altered, member: name, shows: []model.Expr{sent, held}})
 		}
 	}
-	outside := model.Test{Of: of, Name: fmt.Sprintf("is not between %v and %v", low, high), Check: func(v value) bool {
-		n, err := strconv.ParseFloat(v.Text(), 64)
-		return err == nil && (n < low || n > high)
-	}}
-	if low < high {
-		all = append(all, suspect{outside, name, true})
+	if all = append(all, rangeSuspects(sent, name, v, text)...); v.Kind() != jsonview.String {
+		return all
 	}
-	return append(all, suspect{model.Beyond(of, model.Lt, low), name, true}, suspect{model.Beyond(of, model.Gt, high), name, true})
+	all = append(all, about(misspelled, name, model.Test{Of: sent, Name: "is not spelled like the others", Check: unlike(known, name)}))
+	all = append(all, lengthSuspects(sent, name, v, text)...)
+	if listed := listedChoices(known, text, v.Text()); listed != nil {
+		all = append(all, about(unlisted, name, outside(sent, listed)))
+	} else if few := fewChoices(known, name); few != nil {
+		all = append(all, about(unlisted, name, outside(sent, few)))
+	}
+	return all
 }
 
-// choicesIn returns the values that a field may take, if it takes few: those seen, and the words of the error.
-func choicesIn(known []value, text, refused string) (choices []string) {
-	for _, v := range known {
-		choices = appendNew(choices, v.Text())
+// knownValues returns some values, none blank, that were stored or sent at a path. Those sent come first.
+func (t *table) knownValues(at path) (known []value) {
+	for _, w := range sample(t.touches, 32) {
+		known = append(known, at.In(w.sent))
 	}
-	if len(choices) > 6 || 2*len(choices) > len(known) {
-		return nil
-	}
-	for _, listed := range wordSeries.FindAllString(text, 8) {
-		series := nameWord.FindAllString(listed, 64)
-		for _, word := range series {
-			if word != strings.ToLower(refused) && word != "and" && word != "or" && some(choices, func(choice string) bool { return slices.Contains(series, choice) }) {
-				choices = appendNew(choices, word)
-			}
-		}
-	}
-	return choices
+	return filter(append(known, t.values(at)...), func(v value) bool { return !model.IsBlank(v) })
 }
 
-var textShapes = []*regexp.Regexp{
-	regexp.MustCompile(`^#?[0-9a-fA-F]{6}$`), regexp.MustCompile(`^[^@ ]+@[^@ ]+$`), regexp.MustCompile(`^[a-z]+://\S+$`), regexp.MustCompile(`^\d{4}-\d\d-\d\d`),
+func absentSuspect(at path, onCreate bool) suspect {
+	s := suspect{Condition: model.Absent(sentAt(at)), fault: absent, member: memberAt(at)}
+	if onCreate {
+		s.Condition = model.Both{model.RowIsNew, s.Condition}
+	}
+	return s
 }
 
-// unlike returns the test that a string lacks the shape of all the known ones: a colour, an address, a URL or a date.
-func unlike(known []value) func(value) bool {
-	shape := first(textShapes, func(shape *regexp.Regexp) bool {
-		return every(known, func(v value) bool { return shape.MatchString(v.Text()) })
-	})
-	return func(v value) bool { return shape != nil && !model.IsBlank(v) && !shape.MatchString(v.Text()) }
+func emptySuspect(at path) suspect { return about(empty, memberAt(at), model.Empty(sentAt(at))) }
+
+func kindSuspect(at path, wanted jsonview.Kind) suspect {
+	s := about(mistyped, memberAt(at), model.NotOfKind(sentAt(at), wanted))
+	s.wanted = wanted
+	return s
 }
 
-// wordSeries finds words that are joined by commas, as the choices in an error's text are.
-var wordSeries = regexp.MustCompile(`[\w-]+([\\"']*, (and |or )?[\\"']*[\w-]+)+([\\"']* (and|or) [\\"']*[\w-]+)?`)
+func unknownSuspect(r *model.Relation, at path) suspect {
+	return suspect{Condition: model.Unknown(r.Parent, r.To, sentAt(at)), fault: unknown, member: memberAt(at), shows: []model.Expr{sentAt(at)}}
+}
+
+func (t *table) takenSuspect(at path) suspect {
+	holder := model.Holder{Table: t.Table, Path: at, Value: sentAt(at), Within: t.owner()}
+	return suspect{Condition: model.Taken(holder), fault: taken, member: memberAt(at), shows: []model.Expr{holder.Value, holder}}
+}

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/fidelity/fidelity/evidence/jsonview"
 )
@@ -59,16 +58,11 @@ func Beyond(x Expr, op Op, bound float64) Test {
 	}}
 }
 
-// Outside tests that a scalar is none of some texts.
-func Outside(x Expr, texts []string) Test {
-	return Test{x, "is none of " + strings.Join(texts, ", "), func(v Value) bool {
-		return v.IsScalar() && v.Kind() != jsonview.Null && !slices.Contains(texts, v.Text())
-	}}
-}
-
-// NotOfKind tests that a value is there, and is neither null nor of a kind.
+// NotOfKind tests that a value is there, and is neither null nor of a kind, nor spells one.
 func NotOfKind(x Expr, kind jsonview.Kind) Test {
-	return Test{x, "is no " + kind.String(), func(v Value) bool { return v.Kind() > jsonview.Null && v.Kind() != kind }}
+	return Test{x, "is no " + kind.String(), func(v Value) bool {
+		return v.Kind() > jsonview.Null && v.Kind() != kind && (kind == jsonview.String || Cast(v, kind).Kind() != kind)
+	}}
 }
 
 // Differ holds when two values have other texts.
@@ -114,25 +108,42 @@ func (Fact) operands() []Expr { return nil }
 var (
 	BrokenBody = Fact{"the body is not JSON", func(e *Env) bool { return e.Request.Broken() }}
 	RowExists  = Fact{"the row exists", func(e *Env) bool { return e.Old != nil }}
+	RowIsNew   = Fact{"the row is new", func(e *Env) bool { return e.Old == nil }}
 	PastEnd    = Fact{"the page is past the last", func(e *Env) bool {
 		return e.Page != nil && len(e.Page.Rows) == 0 && e.Page.Matches > 0 && e.Page.Numbered
 	}}
 )
 
-// Taken holds when another row has a value at a path. Within, if set, limits it to rows of the call's parent.
-func Taken(t *Table, path Path, value Expr, within *Relation) Fact {
-	return Fact{value.String() + " is held by another row", func(e *Env) bool {
-		v := value.Eval(e)
-		if IsBlank(v) || !v.IsScalar() {
-			return false
-		}
-		var terms []Term
-		if within != nil && e.Parent != nil && e.Parent.Table == within.Parent {
-			terms = []Term{Equals(within.From, e.Parent.Texts(within.To)...)}
-		}
-		holder := e.State.Find(t, path, v.Text(), terms...)
-		return holder != nil && (e.Old == nil || holder.Key != e.Old.Key)
-	}}
+// Holder is the key of another row that has Value at Path. Within, if set, limits it to rows of the call's parent.
+type Holder struct {
+	Table  *Table
+	Path   Path
+	Value  Expr
+	Within *Relation
+}
+
+// Eval finds the row. It is absent if there is none.
+func (h Holder) Eval(e *Env) Value {
+	v := h.Value.Eval(e)
+	if IsBlank(v) || !v.IsScalar() {
+		return Value{}
+	}
+	var terms []Term
+	if h.Within != nil && e.Parent != nil && e.Parent.Table == h.Within.Parent {
+		terms = []Term{Equals(h.Within.From, e.Parent.Texts(h.Within.To)...)}
+	}
+	row := e.State.Find(h.Table, h.Path, v.Text(), terms...)
+	if row == nil || e.Old != nil && (row.Key == e.Old.Key || e.Old.At(h.Path).Text() == v.Text()) {
+		return Value{}
+	}
+	return Str(row.Key)
+}
+
+func (h Holder) String() string { return "the other row with " + h.Value.String() }
+
+// Taken holds when another row has a value.
+func Taken(h Holder) Fact {
+	return Fact{h.Value.String() + " is held by another row", func(e *Env) bool { return h.Eval(e).Exists() }}
 }
 
 // Unknown holds when a value, or an element of it, names no row.

@@ -1,0 +1,87 @@
+package infer
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/fidelity/fidelity/evidence"
+	"github.com/fidelity/fidelity/stages/replay/simulator/internal/model"
+)
+
+var camelHump = regexp.MustCompile(`([a-z0-9])([A-Z])`)
+
+// spellings returns the ways that errors write a field's name: due_date, due date, Due date, DueDate.
+func spellings(name string) [4]string {
+	parts := nameWord.FindAllString(strings.ToLower(camelHump.ReplaceAllString(name, "$1 $2")), -1)
+	if last := len(parts) - 1; last > 0 && parts[last] == "id" {
+		parts = parts[:last]
+	}
+	spoken, joined := strings.Join(parts, " "), ""
+	for _, part := range parts {
+		joined += capital(part)
+	}
+	return [...]string{name, spoken, capital(spoken), joined}
+}
+
+func capital(text string) string {
+	if text == "" || text[0] >= 0x80 {
+		return text
+	}
+	return strings.ToUpper(text[:1]) + text[1:]
+}
+
+// mentions reports whether a text in lower case names a field.
+func mentions(text, name string) bool {
+	all := spellings(name)
+	return some(all[:], func(spelling string) bool { return model.HasWord(text, strings.ToLower(spelling)) })
+}
+
+// nameSwaps puts one name in the place of another, in each spelling.
+func nameSwaps(from, to string, keys bool) (swaps []model.Swap) {
+	olds, news := spellings(from), spellings(to)
+	for i := range olds {
+		swaps = append(swaps, model.Swap{Old: olds[i], New: model.Const{Value: model.Str(news[i])}, Keys: keys})
+	}
+	return swaps
+}
+
+var tableNumber = regexp.MustCompile(`_[0-9]+$`)
+
+// nounSwaps puts one table's name in the place of another's, in the plural and the singular.
+func nounSwaps(from, to string) []model.Swap {
+	from, to = tableNumber.ReplaceAllString(from, ""), tableNumber.ReplaceAllString(to, "")
+	return append(nameSwaps(model.Singular(from), model.Singular(to), false), nameSwaps(from, to, false)...)
+}
+
+// errorBody returns an answer's JSON, or its text as a string.
+func errorBody(c *call) value {
+	if c.Response.Kind == evidence.TextBody {
+		return model.Str(c.Response.Text)
+	}
+	return c.Response.JSON
+}
+
+// rewordedReply answers as a recorded error did, with this call's path and time, and with some words swapped.
+func (l *learner) rewordedReply(e example, body value, swaps []model.Swap) *model.Reply {
+	const longest = 16 << 10
+	reply := &model.Reply{From: e.call.Recording}
+	if !body.Exists() || len(body.Raw()) > longest {
+		return reply
+	}
+	reply.Body = l.ask(&scope{examples: []example{e}, fresh: true}, nil, func(int) (value, bool) { return body, true }).solve().Expr
+	swaps = slices.Insert(swaps, 0, model.Swap{Old: e.call.Sent.Path, New: model.RequestPath{}})
+	swaps = filter(swaps, func(s model.Swap) bool { return s.Old != "/" && strings.Contains(body.Raw(), s.Old) })
+	if len(swaps) > 0 {
+		reply.Body = model.Reworded{Of: reply.Body, Swaps: swaps}
+	}
+	return reply
+}
+
+// partAbout returns an error's body less the parts that speak only of the other fields.
+func partAbout(body value, field string, others []string) value {
+	return model.Pruned(body, func(part value) bool {
+		text := strings.ToLower(part.Key() + " " + part.Raw())
+		return !mentions(text, field) && some(others, func(other string) bool { return mentions(text, other) })
+	})
+}
