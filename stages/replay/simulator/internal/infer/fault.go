@@ -18,6 +18,7 @@ const (
 	exists
 	inUse
 	wrongState
+	unwrapped
 	// The rest are about one value that was sent, or was not.
 	absent
 	empty
@@ -37,6 +38,7 @@ var faultCues = map[fault]string{
 	exists:     "exist|conflict|duplicate|already",
 	inUse:      "in use|referenc|constraint|foreign|protected|not empty|associated|cannot delete|still",
 	wrongState: "already|state|status|cannot|only",
+	unwrapped:  "requir|missing|root",
 	absent:     "requir|missing|blank|mandatory|not set|empty|must be provided|null|must have",
 	empty:      "requir|blank|mandatory|empty|null|at least|too short",
 	mistyped:   "type|must be a|expected|unmarshal|a number|integer|boolean|numeric",

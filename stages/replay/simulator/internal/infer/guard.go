@@ -43,9 +43,12 @@ func (l *learner) learnGuards(failures map[*route][]example) {
 		}
 	}
 	for _, r := range routes {
-		if len(g.complaints) > 0 && l.ctx.Err() == nil {
+		if l.ctx.Err() == nil {
 			g.lend(r)
-			r.handler.Guards = guardsOf(g.checks[r])
+			r.handler.Guards = append(guardsOf(g.checks[r]), g.refusals(r)...)
+		}
+		for _, k := range filter(g.checks[r], func(k check) bool { return k.fault == stale }) {
+			r.tool.Query = appendNew(r.tool.Query, strings.Trim(k.member, "_")) // the version may come back there
 		}
 	}
 }
@@ -77,7 +80,7 @@ func (g *guardFinder) explain(r *route, failure example, others []example) []exa
 			support = append(support, e.call)
 		}
 		known := some(g.checks[r], func(k check) bool { return k.String() == cause.String() })
-		if !known && g.admit(claim{r.String(), "guard", strconv.Itoa(failure.call.Status) + " if " + cause.String(), support, "provoke the error again with other values"}) {
+		if !known && g.admit(claim{r.String(), "guard", strconv.Itoa(failure.call.Status) + " if " + cause.String(), support, "make another call in which " + cause.String() + ", with other values"}) {
 			g.complaints, g.checks[r] = append(g.complaints, c), append(g.checks[r], check{suspect: cause, reply: g.replyFor(c, r, cause)})
 		}
 		if !c.several {

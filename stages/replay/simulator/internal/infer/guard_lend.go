@@ -3,7 +3,6 @@ package infer
 import (
 	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/fidelity/fidelity/evidence/jsonview"
 	"github.com/fidelity/fidelity/stages/replay/simulator/internal/model"
@@ -23,11 +22,40 @@ func (g *guardFinder) lend(r *route) {
 			g.offer(r, c, c.suspect, false)
 		}
 	}
-	if w := r.write; w != nil && w.Members == nil && !w.Delete && !w.action && w.target != model.Holders && !w.table.Open {
-		for _, member := range w.table.sentMembers() {
+	if r.setsFields() && len(nearest) > 0 {
+		for _, member := range r.write.table.sentMembers() {
 			g.lendToMember(r, member, preferring(nearest, func(c *complaint) bool { return c.member == member }))
 		}
 	}
+}
+
+func (r *route) setsFields() bool {
+	w := r.write
+	return w != nil && w.Members == nil && !w.Delete && !w.action && w.target != model.Holders
+}
+
+// refusals declines to store a row with no name where every row has one, if no recorded error gives the answer to that.
+func (g *guardFinder) refusals(r *route) (guards []*model.Guard) {
+	if !r.setsFields() || r.write.table.Open {
+		return nil
+	}
+	t := r.write.table
+	member := first(t.sentMembers(), func(name string) bool {
+		return textWords.has(name) && t.kindOf(name) == jsonview.String && len(t.values(path{name})) > 1 && t.alwaysSent(name)
+	})
+	at := path{member}
+	tests := []model.Condition{emptySuspect(at).Condition, kindSuspect(at, jsonview.String).Condition}
+	if r.handler.Writes[""].Create != nil {
+		tests = append(tests, absentSuspect(at, true).Condition)
+	}
+	if member == "" || some(tests, func(test model.Condition) bool { return g.contradicted(r, test) }) ||
+		!g.admit(claim{r.String(), "guard", member + " must be a text that is not empty", nil, "send " + member + " empty, and leave it out"}) {
+		return nil
+	}
+	for _, test := range tests {
+		guards = append(guards, &model.Guard{Test: test})
+	}
+	return guards
 }
 
 // carries reports whether a complaint's own test makes sense on another route.
@@ -99,14 +127,11 @@ func (g *guardFinder) offer(r *route, c *complaint, s suspect, rides bool) {
 		return k.fault == s.fault && k.member == s.member && (s.fault != outOfRange || k.String() == s.String())
 	})
 	text := strconv.Itoa(c.call.Status) + " if " + s.String() + ", like " + c.call.route.String()
-	if has || g.contradicted(r, s) || !g.admit(claim{r.String(), "guard", text, nil, "provoke the error on this route"}) {
+	if has || g.contradicted(r, s) || !g.admit(claim{r.String(), "guard", text, nil, "make a call in which " + s.String()}) {
 		return
 	}
 	g.checks[r] = append(g.checks[r], check{s, g.replyFor(c, r, s), rides})
 	r.handler.Bodies.Text = r.handler.Bodies.Text || s.fault == broken
-	if name := strings.Trim(s.member, "_"); s.fault == stale && some(g.routes, func(other *route) bool { return slices.Contains(other.tool.Query, name) }) {
-		r.tool.Query = appendNew(r.tool.Query, name)
-	}
 }
 
 // sentMembers returns the members that writes to the table sent, in order of first use.

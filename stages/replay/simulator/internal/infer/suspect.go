@@ -114,7 +114,7 @@ func memberAt(at path) string { return (&hole{at: at}).name() }
 // valueSuspects suggests what may be wrong with the members that were sent, or were not.
 func valueSuspects(r *route, env *model.Env, text string) (all []suspect) {
 	if at := r.write.At; len(at) > 0 {
-		all = append(all, suspect{Condition: model.Absent(model.Field{Source: model.FromBody, Path: at}), fault: absent, member: at[0]})
+		all = append(all, suspect{Condition: model.Absent(model.Field{Source: model.FromBody, Path: at}), fault: unwrapped, member: at[0]})
 	}
 	leaves(env.Sent, nil, 3, true, func(at path, v value) { all = append(all, r.write.table.memberSuspects(at, v, text)...) })
 	creates := r.handler.Writes[""].Create != nil && env.Old == nil

@@ -67,11 +67,18 @@ func lengthSuspects(of model.Expr, name string, v value, text string) (all []sus
 	return all
 }
 
-var choicePattern = regexp.MustCompile(`[\p{L}\p{N}_]+(?:[-.][\p{L}\p{N}_]+)*`)
+const choice = `[\p{L}\p{N}_]+(?:[-.][\p{L}\p{N}_]+)*`
+
+// seriesPattern finds words, quoted or not, that commas, bars, "and" or "or" join.
+var (
+	choicePattern = regexp.MustCompile(choice)
+	seriesPattern = regexp.MustCompile(choice + `(?:[\\"']*(?:,? (?:and|or) |, ?| ?\| ?)[\\"']*` + choice + `)+`)
+)
 
 // listedChoices returns the words of an error that lists the values which a field may take, or nil.
 func listedChoices(known []value, text, refused string) []string {
-	listed := filter(choicePattern.FindAllString(text, 256), func(word string) bool { return word != strings.ToLower(refused) })
+	series := strings.Join(seriesPattern.FindAllString(text, 8), " ")
+	listed := filter(choicePattern.FindAllString(series, 256), func(word string) bool { return word != strings.ToLower(refused) })
 	if !unlisted.cuedBy(text) || !some(known, func(v value) bool { return slices.Contains(listed, strings.ToLower(v.Text())) }) {
 		return nil
 	}
