@@ -95,6 +95,15 @@ func TestGuards(t *testing.T) {
 			GET /brands?limit=900 => 400 {"error":"limit must be between 1 and 100"}`, calls: `
 			GET /brands?limit=0 => 400 {"error":"limit must be between 1 and 100"}
 			GET /brands?limit=100 => 200 «.*»`},
+		{name: "a list's sort and pages", capture: shopCapture + `
+			GET /brands?sort=-name&page=1&limit=1 => 200 [{"id":13,"name":"Cove","email":"cove@example.com"}]
+			GET /brands?sort=name&page=2&limit=1 => 200 [{"id":12,"name":"Birch","email":"birch@example.com"}]
+			GET /products?sort=-title&page=1&limit=1 => 200 [{"id":2,"title":"Teapot","sku":"T-1","stock":7,"status":"draft","brand_id":12}]
+			GET /brands?sort=colour => 400 {"error":"unknown field colour"}
+			GET /brands?page=9&limit=1 => 404 {"error":"no page 9"}`, calls: `
+			GET /products?sort=weight => 400 {"error":"unknown field weight"}
+			GET /products?page=3&limit=1 => 404 {"error":"no page 3"}
+			GET /products?sort=stock&page=2&limit=1 => 200 «.*»`},
 		{name: "an unexplained error stays with its request", capture: shopCapture + `PATCH /products/1 {"stock":5} => 500 {"error":"oops"}`, calls: `
 			PATCH /products/1 {"stock":6} => 200 «.*»
 			PATCH /products/2 {"stock":5} => 200 «.*»`},

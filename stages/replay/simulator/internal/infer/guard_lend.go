@@ -22,6 +22,9 @@ func (g *guardFinder) lend(r *route) {
 			g.offer(r, c, c.suspect, false)
 		}
 	}
+	for _, name := range r.tool.Query {
+		g.lendToParameter(r, name, nearest)
+	}
 	if r.setsFields() && len(nearest) > 0 {
 		for _, member := range r.write.table.sentMembers() {
 			g.lendToMember(r, member, preferring(nearest, func(c *complaint) bool { return c.member == member }))
@@ -85,6 +88,21 @@ func (g *guardFinder) carries(c *complaint, r *route) bool {
 // sortsBy reports whether a query name was ever given a field, rather than a direction.
 func (r *route) sortsBy(name string) bool {
 	return some(r.queryValues(name), func(v value) bool { return r.table != nil && model.ParseOrder(r.table.Table, v.Text(), false) != nil })
+}
+
+// lendToParameter moves complaints about a sort's field, or about a number that is none, to a query name like theirs.
+func (g *guardFinder) lendToParameter(r *route, name string, complaints []*complaint) {
+	complaints = filter(complaints, func(c *complaint) bool {
+		return c.call.route.write == nil && (c.fault == unknown || c.fault == mistyped)
+	})
+	if len(complaints) == 0 || r.write != nil {
+		return
+	}
+	for _, s := range querySuspects(r, name, "", "") {
+		if c := first(complaints, func(c *complaint) bool { return c.fault == s.fault }); c != nil {
+			g.offer(r, c, s, false)
+		}
+	}
 }
 
 // lendToMember moves complaints about other fields to one that is likely to have the same rule.

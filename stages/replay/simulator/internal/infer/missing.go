@@ -42,7 +42,7 @@ func (l *learner) callExample(c *call) miss {
 }
 
 func (l *learner) learnErrors() {
-	misses := map[*slot][]miss{}
+	misses := map[*table][]miss{}
 	failures := map[*route][]example{}
 	for _, r := range l.routes {
 		failed := filter(r.calls, func(c *call) bool {
@@ -51,7 +51,8 @@ func (l *learner) learnErrors() {
 		for _, c := range sample(failed, 32) {
 			switch m := l.callExample(c); {
 			case m.step < len(r.slots) && mayMeanMissing(c):
-				misses[r.slots[m.step]] = append(misses[r.slots[m.step]], m)
+				t := r.slots[m.step].table
+				misses[t] = append(misses[t], m)
 			case c.Status >= 400 && !lostItsRow(c):
 				failures[r] = append(failures[r], m.example)
 			}
@@ -79,40 +80,58 @@ func lostItsRow(c *call) bool {
 	return c.Status == 404 && h.Reads && h.Target == model.PathRow && len(c.Sent.Pairs) == 0
 }
 
-// learnMissing gives each parameter its answer for a key that names nothing: the route's own, or else that of a route
-// with the same parameter, or else the one that the application gives most.
-func (l *learner) learnMissing(misses map[*slot][]miss) {
+// learnMissing gives each parameter its answer for a key that names nothing: that of the likest call which missed a
+// row of its table, or else the one that the application gives most.
+func (l *learner) learnMissing(misses map[*table][]miss) {
 	var answers ballot[string]
-	bySlot, lenders := map[*slot]*model.Reply{}, map[string][]miss{}
-	for _, s := range filter(l.slots, func(s *slot) bool { return len(misses[s]) > 0 }) {
-		best := preferring(misses[s], func(m miss) bool { return m.call.route.last() == s && m.call.Request.Method == "GET" })[0]
-		own := filter(misses[s], func(m miss) bool { return m.call.route == best.call.route })
-		bySlot[s] = l.missingReply(own, model.Arg(best.step))
+	lenders := map[string]miss{}
+	for _, t := range filter(l.tables, func(t *table) bool { return len(misses[t]) > 0 }) {
+		best := preferring(preferring(misses[t], func(m miss) bool { return m.call.Request.Method == "GET" }), miss.isLast)[0]
 		var support []*call
-		for _, m := range own {
+		for _, m := range filter(misses[t], func(m miss) bool { return m.call.Status == best.call.Status }) {
 			support = append(support, m.call)
 		}
-		if !l.admit(claim{s.table.Name, "missing", "one that is not there gets " + strconv.Itoa(best.call.Status), support, "read another that is not there"}) {
-			delete(bySlot, s)
-		} else if best.call.route.last() == s {
-			id := missingPattern(best.call, s.table)
-			if answers.add(id); lenders[id] == nil {
-				lenders[id] = own
+		if !l.admit(claim{t.Name, "missing", "one that is not there gets " + strconv.Itoa(best.call.Status), support, "read another of " + t.Name + " that is not there"}) {
+			delete(misses, t)
+		} else if pattern := missingPattern(best.call, t); best.isLast() {
+			if answers.add(pattern); answers.votes[pattern] == 1 {
+				lenders[pattern] = best
 			}
 		}
 	}
-	usual, _ := answers.winner()
-	borrows := usual != "" && l.admit(claim{"every table", "missing", "a missing entity gets the answer that others got", nil, "read one of each kind that is not there"})
+	usual, votes := answers.winner()
+	borrows := votes > 0 && l.admit(claim{"every table", "missing", "a missing entity gets the answer that others got", nil, "read one of each kind that is not there"})
 	for _, r := range l.routes {
 		for i, s := range r.slots {
-			st := &r.handler.Steps[i]
-			if own := filter(misses[s], func(m miss) bool { return m.call.route == r }); len(own) > 0 && bySlot[s] != nil {
-				st.Missing = l.missingReply(own, model.Arg(i))
-			} else if st.Missing = bySlot[s]; st.Missing == nil && borrows && s.table != nil {
-				st.Missing = l.borrowMissing(lenders[usual][0], s.table, i)
+			like := likest(misses[s.table], r, i)
+			switch st := &r.handler.Steps[i]; {
+			case len(like) > 0 && (like[0].isLast() || !borrows || r.last() != s && like[0].call.route.handler.Reads == r.handler.Reads || like[0].call.route == r):
+				st.Missing = l.missingReply(like, i)
+			case borrows && s.table != nil:
+				st.Missing = l.borrowMissing(lenders[usual], s.table, i)
 			}
 		}
 	}
+}
+
+// isLast reports whether what was missing is what the path ends with, rather than a parent.
+func (m miss) isLast() bool { return m.call.route.slots[m.step] == m.call.route.last() }
+
+// likest returns the misses of the one route that is most like a parameter of another.
+func likest(misses []miss, r *route, step int) []miss {
+	if len(misses) == 0 {
+		return nil
+	}
+	for _, alike := range []func(miss) bool{
+		func(m miss) bool { return m.call.Request.Method == "GET" },
+		func(m miss) bool { return m.call.Request.Method == r.tool.Method },
+		func(m miss) bool { return m.call.route.slots[m.step] == r.slots[step] },
+		func(m miss) bool { return m.isLast() == (r.slots[step] == r.last()) },
+		func(m miss) bool { return m.call.route == r },
+	} {
+		misses = preferring(misses, alike)
+	}
+	return filter(misses, func(m miss) bool { return m.call.route == misses[0].call.route && m.step == misses[0].step })
 }
 
 // missingPattern returns what the answers of different tables share if they differ only in the key and the table's name.
@@ -128,14 +147,23 @@ func (l *learner) borrowMissing(m miss, t *table, step int) *model.Reply {
 	return l.rewordedReply(m.example, errorBody(m.call), append([]model.Swap{key}, nounSwaps(m.call.route.last().table.Name, t.Name)...))
 }
 
-func (l *learner) missingReply(misses []miss, key model.Expr) *model.Reply {
+// missingReply learns the answer of some misses, for a route that has the key at a step of its own.
+func (l *learner) missingReply(misses []miss, step int) *model.Reply {
+	if m := misses[0]; len(misses) == 1 || m.step != step {
+		swaps := []model.Swap{{Old: m.call.Sent.Args[m.step], New: model.Arg(step)}}
+		for i, arg := range m.call.Sent.Args[:m.step] {
+			if m.step == step && isDistinctive(model.Str(arg)) {
+				swaps = append(swaps, model.Swap{Old: arg, New: model.Arg(i)})
+			}
+		}
+		return l.rewordedReply(m.example, errorBody(m.call), swaps)
+	}
 	s := &scope{}
 	for _, m := range sample(misses, 8) {
 		s.examples = append(s.examples, m.example)
 	}
 	s.add(atom{Expr: model.RequestPath{}, telling: true})
-	s.add(atom{Expr: key, telling: true})
-	for i := range misses[0].step {
+	for i := step; i >= 0; i-- {
 		s.add(atom{Expr: model.Arg(i), telling: true})
 	}
 	return l.learnReply(s)

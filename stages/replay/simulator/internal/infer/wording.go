@@ -41,7 +41,7 @@ func mentions(text, name string) bool {
 func nameSwaps(from, to string, keys bool) (swaps []model.Swap) {
 	olds, news := spellings(from), spellings(to)
 	for i := range olds {
-		swaps = append(swaps, model.Swap{Old: olds[i], New: model.Const{Value: model.Str(news[i])}, Keys: keys})
+		swaps = append(swaps, model.Swap{Old: olds[i], New: model.Const{Value: model.Str(news[i])}, InCodes: true, Keys: keys})
 	}
 	return swaps
 }

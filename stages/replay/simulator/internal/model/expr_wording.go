@@ -7,11 +7,17 @@ import (
 	"github.com/fidelity/fidelity/evidence/jsonview"
 )
 
-// A Swap puts a value's text in the place of a word or phrase. Keys says that it renames members too.
+// A Swap puts a value's text in the place of a word or phrase.
 type Swap struct {
-	Old  string
-	New  Expr
-	Keys bool
+	Old string
+	New Expr
+	// InCodes says that it applies inside such texts as "post_not_found", and Keys that it renames members too.
+	InCodes, Keys bool
+}
+
+func (s Swap) fits(text string, at int) bool {
+	end := at + len(s.Old)
+	return wordAt(text, at, s.Old) && (s.InCodes || !strings.HasSuffix(text[:at], "_") && !strings.HasPrefix(text[end:], "_"))
 }
 
 // Reworded is an error's body, made to speak of another field, table or value than the recorded one.
@@ -62,7 +68,7 @@ func (x Reworded) write(b *jsonview.Builder, e *Env, v Value, root bool) {
 func (x Reworded) text(e *Env, text string) string {
 	var out strings.Builder
 	for at := 0; at < len(text); {
-		i := slices.IndexFunc(x.Swaps, func(s Swap) bool { return wordAt(text, at, s.Old) && s.New.Eval(e).IsScalar() })
+		i := slices.IndexFunc(x.Swaps, func(s Swap) bool { return s.fits(text, at) && s.New.Eval(e).IsScalar() })
 		if i < 0 {
 			out.WriteByte(text[at])
 			at++
