@@ -18,7 +18,7 @@ func hypotheses() []hypothesis {
 	return []hypothesis{
 		{"rows", proposeRows}, {"copy", proposeSamePlace}, {"copy", proposeNamedCopy}, {"clock", proposeClock}, {"text", proposeKeyText},
 		{"copy", proposeTellingCopy},
-		{"sequence", proposeSequence}, {"text", proposeText}, {"token", proposeToken}, {"constant", proposeConstant},
+		{"sequence", proposeSequence}, {"text", proposeText}, {"unique", proposeUnique}, {"token", proposeToken}, {"constant", proposeConstant},
 		{"copy", proposeAnyCopy}, {"function", proposeFunction}, {"each", proposeEach}, {"parts", proposeParts},
 		{"condition", proposeCondition},
 	}

@@ -13,6 +13,9 @@ import (
 )
 
 func (l *learner) learnWrites() {
+	for _, t := range l.tables {
+		l.learnImplied(t)
+	}
 	for _, r := range l.routes {
 		if h := r.handler; h.Reads || l.ctx.Err() != nil {
 			continue

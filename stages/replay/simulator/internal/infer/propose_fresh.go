@@ -71,7 +71,7 @@ func proposeSequence(h *hole, try func(model.Expr) bool) {
 		next.Width = len(h.wants[0].Text())
 	}
 	withins := []path{nil}
-	for _, r := range filter(t.Parents, func(r *model.Relation) bool { return t.linked[r.From[0]] }) {
+	for _, r := range preferring(filter(t.Parents, func(r *model.Relation) bool { return t.kindOf(r.From[0]) != jsonview.Array }), func(r *model.Relation) bool { return t.linked[r.From[0]] }) {
 		withins = append(withins, r.From)
 	}
 	holders := map[string]*entity{}
@@ -85,7 +85,7 @@ func proposeSequence(h *hole, try func(model.Expr) bool) {
 	}
 	isID := h.column == t.Key || idWords.has(h.column)
 	for _, next.Within = range withins {
-		if follows := h.follows(next); follows && (len(h.support()) > 1 && !h.isConstant() || isID || keyRank(h.column) < otherRank || words("position order sort seq").inside(h.column)) && try(next) {
+		if follows := h.follows(next); follows && (len(h.support()) > 1 && !h.isConstant() || isID || keyRank(h.column) < otherRank || words("position order sort seq index").inside(h.column)) && try(next) {
 			if next.Within != nil {
 				t.needs[h.column] = appendNew(t.needs[h.column], next.Within[0])
 			}

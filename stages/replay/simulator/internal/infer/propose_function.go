@@ -14,8 +14,8 @@ func proposeFunction(h *hole, try func(model.Expr) bool) {
 	want := h.wants[pivot]
 	for _, a := range h.usable() {
 		v := h.value(a, h.cases[pivot])
-		if some(functionsFor(v, want, a.suits(h.name()) || a.telling, len(h.support())), func(f *model.Function) bool {
-			return jsonview.Equal(f.Call(v), want) && try(model.Apply{Function: f, To: a.Expr})
+		if some(functionsFor(v, want, a.suits(h.name()) || a.telling || len(a.name) > 2 && strings.Contains(model.Fold(h.name()), stem(a.name)), len(h.support())), func(f *model.Function) bool {
+			return (v.Kind() <= jsonview.Null || jsonview.Equal(f.Call(v), want)) && try(model.Apply{Function: f, To: a.Expr})
 		}) {
 			return
 		}
@@ -50,9 +50,9 @@ func functionsFor(from, to value, related bool, values int) []*model.Function {
 	case kind == jsonview.Number && to.Kind() == kind && likely:
 		return []*model.Function{model.PlusOne}
 	case kind >= jsonview.String && to.Kind() == jsonview.Number && likely:
-		return []*model.Function{model.Length}
-	case kind == jsonview.Bool && to.Kind() == kind && related:
-		return []*model.Function{model.Negate}
+		return []*model.Function{model.Length, model.WordCount}
+	case to.Kind() == jsonview.Bool && related:
+		return []*model.Function{model.Negate, model.IsFilled}
 	}
 	return nil
 }

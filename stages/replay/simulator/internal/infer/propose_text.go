@@ -1,6 +1,7 @@
 package infer
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 
@@ -170,5 +171,22 @@ func proposeKeyText(h *hole, try func(model.Expr) bool) {
 	if narrow := *h; h.branched && h.table != nil && h.tested == nil {
 		narrow.keyOnly = true
 		proposeText(&narrow, try)
+	}
+}
+
+var repeatSuffix = regexp.MustCompile(`-[0-9]"$`)
+
+// proposeUnique suggests a slug that gets a number where another row has it.
+func proposeUnique(h *hole, try func(model.Expr) bool) {
+	if !h.fresh || h.table == nil || len(h.at) != 1 || !some(h.wants, func(v value) bool { return repeatSuffix.MatchString(v.Raw()) }) {
+		return
+	}
+	for _, a := range filter(h.usable(), func(a *atom) bool { return h.value(a, h.cases[0]).Kind() == jsonview.String }) {
+		unique := model.Unique{Of: model.Apply{Function: model.Slug, To: a.Expr}, Table: h.table.Table, Column: h.column}
+		for _, unique.First = range []int{2, 1} {
+			if try(unique) {
+				return
+			}
+		}
 	}
 }

@@ -83,3 +83,42 @@ func (l *learner) learnBelow(t *table, r *route, actions []*touch) (below []mode
 	}
 	return below
 }
+
+// learnImplied finds an array of names that makes a row of another table for each new one, as tags often do.
+func (l *learner) learnImplied(t *table) {
+	var implied model.Implied
+	var births []*touch
+	var support []*call
+	for _, w := range sample(t.touches, 64) {
+		for _, change := range filter(w.call.changes, func(c model.Change) bool { return c.Born && c.Table != t.Table }) {
+			e := l.of[change.Table].byKey[entityKey{w.call.Capture, change.Key}]
+			by := first(nameWords, func(name string) bool { return name != "slug" && isKey(change.Row.Get(name)) })
+			member := sendsName(w.sent, change.Row.Get(by))
+			if member == "" || e.lastTouch(w.call.time) != nil || births != nil && (implied.Table != change.Table || implied.Member != member) {
+				continue
+			}
+			implied = model.Implied{Member: member, Table: change.Table, By: by}
+			sent := model.Object{{Name: by, Value: model.Const{Value: change.Row.Get(by)}}}.Eval(&model.Env{})
+			births, support = append(births, &touch{call: w.call, entity: e, effect: created, sent: sent, after: e.versions[0]}), append(support, w.call)
+		}
+	}
+	if births == nil || !l.admit(claim{t.Name, "side effect", "a new name in " + implied.Member + " makes one of " + implied.Table.Name, support, "send another new name, then list those"}) {
+		return
+	}
+	other := l.of[implied.Table]
+	if len(other.Inputs[implied.By]) == 0 {
+		other.Inputs[implied.By] = []model.Set{{Column: implied.By, Value: model.Field{Source: model.FromSent, Path: path{implied.By}}}}
+	}
+	implied.Plan = l.createPlan(other, support[0].route, births)
+	t.Implied = append(t.Implied, implied)
+}
+
+// sendsName returns the array in what was sent that has a name, or "".
+func sendsName(sent, name value) string {
+	for member, v := range sent.Members() {
+		if v.Kind() == jsonview.Array && name.Kind() == jsonview.String && path(nil).Any(v, func(held value) bool { return jsonview.Equal(held, name) }) {
+			return member
+		}
+	}
+	return ""
+}

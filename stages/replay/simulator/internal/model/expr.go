@@ -269,6 +269,8 @@ func Walk(x Expr, visit func(Expr)) {
 		inside = []Expr{x.Key}
 	case Apply:
 		inside = []Expr{x.To}
+	case Unique:
+		inside = []Expr{x.Of}
 	case Each:
 		inside = []Expr{x.In, x.Make}
 	case Merge:

@@ -146,3 +146,26 @@ func (n Next) String() string {
 	}
 	return "the next number"
 }
+
+// Unique is a text with a number after it if another row has it, as in "news-2".
+type Unique struct {
+	Of     Expr
+	Table  *Table
+	Column string
+	// First is the number that the first repeat gets.
+	First int
+}
+
+// Eval returns the first spelling that no earlier row holds.
+func (u Unique) Eval(e *Env) Value {
+	base := u.Of.Eval(e)
+	for v, n := base, u.First; ; n++ {
+		holder := e.State.Find(u.Table, Path{u.Column}, v.Text())
+		if IsBlank(base) || holder == nil || e.Row != nil && holder.Seq >= e.Row.Seq {
+			return v
+		}
+		v = Str(base.Text() + "-" + strconv.Itoa(n))
+	}
+}
+
+func (u Unique) String() string { return u.Of.String() + ", numbered if it is taken" }

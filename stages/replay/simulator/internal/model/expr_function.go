@@ -19,9 +19,11 @@ type Function struct {
 	Call func(Value) Value
 	// Text is what Call does to a string, if that is all it does.
 	Text func(string) string
+	// TakesNull says that Call has a result for null.
+	TakesNull bool
 }
 
-// Apply is a function of another expression. It is absent or null if that is.
+// Apply is a function of another expression. It is absent if that is, and as a rule null if that is.
 type Apply struct {
 	Function *Function
 	To       Expr
@@ -30,7 +32,7 @@ type Apply struct {
 // Eval calls the function.
 func (x Apply) Eval(e *Env) Value {
 	v := x.To.Eval(e)
-	if v.Kind() <= jsonview.Null {
+	if !v.Exists() || v.Kind() == jsonview.Null && !x.Function.TakesNull {
 		return v
 	}
 	return x.Function.Call(v)
@@ -50,22 +52,24 @@ func OnText(name string, change func(string) string) *Function {
 
 // The functions that need no learning.
 var (
-	AsString = &Function{Name: "string", Call: func(v Value) Value { return Cast(v, jsonview.String) }}
-	AsNumber = &Function{Name: "number", Call: func(v Value) Value { return Cast(v, jsonview.Number) }}
-	AsBool   = &Function{Name: "boolean", Call: func(v Value) Value { return Cast(v, jsonview.Bool) }}
-	Negate   = &Function{Name: "not", Call: func(v Value) Value { return Bool(IsBlank(v)) }}
-	PlusOne  = &Function{Name: "one more than", Call: func(v Value) Value { return Cast(Int(integer(v)+1), v.Kind()) }}
-	Length   = &Function{Name: "length", Call: length}
-	Slug     = OnText("slug", func(s string) string { return slug(s, '-') })
-	Snake    = OnText("snake case", func(s string) string { return slug(s, '_') })
-	Lower    = OnText("lower case", strings.ToLower)
-	Upper    = OnText("upper case", strings.ToUpper)
-	Trim     = OnText("trimmed", strings.TrimSpace)
-	InPath   = OnText("path-escaped", url.PathEscape)
-	InHTML   = OnText("HTML-escaped", html.EscapeString)
-	BaseName = OnText("last segment", func(s string) string { return s[strings.LastIndexByte(s, '/')+1:] })
-	Split    = &Function{Name: "split", Call: split}
-	Sorted   = SortedBy(nil)
+	AsString  = &Function{Name: "string", Call: func(v Value) Value { return Cast(v, jsonview.String) }}
+	AsNumber  = &Function{Name: "number", Call: func(v Value) Value { return Cast(v, jsonview.Number) }}
+	AsBool    = &Function{Name: "boolean", Call: func(v Value) Value { return Cast(v, jsonview.Bool) }}
+	Negate    = &Function{Name: "not", Call: func(v Value) Value { return Bool(IsBlank(v)) }}
+	PlusOne   = &Function{Name: "one more than", Call: func(v Value) Value { return Cast(Int(integer(v)+1), v.Kind()) }}
+	Length    = &Function{Name: "length", Call: length, TakesNull: true}
+	IsFilled  = &Function{Name: "filled", Call: func(v Value) Value { return Bool(!IsBlank(v)) }, TakesNull: true}
+	WordCount = &Function{Name: "words", Call: wordCount, TakesNull: true}
+	Slug      = OnText("slug", func(s string) string { return slug(s, '-') })
+	Snake     = OnText("snake case", func(s string) string { return slug(s, '_') })
+	Lower     = OnText("lower case", strings.ToLower)
+	Upper     = OnText("upper case", strings.ToUpper)
+	Trim      = OnText("trimmed", strings.TrimSpace)
+	InPath    = OnText("path-escaped", url.PathEscape)
+	InHTML    = OnText("HTML-escaped", html.EscapeString)
+	BaseName  = OnText("last segment", func(s string) string { return s[strings.LastIndexByte(s, '/')+1:] })
+	Split     = &Function{Name: "split", Call: split}
+	Sorted    = SortedBy(nil)
 )
 
 func integer(v Value) int64 {
@@ -149,4 +153,11 @@ func Decimal(digits int) *Function {
 		}
 		return v
 	}}
+}
+
+func wordCount(v Value) Value {
+	if v.Kind() != jsonview.String {
+		return Int(0)
+	}
+	return Int(int64(len(strings.Fields(v.Text()))))
 }

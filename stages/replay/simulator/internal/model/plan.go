@@ -91,6 +91,7 @@ func assign(env *Env, sets []Set, except []string, recorded *Row) {
 }
 
 func (c *call) create(t *Table, plan *Plan, sent Value) *Row {
+	c.imply(t, sent)
 	s, env, recorded := c.State, c.Env, c.recordedRow(t, "")
 	draft := &Row{Table: t, Seq: s.nextSeq(t), Cells: make([]Cell, 0, len(t.Columns))}
 	env.Row, env.Old, env.Sent = draft, nil, sent
@@ -152,6 +153,7 @@ func (c *call) update(plan *Plan, old *Row, sent Value) *Row {
 		}
 		old = c.State.Row(old.Table, old.Key)
 	}
+	c.imply(old.Table, sent)
 	draft := c.revise(plan, old, sent)
 	if !slices.ContainsFunc(draft.Cells, func(cell Cell) bool { return !jsonview.Equal(cell.Value, old.Get(cell.Column)) }) && plan.Spawn == nil {
 		return old
@@ -320,5 +322,19 @@ func (s *State) feed(r *Relation, parent *Row) {
 			draft.Set(column.Name, column.Formula.Eval(&Env{State: s, Row: draft}))
 		}
 		s.put(r.Child, child.Key, s.bake(draft))
+	}
+}
+
+// imply makes the rows that what was sent names, and that are not there.
+func (c *call) imply(t *Table, sent Value) {
+	for _, implied := range t.Implied {
+		for _, name := range sent.Get(implied.Member).Elements() {
+			if name.Kind() == jsonview.Object {
+				name = name.Get(implied.By)
+			}
+			if name.Kind() == jsonview.String && !IsBlank(name) && c.State.Find(implied.Table, Path{implied.By}, name.Text()) == nil {
+				c.create(implied.Table, implied.Plan, Object{{implied.By, Const{name}}}.Eval(&Env{}))
+			}
+		}
 	}
 }

@@ -31,6 +31,8 @@ type Table struct {
 	Derived []*Column
 	// Inputs says what sending each member does. One that maps to nothing is ignored.
 	Inputs map[string][]Set
+	// Implied holds the members that make the rows which they name, if those are not there.
+	Implied []Implied
 	// Open says that a member which Inputs lacks is stored as sent.
 	Open bool
 	// Fields finds the path that a query means by a name, once that is folded.
@@ -153,4 +155,13 @@ func Singular(word string) string {
 		}
 	}
 	return word
+}
+
+// An Implied says that sending an unknown name in a member makes a row of another table, as a new tag is made.
+type Implied struct {
+	Member string
+	Table  *Table
+	// By is the column that has the name.
+	By   string
+	Plan *Plan
 }
