@@ -197,7 +197,7 @@ func (h *hole) solveColumn() solution {
 
 // orderOf returns the function that sorts a column's arrays as they were always seen, or nil.
 func (t *table) orderOf(column *model.Column) *model.Function {
-	arrays := filter(t.values(path{column.Name}), func(v value) bool { return v.Kind() == jsonview.Array && v.Len() > 1 })
+	arrays := t.arraysIn(column.Name)
 	orders := []*model.Function{model.Sorted}
 	if column.Embeds != nil {
 		orders = []*model.Function{model.SortedBy(path{"name"}), model.SortedBy(path{column.Embeds.Key})}
@@ -243,4 +243,15 @@ func emptyLike(v value) value {
 		return model.Str("")
 	}
 	return model.Null
+}
+
+// arraysIn returns a column's arrays that have an order, from many more rows than the sample has.
+func (t *table) arraysIn(column string) []value {
+	values := t.values(path{column})
+	if len(t.Rows) > len(values) && t.kindOf(column) == jsonview.Array {
+		for _, row := range sample(t.Rows, 512) {
+			values = append(values, row.Get(column))
+		}
+	}
+	return filter(values, func(v value) bool { return v.Kind() == jsonview.Array && v.First().Next().Exists() })
 }

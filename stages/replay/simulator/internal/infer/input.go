@@ -113,7 +113,7 @@ func (l *learner) learnInput(s *scope, member string, column *model.Column, touc
 		}
 		return nil
 	}
-	if _, plain := found.Expr.(model.Field); plain && t.orderOf(column) != nil && column.Embeds == nil && len(filter(t.values(path{name}), func(v value) bool { return v.Len() > 1 })) > 4 {
+	if _, plain := found.Expr.(model.Field); plain && column.Embeds == nil && t.keepsSorted(column) {
 		found.Expr = model.Apply{Function: model.Sorted, To: found.Expr}
 	}
 	if _, plain := found.Expr.(model.Field); plain && t.decimals(name) != nil {
@@ -194,4 +194,14 @@ func (t *table) decimals(column string) *model.Function {
 		return nil
 	}
 	return model.Decimal(widths.choices[0])
+}
+
+// keepsSorted reports whether so many different arrays of a column are sorted that it is no chance.
+func (t *table) keepsSorted(column *model.Column) bool {
+	const enough = 10
+	var arrays ballot[string]
+	for _, v := range t.arraysIn(column.Name) {
+		arrays.add(v.Raw())
+	}
+	return len(arrays.choices) >= enough && t.orderOf(column) != nil
 }

@@ -17,6 +17,9 @@ func (h *hole) copies(keep func(*atom) bool, try func(model.Expr) bool) {
 	cast := map[jsonview.Kind]*model.Function{jsonview.String: model.AsString, jsonview.Number: model.AsNumber, jsonview.Bool: model.AsBool}[want.Kind()]
 	var casts []model.Expr
 	for _, a := range h.usable() {
+		if _, isCount := a.Expr.(model.Count); isCount && !keep(a) {
+			continue // a count may read a whole table
+		}
 		switch v := h.value(a, h.cases[pivot]); {
 		case jsonview.Equal(v, want):
 			if keep(a) && try(a.Expr) {
