@@ -18,13 +18,23 @@ func Equal(a, b Value) bool {
 	}
 	switch a.Kind() {
 	case String:
-		return (a.doc.nodes[a.at].bits|b.doc.nodes[b.at].bits)&escapedBit != 0 && a.Text() == b.Text()
+		return (a.doc.nodes[a.at].bits|b.doc.nodes[b.at].bits)&escapedBit != 0 && !plainlyDiffer(a.Raw(), b.Raw()) && a.Text() == b.Text()
 	case Number:
 		return canonicalNumber(a.Raw()) == canonicalNumber(b.Raw())
 	case Array, Object:
 		return equalChildren(a, b)
 	}
 	return false
+}
+
+// plainlyDiffer reports whether two unlike strings, as written, part where neither has an escape.
+func plainlyDiffer(a, b string) bool {
+	const longestEscape = len(`\ud83d\ude00`)
+	i := 0
+	for i < min(len(a), len(b))-1 && a[i] == b[i] {
+		i++
+	}
+	return a[i] != '\\' && b[i] != '\\' && strings.IndexByte(a[max(0, i-longestEscape):i], '\\') < 0
 }
 
 func equalChildren(a, b Value) bool {
