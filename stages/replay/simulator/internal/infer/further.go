@@ -68,3 +68,12 @@ func (h *hole) inFirstCapture() *hole {
 	}
 	return narrow
 }
+
+// witnesses returns the entities that a table's formulas are learned from: the first capture's, if it changed any.
+// A further capture's rows are restated, and an id that could not be would make a true formula look false.
+func (t *table) witnesses() []*entity {
+	if own := filter(t.entities, func(e *entity) bool { return e.capture == 0 }); some(own, (*entity).changed) {
+		return own
+	}
+	return t.entities
+}

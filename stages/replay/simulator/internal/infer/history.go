@@ -55,7 +55,8 @@ func (l *learner) date() {
 		}
 		slices.SortStableFunc(t.log, func(a, b timedChange) int { return a.call.time - b.call.time })
 		slices.SortStableFunc(t.touches, func(a, b *touch) int { return a.call.time - b.call.time })
-		for _, e := range slices.Concat(sample(filter(t.entities, (*entity).changed), 10), filter(sample(t.entities, 24), func(e *entity) bool { return !e.changed() })) {
+		entities := t.witnesses()
+		for _, e := range slices.Concat(sample(filter(entities, (*entity).changed), 10), filter(sample(entities, 24), func(e *entity) bool { return !e.changed() })) {
 			t.sampled = append(t.sampled, filter(sample(e.versions, 3), func(v *version) bool { return v.shownAt != nil })...)
 		}
 	}
