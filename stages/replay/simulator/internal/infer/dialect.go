@@ -40,7 +40,9 @@ func (t *table) parseFilter(name string, p *model.Param) *spelling {
 				term, s.leading, s.operator, s.before, s.between = leading, true, word(0), name[:spans[0][0]], name[spans[0][1]:spans[1][0]]
 			}
 			if ok {
-				term.Paths = []path{field.Path}
+				if term.Paths = []path{field.Path}; term.Op == model.Eq && t.holdsLinks(field.Path) {
+					term.Op = model.LinksTo
+				}
 				*p = model.Param{Role: model.FilterRole, Term: term, Kind: field.Kind, Holder: holder}
 				if len(field.Path) == 2 && idWords.has(field.Path[1]) && strings.HasSuffix(name, "_id") {
 					s.ending = "_id"
@@ -50,6 +52,11 @@ func (t *table) parseFilter(name string, p *model.Param) *spelling {
 		}
 	}
 	return nil
+}
+
+// holdsLinks reports whether a field refers to other rows by their URLs.
+func (t *table) holdsLinks(at path) bool {
+	return !linkWords.inside(at.String()) && some(t.values(at), func(v value) bool { return strings.HasPrefix(v.Text(), "http") })
 }
 
 // queried finds the field that a name means: the table's own, or that of a row which it refers to.

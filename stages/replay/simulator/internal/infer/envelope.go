@@ -163,3 +163,21 @@ func (s *scope) addDistinct(t *table) {
 		s.add(atom{Expr: model.Values{Table: t.Table, Path: at, Distinct: true}, name: at[0], telling: true})
 	}
 }
+
+// shareEnvelopes lends the envelope that a parameter brings on one list to the other lists of the same table, which
+// were never given that parameter.
+func shareEnvelopes(lists []*route) {
+	for _, r := range filter(lists, func(r *route) bool { return len(r.handler.Shapers) > 0 }) {
+		for _, name := range filter(r.handler.Shapers, func(name string) bool { return strings.HasPrefix(name, model.AnyValue) }) {
+			reply, bare := r.handler.Replies[name+"&"], strings.TrimPrefix(name, model.AnyValue)
+			for _, other := range filter(lists, func(other *route) bool { return other.table == r.table && reply != nil }) {
+				h := other.handler
+				if len(h.Shapers) == 0 && h.List.Params[bare] != nil && !some(other.lines, func(ln *line) bool { return ln.has(bare) }) {
+					lent := *reply
+					lent.View = h.Replies[""].View
+					h.Shapers, h.Replies[name+"&"] = []string{name}, &lent
+				}
+			}
+		}
+	}
+}

@@ -51,17 +51,27 @@ func (f *listFit) orders() (orders [][]model.SortKey) {
 			continue
 		}
 		both := [][]model.SortKey{{{Path: at}}, {{Path: at, Descending: true}, {Descending: true}}, {{Path: at, Descending: true}}, {{Path: at, Cased: true}}}
+		if some(values, func(v value) bool { return v.Kind() == jsonview.Null }) {
+			both = append(both, []model.SortKey{{Path: at, NullsLow: true}}, []model.SortKey{{Path: at, Descending: true, NullsLow: true}})
+		}
 		if len(at) == 1 && (at[0] == t.Key && values[0].Kind() == jsonview.Number || isClock(values[0]) && !updatedWords.inside(at[0]) && (createdWords.inside(at[0]) || at[0] == "date")) {
 			early = append(early, both...)
 		} else {
 			late = append(late, both...)
 		}
 	}
-	late = slices.Concat(filter(late, func(o []model.SortKey) bool { return len(o[0].Path) == 1 }), t.pairedOrders(), filter(late, func(o []model.SortKey) bool { return len(o[0].Path) > 1 }))
+	// A flag or a nested value is in order by chance more often than a name is.
+	telling := func(o []model.SortKey) bool { return len(o[0].Path) == 1 && t.kindOf(o[0].Path[0]) != jsonview.Bool }
+	late = slices.Concat(filter(late, telling), t.pairedOrders(), filter(late, func(o []model.SortKey) bool { return !telling(o) }))
+	if t.Key == model.HiddenKey {
+		late = preferring(late, func(o []model.SortKey) bool { return len(o) > 1 && o[1].Path != nil })
+	}
 	inserted, newestFirst := [][]model.SortKey{nil}, [][]model.SortKey{{{Descending: true}}}
 	grew := some(plain, func(ln *line) bool { return some(ln.shown, func(s *sighting) bool { return s.entity.born != nil }) })
-	if !grew && some(plain, func(ln *line) bool { return len(ln.rows) > 3 }) {
+	if long := some(plain, func(ln *line) bool { return len(ln.rows) > 3 }); long && !grew {
 		inserted, late = late, inserted
+	} else if long || t.Key == model.HiddenKey {
+		inserted = append(filter(late, func(o []model.SortKey) bool { return isName(o[0].Path) || len(o) > 1 && o[1].Path != nil }), nil)
 	}
 	var shared [][]model.SortKey
 	if t.list != nil {
@@ -80,6 +90,8 @@ func (f *listFit) orders() (orders [][]model.SortKey) {
 	})...)
 }
 
+func isName(at path) bool { return len(at) == 1 && words("name title username login slug").has(at[0]) }
+
 // pairedOrders returns the orders that group the rows by a parent or a flag, and then go by name.
 func (t *table) pairedOrders() (orders [][]model.SortKey) {
 	var groups []model.SortKey
@@ -89,10 +101,14 @@ func (t *table) pairedOrders() (orders [][]model.SortKey) {
 	for _, term := range filter(t.categories, func(term model.Term) bool { return term.Values[0] == "true" && len(term.Paths[0]) == 1 }) {
 		groups = append(groups, model.SortKey{Path: term.Paths[0]}, model.SortKey{Path: term.Paths[0], Descending: true})
 	}
-	names := filter(t.paths, func(at path) bool { return len(at) == 1 && textWords.has(at[0]) })
+	names := filter(t.paths, func(at path) bool {
+		return isName(at) || len(at) == 1 && t.Key == model.HiddenKey && t.Reference(at[0]) != nil
+	})
 	for _, group := range groups[:min(len(groups), 8)] {
 		for _, name := range names {
-			orders = append(orders, []model.SortKey{group, {Path: name}})
+			if !slices.Equal(name, group.Path) {
+				orders = append(orders, []model.SortKey{group, {Path: name}})
+			}
 		}
 	}
 	return orders

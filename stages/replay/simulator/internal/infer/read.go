@@ -39,6 +39,7 @@ func (l *learner) learnReads() {
 			h.Why = "no-identity"
 		}
 	}
+	shareEnvelopes(filter(reads, func(r *route) bool { return r.handler.Target == model.Listed && len(r.lines) > 0 }))
 }
 
 func (r *route) byVariant(examples []example, learn func([]example) *model.Reply) {

@@ -26,10 +26,10 @@ func hintedToken(hint Value, param string) string {
 	if hint.Kind() != jsonview.String {
 		return ""
 	}
-	if param == "" {
+	_, query, isURL := strings.Cut(hint.Text(), "?")
+	if param == "" && !isURL {
 		return hint.Text()
 	}
-	_, query, _ := strings.Cut(hint.Text(), "?")
 	query, _, _ = strings.Cut(query, ">")
 	values, _ := url.ParseQuery(query)
 	return values.Get(param)

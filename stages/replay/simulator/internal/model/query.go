@@ -192,6 +192,9 @@ func (q *query) selection() Selection {
 			s.Terms = append(s.Terms, term)
 		}
 	}
+	for i := range s.Terms {
+		s.Terms[i] = q.current(s.Terms[i])
+	}
 	if s.Limit == unset || s.Limit == 0 {
 		if s.Limit = l.Limit; q.page != unset {
 			s.Limit = cmp.Or(l.Limit, l.PagedLimit)
@@ -205,11 +208,28 @@ func (q *query) selection() Selection {
 	}
 	if q.page > l.FirstPage && s.Limit > 0 {
 		s.Offset += (q.page - l.FirstPage) * s.Limit
+	} else if q.page > l.FirstPage {
+		s.Offset += q.state.Count(l.Table, s.Terms) // the first page has them all
 	}
 	if q.end != unset {
 		s.Limit = max(q.end-s.Offset, 0)
 	}
 	return s
+}
+
+// current makes a test of an embedded copy look at the row itself, which may have changed since it was copied.
+func (q *query) current(term Term) Term {
+	t := q.list.Table
+	if len(term.Paths) != 1 || len(term.Paths[0]) < 2 || term.Not || term.Op > Like {
+		return term
+	}
+	at := term.Paths[0]
+	r, column := t.Reference(at[0]), t.Column(at[0])
+	if column == nil || column.Embeds == nil || at[1] == column.Embeds.Key || r == nil || q.state.changes(r.Parent) == nil || r.Parent.Column(at[1]) == nil {
+		return term
+	}
+	term.Paths = []Path{at[1:]}
+	return q.through(r, []Term{term})
 }
 
 // shapeOf returns what a request's parameters do to the row of a call that has no list.

@@ -25,6 +25,8 @@ const (
 	StartsWith
 	EndsWith
 	Alike
+	// LinksTo holds for a URL that is the value, or has it for its last segment.
+	LinksTo
 	// Like takes a pattern with % or * for any text, or with ^ and $ for the ends; any other text is looked for.
 	Like
 	// Filled holds for a value that is not blank, and Present for one that is not null.
@@ -36,7 +38,7 @@ const (
 )
 
 func (o Op) String() string {
-	return [...]string{"=", ">", ">=", "<", "<=", "contains", "starts with", "ends with", "is, in any case,", "is like", "is filled", "is present", "and", "or"}[o]
+	return [...]string{"=", ">", ">=", "<", "<=", "contains", "starts with", "ends with", "is, in any case,", "links to", "is like", "is filled", "is present", "and", "or"}[o]
 }
 
 // A Term is a test of a row. It holds if a scalar at any of its paths meets any of its values. With no paths, it looks
@@ -168,6 +170,8 @@ func resembles(op Op, text, part string) bool {
 	switch {
 	case op == StartsWith:
 		return strings.HasPrefix(text, part)
+	case op == LinksTo:
+		return text == part || strings.HasSuffix(strings.TrimSuffix(text, "/"), "/"+part)
 	case op == Alike:
 		return text == part
 	case op == EndsWith:
