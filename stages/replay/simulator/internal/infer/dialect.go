@@ -16,6 +16,8 @@ type spelling struct {
 	role    model.Role
 	// ending follows the name of an embedded row, as in project_id.
 	ending string
+	// loose says that text is looked for inside a field, although no operator says so.
+	loose bool
 }
 
 var nameWord = regexp.MustCompile(`[\p{L}\p{N}]+`)
@@ -102,6 +104,23 @@ func (s spelling) name(field path, operator string) string {
 	return s.before + strings.Join(field, joint) + s.between + operator + s.after
 }
 
+// A vocabulary is the operators that usually come with one kind of punctuation: for every field, for text, and seldom.
+type vocabulary struct{ always, text, rare string }
+
+func (s spelling) vocabulary() vocabulary {
+	switch {
+	case strings.HasSuffix(s.between, "$"):
+		return vocabulary{"eq ne", "contains containsi startsWith", "null in][0 in][1 in][2 notNull"}
+	case s.before != "" && strings.HasSuffix(s.between, "_"):
+		return vocabulary{"eq neq in", "contains icontains starts_with", "null nnull nin"}
+	case s.before != "":
+		return vocabulary{"eq ne in", "contains like", "null"}
+	case s.between == "__":
+		return vocabulary{"in", "icontains contains iexact startswith", "isnull"}
+	}
+	return vocabulary{"ne in", "like contains", "neq"}
+}
+
 // operators returns the words that go with the spelling's own, for a field of some kind.
 func (s spelling) operators(kind jsonview.Kind, ranged bool) []string {
 	switch {
@@ -117,19 +136,16 @@ func (s spelling) operators(kind jsonview.Kind, ranged bool) []string {
 	} else if paired {
 		return []string{s.operator, other}
 	}
-	all := []string{"ne", "neq", "in"}
-	if s.before != "" {
-		all = []string{"eq", "ne", "neq", "in", "null"}
-	} else if s.between == "__" {
-		all = []string{"in", "isnull"}
-	}
+	usual := s.vocabulary()
+	all := strings.Fields(usual.always)
 	if ranged {
 		all = append(all, "gt", "gte", "lt", "lte")
 	} else if kind == jsonview.String {
-		all = append(all, "contains", map[bool]string{true: "like", false: "icontains"}[s.before == "" && s.between != "__"])
+		all = append(all, strings.Fields(usual.text)...)
 	}
+	all = append(all, strings.Fields(usual.rare)...)
 	if term, _ := model.Operator(s.operator); ranged || term.Op == model.Eq || term.Op > model.Le && kind == jsonview.String {
-		all = appendNew(all, s.operator)
+		all = append([]string{s.operator}, filter(all, func(word string) bool { return word != s.operator })...)
 	}
 	return all
 }

@@ -51,25 +51,45 @@ func (l *learner) filterables(t *table) (all []filterable) {
 func (l *learner) offerFilters(r *route, spellings []spelling) {
 	const mostOperators = 12
 	fields := l.filterables(r.table)
-	for _, s := range filter(spellings, func(s spelling) bool { return s.before != "" && !s.leading }) {
-		r.offer(strings.TrimRight(s.before, "[._"), model.Param{Role: model.WhereRole})
+	for _, s := range spellings {
+		if s.before != "" && !s.leading {
+			r.offer(strings.TrimRight(s.before, "[._"), model.Param{Role: model.WhereRole})
+		} else if s.role == model.OperandRole && r.handler.List.Params["select"] != nil {
+			r.offer("or", model.Param{Role: model.WhereRole})
+		}
 	}
 	for rank := range mostOperators {
 		for _, s := range spellings {
 			for _, field := range fields {
-				operators := s.operators(field.Kind, field.ranged)
-				if _, paired := opposite(s.operator); rank >= len(operators) || field.short && !paired || len(field.spelled) > 1 && (rank > 0 || s.before == "" && s.operator != "" && s.between != "__") || field.holder != nil && s.before == "" && s.between != "__" {
-					continue
+				if name, p := s.spell(field, rank); name != "" {
+					r.offer(name, p)
 				}
-				operator := operators[rank]
-				if len(field.spelled) > 1 && s.before == "" && s.operator != "" {
-					r.offer(strings.Join(field.spelled, s.between), model.Param{Role: s.role, Term: model.Equals(field.Path), Kind: field.Kind, Holder: field.holder})
-					continue
-				}
-				term, _ := model.Operator(operator)
-				term.Paths = []path{field.Path}
-				r.offer(s.name(field.spelled, operator), model.Param{Role: s.role, Term: term, Kind: field.Kind, Holder: field.holder})
 			}
 		}
 	}
+}
+
+// spell returns a field's filter with the spelling's operator of some rank. The name is "" if there is none.
+func (s spelling) spell(field filterable, rank int) (string, model.Param) {
+	p := model.Param{Role: s.role, Term: model.Equals(field.Path), Kind: field.Kind, Holder: field.holder}
+	operators, deep := s.operators(field.Kind, field.ranged), len(field.spelled) > 1
+	_, paired := opposite(s.operator)
+	switch {
+	case rank >= len(operators) || field.short && !paired || deep && rank > 0:
+		return "", p
+	case deep && s.between == "__":
+		return strings.Join(field.spelled, s.between), p
+	case deep && s.before == "" && (s.operator != "" || field.holder != nil):
+		return "", p
+	case deep && s.operator != "":
+		return s.name(field.spelled, "eq"), p
+	case strings.Contains(operators[rank], "["):
+		p = model.Param{Role: model.WhereRole, Nested: true}
+	case s.loose && isName(field.Path):
+		p.Term.Op = model.Contains
+	default:
+		p.Term, _ = model.Operator(operators[rank])
+		p.Term.Paths = []path{field.Path}
+	}
+	return s.name(field.spelled, operators[rank]), p
 }

@@ -1,10 +1,8 @@
 package infer
 
 import (
-	"cmp"
 	"maps"
 	"slices"
-	"strings"
 
 	"github.com/fidelity/fidelity/stages/replay/simulator/internal/model"
 )
@@ -16,32 +14,61 @@ type dialect struct {
 	spellings []spelling
 }
 
-func dialectOf(lists []*route) *dialect {
+func (l *learner) dialectOf(lists []*route) *dialect {
 	d := &dialect{params: map[string]*model.Param{}}
 	for _, r := range filter(lists, func(r *route) bool { return !r.handler.List.InBody }) {
 		for _, name := range slices.Sorted(maps.Keys(r.handler.List.Params)) {
-			p, parsed := r.handler.List.Params[name], model.Param{}
-			if s := r.table.parseFilter(name, &parsed); s != nil && (p.Role == model.FilterRole || p.Role == model.OperandRole) && p.Term.Op == parsed.Term.Op {
-				if s.role = p.Role; len(d.spellings) < 8 {
-					d.spellings = appendNew(d.spellings, *s)
-				}
-			} else if p.Role > model.FixedRole && p.Role != model.CursorRole || p.Role == model.SearchRole || p.Role == model.WhereRole && !p.Nested || p.Role == model.FilterRole {
-				if d.params[name] == nil && len(d.names) < 48 {
-					d.params[name], d.names = p, append(d.names, name)
-				}
+			if p := r.handler.List.Params[name]; !d.addSpelling(r.table, name, p) && travels(p) {
+				d.add(name, p)
 			}
 		}
 	}
-	// A spelling that reads operators in values reads plain values too.
-	d.spellings = preferring(d.spellings, func(s spelling) bool { return s.role == model.OperandRole })
+	for _, r := range filter(l.routes, func(r *route) bool { return r.tool.Method == "GET" && r.table != nil && !r.lists }) {
+		for _, name := range filter(r.tool.Query, func(name string) bool { return roleOf(name) >= model.KeepRole }) {
+			d.add(name, r.shaper(name))
+		}
+	}
+	// Where a name may end in an operator, it may also have none.
+	if some(d.spellings, func(s spelling) bool { return s.before == "" && s.operator != "" }) {
+		d.spellings = appendNew(d.spellings, spelling{role: model.FilterRole})
+	}
+	d.spellings = preferring(d.spellings, func(s spelling) bool { return s.role == model.OperandRole || s.loose })
 	return d
+}
+
+// travels reports whether a parameter may mean the same on another list.
+func travels(p *model.Param) bool {
+	return p.Role != model.InertRole && p.Role != model.OperandRole && p.Role != model.FixedRole && p.Role != model.CursorRole && !p.Nested
+}
+
+func (d *dialect) add(name string, p *model.Param) {
+	if d.params[name] == nil && len(d.names) < 48 {
+		d.params[name], d.names = p, append(d.names, name)
+	}
+}
+
+// addSpelling reports whether a parameter is the filter that its name spells, and notes how it does that.
+func (d *dialect) addSpelling(t *table, name string, p *model.Param) bool {
+	var parsed model.Param
+	s := t.parseFilter(name, &parsed)
+	if s == nil || p.Role != model.FilterRole && p.Role != model.OperandRole {
+		return false
+	}
+	s.role, s.loose = p.Role, s.operator == "" && (p.Term.Op == model.Contains || p.Term.Op == model.Like)
+	if p.Term.Op != parsed.Term.Op && !s.loose {
+		return false
+	}
+	if len(d.spellings) < 8 {
+		d.spellings = appendNew(d.spellings, *s)
+	}
+	return true
 }
 
 // shareDialect offers every list the names and spellings that some list of the application understood.
 func (l *learner) shareDialect(lists []*route) {
-	d := dialectOf(lists)
+	d := l.dialectOf(lists)
 	text := "a query name that one list understands works on every list, and for every field"
-	if len(d.names)+len(d.spellings) == 0 || !l.admit(claim{"every list", "query", text, nil, "use each parameter on each list"}) {
+	if len(d.names)+len(d.spellings) == 0 && !some(lists, func(r *route) bool { return r.handler.List.InBody || len(r.pagingNames()) > 0 }) || !l.admit(claim{"every list", "query", text, nil, "use each parameter on each list"}) {
 		return
 	}
 	for _, r := range lists {
@@ -105,52 +132,6 @@ func (r *route) offerOwn() {
 			}
 		}
 	}
-}
-
-// offerPaging offers the names that go with those that a list has: an offset and a page beside a limit.
-func (r *route) offerPaging() {
-	has := func(role model.Role) bool {
-		return some(slices.Collect(maps.Values(r.handler.List.Params)), func(p *model.Param) bool { return p.Role == role })
-	}
-	if limit := r.handler.List.Params["limit"]; limit == nil || limit.Role != model.LimitRole || has(model.CursorRole) || has(model.AfterRole) {
-		return
-	}
-	if !has(model.PageRole) && r.handler.List.Params["offset"] != nil {
-		r.offer("page", model.Param{Role: model.PageRole})
-	} else if !has(model.PageRole) && !has(model.OffsetRole) {
-		r.offer("offset", model.Param{Role: model.OffsetRole})
-	}
-}
-
-// sharePageSize gives a list the default page size of another that has the same envelope, unless it listed more.
-func sharePageSize(lists []*route) {
-	sizes := map[string]int{}
-	for _, r := range lists {
-		sizes[r.envelope()] = cmp.Or(sizes[r.envelope()], r.handler.List.Limit)
-	}
-	for _, r := range lists {
-		list, size := r.handler.List, sizes[r.envelope()]
-		if list.Limit == 0 && countWords.inside(r.envelope()) && every(r.lines, func(ln *line) bool { return len(ln.rows) <= size }) {
-			list.Limit = size
-		}
-	}
-}
-
-// envelope names the members and the headers that come with a list's rows.
-func (r *route) envelope() string {
-	if len(r.lines) == 0 {
-		return ""
-	}
-	var names []string
-	for name, v := range r.lines[0].Response.JSON.Members() {
-		if !v.Same(r.lines[0].payload) {
-			names = append(names, name)
-		}
-	}
-	for _, header := range r.lines[0].Headers {
-		names = appendNew(names, header.Name)
-	}
-	return strings.Join(filter(names, func(name string) bool { return name != "Link" }), " ")
 }
 
 func (r *route) offer(name string, p model.Param) {

@@ -14,7 +14,7 @@ var roleWords = []struct {
 	role  model.Role
 	names wordList
 }{
-	{model.LimitRole, words("limit perpage pagesize size count take top itemsperpage maxsize max maxresults first pagelimit paginationlimit paginationpagesize hitsperpage n rows")},
+	{model.LimitRole, words("limit perpage pagesize size count take top itemsperpage maxsize max maxresults first pagelimit paginationlimit paginationpagesize hitsperpage n rows maxcount perpagecount")},
 	{model.OffsetRole, words("offset start skip startat startindex pageoffset paginationstart from")},
 	{model.EndRole, words("end")},
 	{model.PageRole, words("page pagenumber pagenum paginationpage pageno")},
@@ -23,7 +23,7 @@ var roleWords = []struct {
 	{model.ReverseRole, words("descending desc reverse sortreverse sortdesc")},
 	{model.SearchRole, words("q query search searchterm term keyword keywords s text searchtext searchquery searchstring fulltext")},
 	{model.WhereRole, words("filter filters where selector or")},
-	{model.KeepRole, words("fields select columns attributes")},
+	{model.KeepRole, words("fields select columns attributes attributestoretrieve")},
 	{model.ExpandRole, words("expand embed include populate with")},
 	{model.CursorRole, words("cursor pagecursor startcursor nextcursor nextpagetoken continuationtoken pagetoken token nexttoken continuation continue marker bookmark")},
 	{model.AfterRole, words("after startingafter afterid")},
@@ -70,10 +70,8 @@ func (f *listFit) conventional(name string) *model.Param {
 		p.Term = model.Term{Op: model.Contains, Paths: t.searchPaths()}
 	case p.Role == model.ExpandRole && numeric:
 		p.Role, p.Term = model.FilterRole, model.Equals(path{t.Key})
-	case p.Role == model.ExpandRole && t.shows(name):
-		p.Into = name
-	case p.Role == model.KeepRole:
-		p.Extra = f.route.alwaysKept(name)
+	case p.Role >= model.KeepRole:
+		p = f.route.shaper(name)
 	case p.Role == model.InertRole || p.Role >= model.LimitRole && p.Role <= model.PageRole && !numeric:
 		if *p = (model.Param{}); t.parseFilter(name, p) == nil {
 			if head, _, nested := strings.Cut(name, "["); nested && roleOf(head) == model.WhereRole {

@@ -103,11 +103,22 @@ func (l *learner) learnRowReplies(r *route) {
 		if h.List == nil {
 			h.List = &model.List{Table: t.Table, Params: map[string]*model.Param{}}
 		}
-		if h.List.Params[name] = (&model.Param{Role: roleOf(name), Extra: r.alwaysKept(name)}); t.shows(name) {
-			h.List.Params[name].Into = name
+		if h.List.Params[name] == nil || some(sample(r.ok, 64), func(c *call) bool { _, sent := c.Sent.Param(name); return sent }) {
+			h.List.Params[name] = r.shaper(name)
 		}
 	}
 	l.learnReadEffect(r)
+}
+
+// shaper returns the meaning of a name that cuts or expands a route's rows.
+func (r *route) shaper(name string) *model.Param {
+	p := &model.Param{Role: roleOf(name)}
+	if p.Role == model.KeepRole {
+		p.Extra = r.alwaysKept(name)
+	} else if r.table.shows(name) {
+		p.Into = name
+	}
+	return p
 }
 
 // learnReadEffect finds a flag that reading a row sets.

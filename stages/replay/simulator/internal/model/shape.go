@@ -80,7 +80,7 @@ func (s *State) expand(object Value, row *Row, shape *Shape, depth int) Value {
 		if !v.Exists() || shape.Into != "" && IsBlank(v) {
 			continue
 		}
-		if below[name] != nil {
+		if below[name] != nil && t != nil {
 			v = s.expandEach(v, t, &Shape{Expand: below[name], Into: shape.Into}, depth+1)
 		}
 		added = append(added, Property{name, Const{v}})
@@ -126,19 +126,25 @@ func overlaid(under, over Value) Value {
 }
 
 // related returns the parent or the children of a row that a name stands for, in their table's main view.
+// Failing those, it is a member that only some views show.
 func (s *State) related(row *Row, name string) (Value, *Table) {
-	r := row.Table.Reference(name)
-	if r == nil {
-		r = row.Table.Reference(Singular(name))
-	}
-	if r != nil && len(r.From) == 1 && r.Parent.Main != nil {
-		return s.embed(r.Parent.Main, r.To, row.At(r.From)), r.Parent
+	folded := Fold(name)
+	for _, r := range row.Table.Parents {
+		from := Fold(r.From[0])
+		if len(r.From) == 1 && r.Parent.Main != nil && !IsHidden(r.From[0]) && (from == folded || from == Singular(folded)+"id" || from == Singular(folded)+"ids") {
+			return s.embed(r.Parent.Main, r.To, row.At(r.From)), r.Parent
+		}
 	}
 	name, _, _ = strings.Cut(name, "_via_")
 	for _, r := range row.Table.Children {
 		if Singular(Fold(r.Child.Name)) == Singular(Fold(name)) && r.Child.Main != nil {
 			children, _ := s.Select(&Selection{Table: r.Child, Terms: []Term{Equals(r.From, row.Texts(r.To)...)}, Limit: NoLimit})
 			return Build(func(b *jsonview.Builder) { s.renderAll(b, r.Child.Main, children, &Shape{}) }), r.Child
+		}
+	}
+	if column := row.Table.Column(name); column != nil {
+		if held := (&Env{State: s}).read(row, Path{name}); held.Kind() >= jsonview.Array {
+			return Build(func(b *jsonview.Builder) { s.refresh(b, column.Embeds, held, 1) }), nil
 		}
 	}
 	return Value{}, nil
