@@ -107,6 +107,13 @@ func TestGuards(t *testing.T) {
 		{name: "an unexplained error stays with its request", capture: shopCapture + `PATCH /products/1 {"stock":5} => 500 {"error":"oops"}`, calls: `
 			PATCH /products/1 {"stock":6} => 200 «.*»
 			PATCH /products/2 {"stock":5} => 200 «.*»`},
+		{name: "an error that names no field blames none that was left out", capture: shopCapture + `
+			PATCH /products/1 {"title":"Pot"} => 422 {"title":"Invalid request","status":422}`, calls: `
+			PATCH /products/2 {"status":"live"} => 200 «.*»
+			PATCH /products/2 {"title":"Pan"} => 200 «.*»`},
+		{name: "a problem document keeps its own names", capture: shopCapture + `
+			POST /products {"sku":"J-1","stock":1,"status":"live","brand_id":11} => 422 {"title":"Bad request","status":422,"detail":"title is required"}`, calls: `
+			POST /brands {"email":"y@example.com"} => 422 {"title":"Bad request","status":422,"detail":"name is required"}`},
 		{name: "a further capture adds errors", capture: shopCapture, further: `
 			POST /brands {"name":"Acme","email":"x@example.com"} => 409 {"error":"name already exists"}
 			PATCH /products/41 {"stock":-2} => 422 {"error":"stock must not be negative"}

@@ -57,9 +57,6 @@ func (f fault) cuedBy(text string) bool {
 
 func (f fault) isAboutValue() bool { return f >= absent }
 
-// isRash reports whether good calls often meet a test of this kind, so that it needs the error's word for it.
-func (f fault) isRash() bool { return f == absent || f == wrongState || f >= unlisted }
-
 // A suspect is a possible cause of an error.
 type suspect struct {
 	model.Condition
@@ -70,22 +67,51 @@ type suspect struct {
 	shows []model.Expr
 	// wanted is the type that a mistyped value should have.
 	wanted jsonview.Kind
+	// listed says that the error lists the values that are allowed.
+	listed bool
 }
 
 // weight says how well an error's text, in lower case, supports a suspect that holds.
-func (s suspect) weight(env *model.Env, text string) (weight int) {
-	const certain = 8
-	if s.fault == broken || s.fault == pastEnd {
+func (s suspect) weight(env *model.Env, text string) int {
+	const certain, cued = 16, 3
+	switch {
+	case s.fault == broken || s.fault == pastEnd:
 		return certain
+	case s.fault.cuedBy(text):
+		return s.link(env, text) + cued
 	}
-	if s.member != "" && mentions(text, s.member) || s.fault == stale {
-		weight += 2
+	return s.link(env, text)
+}
+
+// link says how clearly an error is about the suspect's field: it names it, quotes its value or lists its choices.
+func (s suspect) link(env *model.Env, text string) (link int) {
+	if s.member != "" && mentions(text, s.member) || s.fault == stale || s.listed {
+		link = 2
+	} else if hintsAt(text, s.member) {
+		link = 1
 	}
-	if len(s.shows) > 0 && isDistinctive(s.shows[0].Eval(env)) && model.HasWord(text, strings.ToLower(s.shows[0].Eval(env).Text())) {
-		weight += 2
+	for _, x := range s.shows[:min(len(s.shows), 1)] {
+		if v := x.Eval(env); v.IsScalar() && isDistinctive(v) && model.HasWord(text, strings.ToLower(v.Text())) {
+			link += 2
+		}
 	}
-	if s.fault.cuedBy(text) {
-		weight += 3
+	return link
+}
+
+// isPlausible demands more of the tests that good calls often meet. alone says that no other test fits the error.
+func (s suspect) isPlausible(env *model.Env, text string, alone bool) bool {
+	if s.link(env, text) > 0 {
+		return true
 	}
-	return weight
+	switch s.fault {
+	case absent:
+		return env.Old == nil && (alone || absent.cuedBy(text)) || !env.Sent.First().Exists()
+	case wrongState:
+		return alone || wrongState.cuedBy(text)
+	case unlisted:
+		return alone && stateWords.inside(s.member)
+	case altered, unwanted:
+		return alone && s.fault.cuedBy(text)
+	}
+	return true
 }

@@ -97,14 +97,15 @@ func (c *complaint) explains(e example) bool {
 
 // causes returns the suspect that an error's text best supports, or one for each field where it has a part for each.
 func (g *guardFinder) causes(r *route, failure example) []suspect {
-	env, text := failure.env, strings.ToLower(failure.call.Response.Text)
+	env, text := failure.env, errorText(failure.call)
 	initial := *env // a further capture shows only the rows that it read
 	initial.State = model.NewState(g.model)
 	suspects := filter(g.suspects(r, env, text), func(s suspect) bool {
 		return (s.Holds(env) || s.fault == taken && failure.call.Capture > 0 && s.Holds(&initial)) && !g.contradicted(r, s)
 	})
 	slices.SortStableFunc(suspects, func(a, b suspect) int { return b.weight(env, text) - a.weight(env, text) })
-	if len(suspects) == 0 || suspects[0].weight(env, text) == 0 && len(suspects) > 1 && suspects[0].fault.isRash() {
+	alone := len(suspects) == 1
+	if suspects = filter(suspects, func(s suspect) bool { return s.isPlausible(env, text, alone) }); len(suspects) == 0 {
 		same := suspect{Condition: sameRequest(failure.call.Sent)}
 		return filter([]suspect{same}, func(s suspect) bool { return !g.contradicted(r, s) })
 	}

@@ -131,8 +131,8 @@ func (g *guardFinder) lendToMember(r *route, member string, complaints []*compla
 	if c := like(taken); c != nil && (uniqueWords.has(member) || c.member == member || member == t.Key) && t.allDiffer(member) {
 		g.offer(r, c, t.takenSuspect(at), false)
 	}
-	if c := like(unknown); c != nil && t.Reference(member) != nil {
-		g.offer(r, c, unknownSuspect(t.Reference(member), at), false)
+	if c := like(unknown); c != nil && t.referenceFor(member) != nil {
+		g.offer(r, c, unknownSuspect(t.referenceFor(member), at), false)
 	}
 	if c, known := like(mistyped), t.knownValues(at); c != nil && len(known) > 0 && c.wanted == known[0].Kind() && c.wanted != jsonview.Object {
 		g.offer(r, c, kindSuspect(at, c.wanted), false)

@@ -3,7 +3,6 @@ package infer
 import (
 	"fmt"
 	"strconv"
-	"strings"
 
 	"github.com/fidelity/fidelity/evidence"
 	"github.com/fidelity/fidelity/evidence/jsonview"
@@ -70,7 +69,7 @@ func mayMeanMissing(c *call) bool {
 	case 405, 409, 412, 415:
 		return false
 	}
-	return c.Sent.Body.Kind == evidence.NoBody || unknown.cuedBy(strings.ToLower(c.Response.Text))
+	return c.Sent.Body.Kind == evidence.NoBody || unknown.cuedBy(errorText(c))
 }
 
 // lostItsRow reports whether a plain read found nothing where the history has a row. Some write took it unseen, which

@@ -1,6 +1,7 @@
 package infer
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -58,6 +59,9 @@ func versionSuspects(t *table) (all []suspect) {
 
 // rowSuspects suggests that the row was in no state for the write.
 func rowSuspects(w *writing, env *model.Env) (all []suspect) {
+	if w.target == model.Holders {
+		return []suspect{{Condition: model.Unknown(w.table.Table, w.By, model.LastArg{}), fault: wrongState, shows: []model.Expr{model.LastArg{}}}}
+	}
 	for _, relation := range filter(w.table.Children, func(*model.Relation) bool { return w.Delete }) {
 		all = append(all, suspect{Condition: model.InUse(relation), fault: inUse, member: relation.Child.Name})
 	}
@@ -82,7 +86,7 @@ func querySuspects(r *route, name, given, text string) (all []suspect) {
 		return append(all, about(mistyped, name, model.Test{Of: query, Name: "is no number", Check: func(v value) bool { return !model.IsBlank(v) && !isNumber(v) }}))
 	}
 	if listed := listedChoices(known, text, given); listed != nil {
-		all = append(all, about(unlisted, name, outside(query, listed)))
+		all = append(all, listedSuspect(query, name, listed))
 	}
 	switch {
 	case r.table != nil && (role == model.SortRole || role == model.DirectionRole && r.sortsBy(name)):
@@ -132,10 +136,10 @@ func (t *table) memberSuspects(at path, v value, text string) []suspect {
 	sent, name, known := sentAt(at), memberAt(at), t.knownValues(at)
 	all := []suspect{emptySuspect(at)}
 	if len(known) == 0 {
-		return append(all, about(unwanted, name, model.Given(sent)))
+		return slices.Concat(all, rangeSuspects(sent, name, v, text), []suspect{about(unwanted, name, model.Given(sent))})
 	}
 	all = append(all, kindSuspect(at, known[0].Kind()))
-	if relation := t.Reference(name); relation != nil && len(at) == 1 {
+	if relation := t.referenceFor(name); relation != nil && len(at) == 1 {
 		all = append(all, unknownSuspect(relation, at))
 	}
 	if len(at) == 1 && t.Column(name) != nil && v.IsScalar() {
@@ -147,13 +151,17 @@ func (t *table) memberSuspects(at path, v value, text string) []suspect {
 			all = append(all, suspect{Condition: differs, fault: altered, member: name, shows: []model.Expr{sent, held}})
 		}
 	}
-	if all = append(all, rangeSuspects(sent, name, v, text)...); v.Kind() != jsonview.String {
+	all = append(all, rangeSuspects(sent, name, v, text)...)
+	if n, ok := v.Int(); ok && hintsAt(text, name) && !strings.HasSuffix(model.Fold(name), "id") {
+		all = append(all, about(outOfRange, name, model.Beyond(sent, model.Ge, float64(n))))
+	}
+	if v.Kind() != jsonview.String {
 		return all
 	}
 	all = append(all, about(misspelled, name, model.Test{Of: sent, Name: "is not spelled like the others", Check: unlike(known, name)}))
 	all = append(all, lengthSuspects(sent, name, v, text)...)
 	if listed := listedChoices(known, text, v.Text()); listed != nil {
-		all = append(all, about(unlisted, name, outside(sent, listed)))
+		all = append(all, listedSuspect(sent, name, listed))
 	} else if few := fewChoices(known, name); few != nil {
 		all = append(all, about(unlisted, name, outside(sent, few)))
 	}
@@ -174,6 +182,17 @@ func absentSuspect(at path, onCreate bool) suspect {
 		s.Condition = model.Both{model.RowIsNew, s.Condition}
 	}
 	return s
+}
+
+func listedSuspect(of model.Expr, name string, choices []string) suspect {
+	s := about(unlisted, name, outside(of, choices))
+	s.listed = true
+	return s
+}
+
+// referenceFor returns the relation that a sent member such as "author" or "author_id" gives the key of, or nil.
+func (t *table) referenceFor(member string) *model.Relation {
+	return cmp.Or(t.Reference(member), t.Reference(stem(member)))
 }
 
 func emptySuspect(at path) suspect { return about(empty, memberAt(at), model.Empty(sentAt(at))) }

@@ -15,10 +15,10 @@ import (
 
 var numberPattern = regexp.MustCompile(`-?\b[0-9]+(\.[0-9]+)?\b`)
 
-// boundsIn returns the numbers that an error names, but for the refused one and any status, in order.
+// boundsIn returns the numbers that an error names, but for the refused one, in order.
 func boundsIn(text string, refused float64) (bounds []float64) {
 	for _, digits := range numberPattern.FindAllString(text, 16) {
-		if n, _ := strconv.ParseFloat(digits, 64); n != refused && (n < 400 || n > 429) {
+		if n, _ := strconv.ParseFloat(digits, 64); n != refused {
 			bounds = appendNew(bounds, n)
 		}
 	}

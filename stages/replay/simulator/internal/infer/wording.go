@@ -3,9 +3,11 @@ package infer
 import (
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/fidelity/fidelity/evidence"
+	"github.com/fidelity/fidelity/evidence/jsonview"
 	"github.com/fidelity/fidelity/stages/replay/simulator/internal/model"
 )
 
@@ -37,6 +39,11 @@ func mentions(text, name string) bool {
 	return some(all[:], func(spelling string) bool { return model.HasWord(text, strings.ToLower(spelling)) })
 }
 
+// hintsAt reports whether a text in lower case has one of the words of a field's name, as "% done" does of done_ratio.
+func hintsAt(text, name string) bool {
+	return some(strings.Fields(spellings(name)[1]), func(word string) bool { return len(word) > 2 && model.HasWord(text, word) })
+}
+
 // nameSwaps puts one name in the place of another, in each spelling.
 func nameSwaps(from, to string, keys bool) (swaps []model.Swap) {
 	olds, news := spellings(from), spellings(to)
@@ -62,11 +69,34 @@ func errorBody(c *call) value {
 	return c.Response.JSON
 }
 
+// errorText returns what an error says, in lower case, without the names and the status that all its kind have.
+func errorText(c *call) string {
+	var text strings.Builder
+	var write func(v value, root bool)
+	write = func(v value, root bool) {
+		if v.IsScalar() && v.Raw() != "null" && v.Text() != strconv.Itoa(c.Status) {
+			text.WriteString(v.Text())
+		}
+		for part := v.First(); part.Exists() && text.Len() < longestError; part = part.Next() {
+			if v.Kind() == jsonview.Array {
+				text.WriteString(", ")
+			} else if text.WriteString("; "); model.NamesField(v, part, root) {
+				text.WriteString(part.Key() + ": ")
+			}
+			write(part, false)
+		}
+	}
+	write(errorBody(c), true)
+	return strings.ToLower(text.String()[:min(text.Len(), longestError)])
+}
+
+// longestError is how many bytes of an error are searched for words.
+const longestError = 16 << 10
+
 // rewordedReply answers as a recorded error did, with this call's path and time, and with some words swapped.
 func (l *learner) rewordedReply(e example, body value, swaps []model.Swap) *model.Reply {
-	const longest = 16 << 10
 	reply := &model.Reply{From: e.call.Recording}
-	if !body.Exists() || len(body.Raw()) > longest {
+	if !body.Exists() || len(body.Raw()) > longestError {
 		return reply
 	}
 	reply.Body = l.ask(&scope{examples: []example{e}, fresh: true}, nil, func(int) (value, bool) { return body, true }).solve().Expr

@@ -41,8 +41,7 @@ func (x Reworded) write(b *jsonview.Builder, e *Env, v Value, root bool) {
 	case jsonview.Object:
 		b.BeginObject()
 		for name, member := range v.Members() {
-			envelope := root && member.IsScalar() && v.Len() > 1 // such as the "title" of a problem document
-			if at := slices.IndexFunc(x.Swaps, func(s Swap) bool { return s.Keys && s.Old == name }); at >= 0 && !envelope {
+			if at := slices.IndexFunc(x.Swaps, func(s Swap) bool { return s.Keys && s.Old == name }); at >= 0 && NamesField(v, member, root) {
 				name = x.Swaps[at].New.Eval(e).Text()
 			}
 			b.Key(name)
@@ -63,6 +62,12 @@ func (x Reworded) write(b *jsonview.Builder, e *Env, v Value, root bool) {
 		}
 		b.Value(v)
 	}
+}
+
+// NamesField reports whether a member of an error's object may be named after a faulty field, unlike the "title" and
+// "status" of a problem document.
+func NamesField(object, member Value, root bool) bool {
+	return !member.IsScalar() || member.Kind() == jsonview.String && (!root || object.Len() == 1)
 }
 
 func (x Reworded) text(e *Env, text string) string {
