@@ -30,12 +30,12 @@ type guardFinder struct {
 	*learner
 	complaints []*complaint
 	checks     map[*route][]check
-	successes  map[*route][]*model.Env
+	successes  map[*route][]example
 }
 
 // learnGuards explains each error by a test that holds for it and for no success.
 func (l *learner) learnGuards(failures map[*route][]example) {
-	g := &guardFinder{learner: l, checks: map[*route][]check{}, successes: map[*route][]*model.Env{}}
+	g := &guardFinder{learner: l, checks: map[*route][]check{}, successes: map[*route][]example{}}
 	routes := filter(l.routes, func(r *route) bool { return r.handler.Table != nil || r.write != nil })
 	for _, r := range routes {
 		for left := failures[r]; len(left) > 0 && l.ctx.Err() == nil; {
@@ -53,14 +53,18 @@ func (l *learner) learnGuards(failures map[*route][]example) {
 	}
 }
 
-// contradicted reports whether a test holds for one of a route's successes.
-func (g *guardFinder) contradicted(r *route, test model.Condition) bool {
+// contradicted reports whether a suspect holds for one of a route's successes whose state is known.
+func (g *guardFinder) contradicted(r *route, s suspect) bool {
 	if g.successes[r] == nil {
 		for _, c := range sample(r.ok, 64) {
-			g.successes[r] = append(g.successes[r], g.callExample(c).env)
+			g.successes[r] = append(g.successes[r], g.callExample(c).example)
 		}
 	}
-	return some(g.successes[r], test.Holds)
+	return some(g.successes[r], func(e example) bool {
+		opens := e.call.Capture > 0 && g.firstOf(e.call.Capture) == e.call // the history has no state before it
+		unseen := s.fault == stale && some(e.call.touches, func(w *touch) bool { return w.before != nil && !w.before.sure(s.member) })
+		return s.Holds(e.env) && !unseen && (!opens || s.fault != taken && s.fault != exists && s.fault != stale)
+	})
 }
 
 // explain adds the checks for one failure, and returns those of the others that they leave unexplained.
@@ -140,6 +144,9 @@ func (g *guardFinder) replyFor(c *complaint, r *route, s suspect) *model.Reply {
 	}
 	if from := c.call.route; from.handler.Table != r.handler.Table && from.handler.Table != nil && r.handler.Table != nil {
 		swaps = append(swaps, nounSwaps(from.handler.Table.Name, r.handler.Table.Name)...)
+	}
+	if from := c.call.route; from.noun() != r.noun() {
+		swaps = append(swaps, nounSwaps(from.noun(), r.noun())...)
 	}
 	for i, arg := range c.call.Sent.Args {
 		if _, err := strconv.Atoi(arg); (err != nil || s.member == "" || len(arg) > 3) && len(r.slots) == len(c.call.Sent.Args) {

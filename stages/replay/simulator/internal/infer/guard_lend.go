@@ -47,16 +47,16 @@ func (g *guardFinder) refusals(r *route) (guards []*model.Guard) {
 		return textWords.has(name) && t.kindOf(name) == jsonview.String && len(t.values(path{name})) > 1 && t.alwaysSent(name)
 	})
 	at := path{member}
-	tests := []model.Condition{emptySuspect(at).Condition, kindSuspect(at, jsonview.String).Condition}
+	tests := []suspect{emptySuspect(at), kindSuspect(at, jsonview.String)}
 	if r.handler.Writes[""].Create != nil {
-		tests = append(tests, absentSuspect(at, true).Condition)
+		tests = append(tests, absentSuspect(at, true))
 	}
-	if member == "" || some(tests, func(test model.Condition) bool { return g.contradicted(r, test) }) ||
+	if member == "" || some(tests, func(test suspect) bool { return g.contradicted(r, test) }) ||
 		!g.admit(claim{r.String(), "guard", member + " must be a text that is not empty", nil, "send " + member + " empty, and leave it out"}) {
 		return nil
 	}
 	for _, test := range tests {
-		guards = append(guards, &model.Guard{Test: test})
+		guards = append(guards, &model.Guard{Test: test.Condition})
 	}
 	return guards
 }
@@ -70,7 +70,7 @@ func (g *guardFinder) carries(c *complaint, r *route) bool {
 	case c.fault == broken:
 		return w != nil && r.handler.Bodies.Object
 	case c.fault == pastEnd:
-		return r.handler.Target == model.Listed && w == nil
+		return r.handler.Target == model.Listed && w == nil && some(r.tool.Query, func(name string) bool { return roleOf(name) == model.PageRole })
 	case from.write == nil:
 		return w == nil && c.fault.isAboutValue() && c.fault != absent && slices.Contains(r.tool.Query, c.member) && (from.table == r.table || c.fault != unlisted && c.fault != unknown || roleOf(c.member) == model.DirectionRole && !r.sortsBy(c.member))
 	case w == nil || w.Members != nil:
@@ -165,7 +165,7 @@ func (t *table) sentMembers() []string {
 
 // alwaysSent reports whether every create sent a member with a value, and no row was seen without one.
 func (t *table) alwaysSent(member string) bool {
-	creates := filter(sample(t.touches, 64), func(w *touch) bool { return w.effect == created })
+	creates := filter(sample(t.touches, 64), func(w *touch) bool { return w.effect == created && w.sent.Exists() })
 	return len(creates) > 0 && !some(t.values(path{member}), model.IsBlank) && every(creates, func(w *touch) bool { return !model.IsBlank(w.sent.Get(member)) })
 }
 

@@ -143,7 +143,7 @@ func (t *table) memberSuspects(at path, v value, text string) []suspect {
 		all = append(all, unknownSuspect(relation, at))
 	}
 	if len(at) == 1 && t.Column(name) != nil && v.IsScalar() {
-		if (v.Kind() == jsonview.String || name == t.Key) && !some(t.categories, func(c model.Term) bool { return c.Paths[0][0] == name }) {
+		if (v.Kind() == jsonview.String || name == t.Key) && (t.allDiffer(name) || taken.cuedBy(text) && mentions(text, name)) {
 			all = append(all, t.takenSuspect(at))
 		}
 		held := model.Field{Source: model.FromOld, Path: at}
