@@ -85,7 +85,7 @@ func tokenIn(v value, param string) string {
 
 // hinted gives an atom, in each example, the token that was recorded for a turn, since no rule can foretell one.
 func (s *scope) hinted(a atom, to model.Turn) *atom {
-	a.values = map[int]value{}
+	a.values, a.known = make([]value, len(s.examples)), slices.Repeat([]bool{true}, len(s.examples))
 	for i, e := range s.examples {
 		env := *e.env
 		env.Hint = e.call.turn(to)

@@ -37,6 +37,7 @@ type hole struct {
 	// tested is the value that the condition is about, and keyOnly limits a text to the row's key.
 	tested  *atom
 	keyOnly bool
+	named   *word
 	// nearest is the best expression so far, which leaves some parts unexplained.
 	nearest model.Expr
 }
@@ -79,8 +80,9 @@ func (h *hole) solve() solution {
 }
 
 func (h *hole) fits(x model.Expr) bool {
+	var env model.Env
 	for i, at := range h.cases {
-		env := *h.examples[at].env
+		env = *h.examples[at].env
 		if env.Hint = h.wants[i]; !jsonview.Equal(x.Eval(&env), h.wants[i]) {
 			return false
 		}

@@ -17,7 +17,7 @@ type split struct {
 // proposeCondition suggests one test that chooses between two rules.
 func proposeCondition(h *hole, try func(model.Expr) bool) {
 	const mostSplits = 24
-	if h.branched || h.allOfKind(jsonview.Object) || h.isConstant() {
+	if h.branched || h.allOfKind(jsonview.Object) || h.isConstant() || !h.maySplit() {
 		return
 	}
 	tried := map[string]bool{}
@@ -72,7 +72,7 @@ func (h *hole) splits() (splits []split) {
 		if isLookup || isField && (len(field.Path) > 1 && !stateWords.inside(a.name) || field.Source == model.FromParent) {
 			continue
 		}
-		likely := stateWords.inside(a.name) || a.suits(h.name())
+		likely := stateWords.inside(a.name) || a.suits(h.word())
 		if absent && a.column == "" {
 			_, isQuery := a.Expr.(model.Query)
 			splits = append(splits, split{model.Absent(a.Expr), likely || isQuery, a})
@@ -92,3 +92,17 @@ func (h *hole) splits() (splits []split) {
 
 // isSent reports whether a test is of what the call sent, which is the likeliest cause of a change.
 func (s split) isSent() bool { return s.of != nil && usesSource(s.of.Expr, model.FromSent) }
+
+// maySplit rules out, cheaply, the many values that are simply data: a side of a condition is as a rule blank, or a
+// constant that most examples have, or a text that starts as the others do.
+func (h *hole) maySplit() bool {
+	const few, prefix = 8, len(`"http`)
+	var raws, starts ballot[string]
+	for _, want := range h.wants {
+		raws.add(want.Raw())
+		starts.add(want.Raw()[:min(len(want.Raw()), prefix)])
+	}
+	_, votes := raws.winner()
+	return len(h.wants) <= few || some(h.wants, model.IsBlank) || len(raws.choices) == 2 || 2*votes > len(h.wants) ||
+		len(starts.choices) == 1 && h.allOfKind(jsonview.String) && !isClock(h.wants[0])
+}

@@ -39,7 +39,7 @@ func proposeNamedCopy(h *hole, try func(model.Expr) bool) {
 	}
 	name := h.name()
 	h.copies(func(a *atom) bool { return a.name == name && h.mayCopy(a) }, try)
-	h.copies(func(a *atom) bool { return a.suits(name) && h.mayCopy(a) }, try)
+	h.copies(func(a *atom) bool { return a.suits(h.word()) && h.mayCopy(a) }, try)
 }
 
 // mayCopy rules out a parent's or a neighbour's value that is the same throughout, since that shows nothing.

@@ -11,10 +11,11 @@ import (
 // proposeFunction suggests a named function of one value.
 func proposeFunction(h *hole, try func(model.Expr) bool) {
 	pivot := h.pivot()
-	want := h.wants[pivot]
+	want, values, name := h.wants[pivot], len(h.support()), h.word()
 	for _, a := range h.usable() {
 		v := h.value(a, h.cases[pivot])
-		if some(functionsFor(v, want, a.suits(h.name()) || a.telling || len(a.name) > 2 && strings.Contains(model.Fold(h.name()), stem(a.name)), len(h.support())), func(f *model.Function) bool {
+		related := a.telling || a.suits(name) || len(a.stem) > 2 && strings.Contains(name.folded, a.stem)
+		if some(functionsFor(v, want, related, values), func(f *model.Function) bool {
 			return (v.Kind() <= jsonview.Null || jsonview.Equal(f.Call(v), want)) && try(model.Apply{Function: f, To: a.Expr})
 		}) {
 			return
@@ -22,7 +23,7 @@ func proposeFunction(h *hole, try func(model.Expr) bool) {
 		if v.Kind() == jsonview.Object && a.telling && h.column != "" && try(model.Merge{Under: model.Field{Source: model.FromOld, Path: h.at}, Over: a.Expr}) {
 			return
 		}
-		if _, isQuery := a.Expr.(model.Query); isQuery && a.suits(h.name()) {
+		if _, isQuery := a.Expr.(model.Query); isQuery && a.suits(name) {
 			fallback := h.wants[max(slices.IndexFunc(h.cases, func(i int) bool { return !h.value(a, i).Exists() }), 0)]
 			if try(model.Or{a.Expr, model.Const{Value: fallback}}) || try(model.Or{model.Apply{Function: model.AsNumber, To: a.Expr}, model.Const{Value: fallback}}) {
 				return

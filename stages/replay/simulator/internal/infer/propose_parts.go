@@ -57,7 +57,7 @@ func proposeEach(h *hole, try func(model.Expr) bool) {
 	if !h.allOfKind(jsonview.Array) || !h.wants[h.pivot()].First().Exists() || h.branched || h.holdsRows() {
 		return
 	}
-	for _, a := range filter(h.usable(), func(a *atom) bool { return a.suits(h.name()) }) {
+	for _, a := range filter(h.usable(), func(a *atom) bool { return a.suits(h.word()) }) {
 		var examples []example
 		var wants []value
 		for i, at := range h.cases {

@@ -54,7 +54,7 @@ func (h *hole) pieces() (pieces []piece) {
 	own := h.isOwn()
 	for _, a := range h.usable() {
 		v := h.value(a, h.cases[pivot])
-		likely := a.telling || a == h.tested || a.suits(h.name()) || own && a.column != "" && isDistinctive(v)
+		likely := a.telling || a == h.tested || a.suits(h.word()) || own && a.column != "" && isDistinctive(v)
 		if !isKey(v) || isClock(v) || h.keyOnly && (h.table == nil || a.column != h.table.Key) || !h.varies(a) && (!likely || v.Kind() == jsonview.String && len(v.Text()) < 2) {
 			continue
 		}

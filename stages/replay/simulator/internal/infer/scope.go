@@ -1,7 +1,6 @@
 package infer
 
 import (
-	"fmt"
 	"strings"
 
 	"github.com/fidelity/fidelity/evidence/jsonview"
@@ -35,14 +34,16 @@ type example struct {
 // An atom is a value that a rule may read.
 type atom struct {
 	model.Expr
-	name string
+	name, stem string
 	// hints holds words that suggest the atom when a name contains them.
 	hints wordList
 	// column is the row's column that the atom reads, or "".
 	column string
 	// telling says that a match is no chance, even if every example has the same value: the value is the call's own.
 	telling bool
-	values  map[int]value
+	// values holds the atom's value in each example, once known is set there.
+	values []value
+	known  []bool
 }
 
 func (s *scope) add(a atom) {
@@ -50,22 +51,21 @@ func (s *scope) add(a atom) {
 	if s.known == nil {
 		s.known = map[string]bool{}
 	}
-	if id := fmt.Sprintf("%T %s", a.Expr, a.Expr); !s.known[id] && len(s.atoms) < mostAtoms {
-		s.known[id], s.atoms = true, append(s.atoms, &a)
+	if id := a.String(); !s.known[id] && len(s.atoms) < mostAtoms {
+		added := a
+		s.known[id], s.atoms = true, append(s.atoms, &added)
 	}
 }
 
 // value returns the atom's value in an example.
 func (s *scope) value(a *atom, example int) value {
-	v, ok := a.values[example]
-	if !ok {
-		if a.values == nil {
-			a.values = map[int]value{}
-		}
-		v = a.Eval(s.examples[example].env)
-		a.values[example] = v
+	if a.known == nil {
+		a.values, a.known = make([]value, len(s.examples)), make([]bool, len(s.examples))
 	}
-	return v
+	if !a.known[example] {
+		a.values[example], a.known[example] = a.Eval(s.examples[example].env), true
+	}
+	return a.values[example]
 }
 
 // usable returns the atoms that the hole may read.
@@ -81,8 +81,23 @@ func (h *hole) varies(a *atom) bool {
 	return some(h.cases, func(i int) bool { return h.value(a, i).Raw() != h.value(a, h.cases[0]).Raw() })
 }
 
-func (a *atom) suits(name string) bool {
-	return name != "" && (a.name != "" && stem(a.name) == stem(name) || extends(stem(name), stem(a.name)) || a.hints.inside(name))
+// A word is a name in the forms that names are compared in.
+type word struct{ folded, stem string }
+
+func (h *hole) word() word {
+	if h.named == nil {
+		h.named = &word{model.Fold(h.name()), stem(h.name())}
+	}
+	return *h.named
+}
+
+// suits reports whether the atom's name, or one of its hints, suggests it for a name.
+func (a *atom) suits(name word) bool {
+	if a.stem == "" && a.name != "" {
+		a.stem = stem(a.name)
+	}
+	return name.folded != "" && (a.stem == name.stem || extends(name.stem, a.stem) ||
+		some(a.hints, func(hint string) bool { return strings.Contains(name.folded, hint) }))
 }
 
 // addValue adds a value's members as atoms.

@@ -149,8 +149,8 @@ func Fold(name string) string {
 
 // Singular returns the singular of a regular English plural, and any other word as it is.
 func Singular(word string) string {
-	for _, ending := range [][2]string{{"ies", "y"}, {"sses", "ss"}, {"uses", "us"}, {"xes", "x"}, {"ches", "ch"}, {"shes", "sh"}, {"ss", "ss"}, {"us", "us"}, {"s", ""}} {
-		if stem, ok := strings.CutSuffix(word, ending[0]); ok && stem != "" {
+	for _, ending := range [][2]string{{"ies", "y"}, {"lves", "lf"}, {"people", "person"}, {"sses", "ss"}, {"uses", "us"}, {"xes", "x"}, {"ches", "ch"}, {"shes", "sh"}, {"ss", "ss"}, {"us", "us"}, {"s", ""}} {
+		if stem, ok := strings.CutSuffix(word, ending[0]); ok && stem+ending[1] != "" {
 			return stem + ending[1]
 		}
 	}

@@ -1,0 +1,61 @@
+package simulator_test
+
+import "testing"
+
+func TestStoredFormsOfWhatIsSent(t *testing.T) {
+	teach(t, []lesson{
+		{name: "a slug that is taken", capture: created(`{"id":1,"name":"Sea Kelp","slug":"sea-kelp"}`,
+			`{"name":"Sea Kelp"}`, `{"id":2,"name":"Sea Kelp","slug":"sea-kelp-2"}`,
+			`{"name":"Red Moss"}`, `{"id":3,"name":"Red Moss","slug":"red-moss"}`), calls: `
+			POST /items {"name":"Tall Fern"} => 201 {"id":2,"name":"Tall Fern","slug":"tall-fern"}
+			POST /items {"name":"Tall Fern"} => 201 {"id":3,"name":"Tall Fern","slug":"tall-fern-2"}`},
+		{name: "decimals", capture: created(`{"id":1,"price":"4.00"}`,
+			`{"price":"7.25"}`, `{"id":2,"price":"7.25","sold":false}`,
+			`{"price":"9.90"}`, `{"id":3,"price":"9.90","sold":false}`), calls: `
+			POST /items {"price":12.5} => 201 {"id":2,"price":"12.50","sold":false}`},
+		{name: "fields in a group", capture: `
+			GET /pets => 200 [{"id":1,"attributes":{"name":"Rex","age":3}},{"id":2,"attributes":{"name":"Tom","age":5}}]
+			POST /pets {"attributes":{"name":"Kit"}} => 201 {"id":3,"attributes":{"name":"Kit","age":0}}
+			PATCH /pets/3 {"attributes":{"age":1}} => 200 {"id":3,"attributes":{"name":"Kit","age":1}}
+			GET /pets/3 => 200 {"id":3,"attributes":{"name":"Kit","age":1}}`, calls: `
+			POST /pets {"attributes":{"name":"Bo"}} => 201 {"id":3,"attributes":{"name":"Bo","age":0}}
+			PATCH /pets/2 {"attributes":{"name":"Tim"}} => 200 {"id":2,"attributes":{"name":"Tim","age":5}}`},
+		{name: "a version that counts up", capture: `
+			GET /maps => 200 [{"id":1,"name":"Hill","version":1},{"id":2,"name":"Vale","version":6}]
+			PATCH /maps/1 {"name":"Peak"} => 200 {"id":1,"name":"Peak","version":2}
+			GET /maps/1 => 200 {"id":1,"name":"Peak","version":2}`, calls: `
+			PATCH /maps/2 {"name":"Dale"} => 200 {"id":2,"name":"Dale","version":7}`},
+		{name: "an array of one around the entity", capture: `
+			GET /posts => 200 {"posts":[{"id":1,"title":"Tides"},{"id":2,"title":"Winds"}]}
+			POST /posts {"posts":[{"title":"Reefs"}]} => 201 {"posts":[{"id":3,"title":"Reefs"}]}
+			GET /posts/3 => 200 {"posts":[{"id":3,"title":"Reefs"}]}`, calls: `
+			POST /posts {"posts":[{"title":"Dunes"}]} => 201 {"posts":[{"id":3,"title":"Dunes"}]}
+			GET /posts/3 => 200 {"posts":[{"id":3,"title":"Dunes"}]}`},
+	})
+}
+
+func TestWritesThatReachOtherRows(t *testing.T) {
+	teach(t, []lesson{
+		{name: "a new name makes a tag", capture: `
+			GET /tags => 200 [{"id":1,"name":"sea"},{"id":2,"name":"sky"}]
+			GET /links => 200 [{"id":1,"title":"Tides","tags":["sea"]}]
+			POST /links {"title":"Oaks","tags":["wood","sky"]} => 201 {"id":2,"title":"Oaks","tags":["wood","sky"]}
+			GET /tags => 200 [{"id":1,"name":"sea"},{"id":2,"name":"sky"},{"id":3,"name":"wood"}]`, calls: `
+			POST /links {"title":"Dunes","tags":["sea","sand"]} => 201 {"id":2,"title":"Dunes","tags":["sea","sand"]}
+			GET /tags => 200 [{"id":1,"name":"sea"},{"id":2,"name":"sky"},{"id":3,"name":"sand"}]`},
+		{name: "an action on all the children", capture: `
+			GET /feeds => 200 [{"id":1,"name":"News"},{"id":2,"name":"Blog"}]
+			GET /entries => 200 [{"id":5,"feed_id":1,"state":"new"},{"id":6,"feed_id":1,"state":"new"},{"id":7,"feed_id":2,"state":"new"}]
+			PUT /feeds/1/catch-up => 204
+			GET /entries => 200 [{"id":5,"feed_id":1,"state":"read"},{"id":6,"feed_id":1,"state":"read"},{"id":7,"feed_id":2,"state":"new"}]`, calls: `
+			PUT /feeds/2/catch-up => 204
+			GET /entries => 200 [{"id":5,"feed_id":1,"state":"new"},{"id":6,"feed_id":1,"state":"new"},{"id":7,"feed_id":2,"state":"read"}]`},
+		{name: "a parent's name in its children", capture: `
+			GET /shelves => 200 [{"id":1,"name":"Poems"},{"id":2,"name":"Plays"}]
+			GET /books => 200 [{"id":5,"shelf":1,"shelf_name":"Poems"},{"id":6,"shelf":2,"shelf_name":"Plays"}]
+			POST /books {"shelf":1} => 201 {"id":7,"shelf":1,"shelf_name":"Poems"}
+			PATCH /shelves/2 {"name":"Drama"} => 200 {"id":2,"name":"Drama"}`, calls: `
+			PATCH /shelves/1 {"name":"Verse"} => 200 {"id":1,"name":"Verse"}
+			GET /books => 200 [{"id":5,"shelf":1,"shelf_name":"Verse"},{"id":6,"shelf":2,"shelf_name":"Plays"}]`},
+	})
+}
