@@ -295,3 +295,34 @@ func TestANameUsedOnceInALongCapture(t *testing.T) {
 	}
 	checkShelf(t, recorded, []shelfCall{{"/books?sort=-year&limit=2", shelved(5, 6)}})
 }
+
+func TestATotalCountsRowsThatWereNeverListed(t *testing.T) {
+	page := func(total int, rows string) string { return fmt.Sprintf(`{"total":%d,"items":%s}`, total, rows) }
+	checkShelf(t,
+		[]shelfCall{{"/books", page(6, shelved(1, 2, 3))}, {"POST /books " + shelfNewBook, shelfBooks[7]}},
+		[]shelfCall{{"/books", page(6, shelved(1, 2, 3))}, {"POST /books " + shelfNewBook, shelfBooks[7]}, {"/books", page(7, shelved(1, 2, 3))}})
+}
+
+func TestASearchInABody(t *testing.T) {
+	found := func(query string, limit, total int, rows string) string {
+		return fmt.Sprintf(`{"hits":%s,"query":%q,"limit":%d,"offset":0,"estimatedTotalHits":%d}`, rows, query, limit, total)
+	}
+	checkShelf(t, []shelfCall{
+		{"/books", `{"results":` + shelved(1, 2, 3, 4, 5, 6) + `,"offset":0,"limit":20,"total":6}`},
+		{`POST /books/search {"q":"tides"}`, found("tides", 20, 2, shelved(2, 5))},
+	}, []shelfCall{
+		{`POST /books/search {"q":"salt"}`, found("salt", 20, 1, shelved(1))},
+		{`POST /books/search {"q":"","filter":"genre = poetry","sort":["year:desc"],"limit":1}`, found("", 1, 2, shelved(5))},
+		{"/books?limit=2&offset=1", `{"results":` + shelved(2, 3) + `,"offset":1,"limit":2,"total":6}`},
+	})
+}
+
+func TestFiguresThatAParameterAsksFor(t *testing.T) {
+	checkShelf(t, []shelfCall{
+		{"/books", `{"data":` + shelved(1, 2, 3, 4, 5, 6) + `}`}, {"/books?genre=poetry", `{"data":` + shelved(3, 5) + `}`},
+		{"/books?limit=2&page=2&meta=total_count,filter_count", `{"meta":{"total_count":6,"filter_count":6},"data":` + shelved(3, 4) + `}`},
+	}, []shelfCall{
+		{"/books?limit=1&page=2", `{"data":` + shelved(2) + `}`},
+		{"/books?genre=travel&meta=*", `{"meta":{"total_count":6,"filter_count":2},"data":` + shelved(1, 4) + `}`},
+	})
+}

@@ -80,7 +80,11 @@ func (t *table) queried(name string) (field model.Attribute, holder *model.Relat
 func (t *table) addAliases() {
 	for _, at := range t.paths {
 		name := model.Fold(at[max(len(at)-2, 0):].String())
-		for _, alias := range []string{name, strings.TrimPrefix(name, "is"), map[string]string{"title": "name"}[name]} {
+		aliases := []string{name, strings.TrimPrefix(name, "is")}
+		if name == "title" || name == "name" {
+			aliases = append(aliases, "name", "alpha", "alphabetically")
+		}
+		for _, alias := range aliases {
 			if _, taken := t.Fields[alias]; !taken && alias != "" {
 				t.Fields[alias] = t.Fields[model.Fold(at.String())]
 			}

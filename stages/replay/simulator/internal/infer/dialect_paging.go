@@ -18,7 +18,7 @@ func (r *route) offerPaging() {
 	}
 	names := r.pagingNames()
 	if r.handler.List.InBody {
-		names = append(names, "limit", "offset", "skip", "sort", "fields")
+		names = append(names, "limit", "offset", "skip", "sort", "fields", "filter")
 	}
 	for _, name := range names {
 		if role := roleOf(name); !has(role) || r.handler.List.InBody {

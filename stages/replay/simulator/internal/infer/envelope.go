@@ -25,6 +25,8 @@ var figureHints = [model.Figures]string{
 // known holds what the members of other envelopes were found to be.
 func (s *scope) addPage(r *route, known model.Object) {
 	t, list := r.table, r.handler.List
+	// A parameter with the name of a member likely asks for that member, so it is tried first.
+	s.addQuery(list, func(e example, name string) bool { return e.call.Response.JSON.Get(name).Exists() })
 	for _, p := range known {
 		s.atoms = append(s.atoms, &atom{Expr: p.Value, name: p.Name})
 	}
@@ -45,15 +47,8 @@ func (s *scope) addPage(r *route, known model.Object) {
 		}
 	}
 	s.addDistinct(t)
-	for _, e := range s.examples {
-		// The figures have a page and a size even when the query does not.
-		request := *e.env.Request
-		request.Pairs = filter(request.Pairs, func(pair evidence.QueryPair) bool {
-			p := list.Params[pair.Name]
-			return p == nil || p.Role != model.LimitRole && p.Role != model.OffsetRole && p.Role != model.PageRole
-		})
-		s.addRequest(&request)
-	}
+	s.addRequest(&model.Request{Args: s.examples[0].env.Request.Args})
+	s.addQuery(list, func(example, string) bool { return true })
 	s.add(atom{Expr: model.RequestPath{}, telling: true})
 	var size string
 	names := slices.Sorted(maps.Keys(list.Params))
@@ -69,6 +64,23 @@ func (s *scope) addPage(r *route, known model.Object) {
 			fallthrough
 		case model.PageRole, model.OffsetRole, model.AfterRole:
 			s.addPageURLs(name, size, list.Params[name].Role == model.CursorRole)
+		}
+	}
+}
+
+// addQuery adds the parameters that an envelope may echo or depend on. It leaves out the page and its size, which the
+// figures have even when the query does not.
+func (s *scope) addQuery(list *model.List, keep func(e example, name string) bool) {
+	for _, e := range s.examples {
+		for _, pair := range filter(list.Pairs(e.env.Request), func(pair evidence.QueryPair) bool { return keep(e, pair.Name) }) {
+			if p := list.Params[pair.Name]; p != nil && (p.Role == model.LimitRole || p.Role == model.OffsetRole || p.Role == model.PageRole) {
+				continue
+			}
+			a := atom{Expr: model.Query(pair.Name), name: pair.Name, telling: true}
+			if sent := (path{pair.Name}); list.InBody && sent.In(e.env.Request.JSON).Exists() {
+				a.Expr = model.Field{Source: model.FromBody, Path: sent}
+			}
+			s.add(a)
 		}
 	}
 }

@@ -171,8 +171,9 @@ func (f *listFit) fit() {
 			f.fitCases()
 		}
 	}
-	f.dropIdleLimits()
+	f.dropIdleRules(names.choices)
 	f.assumeDefault(names.choices)
+	f.countUnseen()
 	f.borrow()
 	f.grade(names.choices)
 }
@@ -205,8 +206,19 @@ func (f *listFit) fitWindow() {
 	choose(f, &f.list.MaxLimit, f.lines, sizes())
 }
 
-// dropIdleLimits forgets the sizes that only helped while other rules were still wrong.
-func (f *listFit) dropIdleLimits() {
+// dropIdleRules forgets what came nearer to some lines, but is not needed to explain any in full.
+func (f *listFit) dropIdleRules(names []string) {
+	for _, name := range filter(names, func(name string) bool { return f.list.Params[name].Role != model.CursorRole }) {
+		if f.whole(filter(f.lines, func(ln *line) bool { return ln.has(name) })) == 0 {
+			f.list.Params[name] = f.conventional(name)
+		}
+	}
+	if kept := f.list.Defaults; kept != nil && !stateWords.inside(kept[0].Paths[0].String()) {
+		before := f.whole(f.lines)
+		if f.list.Defaults = nil; f.whole(f.lines) < before {
+			f.list.Defaults = kept
+		}
+	}
 	for _, size := range []*int{&f.list.MaxLimit, &f.list.PagedLimit, &f.list.Limit} {
 		if kept := *size; kept > 0 {
 			before := f.whole(f.lines)

@@ -23,6 +23,8 @@ type List struct {
 	Collation SortKey
 	// Limit is the default page size, PagedLimit the one when a page is asked for, and MaxLimit the largest. Zero is none.
 	Limit, PagedLimit, MaxLimit int
+	// Unseen is how many rows the list counts that no recording showed.
+	Unseen int
 	// FirstPage is the number of the first page.
 	FirstPage int
 	Params    map[string]*Param
@@ -199,6 +201,9 @@ func (s *State) Page(l *List, request *Request, found []*Row) *Page {
 		p.Offset = slices.IndexFunc(all, func(row *Row) bool { return row.Key == q.after }) + 1
 	}
 	p.Rows, p.Matches = s.Select(&p.Selection)
+	if len(q.terms) == 0 && len(q.lifted) == 0 {
+		p.Matches += l.Unseen
+	}
 	return p
 }
 
