@@ -123,3 +123,33 @@ func TestGuards(t *testing.T) {
 			PATCH /products/77 {"stock":1} => 404 {"error":"not found"}`},
 	})
 }
+
+func TestErrorStyles(t *testing.T) {
+	const nameless = shopCapture + `POST /brands {"email":"x@example.com"} => 422 `
+	teach(t, []lesson{
+		{name: "a place and the input", capture: nameless + `{"detail":[{"type":"missing","loc":["body","name"],"input":{"email":"x@example.com"}}]}`, calls: `
+			POST /products {"sku":"J-1"} => 422 {"detail":[{"type":"missing","loc":["body","title"],"input":{"sku":"J-1"}}]}`},
+		{name: "a summary and a map", capture: nameless + `{"message":"The name field is required.","errors":{"name":["The name field is required."]}}`, calls: `
+			POST /products {"sku":"J-1"} => 422 {"message":"The title field is required.","errors":{"title":["The title field is required."]}}`},
+		{name: "a pointer", capture: nameless + `{"errors":[{"title":"can't be blank","source":{"pointer":"/data/attributes/name"}}]}`, calls: `
+			POST /products {"sku":"J-1"} => 422 {"errors":[{"title":"can't be blank","source":{"pointer":"/data/attributes/title"}}]}`},
+		{name: "a time and a path", capture: nameless + `{"timestamp":"2026-03-01T12:00:08Z","status":422,"path":"/brands"}`, calls: `
+			POST /products {"sku":"J-1"} => 422 {"timestamp":"2026-03-01T12:00:09Z","status":422,"path":"/products"}`},
+		{name: "plain text", capture: nameless + `name: must not be blank`, calls: `
+			POST /products {"sku":"J-1"} => 422 title: must not be blank`},
+		{name: "no body", capture: nameless, calls: `
+			POST /brands {"email":"y@example.com"} => 422
+			POST /brands {"name":"Elm"} => 201 «.*»`},
+		{name: "a list of messages", capture: shopCapture + `
+			POST /brands {"name":"Acme","email":"acme"} => 422 {"errors":["Name has already been taken","Email is invalid"]}`, calls: `
+			POST /brands {"name":"Elm","email":"elm"} => 422 {"errors":["Email is invalid"]}
+			POST /brands {"name":"Cove","email":"elm@example.com"} => 422 {"errors":["Name has already been taken"]}
+			POST /brands {"name":"Cove","email":"elm"} => 422 {"errors":["Name has already been taken","Email is invalid"]}`},
+		{name: "the row's state", capture: `
+			GET /orders => 200 [{"id":1,"status":"open"},{"id":2,"status":"paid"},{"id":3,"status":"paid"},{"id":4,"status":"open"}]
+			DELETE /orders/1 => 204
+			DELETE /orders/2 => 409 {"error":"a paid order cannot be deleted"}`, calls: `
+			DELETE /orders/3 => 409 {"error":"a paid order cannot be deleted"}
+			DELETE /orders/4 => 204`},
+	})
+}

@@ -99,7 +99,11 @@ func (l *learner) rewordedReply(e example, body value, swaps []model.Swap) *mode
 	if !body.Exists() || len(body.Raw()) > longestError {
 		return reply
 	}
-	reply.Body = l.ask(&scope{examples: []example{e}, fresh: true}, nil, func(int) (value, bool) { return body, true }).solve().Expr
+	s := &scope{examples: []example{e}, fresh: true}
+	if e.call.Sent.JSON.First().Exists() {
+		s.add(atom{Expr: model.Field{Source: model.FromBody}, telling: true}) // some errors repeat all that was sent
+	}
+	reply.Body = l.ask(s, nil, func(int) (value, bool) { return body, true }).solve().Expr
 	swaps = slices.Insert(swaps, 0, model.Swap{Old: e.call.Sent.Path, New: model.RequestPath{}})
 	swaps = filter(swaps, func(s model.Swap) bool { return s.Old != "/" && strings.Contains(body.Raw(), s.Old) })
 	if len(swaps) > 0 {
