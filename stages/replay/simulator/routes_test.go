@@ -18,7 +18,7 @@ var routeConventions = map[string]convention{
 	"trailing slashes":     {list: "GET /api/notes/", read: "GET /api/notes/KEY/", page: `{"count":COUNT,"next":null,"results":[ROWS]}`},
 	"starts empty":         {seeds: -1, page: `{"notes":[ROWS],"total":COUNT}`},
 	"starts empty in data": {seeds: -1, page: `{"data":[ROWS]}`, item: `{"data":ROW}`},
-	"over 256 KiB":         {seeds: 5000},
+	"over 256 KiB":         {seeds: 300, row: `{"id":KEY,"title":"TITLE","body":"BODY","notice":"` + strings.Repeat("small print ", 80) + `"}`},
 	"wrapped in its name": {
 		page: `{"notes":[ROWS],"total_count":COUNT}`, item: `{"note":ROW}`, sent: `{"note":{FIELDS}}`, update: "PUT /api/notes/KEY", updated: "-",
 	},
@@ -160,4 +160,21 @@ func TestAnUpdateIsOfferedUnderBothVerbsThatTheApplicationUses(t *testing.T) {
 	checkToolNames(t, learnLines(t, lines[:2]), "get_notes_by_id patch_notes_by_id")
 	checkLines(t, learnLines(t, lines), `PATCH /tags/4 {"rank":7} => 200 {"id":4,"name":"red","rank":7}`,
 		`PUT /notes/1 {"title":"Pears","done":true} => 200 {"id":1,"title":"Pears","done":true}`)
+}
+
+func TestAReadThatOnlyMissedAnswersAsACreateDoes(t *testing.T) {
+	checkLines(t, learnLines(t, []string{
+		`GET /notes => 200 {"notes":[{"id":1,"title":"Apples"}]}`, `POST /notes {"title":"Bricks"} => 201 {"note":{"id":2,"title":"Bricks"}}`,
+		`DELETE /notes/2 => 204`, `GET /notes/2 => 404 {}`,
+	}), `GET /notes/1 => 200 {"note":{"id":1,"title":"Apples"}}`)
+}
+
+func TestCollectionsOfOtherThingsKeepApartAndANewOneIsEmpty(t *testing.T) {
+	const films, books = `[{"id":1,"title":"Dunes","year":1984},{"id":2,"title":"Fog","year":1980}]`, `[{"id":1,"name":"Tides"},{"id":2,"name":"Salt"}]`
+	env := learnLines(t, []string{
+		`GET /indexes => 200 [{"uid":"films"},{"uid":"books"}]`, `GET /indexes/films/documents => 200 ` + films, `GET /indexes/books/documents => 200 ` + books,
+		`POST /indexes {"uid":"songs"} => 201 {"uid":"songs"}`, `GET /indexes/songs/documents => 200 []`,
+	})
+	checkLines(t, env, `POST /indexes {"uid":"maps"} => 201 {"uid":"maps"}`, `GET /indexes/maps/documents => 200 []`,
+		`GET /indexes/films/documents => 200 `+films, `GET /indexes/books/documents => 200 `+books)
 }

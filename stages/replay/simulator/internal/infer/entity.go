@@ -161,13 +161,13 @@ func (c *call) resolve() {
 		if e == nil && c.succeeded() && r.tool.Method != "DELETE" && (!r.lists || len(c.shown) > 0) && (s != r.last() || !r.handler.Reads) {
 			key := text
 			if s.table.scoped && i > 0 {
-				key = c.Sent.Args[i-1] + "/" + text
+				key = c.Sent.Args[r.parentStep(i)] + "/" + text
 			} else if s.by != s.table.Key {
 				key = "?" + text
 			}
 			e = s.table.entity(c.Capture, key)
 			if s.table.within != "" && i > 0 {
-				e.hide(s.table.within, model.Str(c.Sent.Args[i-1]))
+				e.hide(s.table.within, model.Str(c.Sent.Args[r.parentStep(i)]))
 			}
 			e.hide(s.by, model.Cast(model.Str(text), s.table.kindOf(s.by)))
 		}
@@ -203,8 +203,8 @@ func (s *slot) find(c *call, text string, parents []*entity) *entity {
 	for _, member := range append([]string{s.by}, s.also...) {
 		found = append(found, filter(s.table.having(member, text), func(e *entity) bool { return e.capture == c.Capture })...)
 	}
-	if scope := c.Sent.Args[max(slices.Index(c.route.slots, s)-1, 0)]; s.table.scoped && c.route.slots[0] != s {
-		return s.table.byKey[entityKey{c.Capture, scope + "/" + text}]
+	if step := slices.Index(c.route.slots, s); s.table.scoped && step > 0 {
+		return s.table.byKey[entityKey{c.Capture, c.Sent.Args[c.route.parentStep(step)] + "/" + text}]
 	}
 	return first(preferring(found, func(e *entity) bool {
 		if len(parents) > 0 {

@@ -91,7 +91,7 @@ func Learn(ctx context.Context, captures []*evidence.Capture, options Options) (
 	stages := []func(){l.liftKeys, l.findRoutes}
 	if !options.ReplayOnly {
 		stages = append(stages, l.findSites, l.findTables, l.findEntities, l.findTargets, l.findLinks, l.findViews, l.date,
-			l.findRelations, l.learnLists, l.learnTallies, l.learnColumns, l.learnWrites, l.learnReads, l.learnErrors, l.offerRoutes)
+			l.findRelations, l.learnLists, l.learnTallies, l.learnColumns, l.learnWrites, l.learnReads, l.lendItemReads, l.learnErrors, l.offerRoutes)
 	}
 	for _, stage := range append(stages, l.publish, l.rerun) {
 		if stage(); ctx.Err() != nil {

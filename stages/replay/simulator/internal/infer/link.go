@@ -35,7 +35,7 @@ func (l *learner) findLinks() {
 				r.tool.Params[i].Field = s.by
 			}
 			if i > 0 && (r.write == nil || r.write.Members == nil || i <= r.write.Members.Step) {
-				st.Links = learn(s.table, r.slots[i-1], i-1)
+				st.Links = learn(s.table, r.slots[r.parentStep(i)], r.parentStep(i))
 			}
 		}
 		if !r.handler.Reads || !r.lists || r.table == nil {
@@ -47,10 +47,20 @@ func (l *learner) findLinks() {
 		} else if step >= 0 {
 			r.handler.List.Links = learn(r.table, r.slots[step], step)
 			if above := r.slots[step].table; step > 0 && above != nil && above.within != "" && r.table.shows(above.within) {
-				r.handler.List.Links = append(slices.Clone(r.handler.List.Links), model.Link{Step: step - 1, Child: path{above.within}})
+				r.handler.List.Links = append(slices.Clone(r.handler.List.Links), model.Link{Step: r.parentStep(step), Child: path{above.within}})
 			}
 		}
 	}
+}
+
+// parentStep returns the parameter before a step that says where its row is: the one that qualifies its key, or else
+// the nearest.
+func (r *route) parentStep(step int) int {
+	within := r.slots[step].table.within
+	if at := slices.IndexFunc(r.slots[:step], func(s *slot) bool { return within != "" && s.within == within }); at >= 0 {
+		return at
+	}
+	return step - 1
 }
 
 // A kinship is a row that a path showed below a parameter's value.
@@ -102,7 +112,7 @@ func (l *learner) shownLink(t *table, s *slot, kin []kinship) (child, parent pat
 	best := 0
 	for _, to := range parentPaths {
 		leaves(kin[0].child.sightings[0].object, nil, 3, false, func(from path, v value) {
-			fits := isKey(v) && from[0] != t.Key && !(metadataWords.has(from[0]) && t.sites[0].lifted) && every(kin, func(k kinship) bool {
+			fits := isKey(v) && from[0] != t.Key && (!t.sites[0].lifted || !metadataWords.has(from[0])) && every(kin, func(k kinship) bool {
 				if to == nil {
 					return k.child.first(from).Text() == k.arg
 				}
@@ -115,7 +125,7 @@ func (l *learner) shownLink(t *table, s *slot, kin []kinship) (child, parent pat
 			if name := stem(from[max(len(from)-2, 0)]); s.table != nil && l.goesBy(s.table, name) || name == "parent" || from[0] == s.within || len(s.after) > 2 && strings.HasPrefix(name, stem(s.after)) {
 				score += 2
 			}
-			if len(args.choices) > 2 || isDistinctive(v) && (len(args.choices) > 1 || looksRandom(v.Text()) || to == nil) {
+			if len(args.choices) > 2 || isDistinctive(v) && (len(args.choices) > 1 || looksRandom(v.Text()) || to == nil || s.format == "" && nameWords.has(to[0])) {
 				score++
 			}
 			if score > best || score == best && len(from) < len(child) {

@@ -37,7 +37,7 @@ func (s *site) mayShare(other *site) bool {
 // mergeAlike merges the sites that show an object with the same key and the same telling text, unless more of their
 // common keys name different things.
 func mergeAlike(sites []*site) {
-	const indexed, mostRivals = 48, 8
+	const indexed, mostRivals, mostDoubts = 48, 8, 8
 	keys, index := map[string]bool{}, map[[2]string][]*sighting{}
 	keyed := filter(sites, func(s *site) bool { return !s.document && s.key != "" })
 	for _, s := range keyed {
@@ -50,7 +50,7 @@ func mergeAlike(sites []*site) {
 			})
 		}
 	}
-	refuted := map[[2]*site]bool{}
+	doubts := map[[2]*site]int{}
 	for _, s := range keyed {
 		tried := map[string]bool{}
 		for _, seen := range s.sightings {
@@ -61,11 +61,16 @@ func mergeAlike(sites []*site) {
 			seen.marks(func(mark [2]string) {
 				for _, rival := range index[mark] {
 					a, b, pair := rival.site.root(), s.root(), [2]*site{rival.site, s}
-					if a == b || a.table != nil && b.table != nil || refuted[pair] || !alike(seen, rival) {
+					if a == b || a.table != nil && b.table != nil || doubts[pair] >= mostDoubts {
 						continue
 					}
-					if refuted[pair] = !mostlyAlike(s, rival.site); !refuted[pair] {
+					switch {
+					case !alike(seen, rival):
+						doubts[pair]++
+					case mostlyAlike(s, rival.site):
 						merge(a, b)
+					default:
+						doubts[pair] = mostDoubts
 					}
 				}
 			})

@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"github.com/fidelity/fidelity/evidence"
-	"github.com/fidelity/fidelity/evidence/jsonview"
 	"github.com/fidelity/fidelity/stages/replay/simulator/internal/model"
 )
 
@@ -117,10 +116,7 @@ func (c *call) splitPath() {
 func (l *learner) findRoutes() {
 	finder := routeFinder{learner: l, literals: map[string]bool{}, known: map[string]bool{}}
 	for _, c := range l.calls {
-		if last := c.segments[len(c.segments)-1]; len(c.segments) > 1 && c.body.Kind() == jsonview.Object && !finder.known[last] && evidence.FormatRule(last) == "" {
-			at, fields := findEcho(c.body, last)
-			finder.known[last] = c.succeeded() && len(at) < 2 && len(fields) > 0 && keyRank(fields[0]) < otherRank
-		}
+		finder.noteName(c)
 		for _, segment := range c.segments[:min(len(c.segments), 3)] {
 			if strings.HasSuffix(segment, "s") {
 				finder.literals[stem(segment)] = true

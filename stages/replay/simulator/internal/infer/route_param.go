@@ -18,6 +18,15 @@ type routeFinder struct {
 	known map[string]bool
 }
 
+// noteName finds out, from the first read that ends in a text, whether that is a known name.
+func (f *routeFinder) noteName(c *call) {
+	last := c.segments[len(c.segments)-1]
+	if _, asked := f.known[last]; !asked && len(c.segments) > 1 && c.Request.Method == "GET" && c.succeeded() && c.body.Kind() == jsonview.Object && evidence.FormatRule(last) == "" {
+		at, fields := findEcho(c.body, last)
+		f.known[last] = len(at) < 2 && len(fields) > 0 && keyRank(fields[0]) < otherRank
+	}
+}
+
 // A branch is the calls that have one text as their next segment.
 type branch struct {
 	text  string
@@ -43,8 +52,11 @@ func (f *routeFinder) descend(calls []*call, parts []part, above []*call) {
 	f.markKeys(branches, depth, above, s)
 	apart := s.format == "" && len(s.values) > 0 && !looksRandom(s.values[0]) && holdOtherThings(branches, depth)
 	for _, b := range branches {
+		own := apart && some(b.calls, func(c *call) bool {
+			return len(c.segments) > depth+1 && c.succeeded() && (c.Request.Method != "GET" || showsRow(c.body))
+		})
 		joins := func(c *call) bool {
-			if s.rest || apart {
+			if s.rest || own {
 				return b.isKey && len(c.segments) == depth+1 && (s.rest || c.Request.Method != "POST")
 			}
 			return b.isKey
@@ -121,6 +133,10 @@ func (f *routeFinder) markKeys(branches []*branch, depth int, above []*call, s *
 	for _, b := range branches {
 		b.isKey = b.isKey || depth > 1 && (allKnown || f.known[b.text] && len(inner.choices) > 0)
 	}
+	besideKeys := some(branches, func(b *branch) bool { return b.isKey && f.known[b.text] })
+	for b := range inside {
+		b.isKey = b.isKey || besideKeys
+	}
 	echo, _ := echoes.winner()
 	if s.field = cmp.Or(s.field, echo, s.markListed(undecided, above)); s.field == "" {
 		s.within, _ = inner.winner()
@@ -181,6 +197,11 @@ func firstObject(body value) value {
 	}
 	_, object := unwrap(body)
 	return object
+}
+
+func showsRow(body value) bool {
+	_, list := findList(body, "")
+	return list.First().Exists() || !list.Exists() && body.Exists()
 }
 
 // wasDeleted reports whether a path was deleted and then not found, which only happens to a key.

@@ -29,7 +29,11 @@ func (l *learner) locate(r *route, answered []*call) (key string, document bool)
 			places.add(at.Pointer())
 		}
 	}
-	for item := l.slotAt[r.collection]; item != nil; item = l.slotAt[item.collection+item.segment()] {
+	below := r.collection
+	if r.handler.Reads && len(places.choices) > 0 {
+		below = r.path // a list's own parameter is no key of its rows
+	}
+	for item := l.slotAt[below]; item != nil; item = l.slotAt[item.collection+item.segment()] {
 		preferred = cmp.Or(item.field, preferred, item.heldBy(examples, r.noun()))
 	}
 	if place, votes := places.winner(); 2*votes > len(examples) || votes > 0 && r.handler.Reads {

@@ -46,7 +46,7 @@ func (l *learner) findViews() {
 	for _, t := range l.tables {
 		for _, column := range t.Columns {
 			name := label(column.Name)
-			if inner := t.embedded[name]; inner != nil && inner.view != nil && !inner.table.scoped &&
+			if inner := t.embedded[name]; inner != nil && inner.view != nil && !inner.table.scoped && !t.isSentWhole(inner) &&
 				some(t.sites, func(s *site) bool { return s.column[name] == column.Name && s.embeddedKey(name) != "" }) {
 				column.Embeds = inner.view
 			}
@@ -56,6 +56,18 @@ func (l *learner) findViews() {
 			s.view.Seal()
 		}
 	}
+}
+
+// isSentWhole reports whether writes bring the objects of an embedded site with them, rather than name rows that exist.
+func (t *table) isSentWhole(inner *site) bool {
+	return some(sample(t.touches, 32), func(w *touch) bool {
+		sent := objectsIn(w.sent.Get(inner.member))
+		if len(sent) == 0 || sent[0].Len() < 3 {
+			return false
+		}
+		e := inner.table.byKey[entityKey{w.call.Capture, sent[0].Get(inner.key).Text()}]
+		return e != nil && !e.seenBefore(w.call.time)
+	})
 }
 
 // label returns the name that a column is shown under.
