@@ -13,6 +13,21 @@ func TestStoredFormsOfWhatIsSent(t *testing.T) {
 			`{"price":"7.25"}`, `{"id":2,"price":"7.25","sold":false}`,
 			`{"price":"9.90"}`, `{"id":3,"price":"9.90","sold":false}`), calls: `
 			POST /items {"price":12.5} => 201 {"id":2,"price":"12.50","sold":false}`},
+		{name: "a product", capture: created(`{"id":1,"price":2.5,"count":4,"total":10}`,
+			`{"price":3,"count":7}`, `{"id":2,"price":3,"count":7,"total":21}`,
+			`{"price":1.1,"count":3}`, `{"id":3,"price":1.1,"count":3,"total":3.3}`), calls: `
+			POST /items {"price":0.1,"count":6} => 201 {"id":2,"price":0.1,"count":6,"total":0.6}`},
+		{name: "a label for each level", capture: created(`{"id":1,"level":3,"level_name":"High"}`,
+			`{"level":1}`, `{"id":2,"level":1,"level_name":"Low"}`,
+			`{"level":2}`, `{"id":3,"level":2,"level_name":"Middling"}`,
+			`{"level":1}`, `{"id":4,"level":1,"level_name":"Low"}`), calls: `
+			POST /items {"level":3} => 201 {"id":2,"level":3,"level_name":"High"}`},
+		{name: "a body that is one text", capture: `
+			GET /kv/colour => 200 {"Key":"colour","Value":"cmVk"}
+			PUT /kv/shape a square => 200 true
+			GET /kv/shape => 200 {"Key":"shape","Value":"YSBzcXVhcmU="}`, calls: `
+			PUT /kv/size quite large => 200 true
+			GET /kv/size => 200 {"Key":"size","Value":"cXVpdGUgbGFyZ2U="}`},
 		{name: "fields in a group", capture: `
 			GET /pets => 200 [{"id":1,"attributes":{"name":"Rex","age":3}},{"id":2,"attributes":{"name":"Tom","age":5}}]
 			POST /pets {"attributes":{"name":"Kit"}} => 201 {"id":3,"attributes":{"name":"Kit","age":0}}

@@ -16,10 +16,24 @@ type hypothesis struct {
 // hypotheses returns them all, the simplest and best attested first.
 func hypotheses() []hypothesis {
 	return []hypothesis{
-		{"rows", proposeRows}, {"copy", proposeSamePlace}, {"copy", proposeNamedCopy}, {"clock", proposeClock}, {"text", proposeKeyText},
+		{"rows", proposeRows},
+		{"copy", proposeSamePlace},
+		{"copy", proposeNamedCopy},
+		{"clock", proposeClock},
+		{"text", proposeKeyText},
 		{"copy", proposeTellingCopy},
-		{"sequence", proposeSequence}, {"text", proposeText}, {"unique", proposeUnique}, {"token", proposeToken}, {"constant", proposeConstant},
-		{"copy", proposeAnyCopy}, {"function", proposeFunction}, {"each", proposeEach}, {"parts", proposeParts},
+		{"function", proposeEncoding},
+		{"sequence", proposeSequence},
+		{"text", proposeText},
+		{"unique", proposeUnique},
+		{"token", proposeToken},
+		{"constant", proposeConstant},
+		{"copy", proposeAnyCopy},
+		{"function", proposeFunction},
+		{"arithmetic", proposeArithmetic},
+		{"each", proposeEach},
+		{"parts", proposeParts},
+		{"choice", proposeChoice},
 		{"condition", proposeCondition},
 	}
 }

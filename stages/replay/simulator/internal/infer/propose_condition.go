@@ -82,7 +82,7 @@ func (h *hole) splits() (splits []split) {
 		}
 		slices.SortStableFunc(values.choices, func(x, y string) int { return values.votes[y] - values.votes[x] })
 		for _, raw := range values.choices {
-			if v := byRaw[raw]; len(values.choices) <= fewValues && v.Kind() == jsonview.String && len(raw) < 24 {
+			if v := byRaw[raw]; len(values.choices) <= fewValues && v.Kind() == jsonview.String && len(raw) < 24 && !looksRandom(v.Text()) {
 				splits = append(splits, split{model.Is(a.Expr, v), likely, nil})
 			}
 		}

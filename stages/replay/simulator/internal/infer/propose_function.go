@@ -57,3 +57,14 @@ func functionsFor(from, to value, related bool, values int) []*model.Function {
 	}
 	return nil
 }
+
+// proposeEncoding suggests that what was sent is stored in base64, which even one example cannot show by chance.
+func proposeEncoding(h *hole, try func(model.Expr) bool) {
+	if want := h.wants[0]; want.Kind() == jsonview.String && isDistinctive(want) && len(want.Text())%4 == 0 {
+		for _, a := range filter(h.usable(), func(a *atom) bool { return usesSource(a.Expr, model.FromSent) }) {
+			if try(model.Apply{Function: model.Base64, To: a.Expr}) {
+				return
+			}
+		}
+	}
+}

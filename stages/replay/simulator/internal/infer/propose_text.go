@@ -50,8 +50,11 @@ func isLiteral(x model.Expr) bool {
 // pieces returns the values that every example's text has inside it, the longest first.
 func (h *hole) pieces() (pieces []piece) {
 	pivot := h.pivot()
-	folded := strings.ToLower(h.wants[pivot].Text())
-	own := h.isOwn()
+	wanted := make([]string, len(h.wants)) // decoded once
+	for i, want := range h.wants {
+		wanted[i] = want.Text()
+	}
+	folded, own := strings.ToLower(wanted[pivot]), h.isOwn()
 	for _, a := range h.usable() {
 		v := h.value(a, h.cases[pivot])
 		likely := a.telling || a == h.tested || a.suits(h.word()) || own && a.column != "" && isDistinctive(v)
@@ -73,7 +76,7 @@ func (h *hole) pieces() (pieces []piece) {
 				if i >= 0 && held.Kind() == jsonview.String {
 					text = textFunctions[i].Text(text)
 				}
-				if changes = changes || text != held.Text(); !held.IsScalar() || !strings.Contains(h.wants[j].Text(), text) {
+				if changes = changes || text != held.Text(); !held.IsScalar() || !strings.Contains(wanted[j], text) {
 					break
 				}
 				p.texts = append(p.texts, text)

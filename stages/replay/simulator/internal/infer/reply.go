@@ -70,9 +70,10 @@ func (l *learner) writeReply(r *route, calls []*call, plan *model.Plan) *model.R
 	w := r.write
 	calls = preferring(calls, func(c *call) bool { return w.At.In(c.Sent.JSON).Kind() != jsonview.Array })
 	many := w.Members != nil && r.lists || w.target == model.NamedRows || w.target == model.Listed || w.target == model.BodyRows && w.At.In(calls[0].Sent.JSON).Kind() == jsonview.Array
-	examples := l.replyExamples(w, calls, many)
+	examples, key := l.replyExamples(w, calls, many), model.Field{Source: model.FromRow, Path: path{w.table.Key}}
 	s := newScope(examples, func(s *scope, env *model.Env) {
 		s.addRow(model.FromRow, env.Row)
+		s.add(atom{Expr: model.Or{key}, name: w.table.Name, hints: words("insertid insertedid newid")}) // as in "task_id"
 		s.addRow(model.FromOld, env.Old)
 		s.addRequest(env.Request)
 		s.addValue(model.FromBody, env.Request.JSON)
@@ -86,7 +87,9 @@ func (l *learner) writeReply(r *route, calls []*call, plan *model.Plan) *model.R
 	} else if len(from.shown) == 1 {
 		reply.Entities = from.at.Pointer()
 	} else if len(from.touches) == 1 && from.Response.JSON.IsScalar() {
-		reply.BareID = from.Response.JSON.Text() == from.touches[0].entity.key
+		if reply.BareID = from.Response.JSON.Text() == from.touches[0].entity.key; reply.BareID && reply.Body == nil && from.Response.JSON.Kind() == w.table.kindOf(w.table.Key) {
+			reply.Body = key
+		}
 	}
 	if plan != nil {
 		reply.Proof = l.proofOf(plan, reply.View != nil)

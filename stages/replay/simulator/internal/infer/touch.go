@@ -42,7 +42,8 @@ func (c *call) touch(e *entity, did effect, sent value) {
 
 // touchRows finds what one successful write did to which entities.
 func (l *learner) touchRows(c *call, w *writing) {
-	t, sent := w.table, w.At.In(c.Sent.JSON)
+	w.Raw = w.target == model.PathRow && some(sample(c.route.ok, 8), (*call).sendsText)
+	t, sent := w.table, w.Sent(c.Sent)
 	change := func(e *entity) {
 		if e != nil && w.Delete && !l.outlives(e, c) {
 			c.touch(e, deleted, value{})
@@ -253,4 +254,9 @@ func (l *learner) mayHaveDeleted(c *call, e *entity) int {
 		}
 	}
 	return 0
+}
+
+// sendsText reports whether a call's body is one value, rather than members.
+func (c *call) sendsText() bool {
+	return c.Sent.Broken() || c.Sent.JSON.IsScalar() || c.Sent.Form && !strings.Contains(c.Request.Body.Text, "=")
 }

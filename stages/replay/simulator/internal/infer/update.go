@@ -70,7 +70,9 @@ func (l *learner) updateRule(s *scope, r *route, name string, touches []*touch) 
 // learnReplace decides whether an update clears what it does not send.
 func (l *learner) learnReplace(t *table, r *route, plan *model.Plan, touches []*touch) {
 	var writable []*model.Column
-	for _, column := range filter(t.Columns, func(c *model.Column) bool { return c.Name != t.Key && c.Formula == nil && !c.Live }) {
+	for _, column := range filter(t.Columns, func(c *model.Column) bool {
+		return c.Name != t.Key && c.Formula == nil && !c.Live && !t.comesFromPath(c.Name)
+	}) {
 		for _, sets := range t.Inputs {
 			if some(sets, func(set model.Set) bool { return set.Column == column.Name }) && !some(t.values(path{column.Name}), func(v value) bool { return revisionPattern.MatchString(v.Text()) }) {
 				writable = appendNew(writable, column)
@@ -99,4 +101,10 @@ func (l *learner) learnReplace(t *table, r *route, plan *model.Plan, touches []*
 			plan.Cleared = append(plan.Cleared, model.Set{Column: column.Name, Value: cleared})
 		}
 	}
+}
+
+// comesFromPath reports whether a column places or names a row, and no write sent it.
+func (t *table) comesFromPath(column string) bool {
+	return (t.linked[column] || some(t.IDs, func(id path) bool { return id[0] == column })) &&
+		!some(sample(t.touches, 32), func(w *touch) bool { return w.sent.Get(column).Exists() })
 }

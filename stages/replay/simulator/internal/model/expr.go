@@ -271,6 +271,10 @@ func Walk(x Expr, visit func(Expr)) {
 		inside = []Expr{x.To}
 	case Unique:
 		inside = []Expr{x.Of}
+	case Choice:
+		inside = []Expr{x.By}
+	case Arithmetic:
+		inside = []Expr{x.A, x.B}
 	case Each:
 		inside = []Expr{x.In, x.Make}
 	case Merge:

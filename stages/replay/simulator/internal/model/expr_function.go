@@ -1,6 +1,7 @@
 package model
 
 import (
+	"encoding/base64"
 	"html"
 	"net/url"
 	"slices"
@@ -68,6 +69,7 @@ var (
 	InPath    = OnText("path-escaped", url.PathEscape)
 	InHTML    = OnText("HTML-escaped", html.EscapeString)
 	BaseName  = OnText("last segment", func(s string) string { return s[strings.LastIndexByte(s, '/')+1:] })
+	Base64    = OnText("base64", func(s string) string { return base64.StdEncoding.EncodeToString([]byte(s)) })
 	Split     = &Function{Name: "split", Call: split}
 	Sorted    = SortedBy(nil)
 )

@@ -11,6 +11,8 @@ import (
 type Write struct {
 	// At is the part of the body that describes a row, or holds an array of such parts.
 	At Path
+	// Raw says that the whole body is one text, which counts as the member RawMember.
+	Raw bool
 	// Key is the member of each part that names its row. For NamedRows, it is the path of the keys in the body; and
 	// for Holders, the path of the new name.
 	Key Path
@@ -27,6 +29,17 @@ type Write struct {
 	Members *Membership
 	// Created is the answer when a row was made, and Reply the answer otherwise.
 	Created, Reply *Reply
+}
+
+// RawMember is the name that a body which is one text goes by.
+const RawMember = "@body"
+
+// Sent returns the part of a request that describes rows.
+func (w *Write) Sent(request *Request) Value {
+	if w.Raw {
+		return Object{{RawMember, Const{Str(request.Body.Text)}}}.Eval(&Env{})
+	}
+	return w.At.In(request.JSON)
 }
 
 func (w *Write) verb() string {
@@ -63,7 +76,7 @@ type part struct {
 }
 
 func (c *call) write(w *Write) Result {
-	if c.Request.Broken() && c.handler.Target != Listed && !w.Delete {
+	if c.Request.Broken() && !w.Raw && c.handler.Target != Listed && !w.Delete {
 		if r := c.handler.sameCall(c.Request, 0); r == nil {
 			return Decline(step.Refused, "the body is neither JSON nor a form, and the capture does not show the answer to that")
 		}
@@ -107,7 +120,7 @@ func (c *call) write(w *Write) Result {
 
 // parts finds what a write is about. many says that the request has room for several rows.
 func (c *call) parts(w *Write) (parts []part, many bool, refusal string) {
-	h, sent := c.handler, w.At.In(c.Request.JSON)
+	h, sent := c.handler, w.Sent(c.Request)
 	if !sent.Exists() && len(w.At) > 0 && !w.Delete && h.Target != NamedRows {
 		return nil, false, "the body must have the entity at " + w.At.Pointer()
 	}
