@@ -8,9 +8,11 @@ package simulator
 import (
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 
 	"github.com/go-logr/logr"
+	"github.com/sourcegraph/conc/panics"
 
 	"github.com/fidelity/fidelity/evidence"
 	"github.com/fidelity/fidelity/stages/internal/proof"
@@ -72,10 +74,17 @@ func New(ctx context.Context, captures []*evidence.Capture, options Options) (*S
 
 // learnFrom learns from captures that share their ids.
 func learnFrom(ctx context.Context, captures []*evidence.Capture, options Options) (*Simulator, error) {
-	learned, err := infer.Learn(ctx, captures, infer.Options{
-		Manifest: options.Manifest, Trust: model.Grade(options.Trust), ReplayOnly: options.ReplayOnly,
-		MaxRules: options.MaxRules, Log: options.Log,
-	})
+	var learned *model.Model
+	var err error
+	if recovered := panics.Try(func() {
+		learned, err = infer.Learn(ctx, captures, infer.Options{
+			Manifest: options.Manifest, Trust: model.Grade(options.Trust), ReplayOnly: options.ReplayOnly,
+			MaxRules: options.MaxRules, Log: options.Log,
+		})
+	}); recovered != nil {
+		options.Log.V(1).Info("learning failed", "stack", string(recovered.Stack))
+		err = fmt.Errorf("%s: a fault in fidelity stopped the learning (%v); replay-only mode may still work", captures[0].Label, recovered.Value)
+	}
 	if err != nil {
 		return nil, err
 	}

@@ -9,9 +9,6 @@ import (
 
 // learnSpawn finds a child row that updates add, such as a revision, and what the updated row then shows of it.
 func (l *learner) learnSpawn(t *table, r *route, updates []*touch) *model.Spawn {
-	if own := filter(updates, func(w *touch) bool { return w.call.Capture == 0 }); len(own) > 0 {
-		updates = own // a further capture may first show a seeded child after an update
-	}
 	var births, causes []*touch
 	for _, w := range updates {
 		for _, change := range filter(w.call.changes, func(c model.Change) bool { return c.Born && c.Table != t.Table }) {
