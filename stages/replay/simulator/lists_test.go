@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/json"
 	"fmt"
+	"net/url"
 	"strings"
 	"testing"
 	"time"
@@ -55,7 +56,7 @@ func (c shelfCall) parts() (method, target, body string) {
 }
 
 // shelfCapture records calls. Lines before an answer's last are its headers.
-func shelfCapture(t *testing.T, calls []shelfCall) *evidence.Capture {
+func shelfCapture(t testing.TB, calls []shelfCall) *evidence.Capture {
 	t.Helper()
 	type object = map[string]any
 	var entries []object
@@ -325,4 +326,47 @@ func TestFiguresThatAParameterAsksFor(t *testing.T) {
 		{"/books?limit=1&page=2", `{"data":` + shelved(2) + `}`},
 		{"/books?genre=travel&meta=*", `{"meta":{"total_count":6,"filter_count":2},"data":` + shelved(1, 4) + `}`},
 	})
+}
+
+func TestAnOrderWithinGroups(t *testing.T) {
+	other := strings.NewReplacer("Lanterns", "Embers", "2020", "2001")
+	checkShelf(t,
+		[]shelfCall{{"/books", shelved(6, 3, 5, 4, 2, 1)}, {"/books?sort=id", shelved(1, 2, 3, 4, 5, 6)}, {"POST /books " + shelfNewBook, shelfBooks[7]}, {"/books", shelved(6, 3, 7, 5, 4, 2, 1)}},
+		[]shelfCall{{"POST /books " + other.Replace(shelfNewBook), other.Replace(shelfBooks[7])}, {"/books", other.Replace(shelved(6, 3, 7, 5, 4, 2, 1))}})
+}
+
+// FuzzQuery gives any text to each kind of parameter. The list must still answer with JSON.
+func FuzzQuery(f *testing.F) {
+	names := []string{"filter", "q", "sort", "fields", "expand", "year", "limit", "page", "offset", "filters[$or][0][year][$lt]"}
+	recorded := []shelfCall{{"/books", shelved(1, 2, 3, 4, 5, 6)}, {"/authors", shelfRows(shelfAuthors, 1, 2, 3)}, {"/books?year=gte.2011", shelved(2, 5, 6)}}
+	for _, name := range names {
+		recorded = append(recorded, shelfCall{"/books?" + name + "=", shelved(1, 2, 3, 4, 5, 6)})
+	}
+	env, err := simulator.New(f.Context(), []*evidence.Capture{shelfCapture(f, recorded)}, simulator.Options{})
+	if err != nil {
+		f.Fatal(err)
+	}
+	for _, seed := range []string{`((year>1 && -title:~'x`, `{"$or":{"0":{"author":{"name":{"$between":[]}}}}}`, "author.books.author(*),)),(", "not.in.(", "-.nullslast,-,.", "2147483647"} {
+		f.Add(seed)
+	}
+	f.Fuzz(func(t *testing.T, text string) {
+		for _, name := range names {
+			call := step.Call{Request: evidence.Request{Method: "GET", Path: "/books", Query: url.Values{name: {text}}.Encode()}}
+			call.Match = env.Describe().Router.Route(&call.Request)
+			if answer, _ := env.NewSession().Call(&call); answer.Body.JSON.Kind() != jsonview.Array {
+				t.Errorf("%s=%q gave %q %s", name, text, answer.Body.Text, answer.Reason)
+			}
+		}
+	})
+}
+
+func TestNewRowsComeFirstThoughNoFieldSaysSo(t *testing.T) {
+	const oak, elm, yew, fir = `{"id":"k3Jd92Lx0q","name":"oak"}`, `{"id":"Zp81mQ4vTa","name":"elm"}`, `{"id":"b7Xw20RnHe","name":"yew"}`, `{"id":"m5Tq83JcWd","name":"fir"}`
+	ask := shelfSession(t, []shelfCall{
+		{"/trees", "[" + oak + "," + elm + "," + yew + "]"}, {`POST /trees {"name":"fir"}`, fir}, {"/trees", "[" + fir + "," + oak + "," + elm + "," + yew + "]"},
+	})
+	made := ask(`POST /trees {"name":"pine"}`).Body.Text
+	if got, want := ask("/trees").Body.Text, "["+made+","+oak+","+elm+","+yew+"]"; got != want {
+		t.Errorf("got %s\nwant %s", got, want)
+	}
 }

@@ -70,6 +70,7 @@ func (l *learner) learnLists() {
 			f.table.list = f.list
 		}
 	}
+	l.assumeNewestFirst(lists)
 	l.shareDialect(lists)
 }
 

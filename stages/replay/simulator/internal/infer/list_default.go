@@ -64,14 +64,14 @@ func (f *listFit) orders() (orders [][]model.SortKey) {
 	telling := func(o []model.SortKey) bool { return len(o[0].Path) == 1 && t.kindOf(o[0].Path[0]) != jsonview.Bool }
 	late = slices.Concat(filter(late, telling), t.pairedOrders(), filter(late, func(o []model.SortKey) bool { return !telling(o) }))
 	if t.Key == model.HiddenKey {
-		late = preferring(late, func(o []model.SortKey) bool { return len(o) > 1 && o[1].Path != nil })
+		late = preferring(late, func(o []model.SortKey) bool { return len(o) == 2 && goesByName(o) })
 	}
-	inserted, newestFirst := [][]model.SortKey{nil}, [][]model.SortKey{{{Descending: true}}}
+	inserted, newestFirst := [][]model.SortKey{nil}, [][]model.SortKey{{{Descending: true}}, {{Descending: true, Added: true}}}
 	grew := some(plain, func(ln *line) bool { return some(ln.shown, func(s *sighting) bool { return s.entity.born != nil }) })
 	if long := some(plain, func(ln *line) bool { return len(ln.rows) > 3 }); long && !grew {
 		inserted, late = late, inserted
 	} else if long || t.Key == model.HiddenKey {
-		inserted = append(filter(late, func(o []model.SortKey) bool { return isName(o[0].Path) || len(o) > 1 && o[1].Path != nil }), nil)
+		inserted = append(filter(late, goesByName), nil)
 	}
 	var shared [][]model.SortKey
 	if t.list != nil {
@@ -92,26 +92,53 @@ func (f *listFit) orders() (orders [][]model.SortKey) {
 
 func isName(at path) bool { return len(at) == 1 && words("name title username login slug").has(at[0]) }
 
-// pairedOrders returns the orders that group the rows by a parent or a flag, and then go by name.
+// pairedOrders returns the orders that group the rows by a parent, a flag or a state, and then go by name or put the
+// newest first.
 func (t *table) pairedOrders() (orders [][]model.SortKey) {
 	var groups []model.SortKey
 	for _, r := range filter(t.Parents, func(r *model.Relation) bool { return !model.IsHidden(r.From[0]) }) {
 		groups = append(groups, model.SortKey{Path: r.From})
 	}
-	for _, term := range filter(t.categories, func(term model.Term) bool { return term.Values[0] == "true" && len(term.Paths[0]) == 1 }) {
-		groups = append(groups, model.SortKey{Path: term.Paths[0]}, model.SortKey{Path: term.Paths[0], Descending: true})
+	for _, term := range t.categories {
+		at := term.Paths[0]
+		if len(at) == 1 && (term.Values[0] == "true" || stateWords.inside(at[0])) && !some(groups, func(k model.SortKey) bool { return slices.Equal(k.Path, at) }) {
+			groups = append(groups, model.SortKey{Path: at}, model.SortKey{Path: at, Descending: true})
+		}
 	}
-	names := filter(t.paths, func(at path) bool {
-		return isName(at) || len(at) == 1 && t.Key == model.HiddenKey && t.Reference(at[0]) != nil
-	})
+	var within [][]model.SortKey
+	for _, at := range filter(t.paths, func(at path) bool { return len(at) == 1 }) {
+		if isName(at) || t.Key == model.HiddenKey && t.Reference(at[0]) != nil {
+			within = slices.Insert(within, 0, []model.SortKey{{Path: at}})
+		} else if some(t.values(at), isClock) {
+			within = append(within, []model.SortKey{{Path: at, Descending: true}, {Descending: true}})
+		}
+	}
+	within = append(within, []model.SortKey{{Descending: true, Added: true}})
 	for _, group := range groups[:min(len(groups), 8)] {
-		for _, name := range names {
-			if !slices.Equal(name, group.Path) {
-				orders = append(orders, []model.SortKey{group, {Path: name}})
-			}
+		for _, keys := range filter(within, func(keys []model.SortKey) bool { return !slices.Equal(keys[0].Path, group.Path) }) {
+			orders = append(orders, append([]model.SortKey{group}, keys...))
 		}
 	}
 	return orders
+}
+
+// goesByName reports whether an order is alphabetical, alone or within groups.
+func goesByName(order []model.SortKey) bool {
+	return isName(order[0].Path) || len(order) == 2 && order[1].Path != nil
+}
+
+// assumeNewestFirst gives the lists that never showed two rows the direction that all the others have.
+func (l *learner) assumeNewestFirst(lists []*route) {
+	telling := func(r *route) bool { return some(r.lines, func(ln *line) bool { return len(ln.rows) > 1 }) }
+	shown := filter(lists, telling)
+	if len(shown) < 2 || !every(shown, func(r *route) bool { return len(r.handler.List.Order) > 0 && r.handler.List.Order[0].Descending }) {
+		return
+	}
+	for _, r := range filter(lists, func(r *route) bool { return !some(shown, func(other *route) bool { return other.table == r.table }) }) {
+		if l.admit(claim{r.String(), "default", "lists the newest first, as the other lists do", nil, "list two or more rows"}) {
+			r.handler.List.Order = []model.SortKey{{Descending: true}}
+		}
+	}
 }
 
 // assumeDefault takes a value such as "all" as a sign that the list leaves some rows out unless it is asked.

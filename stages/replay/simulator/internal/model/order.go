@@ -15,6 +15,8 @@ type SortKey struct {
 	Descending bool
 	// Cased compares strings by their bytes. NullsLow puts null before every value, rather than after.
 	Cased, NullsLow bool
+	// Added, with no Path, moves only the rows that were added since the start. The others tie.
+	Added bool
 }
 
 func (k SortKey) String() string {
@@ -32,6 +34,9 @@ type sortValue struct {
 }
 
 func (k *SortKey) of(row *Row) sortValue {
+	if k.Added && row.Table.initial(row.Key) != nil {
+		return sortValue{rank: -1}
+	}
 	if k.Path == nil {
 		return sortValue{number: float64(row.Seq)}
 	}

@@ -27,7 +27,8 @@ func ParseOrder(t *Table, text string, descending bool) []SortKey {
 		key := SortKey{Descending: descending || word[0] == '-'}
 		attribute, ok := t.Attribute(word)
 		if !ok && (word == "newest" || word == "latest" || word == "oldest") {
-			order = append(order, SortKey{Descending: word != "oldest"})
+			created, _ := t.Attribute("created")
+			order = append(order, SortKey{Path: created.Path, Descending: word != "oldest"})
 		}
 		if at := strings.LastIndexAny(word, "._-"); !ok && at > 0 && isDirection(word[at+1:]) {
 			attribute, ok = t.Attribute(word[:at])

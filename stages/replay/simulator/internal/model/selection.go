@@ -138,7 +138,7 @@ func (s *Selection) signature() string {
 	text := appendTerms(make([]byte, 0, 96), s.Terms)
 	for _, key := range s.Order {
 		text = append(text, key.Path.id()...)
-		text = append(text, 1, flag(key.Descending), flag(key.Cased), flag(key.NullsLow))
+		text = append(text, 1, flag(key.Descending), flag(key.Cased), flag(key.NullsLow), flag(key.Added))
 	}
 	return string(text)
 }
