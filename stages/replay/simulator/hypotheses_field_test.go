@@ -97,5 +97,14 @@ func TestKeyHypotheses(t *testing.T) {
 			GET /hosts/gamma => 200 {"name":"gamma","port":82}`, calls: `
 			PUT /hosts/delta {"port":90} => 201
 			GET /hosts/delta => 200 {"name":"delta","port":90}`},
+		{name: "version tokens", capture: `
+			GET /docs => 200 [{"id":1,"rev":"1-9f3a61c07be2","text":"Kelp"},{"id":2,"rev":"1-4c8e02b7d1a9","text":"Reed"}]
+			PUT /docs/1 {"rev":"1-9f3a61c07be2","text":"Moss"} => 200 {"id":1,"rev":"2-77d0e5a1c3b8","text":"Moss"}
+			PUT /docs/1 {"rev":"2-77d0e5a1c3b8","text":"Fern"} => 200 {"id":1,"rev":"3-b25f90c4e6d1","text":"Fern"}
+			PUT /docs/1 {"rev":"1-9f3a61c07be2","text":"Late"} => 409 {"error":"conflict"}
+			GET /docs/1 => 200 {"id":1,"rev":"3-b25f90c4e6d1","text":"Fern"}`, calls: `
+			PUT /docs/2 {"rev":"1-4c8e02b7d1a9","text":"Rush"} => 200 {"id":2,"rev":"2-«[0-9a-f]{12}»","text":"Rush"}
+			PUT /docs/2 {"rev":"1-4c8e02b7d1a9","text":"Flag"} => 409 {"error":"conflict"}
+			GET /docs/2 => 200 {"id":2,"rev":"2-«[0-9a-f]{12}»","text":"Rush"}`},
 	})
 }
