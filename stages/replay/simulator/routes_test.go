@@ -70,6 +70,9 @@ var routeConventions = map[string]convention{
 		list: "GET /api/projects/3/notes", create: "PUT /api/projects/3/notes", update: "POST /api/notes/KEY",
 		row: `{"id":KEY,"project_id":3,"title":"TITLE","body":"BODY"}`,
 	},
+	"list ends in a parameter": {
+		list: "GET /api/boards/7", read: "GET /api/notes/KEY", row: `{"id":KEY,"board_id":7,"title":"TITLE","body":"BODY"}`, seeds: 3,
+	},
 	"attributes": {
 		row: `{"type":"notes","id":"KEY","attributes":{"title":"TITLE","body":"BODY"}}`, page: `{"data":[ROWS],"meta":{"total":COUNT}}`,
 		item: `{"data":ROW}`, sent: `{"data":{"type":"notes","attributes":{FIELDS}}}`,

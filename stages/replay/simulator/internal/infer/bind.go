@@ -27,6 +27,9 @@ func (l *learner) tablesFor(s *slot) (tables []*table, near int) {
 
 // bind finds the table and the column that a path parameter names.
 func (l *learner) bind(s *slot) {
+	if read := l.sibling(s.collection+s.segment(), "GET"); read != nil && read.lists && keyRank(s.field) == otherRank {
+		s.within = s.field
+	}
 	candidates, near := l.tablesFor(s)
 	for i, t := range candidates {
 		left := s.values

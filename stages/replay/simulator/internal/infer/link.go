@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/fidelity/fidelity/evidence/jsonview"
 	"github.com/fidelity/fidelity/stages/replay/simulator/internal/model"
 )
 
@@ -46,11 +47,24 @@ func (l *learner) findLinks() {
 			r.handler.List.Links = r.linkMembers()
 		} else if step >= 0 {
 			r.handler.List.Links = learn(r.table, r.slots[step], step)
-			if above := r.slots[step].table; step > 0 && above != nil && above.within != "" && r.table.shows(above.within) {
-				r.handler.List.Links = append(slices.Clone(r.handler.List.Links), model.Link{Step: r.parentStep(step), Child: path{above.within}})
-			}
+			r.handler.List.Links = slices.Concat(r.handler.List.Links, r.outerLinks())
 		}
 	}
+}
+
+// outerLinks ties a list's rows to the parameters before the last, where a name alone may not say enough.
+func (r *route) outerLinks() (links []model.Link) {
+	last := len(r.slots) - 1
+	for step, s := range r.slots[:last] {
+		member := s.within
+		if parent := r.slots[last].table; parent != nil && parent.within != "" && step == r.parentStep(last) {
+			member = parent.within
+		}
+		if member != "" && r.table.shows(member) && r.table.kindOf(member) == jsonview.String {
+			links = append(links, model.Link{Step: step, Child: path{member}})
+		}
+	}
+	return links
 }
 
 // parentStep returns the parameter before a step that says where its row is: the one that qualifies its key, or else

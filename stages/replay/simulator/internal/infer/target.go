@@ -19,7 +19,7 @@ type writing struct {
 
 // targetFinders each recognise one way for a write to name its rows. The first that does wins.
 var targetFinders = []func(*learner, *route) *writing{
-	(*learner).writesMembers, (*learner).writesPathRow, (*learner).writesHolders, (*learner).writesDocument,
+	(*learner).addsToList, (*learner).writesMembers, (*learner).writesPathRow, (*learner).writesHolders, (*learner).writesDocument,
 	(*learner).writesNamedRows, (*learner).writesBodyRows, (*learner).writesListed, (*learner).actsOnRow,
 }
 
@@ -106,6 +106,14 @@ func (r *route) payloadAt(t *table) (at path) {
 		return at.Then("0")
 	}
 	return at
+}
+
+// addsToList recognises a POST to a list whose path ends in a parameter, such as /messages/{channel}.
+func (l *learner) addsToList(r *route) *writing {
+	if read := l.sibling(r.path, "GET"); r.tool.Method == "POST" && r.last() != nil && read != nil && read.lists {
+		return l.describesRows(r)
+	}
+	return nil
 }
 
 func (l *learner) writesPathRow(r *route) *writing {
@@ -212,6 +220,10 @@ func (l *learner) writesBodyRows(r *route) *writing {
 	if r.tool.Method == "DELETE" || r.last() != nil || sessionWords.has(r.noun()) && l.sibling(r.path, "GET") == nil {
 		return nil
 	}
+	return l.describesRows(r)
+}
+
+func (l *learner) describesRows(r *route) *writing {
 	tables := l.near(r)
 	for _, next := range l.calls[r.ok[0].time+1 : min(r.ok[0].time+3, len(l.calls))] {
 		if r.table == nil && next.route.table != nil && !next.route.table.Document {
