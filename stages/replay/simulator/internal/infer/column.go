@@ -99,8 +99,9 @@ func (l *learner) learnFormulas(t *table) {
 	}
 	columns := filter(t.Columns, func(c *model.Column) bool { return c.Name != t.Key && !model.IsHidden(c.Name) })
 	slices.SortStableFunc(columns, func(a, b *model.Column) int { return size[b] - size[a] })
+	unchanging := len(t.touches) == 0 && every(t.entities[:min(len(t.entities), 512)], (*entity).isWhole)
 	for _, column := range preferring(columns, func(c *model.Column) bool { return !t.Main.Shows(c.Name) }) {
-		if t.Main.Shows(column.Name) && (t.linked[column.Name] || t.isInput(column.Name) || column.Embeds != nil || len(t.touches) == 0 && every(t.entities[:min(len(t.entities), 512)], (*entity).isWhole)) {
+		if t.Main.Shows(column.Name) && (unchanging || t.linked[column.Name] || column.Embeds != nil || t.isInput(column.Name)) {
 			column.Fill = model.Const{Value: blankOf(t.values(path{column.Name}))}
 			continue
 		}
@@ -118,9 +119,9 @@ func (l *learner) learnFormula(t *table, s *scope, column *model.Column, version
 		return
 	}
 	s.column, s.allows = name, func(a *atom) bool {
-		return (t.Main.Shows(a.column) || model.IsHidden(a.column) || a.column == t.Key) && (!t.tallied[a.column] || a.column == label(name)) && !t.dependsOn(a.column, name)
+		stored := t.Main.Shows(a.column) || model.IsHidden(a.column) || a.column == t.Key
+		return stored && (!t.tallied[a.column] || a.column == label(name)) && !t.dependsOn(a.column, name)
 	}
-	clock := isClock(h.wants[h.pivot()])
 	found := solution{model.Self{View: column.Embeds}, "copy", true}
 	if !t.holdsItself(column) {
 		found = h.solveColumn()
@@ -128,14 +129,11 @@ func (l *learner) learnFormula(t *table, s *scope, column *model.Column, version
 		column.Fill, column.Live, column.Embeds = found.Expr, true, nil
 		return
 	}
-	if column.Fill = found.Expr; !found.exact && !h.allOfKind(jsonview.Object) && !usesSource(found.Expr, model.FromRow) && isDistinctive(h.wants[h.pivot()]) && !clock {
-		column.Fill = model.Unexplained{Const: model.Const{Value: emptyLike(h.wants[h.pivot()])}} // never another row's content
-	}
-	if base := (model.Field{Path: path{label(name)}}); label(name) != name && (!usesSource(found.Expr, model.FromRow) || isUnexplained(found.Expr)) && t.kindOf(label(name)) == h.wants[h.pivot()].Kind() && (!h.isConstant() || !model.IsBlank(h.wants[0]) && h.wants[0].Kind() != jsonview.Bool && len(h.cases) < 3 && !clock) {
-		column.Fill = base
-	}
+	column.Fill = h.fillFrom(found)
 	_, conditional := found.Expr.(model.If)
-	if !usesSource(found.Expr, model.FromRow) || clock && !conditional && t.Main.Shows(name) || t.tallied[name] && h.wants[0].IsScalar() || found.exact && !l.holdsThroughout(t, name, found.Expr) {
+	// Two clocks are often equal until a write moves one, and a tally is kept by the rows that it counts.
+	byChance := isClock(h.wants[h.pivot()]) && !conditional && t.Main.Shows(name) || t.tallied[name] && h.wants[0].IsScalar()
+	if !usesSource(found.Expr, model.FromRow) || byChance || found.exact && !l.holdsThroughout(t, name, found.Expr) {
 		return
 	}
 	if l.admit(claim{t.Name, found.hypothesis, name + " is " + found.String(), h.support(), "create one with other values, then read it"}) {
@@ -254,4 +252,21 @@ func (t *table) arraysIn(column string) []value {
 		}
 	}
 	return filter(values, func(v value) bool { return v.Kind() == jsonview.Array && v.First().Next().Exists() })
+}
+
+// fillFrom returns what a column shows in a row where it was never seen: what a rule gives, or what the main view shows
+// under its name, or else something empty, but never another row's content.
+func (h *hole) fillFrom(found solution) model.Expr {
+	if usesSource(found.Expr, model.FromRow) {
+		return found.Expr
+	}
+	base, want := label(h.column), h.wants[h.pivot()]
+	thin := len(h.cases) < 3 && !model.IsBlank(want) && want.Kind() != jsonview.Bool && !isClock(want)
+	switch {
+	case base != h.column && h.table.kindOf(base) == want.Kind() && (!h.isConstant() || thin):
+		return model.Field{Path: path{base}}
+	case !found.exact && !h.allOfKind(jsonview.Object) && isDistinctive(want) && !isClock(want):
+		return model.Unexplained{Const: model.Const{Value: emptyLike(want)}}
+	}
+	return found.Expr
 }

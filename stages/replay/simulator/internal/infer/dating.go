@@ -136,7 +136,12 @@ func keysOf(v value, member string) value {
 // knownSince dates a column's first value: from the start, unless a write in between may have given it.
 func (e *entity) knownSince(seen *sighting, name, column string) *call {
 	t := e.lastTouch(seen.call.time)
-	if t != nil && e.seenBefore(t.call.time) && (column != name || !seen.site.reads() || seen.site.implied || t.sent.Get(name).Exists() || e.born != nil && seen.site.route.lists) {
+	if t == nil || !e.seenBefore(t.call.time) {
+		return nil
+	}
+	// A plain read of the item shows what it always had. Other views may show something that the write gave.
+	plain := column == name && seen.site.reads() && !seen.site.implied && (e.born == nil || !seen.site.route.lists)
+	if !plain || t.sent.Get(name).Exists() {
 		return t.call
 	}
 	return nil

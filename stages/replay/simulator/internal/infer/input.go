@@ -108,7 +108,13 @@ func (l *learner) learnInput(s *scope, member string, column *model.Column, touc
 		echoed := filter(h.cases, func(i int) bool {
 			return model.EqualButClocks(touches[i].sent.Get(member), touches[i].after.row.Get(name))
 		})
-		if named && column.Embeds != nil && isLiteralKey(found.Expr, touches[h.cases[0]].sent.Get(member)) || 2*len(echoed) > len(h.cases) && named && !isClock(h.wants[0]) {
+		if named && column.Embeds != nil && isLiteralKey(found.Expr, touches[h.cases[0]].sent.Get(member)) {
+			return t.echo(member, column)
+		}
+		// Dropping a member that was mostly stored as sent would be further from the capture than storing it.
+		text := "no rule gives " + name + " from every " + member + " that was sent, so it is stored as sent"
+		if named && 2*len(echoed) > len(h.cases) && !isClock(h.wants[0]) &&
+			l.admit(claim{t.Name, "unexplained", text, nil, "send more values like those that were changed"}) {
 			return t.echo(member, column)
 		}
 		return nil

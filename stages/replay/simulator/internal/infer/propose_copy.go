@@ -80,7 +80,10 @@ func proposeConstant(h *hole, try func(model.Expr) bool) {
 // proposeRows suggests the rows that the call is about, where the answer shows them.
 func proposeRows(h *hole, try func(model.Expr) bool) {
 	for i, at := range h.cases {
-		if e := h.examples[at]; !h.wants[i].Exists() || !h.wants[i].Same(e.payload) && (i == 0 || !h.wants[i].Same(e.call.payload)) && e.rows != nil || i == 0 && e.rows == nil {
+		e, want := h.examples[at], h.wants[i]
+		// After the first, an answer may have an array where that had one row, or rows that are not known.
+		isRows := e.rows != nil && want.Same(e.payload) || i > 0 && (e.rows == nil || want.Same(e.call.payload))
+		if !want.Exists() || !isRows {
 			return
 		}
 	}

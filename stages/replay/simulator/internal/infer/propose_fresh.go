@@ -35,10 +35,13 @@ func proposeClock(h *hole, try func(model.Expr) bool) {
 	}
 	now.Trimmed = len(widths) > 1 || h.table != nil && len(h.at) == 1 && h.table.trimsClock(h.column, &now.Format)
 	stamp := (createdWords.inside(h.name()) || updatedWords.inside(h.name())) && h.wants[0].Text() > "1971"
-	if h.fresh && (isNow || now.Format.Layout != time.DateOnly && (stamp || now.Format.Unit == 0 && !h.isConstant())) || h.branched && now.Format.Layout != time.DateOnly && !h.fresh {
-		if stamp || !h.fresh {
-			now.Later = 0
-		}
+	hasTime := now.Format.Layout != time.DateOnly
+	expires := now.Format.Unit == 0 && !h.isConstant()
+	switch {
+	case h.fresh && (isNow || hasTime && stamp), !h.fresh && h.branched && hasTime:
+		now.Later = 0
+		try(now)
+	case h.fresh && hasTime && expires:
 		try(now)
 	}
 }
@@ -71,7 +74,8 @@ func proposeSequence(h *hole, try func(model.Expr) bool) {
 		next.Width = len(h.wants[0].Text())
 	}
 	withins := []path{nil}
-	for _, r := range preferring(filter(t.Parents, func(r *model.Relation) bool { return t.kindOf(r.From[0]) != jsonview.Array }), func(r *model.Relation) bool { return t.linked[r.From[0]] }) {
+	parents := filter(t.Parents, func(r *model.Relation) bool { return t.kindOf(r.From[0]) != jsonview.Array })
+	for _, r := range preferring(parents, func(r *model.Relation) bool { return t.linked[r.From[0]] }) {
 		withins = append(withins, r.From)
 	}
 	holders := map[string]*entity{}
@@ -84,8 +88,9 @@ func proposeSequence(h *hole, try func(model.Expr) bool) {
 		withins = withins[1:] // numbers repeat, so each parent has its own
 	}
 	isID := h.column == t.Key || idWords.has(h.column)
+	likely := isID || !h.isConstant() || keyRank(h.column) < otherRank || words("position order sort seq index").inside(h.column)
 	for _, next.Within = range withins {
-		if follows := h.follows(next); follows && (len(h.support()) > 1 && !h.isConstant() || isID || keyRank(h.column) < otherRank || words("position order sort seq index").inside(h.column)) && try(next) {
+		if likely && h.follows(next) && try(next) {
 			if next.Within != nil {
 				t.needs[h.column] = appendNew(t.needs[h.column], next.Within[0])
 			}
@@ -132,7 +137,9 @@ func proposeToken(h *hole, try func(model.Expr) bool) {
 	if revisionPattern.MatchString(want.Text()) {
 		counter, like, _ := strings.Cut(want.Text(), "-")
 		for _, a := range h.usable() {
-			if held, _, _ := strings.Cut(h.value(a, h.cases[0]).Text(), "-"); revisionPattern.MatchString(h.value(a, h.cases[0]).Text()) && held != counter && try(model.Revision{Of: a.Expr, Token: model.Token{Like: like}}) {
+			held := h.value(a, h.cases[0]).Text()
+			earlier := revisionPattern.MatchString(held) && !strings.HasPrefix(held, counter+"-")
+			if earlier && try(model.Revision{Of: a.Expr, Token: model.Token{Like: like}}) {
 				return
 			}
 		}

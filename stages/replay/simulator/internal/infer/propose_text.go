@@ -58,7 +58,9 @@ func (h *hole) pieces() (pieces []piece) {
 	for _, a := range h.usable() {
 		v := h.value(a, h.cases[pivot])
 		likely := a.telling || a == h.tested || a.suits(h.word()) || own && a.column != "" && isDistinctive(v)
-		if !isKey(v) || isClock(v) || h.keyOnly && (h.table == nil || a.column != h.table.Key) || !h.varies(a) && (!likely || v.Kind() == jsonview.String && len(v.Text()) < 2) {
+		isLetter := v.Kind() == jsonview.String && len(v.Text()) < 2
+		barred := h.keyOnly && (h.table == nil || a.column != h.table.Key)
+		if !isKey(v) || isClock(v) || barred || !h.varies(a) && (!likely || isLetter) {
 			continue
 		}
 		if !strings.Contains(folded, strings.ToLower(v.Text()[:1])) && v.Text()[0] < 0x80 {

@@ -69,7 +69,8 @@ func (l *learner) writeReply(r *route, calls []*call, plan *model.Plan) *model.R
 	}
 	w := r.write
 	calls = preferring(calls, func(c *call) bool { return w.At.In(c.Sent.JSON).Kind() != jsonview.Array })
-	many := w.Members != nil && r.lists || w.target == model.NamedRows || w.target == model.Listed || w.target == model.BodyRows && w.At.In(calls[0].Sent.JSON).Kind() == jsonview.Array
+	sendsMany := w.target == model.BodyRows && w.At.In(calls[0].Sent.JSON).Kind() == jsonview.Array
+	many := sendsMany || w.Members != nil && r.lists || w.target == model.NamedRows || w.target == model.Listed
 	examples, key := l.replyExamples(w, calls, many), model.Field{Source: model.FromRow, Path: path{w.table.Key}}
 	s := newScope(examples, func(s *scope, env *model.Env) {
 		s.addRow(model.FromRow, env.Row)
@@ -87,7 +88,8 @@ func (l *learner) writeReply(r *route, calls []*call, plan *model.Plan) *model.R
 	} else if len(from.shown) == 1 {
 		reply.Entities = from.at.Pointer()
 	} else if len(from.touches) == 1 && from.Response.JSON.IsScalar() {
-		if reply.BareID = from.Response.JSON.Text() == from.touches[0].entity.key; reply.BareID && reply.Body == nil && from.Response.JSON.Kind() == w.table.kindOf(w.table.Key) {
+		reply.BareID = from.Response.JSON.Text() == from.touches[0].entity.key
+		if reply.BareID && reply.Body == nil && from.Response.JSON.Kind() == w.table.kindOf(w.table.Key) {
 			reply.Body = key
 		}
 	}

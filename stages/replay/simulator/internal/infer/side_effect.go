@@ -77,7 +77,11 @@ func (l *learner) learnBelow(t *table, r *route, actions []*touch) (below []mode
 				return model.Match(c.Row, mine) && jsonview.Equal(c.Row.Get(set.Column), set.Value.Eval(nil))
 			})
 		})
-		if fits && len(support) > 1 && l.admit(claim{r.String(), "side effect", "sets " + set.Column + " to " + set.Value.String() + " in its " + relation.Child.Name, support, "make the call for another, then list those"}) {
+		if !fits || len(support) < 2 {
+			continue
+		}
+		text := "sets " + set.Column + " to " + set.Value.String() + " in its " + relation.Child.Name
+		if l.admit(claim{r.String(), "side effect", text, support, "make the call for another, then list those"}) {
 			below = append(below, model.Below{Relation: relation, Set: set})
 		}
 	}
@@ -102,7 +106,11 @@ func (l *learner) learnImplied(t *table) {
 			births, support = append(births, &touch{call: w.call, entity: e, effect: created, sent: sent, after: e.versions[0]}), append(support, w.call)
 		}
 	}
-	if births == nil || !l.admit(claim{t.Name, "side effect", "a new name in " + implied.Member + " makes one of " + implied.Table.Name, support, "send another new name, then list those"}) {
+	if births == nil {
+		return
+	}
+	text := "a new name in " + implied.Member + " makes one of " + implied.Table.Name
+	if !l.admit(claim{t.Name, "side effect", text, support, "send another new name, then list those"}) {
 		return
 	}
 	other := l.of[implied.Table]

@@ -16,7 +16,9 @@ func (l *learner) updatePlan(t *table, r *route, own []*touch) *model.Plan {
 	if r.write.action {
 		touches, plan.Below = own, l.learnBelow(t, r, own)
 	}
-	if r.tool.Method == "PUT" && !r.write.action && r.write.target != model.NamedRows || len(own) > 0 && t.Open && r.write.target == model.BodyRows && r.tool.Method == "POST" {
+	puts := r.tool.Method == "PUT" && !r.write.action && r.write.target != model.NamedRows
+	postsWhole := r.tool.Method == "POST" && r.write.target == model.BodyRows && t.Open && len(own) > 0
+	if puts || postsWhole {
 		l.learnReplace(t, r, plan, own)
 	}
 	s := l.writeScope(t, touches)
@@ -38,7 +40,8 @@ func (l *learner) updateRule(s *scope, r *route, name string, touches []*touch) 
 	h := l.ask(s, path{name}, func(i int) (value, bool) {
 		w := touches[i]
 		_, known := w.before.row.Lookup(name)
-		counts := known && w.after.sure(name) && !t.sets(w.sent, name) && (w.call.Request.Method != "PUT" || r.write.action || !model.IsBlank(w.after.row.Get(name)) || model.IsBlank(w.before.row.Get(name)))
+		cleared := w.call.Request.Method == "PUT" && !r.write.action && model.IsBlank(w.after.row.Get(name)) && !model.IsBlank(w.before.row.Get(name))
+		counts := known && w.after.sure(name) && !t.sets(w.sent, name) && !cleared
 		changed = changed || counts && !t.same(name, w.before.row.Get(name), w.after.row.Get(name))
 		return w.after.row.Get(name), counts
 	})
@@ -73,8 +76,9 @@ func (l *learner) learnReplace(t *table, r *route, plan *model.Plan, touches []*
 	for _, column := range filter(t.Columns, func(c *model.Column) bool {
 		return c.Name != t.Key && c.Formula == nil && !c.Live && !t.comesFromPath(c.Name)
 	}) {
+		isRevision := some(t.values(path{column.Name}), func(v value) bool { return revisionPattern.MatchString(v.Text()) })
 		for _, sets := range t.Inputs {
-			if some(sets, func(set model.Set) bool { return set.Column == column.Name }) && !some(t.values(path{column.Name}), func(v value) bool { return revisionPattern.MatchString(v.Text()) }) {
+			if !isRevision && some(sets, func(set model.Set) bool { return set.Column == column.Name }) {
 				writable = appendNew(writable, column)
 			}
 		}

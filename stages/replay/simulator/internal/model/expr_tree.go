@@ -143,28 +143,19 @@ func (p Payload) String() string {
 	return "the row"
 }
 
-// EachRow is an array with one element for each of the Env's Rows. With Keyed, it is an object by their keys.
-type EachRow struct {
-	Make  Expr
-	Keyed bool
-}
+// EachRow is an array with one element for each of the Env's Rows.
+type EachRow struct{ Make Expr }
 
 // Eval evaluates Make for each row.
 func (x EachRow) Eval(e *Env) Value { return evalWriter(x, e) }
 
 func (x EachRow) write(b *jsonview.Builder, e *Env) {
 	inner, hint := *e, e.Hint.First()
-	if inner.Rows = nil; x.Keyed {
-		b.BeginObject()
-	} else {
-		b.BeginArray()
-	}
+	inner.Rows = nil
+	b.BeginArray()
 	for _, row := range e.Rows {
-		var name *string
-		if inner.Row, inner.Hint, hint = row, hint, hint.Next(); x.Keyed {
-			name = &row.Key
-		}
-		emit(b, name, x.Make, &inner)
+		inner.Row, inner.Hint, hint = row, hint, hint.Next()
+		emit(b, nil, x.Make, &inner)
 	}
 	b.End()
 }

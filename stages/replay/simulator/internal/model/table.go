@@ -149,7 +149,7 @@ func Fold(name string) string {
 
 // Singular returns the singular of a regular English plural, and any other word as it is.
 func Singular(word string) string {
-	for _, ending := range [][2]string{{"ies", "y"}, {"lves", "lf"}, {"people", "person"}, {"sses", "ss"}, {"uses", "us"}, {"xes", "x"}, {"ches", "ch"}, {"shes", "sh"}, {"ss", "ss"}, {"us", "us"}, {"s", ""}} {
+	for _, ending := range pluralEndings {
 		if stem, ok := strings.CutSuffix(word, ending[0]); ok && stem+ending[1] != "" {
 			return stem + ending[1]
 		}
@@ -164,4 +164,10 @@ type Implied struct {
 	// By is the column that has the name.
 	By   string
 	Plan *Plan
+}
+
+// pluralEndings pairs each ending with the singular's, the longest first.
+var pluralEndings = [][2]string{
+	{"people", "person"}, {"lves", "lf"}, {"sses", "ss"}, {"uses", "us"}, {"ches", "ch"}, {"shes", "sh"}, {"ies", "y"},
+	{"xes", "x"}, {"ss", "ss"}, {"us", "us"}, {"s", ""},
 }
