@@ -51,6 +51,14 @@ func TestStoredFormsOfWhatIsSent(t *testing.T) {
 
 func TestWritesThatReachOtherRows(t *testing.T) {
 	teach(t, []lesson{
+		{name: "a number for each write", capture: tasksRead + `
+			PATCH /tasks/1 {"title":"Dust"} => 202 {"job":40}
+			GET /tasks/1 => 200 {"id":1,"title":"Dust","done":false}
+			DELETE /tasks/3 => 202 {"job":41}
+			PATCH /tasks/1 {"title":"Mop"} => 202 {"job":42}
+			GET /tasks/1 => 200 {"id":1,"title":"Mop","done":false}`, calls: `
+			DELETE /tasks/2 => 202 {"job":40}
+			PATCH /tasks/3 {"title":"Sew"} => 202 {"job":41}`},
 		{name: "a new name makes a tag", capture: `
 			GET /tags => 200 [{"id":1,"name":"sea"},{"id":2,"name":"sky"}]
 			GET /links => 200 [{"id":1,"title":"Tides","tags":["sea"]}]

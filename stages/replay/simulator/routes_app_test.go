@@ -222,7 +222,9 @@ func checkConvention(t *testing.T, c convention) {
 
 	env := learnFrom(t, []*evidence.Capture{captureOfRecords(records, c.besides...)}, simulator.Options{})
 	session := env.NewSession()
-	n = openNotebook(c, func(r evidence.Record) step.Answer { return checkRecord(t, env, session, r, r.Status == 201 && len(n.key(1, "")) > 8) })
+	n = openNotebook(c, func(r evidence.Record) step.Answer {
+		return checkRecord(t, env, session, r, r.Status == 201 && len(n.key(1, "")) > 8)
+	})
 	n.doCreate("glaciers", "Slow rivers")
 	n.doCreate("harbours", "Where boats sleep")
 	for _, note := range slices.Clone(n.notes[max(len(n.notes)-3, 0):]) {

@@ -74,7 +74,7 @@ func (l *learner) writeReply(r *route, calls []*call, plan *model.Plan) *model.R
 	examples, key := l.replyExamples(w, calls, many), model.Field{Source: model.FromRow, Path: path{w.table.Key}}
 	s := newScope(examples, func(s *scope, env *model.Env) {
 		s.addRow(model.FromRow, env.Row)
-		s.add(atom{Expr: model.Or{key}, name: w.table.Name, hints: words("insertid insertedid newid")}) // as in "task_id"
+		s.add(atom{Expr: key, name: w.table.Name, hints: words("insertid insertedid newid")}) // as in "task_id"
 		s.addRow(model.FromOld, env.Old)
 		s.addRequest(env.Request)
 		s.addValue(model.FromBody, env.Request.JSON)

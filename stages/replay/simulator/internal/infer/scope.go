@@ -51,7 +51,7 @@ func (s *scope) add(a atom) {
 	if s.known == nil {
 		s.known = map[string]bool{}
 	}
-	if id := a.String(); !s.known[id] && len(s.atoms) < mostAtoms {
+	if id := a.String() + " as " + a.name; !s.known[id] && len(s.atoms) < mostAtoms {
 		added := a
 		s.known[id], s.atoms = true, append(s.atoms, &added)
 	}

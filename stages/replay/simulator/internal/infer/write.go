@@ -20,6 +20,7 @@ func (l *learner) learnWrites() {
 		}
 	}
 	l.shareWriteHabits()
+	l.learnSerials()
 }
 
 // shareWriteHabits gives writes what only others of their kind were seen to do: the answer to an update where a call

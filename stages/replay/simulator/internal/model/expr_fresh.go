@@ -169,3 +169,16 @@ func (u Unique) Eval(e *Env) Value {
 }
 
 func (u Unique) String() string { return u.Of.String() + ", numbered if it is taken" }
+
+// Serial is a number that goes up by one with each write of the application, such as a task's.
+type Serial struct{ First int64 }
+
+// Eval returns the number of the write being made.
+func (s Serial) Eval(e *Env) Value {
+	if e.Hint.Kind() == jsonview.Number {
+		return e.Hint
+	}
+	return Int(s.First + int64(e.State.ticks) - 1)
+}
+
+func (Serial) String() string { return "the write's number" }
