@@ -181,3 +181,21 @@ func TestCollectionsOfOtherThingsKeepApartAndANewOneIsEmpty(t *testing.T) {
 	checkLines(t, env, `POST /indexes {"uid":"maps"} => 201 {"uid":"maps"}`, `GET /indexes/maps/documents => 200 []`,
 		`GET /indexes/films/documents => 200 `+films, `GET /indexes/books/documents => 200 `+books)
 }
+
+func TestAnEmptyListDoesNotSetItsParentApart(t *testing.T) {
+	checkToolNames(t, learnLines(t, []string{
+		`GET /projects => 200 [{"id":1,"slug":"shop"},{"id":2,"slug":"bank"}]`,
+		`GET /projects/shop/tasks => 200 {"tasks":[{"id":1,"title":"Sweep","done":false}],"total":1,"limit":25}`,
+		`GET /projects/bank/tasks => 200 {"tasks":[],"total":0,"limit":25}`,
+	}), "get_projects get_projects_tasks_by_slug")
+}
+
+func TestAnIdThatAnotherCaptureReusesJoinsNoTables(t *testing.T) {
+	const id = `"id":"e83c5b59-79ab-46c1-8eb1-277dc4a759a7"`
+	env := learnLines(t,
+		[]string{`GET /folders => 200 [{` + id + `,"name":"Covers"}]`},
+		[]string{`GET /articles => 200 [{` + id + `,"title":"Fjords"}]`})
+	if tables := env.Inspect().Tables; len(tables) != 2 {
+		t.Errorf("tables are %v, want folders and articles", tables)
+	}
+}

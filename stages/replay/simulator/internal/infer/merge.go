@@ -148,7 +148,7 @@ func alike(a, b *sighting) bool {
 			return false
 		}
 	}
-	return 2*same > shared || shared == 0 && idWords.has(a.site.key)
+	return 2*same > shared || shared == 0 && idWords.has(a.site.key) && a.call.Capture == b.call.Capture
 }
 
 func mostlyAlike(a, b *site) bool {

@@ -13,7 +13,7 @@ func holdOtherThings(branches []*branch, depth int) bool {
 	for _, b := range sample(filter(branches, func(b *branch) bool { return b.isKey }), 16) {
 		mine := map[string]bool{}
 		for _, c := range b.calls {
-			if len(c.segments) != depth+2 || !c.succeeded() || c.Request.Method != "GET" {
+			if len(c.segments) != depth+2 || !c.succeeded() || c.Request.Method != "GET" || !c.showsRow() {
 				continue
 			}
 			tail, object := c.segments[depth+1], firstObject(c.body)
@@ -23,7 +23,7 @@ func holdOtherThings(branches []*branch, depth int) bool {
 			if mine[tail] || object.Len() < 3 || strings.Contains(c.Request.Query, "fields") {
 				continue
 			}
-			if other := shapes[tail]; other.Exists() && otherThings(object, other) {
+			if other := shapes[tail]; other.Exists() && otherThings(object, other, listWords.has(tail) || tail == "documents") {
 				return true
 			}
 			mine[tail], shapes[tail] = true, object
@@ -33,11 +33,11 @@ func holdOtherThings(branches []*branch, depth int) bool {
 }
 
 // otherThings reports whether two rows are of different kinds: each has members that the other lacks, and either those
-// are many, or no other row of its list lacks them.
-func otherThings(a, b value) bool {
+// are many, or the path allows any kind of row and the next in its list has them too.
+func otherThings(a, b value, anyKind bool) bool {
 	shared := sharedNames(a, b)
 	typical := func(row value) bool { return row.Next().Kind() == jsonview.Object && sameNames(row, row.Next()) }
-	return 10*shared < 7*max(a.Len(), b.Len()) && shared < min(a.Len(), b.Len())-1 || shared < min(a.Len(), b.Len()) && typical(a) && typical(b)
+	return 10*shared < 7*max(a.Len(), b.Len()) && shared < min(a.Len(), b.Len())-1 || anyKind && shared < min(a.Len(), b.Len()) && typical(a) && typical(b)
 }
 
 func sharedNames(a, b value) (n int) {

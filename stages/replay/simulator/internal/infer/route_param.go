@@ -53,7 +53,7 @@ func (f *routeFinder) descend(calls []*call, parts []part, above []*call) {
 	apart := s.format == "" && len(s.values) > 0 && !looksRandom(s.values[0]) && holdOtherThings(branches, depth)
 	for _, b := range branches {
 		own := apart && some(b.calls, func(c *call) bool {
-			return len(c.segments) > depth+1 && c.succeeded() && (c.Request.Method != "GET" || showsRow(c.body))
+			return len(c.segments) > depth+1 && c.succeeded() && (c.Request.Method != "GET" || c.showsRow())
 		})
 		joins := func(c *call) bool {
 			if s.rest || own {
@@ -199,9 +199,10 @@ func firstObject(body value) value {
 	return object
 }
 
-func showsRow(body value) bool {
-	_, list := findList(body, "")
-	return list.First().Exists() || !list.Exists() && body.Exists()
+// showsRow reports whether the answer is anything but an empty list.
+func (c *call) showsRow() bool {
+	_, list := findList(c.body, c.segments[len(c.segments)-1])
+	return list.First().Exists() || !list.Exists() && c.body.Exists()
 }
 
 // wasDeleted reports whether a path was deleted and then not found, which only happens to a key.
