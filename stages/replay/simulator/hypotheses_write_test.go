@@ -87,6 +87,9 @@ func TestWriteConventions(t *testing.T) {
 		{name: "a bare id", capture: tasksRead + `POST /tasks {"title":"Dust"} => 201 4` + readBack, calls: `
 			POST /tasks {"title":"Iron"} => 201 4
 			POST /tasks {"title":"Wash"} => 201 5` + stored},
+		{name: "a receipt", capture: tasksRead + `POST /tasks {"title":"Dust"} => 201 {"ok":true,"task_id":4}` + readBack, calls: `
+			POST /tasks {"title":"Iron"} => 201 {"ok":true,"task_id":4}
+			POST /tasks {"title":"Wash"} => 201 {"ok":true,"task_id":5}` + stored},
 		{name: "part of the entity", capture: tasksRead + `POST /tasks {"title":"Dust"} => 201 {"id":4,"title":"Dust"}` + readBack, calls: `
 			POST /tasks {"title":"Iron"} => 201 {"id":4,"title":"Iron"}
 			POST /tasks {"title":"Wash"} => 201 {"id":5,"title":"Wash"}` + stored},
