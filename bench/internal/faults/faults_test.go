@@ -18,6 +18,8 @@ import (
 
 const bundled = "../../../testdata/gitea"
 
+var underRace bool
+
 func must[T any](value T, err error) func(*testing.T) T {
 	return func(t *testing.T) T {
 		t.Helper()
@@ -49,6 +51,9 @@ func TestEveryPlainFaultIsReportedAtItsStep(t *testing.T) {
 }
 
 func TestTwinsAgreeAndFaultsAreCaught(t *testing.T) {
+	if underRace {
+		t.Skip("a thousand comparisons take minutes under the race detector, and the plain run makes them")
+	}
 	var total faults.Result
 	for _, folder := range corpus(t) {
 		app := must(faults.Load(folder))(t)

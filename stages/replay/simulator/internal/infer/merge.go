@@ -123,9 +123,11 @@ func (s *sighting) marks(yield func([2]string)) {
 		for _, v := range object.Members() {
 			if v.Kind() == jsonview.Object && depth == 0 && idOf(v) == "" {
 				visit(v, 1)
-			} else if v.Kind() == jsonview.String && len(v.Raw()) > 3 && v.Text() != key && !isClock(v) && left > 0 {
-				left--
-				yield([2]string{key, v.Text()})
+			} else if v.Kind() == jsonview.String && len(v.Raw()) > 3 && left > 0 && !isClock(v) {
+				if text := v.Text(); text != key {
+					left--
+					yield([2]string{key, text})
+				}
 			}
 		}
 	}

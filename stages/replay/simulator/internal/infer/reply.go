@@ -37,6 +37,7 @@ func (l *learner) learnReply(s *scope) *model.Reply {
 			}
 			return value{}, false
 		})
+		header.branched = true // a condition is costly to look for, and headers that follow the state need none
 		if found := header.solve(); found.exact && !isLiteral(found.Expr) {
 			reply.Headers = append(reply.Headers, model.Property{Name: name, Value: found.Expr})
 		}

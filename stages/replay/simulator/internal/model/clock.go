@@ -39,9 +39,12 @@ func (f ClockFormat) FractionDigits() int {
 // ParseClock reads an ISO 8601 date or time, an HTTP date, or a count since 1970 that falls in this century.
 func ParseClock(v Value) (time.Time, ClockFormat, bool) {
 	const shortest, longest = len(time.DateOnly), 40
+	if !v.IsScalar() || len(v.Raw()) > 2*longest {
+		return time.Time{}, ClockFormat{}, false // without unescaping prose
+	}
 	text := v.Text()
 	switch {
-	case !v.IsScalar() || len(text) < shortest || len(text) > longest:
+	case len(text) < shortest || len(text) > longest:
 	case text[4] == '-' && text[7] == '-':
 		return parseLayout(isoLayout(text), text)
 	case text[3] == ',' && strings.HasSuffix(text, "GMT"):
