@@ -75,6 +75,8 @@ func TestTokens(t *testing.T) {
 		{"two with the same ids may not", `GET /a => [{"id":1,"n":"a","t":"` + hashes1 + `"},{"id":2,"n":"b","t":"` + hashes2 + `"}]`, "0 value /0/t, 0 value /1/t"},
 		{"a cursor is opaque, and one-to-one", `GET /a => {"next":"/a?cursor=«cD0yMDI2LTEy%3D|cD0yMDI3LTAxLTA1»&n=1","next_cursor":"«cD0yMDI2LTEy=|cD0yMDI3LTAxLTA1»"}` + "\n" +
 			`GET /b => {"next_cursor":"«cD0yMDI2LTEy=|cD0xOTk5LTAx»"}`, "1 value /next_cursor"},
+		{"an issued field that is steady on named entities must stay so", doc + `PUT /docs/a?rev=1-` + hashes1 + ` => {}` + "\n" +
+			`GET /docs => [{"_id":"b","rev":"1-` + hashes2 + `"},{"_id":"c","rev":"1-7d793037a0760186574b0282f2f435e7"}]`, "2 value /0/rev"},
 		{"one changed checksum shows", `GET /a => [{"id":«1|5»,"n":"a","t":"` + hashes1 + `"},{"id":«2|6»,"n":"b","t":"2c26b46b68ffc68ff99b453c1d304134"}]`, "0 value /0/t"},
 	})
 }

@@ -23,8 +23,9 @@ type tokens struct {
 
 type tokenUse struct {
 	*link
-	onRenamed bool // its entity's ids differ
-	written   bool // first seen in a write's answer
+	onRenamed  bool // its entity's ids differ
+	written    bool // first seen in a write's answer
+	afterWrite bool // some write came before it
 }
 
 type ownedToken struct {
@@ -156,7 +157,7 @@ func (p *Place) useToken(l *link) {
 	}
 	m.watchTokens(f)
 	live, env := c.owner(&p.spot)
-	use := tokenUse{l, live != env, IsWrite(c.Request.Method)}
+	use := tokenUse{link: l, onRenamed: live != env, written: IsWrite(c.Request.Method), afterWrite: m.writes > 0}
 	earlier, seen := f.byOwner[live]
 	if earlier.link != l {
 		f.runs, f.byOwner[live] = append(f.runs, use), ownedToken{l, m.writes}
@@ -195,7 +196,9 @@ func (m *Memory) judgeToken(f *field, use tokenUse) verdict {
 	case use.short:
 		isEverywhere := len(use.live) >= 10 && use.onRenamed && f.renamed >= 2
 		return verdictOf(m.settled && !f.sawEqual && (f.issued || isEverywhere), unverified)
-	case f.issued && (use.onRenamed || use.written || !f.steadyOnSame || m.proof != nil && m.proof.Issued[f.name]):
+	case f.issued && (use.onRenamed || use.written || use.afterWrite && m.proof != nil && m.proof.Issued[f.name]):
+		return verified
+	case f.issued && m.settled && !f.steadyOnSame: // one that is equal on other such entities is a digest of them
 		return verified
 	case use.onRenamed && f.renamed >= 2 && f.renamed > f.steady:
 		return unverified
