@@ -45,14 +45,14 @@ func SameID(p *Place) bool {
 		return p.field.idNamed && sameReference(p)
 	}
 	live, spec := idText(p.live), &c.memory.spec
-	env, ok := spec.Lookup(live)
+	env, ok := "", false
 	switch {
 	case p.flags&ownID != 0:
 		env, ok = spec.lookupIn(c.collection, live)
 	case p.isElement() || p.flags&keyed != 0:
 		return false
-	case !p.field.identifier && !spec.stateRefs[[2]string{p.field.name, live}]:
-		return false
+	case p.field.identifier || spec.stateRefs[[2]string{p.field.name, live}]:
+		env, ok = spec.Lookup(live)
 	}
 	return ok && env == idText(p.env) && p.accept(idValue)
 }

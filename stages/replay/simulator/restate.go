@@ -12,6 +12,7 @@ import (
 	"github.com/fidelity/fidelity/stages/internal/judge"
 	"github.com/fidelity/fidelity/stages/learn"
 	"github.com/fidelity/fidelity/stages/normalise"
+	"github.com/fidelity/fidelity/stages/order"
 	"github.com/fidelity/fidelity/stages/replay"
 	"github.com/fidelity/fidelity/stages/replay/simulator/internal/model"
 	"github.com/fidelity/fidelity/stages/report"
@@ -28,12 +29,16 @@ func (s *Simulator) restate(ctx context.Context, capture *evidence.Capture) (*ev
 	probe.Memory = learn.Memories(s.description, learn.Options{Passes: passes, MaxBody: 1 << 30, Details: true})(probe)
 	stages := pipeline.Then(pipeline.Then(pipeline.Then(pipeline.Then(route.Stage(), translate.Stage()), replay.Stage()), learn.Stage()), normalise.Stage(passes))
 
+	ordered, err := order.Stage().Apply(ctx, probe)
+	if err != nil {
+		return nil, err
+	}
 	var steps []*step.Normalised
-	for _, record := range capture.InOrder() {
-		if record.Unusable != "" || record.Origin != probe.Origin {
+	for _, next := range ordered {
+		if !next.IsMade() {
 			continue
 		}
-		judged, err := stages.Apply(ctx, &step.Ordered{Probe: probe, Record: record})
+		judged, err := stages.Apply(ctx, next)
 		if err != nil || ctx.Err() != nil {
 			return nil, cmp.Or(err, ctx.Err())
 		}
