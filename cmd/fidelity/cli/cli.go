@@ -51,6 +51,9 @@ func Main(ext Extensions) {
 		stop := stopped{(<-signals).(syscall.Signal)}
 		cancel(stop)
 		time.Sleep(stopGrace) // a blocked read cannot be cancelled
+		if endsByItself.Load() {
+			<-signals
+		}
 		atomicfile.DiscardAll()
 		_, _ = fmt.Fprintln(os.Stderr, "fidelity:", stop)
 		os.Exit(stop.status())
@@ -65,6 +68,9 @@ func Run(ctx context.Context, ext Extensions, args []string, stdin io.Reader, st
 	root.SetArgs(append([]string{}, args...)) // cobra takes nil to mean os.Args
 	cmd, err := root.ExecuteContextC(ctx)
 
+	if status, ok := errors.AsType[exitStatus](err); ok {
+		return int(status)
+	}
 	var stop stopped
 	switch {
 	case err == nil:

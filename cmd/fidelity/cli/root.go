@@ -16,6 +16,7 @@ func (a *app) commands() []*cobra.Command {
 		a.sessionsCommand(),
 		a.inspectCommand(),
 		a.serveCommand(),
+		a.recordCommand(),
 		a.reportCommand(),
 		a.reaCommand(),
 	}

@@ -106,7 +106,7 @@ func readContent(s *scan.Scanner) Content {
 			c.MimeType, c.HasMimeType = s.Text()
 		case "text":
 			c.Text, c.HasText = s.Text()
-		case "encoding":
+		case "encoding", "_encoding":
 			c.HasEncoding = true
 			c.Encoding, _ = s.Text()
 		case "size":
