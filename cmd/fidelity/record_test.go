@@ -5,6 +5,7 @@ package main
 import (
 	"bufio"
 	"cmp"
+	"encoding/pem"
 	"fmt"
 	"io"
 	"net/http"
@@ -12,6 +13,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
 	"strings"
 	"syscall"
 	"testing"
@@ -189,5 +191,30 @@ func TestAFailedStartLeavesTheOldRecording(t *testing.T) {
 	text, _ := os.ReadFile(path)
 	if files, _ := os.ReadDir(filepath.Dir(path)); string(text) != "old" || len(files) != 1 {
 		t.Errorf("the file has %q, and its folder %v", text, files)
+	}
+}
+
+func TestRecordVerifiesTLS(t *testing.T) {
+	if runtime.GOOS != "linux" {
+		t.Skip("SSL_CERT_FILE is Linux's")
+	}
+	app, dir := httptest.NewTLSServer(http.NotFoundHandler()), t.TempDir()
+	defer app.Close()
+	r := startRecord(t, app.URL, filepath.Join(dir, "a.har"))
+	r.get("/a")
+	_ = r.Process.Signal(syscall.SIGTERM)
+	r.wantEnd(0, "no answer: tls: failed to verify certificate")
+
+	ca, path := filepath.Join(dir, "ca.pem"), filepath.Join(dir, "b.har")
+	if err := os.WriteFile(ca, pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: app.Certificate().Raw}), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	t.Setenv("SSL_CERT_FILE", ca)
+	r = startRecord(t, app.URL, path)
+	r.get("/a")
+	_ = r.Process.Signal(syscall.SIGTERM)
+	r.wantEnd(0, "recorded 1 call in")
+	if text, _ := os.ReadFile(path); !strings.Contains(string(text), `"status":404`) {
+		t.Errorf("the application's answer is not in %s", text)
 	}
 }
