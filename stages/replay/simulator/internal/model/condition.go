@@ -2,70 +2,23 @@ package model
 
 import (
 	"fmt"
-	"slices"
-	"strconv"
 
 	"github.com/fidelity/fidelity/evidence/jsonview"
 )
 
-// A Condition is a test that chooses between two values, or that guards a call.
+// A Condition chooses between two values, or guards a call. Every condition is plain data: it holds no function.
+//
+// [Test] is the condition on one value. The others are in this file.
 type Condition interface {
 	Holds(*Env) bool
 	fmt.Stringer
+	// operands returns the expressions that the condition reads.
 	operands() []Expr
 }
 
-// A Test is a named test of one value.
-type Test struct {
-	Of    Expr
-	Name  string
-	Check func(Value) bool
-}
-
-// Holds tests the value.
-func (t Test) Holds(e *Env) bool { return t.Check(t.Of.Eval(e)) }
-
-func (t Test) String() string   { return t.Of.String() + " " + t.Name }
-func (t Test) operands() []Expr { return []Expr{t.Of} }
-
-// Is tests that a value equals another.
-func Is(x Expr, v Value) Test {
-	return Test{x, "is " + Const{v}.String(), func(w Value) bool { return jsonview.Equal(v, w) }}
-}
-
-// Blank tests that a value is absent, null, false, zero or empty.
-func Blank(x Expr) Test { return Test{x, "is blank", IsBlank} }
-
-// Absent tests that a value is not there.
-func Absent(x Expr) Test { return Test{x, "is absent", func(v Value) bool { return !v.Exists() }} }
-
-// Given tests that a value is there.
-func Given(x Expr) Test { return Test{x, "is given", Value.Exists} }
-
-// Empty tests that a value is there, and is null or an empty string or array.
-func Empty(x Expr) Test {
-	return Test{x, "is empty", func(v Value) bool {
-		return v.Exists() && IsBlank(v) && v.Kind() != jsonview.Number && v.Kind() != jsonview.Bool
-	}}
-}
-
-// Beyond tests that a value spells a number on one side of a bound.
-func Beyond(x Expr, op Op, bound float64) Test {
-	text := strconv.FormatFloat(bound, 'f', -1, 64)
-	return Test{x, op.String() + " " + text, func(v Value) bool {
-		v = Cast(v, jsonview.Number)
-		return v.Kind() == jsonview.Number && inRange(op, compareScalar(v, text))
-	}}
-}
-
-// NotOfKind tests that a value is there, and is neither null nor of a kind, nor spells one.
-func NotOfKind(x Expr, kind jsonview.Kind) Test {
-	return Test{x, "is no " + kind.String(), func(v Value) bool {
-		return v.Kind() > jsonview.Null && v.Kind() != kind && (kind == jsonview.String || Cast(v, kind).Kind() != kind)
-	}}
-}
-
-// Differ holds when two values have other texts.
+// Differ holds when two values have other texts, so 3 and "3" do not differ.
+//
+//	sent.version is not old.version
 type Differ struct{ A, B Expr }
 
 // Holds compares the two.
@@ -75,11 +28,18 @@ func (d Differ) String() string   { return d.A.String() + " is not " + d.B.Strin
 func (d Differ) operands() []Expr { return []Expr{d.A, d.B} }
 
 // Both holds when all its conditions do.
+//
+//	the row is new and sent.title is absent
 type Both []Condition
 
 // Holds tries each in turn.
 func (b Both) Holds(e *Env) bool {
-	return !slices.ContainsFunc(b, func(c Condition) bool { return !c.Holds(e) })
+	for _, c := range b {
+		if !c.Holds(e) {
+			return false
+		}
+	}
+	return true
 }
 
 func (b Both) String() string { return joinStrings(b, " and ") }
@@ -92,7 +52,112 @@ func (b Both) operands() []Expr {
 	return all
 }
 
-// A Fact is a named test of the whole call.
+// A CallFact is a condition on the whole call that takes no arguments.
+type CallFact uint8
+
+// The facts of a call.
+const (
+	// BrokenBody holds for a body such as {"title": that is neither JSON nor a form.
+	BrokenBody CallFact = iota
+	// RowExists holds when a write changes a row, and RowIsNew when it makes one.
+	RowExists
+	RowIsNew
+	// PastEnd holds for ?page=9 of a list that has rows, but fewer than nine pages.
+	PastEnd
+)
+
+// Holds tests the call.
+func (f CallFact) Holds(e *Env) bool {
+	switch f {
+	case BrokenBody:
+		return e.Request.Broken()
+	case RowExists:
+		return e.Old != nil
+	case RowIsNew:
+		return e.Old == nil
+	case PastEnd:
+		return e.Page != nil && e.Page.isPastEnd()
+	}
+	return false
+}
+
+func (f CallFact) String() string {
+	return [...]string{
+		BrokenBody: "the body is not JSON",
+		RowExists:  "the row exists",
+		RowIsNew:   "the row is new",
+		PastEnd:    "the page is past the last",
+	}[f]
+}
+
+func (CallFact) operands() []Expr { return nil }
+
+// SameRequest holds for a request with the path values, query and body of a recorded one. It guards an error whose
+// cause is not known.
+type SameRequest struct{ Recorded *Request }
+
+// Holds compares the two requests.
+func (s SameRequest) Holds(e *Env) bool {
+	return e.Request.SameBody(s.Recorded) && e.Request.Line() == s.Recorded.Line()
+}
+
+func (SameRequest) String() string   { return "the request is the recorded one" }
+func (SameRequest) operands() []Expr { return nil }
+
+// Taken holds when its [Holder] finds a row.
+//
+//	POST /users {"email": "a@example.com"}, when a user has that email
+type Taken Holder
+
+// Holds looks for the other row.
+func (t Taken) Holds(e *Env) bool { return Holder(t).Eval(e).Exists() }
+
+func (t Taken) String() string { return t.Value.String() + " is held by another row" }
+func (Taken) operands() []Expr { return nil }
+
+// UnknownKey holds when Value, or an element of it, is at the path By in no row of Table.
+//
+//	POST /books {"author_id": 99}, when there is no author 99
+type UnknownKey struct {
+	Table *Table
+	By    Path
+	Value Expr
+}
+
+// Unknown returns the condition that a value names no row.
+func Unknown(t *Table, by Path, value Expr) UnknownKey { return UnknownKey{t, by, value} }
+
+// Holds looks for each row that is named.
+func (u UnknownKey) Holds(e *Env) bool {
+	keys := u.Value.Eval(e)
+	if keys.Kind() == jsonview.Object {
+		return false // It describes a row rather than naming one.
+	}
+	return anyScalar(keys, func(key Value) bool {
+		return !IsBlank(key) && e.State.Find(u.Table, u.By, key.Text()) == nil
+	})
+}
+
+func (u UnknownKey) String() string { return u.Value.String() + " names none of " + u.Table.Name }
+func (UnknownKey) operands() []Expr { return nil }
+
+// HasChildren holds when other rows refer to the row being written.
+//
+//	DELETE /authors/3, when a book has "author_id": 3
+type HasChildren struct{ Relation *Relation }
+
+// InUse returns the condition that the row being written has children.
+func InUse(r *Relation) HasChildren { return HasChildren{r} }
+
+// Holds counts the children.
+func (h HasChildren) Holds(e *Env) bool {
+	return e.Old != nil && e.State.Count(h.Relation.Child, h.Relation.childTerms(e.Old)) > 0
+}
+
+func (h HasChildren) String() string { return "some of " + h.Relation.Child.Name + " refer to the row" }
+func (HasChildren) operands() []Expr { return nil }
+
+// A Fact is a named test of the whole call, written as a function. Use [SameRequest] or another condition instead.
 type Fact struct {
 	Name  string
 	Check func(*Env) bool
@@ -103,62 +168,3 @@ func (f Fact) Holds(e *Env) bool { return f.Check(e) }
 
 func (f Fact) String() string { return f.Name }
 func (Fact) operands() []Expr { return nil }
-
-// The facts that need no learning.
-var (
-	BrokenBody = Fact{"the body is not JSON", func(e *Env) bool { return e.Request.Broken() }}
-	RowExists  = Fact{"the row exists", func(e *Env) bool { return e.Old != nil }}
-	RowIsNew   = Fact{"the row is new", func(e *Env) bool { return e.Old == nil }}
-	PastEnd    = Fact{"the page is past the last", func(e *Env) bool {
-		return e.Page != nil && len(e.Page.Rows) == 0 && e.Page.Matches > 0 && e.Page.Numbered
-	}}
-)
-
-// Holder is the key of another row that has Value at Path. Within, if set, limits it to rows of the call's parent.
-type Holder struct {
-	Table  *Table
-	Path   Path
-	Value  Expr
-	Within *Relation
-}
-
-// Eval finds the row. It is absent if there is none.
-func (h Holder) Eval(e *Env) Value {
-	v := h.Value.Eval(e)
-	if IsBlank(v) || !v.IsScalar() {
-		return Value{}
-	}
-	var terms []Term
-	if h.Within != nil && e.Parent != nil && e.Parent.Table == h.Within.Parent {
-		terms = []Term{Equals(h.Within.From, e.Parent.Texts(h.Within.To)...)}
-	}
-	row := e.State.Find(h.Table, h.Path, v.Text(), terms...)
-	if row == nil || e.Old != nil && (row.Key == e.Old.Key || e.Old.At(h.Path).Text() == v.Text()) {
-		return Value{}
-	}
-	return Str(row.Key)
-}
-
-func (h Holder) String() string { return "the other row with " + h.Value.String() }
-
-// Taken holds when another row has a value.
-func Taken(h Holder) Fact {
-	return Fact{h.Value.String() + " is held by another row", func(e *Env) bool { return h.Eval(e).Exists() }}
-}
-
-// Unknown holds when a value, or an element of it, names no row.
-func Unknown(t *Table, by Path, value Expr) Fact {
-	return Fact{value.String() + " names none of " + t.Name, func(e *Env) bool {
-		v := value.Eval(e)
-		return v.Kind() != jsonview.Object && Path(nil).Any(v, func(key Value) bool {
-			return !IsBlank(key) && e.State.Find(t, by, key.Text()) == nil
-		})
-	}}
-}
-
-// InUse holds when the row being written has children.
-func InUse(r *Relation) Fact {
-	return Fact{"some of " + r.Child.Name + " refer to the row", func(e *Env) bool {
-		return e.Old != nil && e.State.Count(r.Child, []Term{Equals(r.From, e.Old.Texts(r.To)...)}) > 0
-	}}
-}

@@ -132,3 +132,6 @@ func (l PageLinks) Eval(e *Env) Value {
 }
 
 func (PageLinks) String() string { return "links to other pages" }
+
+// Turns lists every turn.
+var Turns = []Turn{ToNext, ToPrevious, ToFirst, ToLast, ToSame}

@@ -24,3 +24,6 @@ type Rule struct {
 	// Settle says what to record to confirm or refute it.
 	Settle string
 }
+
+// AtLeast reports whether g is as strong as another grade, or stronger.
+func (g Grade) AtLeast(other Grade) bool { return g >= other }

@@ -223,3 +223,26 @@ func (s *State) cursorAt(p *Page, offset int, hint string) string {
 	s.cursors[token] = offset
 	return token
 }
+
+// isPastEnd reports whether the page was asked for by a number that is beyond the last.
+func (p *Page) isPastEnd() bool { return p.Numbered && len(p.Rows) == 0 && p.Matches > 0 }
+
+// IsFilter reports whether the parameter's value is compared with fields: a filter, an operand or a filter expression.
+func (r Role) IsFilter() bool { return r == FilterRole || r == OperandRole || r == WhereRole }
+
+// IsOrdering reports whether the parameter sets the order of the rows.
+func (r Role) IsOrdering() bool { return r == SortRole || r == DirectionRole || r == ReverseRole }
+
+// IsNumericPaging reports whether the parameter is a number that places the page: a limit, offset, end or page number.
+func (r Role) IsNumericPaging() bool {
+	return r == LimitRole || r == OffsetRole || r == EndRole || r == PageRole
+}
+
+// IsPaging reports whether the parameter places the page, by a number, a key or a token.
+func (r Role) IsPaging() bool { return r.IsNumericPaging() || r == AfterRole || r == CursorRole }
+
+// IsProjection reports whether the parameter changes what is shown of each row: it cuts or expands.
+func (r Role) IsProjection() bool { return r == KeepRole || r == ExpandRole }
+
+// IsPresentation reports whether the parameter orders, pages or projects, and so leaves the matches as they are.
+func (r Role) IsPresentation() bool { return r.IsOrdering() || r.IsPaging() || r.IsProjection() }

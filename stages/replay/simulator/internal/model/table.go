@@ -171,3 +171,8 @@ var pluralEndings = [][2]string{
 	{"people", "person"}, {"lves", "lf"}, {"sses", "ss"}, {"uses", "us"}, {"ches", "ch"}, {"shes", "sh"}, {"ies", "y"},
 	{"xes", "x"}, {"ss", "ss"}, {"us", "us"}, {"s", ""},
 }
+
+// childTerms returns the terms that the children of a parent row meet.
+func (r *Relation) childTerms(parent *Row) []Term {
+	return []Term{Equals(r.From, parent.Texts(r.To)...)}
+}

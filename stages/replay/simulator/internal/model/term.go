@@ -117,7 +117,7 @@ func (t *Term) admits(v Value) bool {
 		return true
 	}
 	for _, value := range t.Values {
-		if t.Op <= Le && inRange(t.Op, compareScalar(v, value)) || t.Op > Le && resembles(t.Op, strings.ToLower(v.Text()), strings.ToLower(value)) {
+		if t.Op <= Le && t.Op.accepts(compareScalar(v, value)) || t.Op > Le && resembles(t.Op, strings.ToLower(v.Text()), strings.ToLower(value)) {
 			return true
 		}
 	}
@@ -160,8 +160,25 @@ func decimal(text string) (float64, bool) {
 	return number, err == nil
 }
 
-func inRange(op Op, order int) bool {
-	return order > 0 && op <= Ge || order < 0 && op >= Lt || order == 0 && (op == Ge || op == Le)
+// IsRange reports whether the operator is one of >, >=, < and <=.
+func (o Op) IsRange() bool { return o == Gt || o == Ge || o == Lt || o == Le }
+
+// IsComparison reports whether the operator is = or a range. The others look inside text, test presence or join terms.
+func (o Op) IsComparison() bool { return o == Eq || o.IsRange() }
+
+// accepts reports whether a range operator holds, given how the value compares with the bound: -1, 0 or 1.
+func (o Op) accepts(order int) bool {
+	switch o {
+	case Gt:
+		return order > 0
+	case Ge:
+		return order >= 0
+	case Lt:
+		return order < 0
+	case Le:
+		return order <= 0
+	}
+	return false
 }
 
 var wildcards = regexp.MustCompile(`\.\*|[%*]`)

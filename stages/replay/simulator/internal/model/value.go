@@ -233,3 +233,21 @@ func carry(stored, before, after Value) Value {
 	}
 	return after
 }
+
+// IsNullOrAbsent reports whether v is null or not there.
+func IsNullOrAbsent(v Value) bool { return v.Kind() == jsonview.Absent || v.Kind() == jsonview.Null }
+
+// IsContainer reports whether v is an array or an object.
+func IsContainer(v Value) bool { return v.Kind() == jsonview.Array || v.Kind() == jsonview.Object }
+
+// anyScalar reports whether test holds for v, or for a scalar at any depth inside it.
+func anyScalar(v Value, test func(Value) bool) bool { return Path(nil).Any(v, test) }
+
+// integer returns the integer that v spells, or zero.
+func integer(v Value) int64 {
+	n, _ := strconv.ParseInt(v.Text(), 10, 64)
+	return n
+}
+
+// formatNumber writes a number with no exponent.
+func formatNumber(n float64) string { return strconv.FormatFloat(n, 'f', -1, 64) }
