@@ -25,6 +25,8 @@ type Probe struct {
 	Session Session
 	Memory  *Memory
 	Failure *Failure
+	// Settled says that the probe has ended, and that every verdict which waited for that has been given.
+	Settled bool
 }
 
 // Place names the probe, for errors.
@@ -91,6 +93,8 @@ type Places judge.Comparison
 type Normalised struct {
 	*Learned
 	Findings []Finding
+	// Remarks holds what the checks found.
+	Remarks []Remark
 }
 
 // A Finding is a place where the bodies differ.
@@ -118,6 +122,8 @@ type Trial judge.Trial
 type Judged struct {
 	*Replayed
 	Differences []Difference
+	// Notes holds the remarks that cost no agreement. They move here from Differences when the probe is settled.
+	Notes []Difference
 }
 
 // A Difference is a finding as the report shows it.
@@ -128,6 +134,8 @@ type Difference struct {
 	Trial                          *Trial
 	// IgnoredBy names the ignore rule, or the noise, that excuses it if no pass does.
 	IgnoredBy string
+	// Remark is set if a check found it.
+	Remark *Remark
 }
 
 // Finished is a probe with all its steps, in order.
