@@ -1,9 +1,7 @@
-// Package infer learns a model from captures, in four stages.
+// Package infer learns a model from captures. It runs the phases in order, and does little else.
 //
-//  1. Sight: find the routes, every object that has a key, and the tables that those objects are rows of.
-//  2. Date: give each row a history, with the call that caused each change.
-//  3. Fill holes: ask the hypotheses for each open question, and keep the first candidate that fits every example.
-//  4. Rerun: put the capture through the interpreter, and note the answers that the rules do not give.
+// Each phase is a package whose comment says what it needs and what it gives. They add to one shared graph, package
+// facts, and put every decision to package decide. No phase imports a later one.
 //
 // Large captures are sampled wherever a rule is searched for, so time is close to linear in the capture's size.
 package infer
@@ -13,119 +11,73 @@ import (
 	"slices"
 	"time"
 
-	"github.com/go-logr/logr"
-
 	"github.com/fidelity/fidelity/evidence"
-	"github.com/fidelity/fidelity/evidence/jsonview"
+	"github.com/fidelity/fidelity/stages/replay/simulator/internal/infer/effects"
+	"github.com/fidelity/fidelity/stages/replay/simulator/internal/infer/facts"
+	"github.com/fidelity/fidelity/stages/replay/simulator/internal/infer/failures"
+	"github.com/fidelity/fidelity/stages/replay/simulator/internal/infer/history"
+	"github.com/fidelity/fidelity/stages/replay/simulator/internal/infer/lists"
+	"github.com/fidelity/fidelity/stages/replay/simulator/internal/infer/replies"
+	"github.com/fidelity/fidelity/stages/replay/simulator/internal/infer/routes"
+	"github.com/fidelity/fidelity/stages/replay/simulator/internal/infer/tables"
+	"github.com/fidelity/fidelity/stages/replay/simulator/internal/infer/writes"
 	"github.com/fidelity/fidelity/stages/replay/simulator/internal/model"
 )
 
-type (
-	value = jsonview.Value
-	path  = model.Path
-)
-
 // Options adjusts what is learned.
-type Options struct {
-	// Manifest, if given, names the origin. Routes are learned from the calls either way.
-	Manifest   *evidence.Manifest
-	Trust      model.Grade
-	ReplayOnly bool
-	// MaxRules limits the candidates tried for one hole.
-	MaxRules int
-	Log      logr.Logger
+type Options = facts.Options
+
+// A Phase is one step of learning.
+type Phase struct {
+	Name string
+	Run  func(*facts.App)
+	// ForState says that a model which only replays has no use for the phase.
+	ForState bool
 }
 
-type learner struct {
-	Options
-	ctx   context.Context
-	model *model.Model
-	// calls holds every capture's calls, one capture after another. A call's index is its time.
-	calls  []*call
-	routes []*route
-	// byPath holds the routes that share a template, and slotAt the parameter that follows one.
-	byPath map[string][]*route
-	slotAt map[string]*slot
-	slots  []*slot
-	tables []*table
-	of     map[*model.Table]*table
-	// named holds the tables by the stem of each name that they go by.
-	named map[string][]*table
-	// lastWrite gives, for each time, the latest successful write at or before it, or nil.
-	lastWrite []*call
-	states    map[[2]int]*model.State
+// Phases returns the phases in order. Each needs what those before it give.
+func Phases() []Phase {
+	return []Phase{
+		{Name: "routes", Run: routes.Find},
+		{Name: "tables", Run: tables.Find, ForState: true},
+		{Name: "effects", Run: effects.Find, ForState: true},
+		{Name: "history", Run: history.Build, ForState: true},
+		{Name: "lists", Run: lists.Learn, ForState: true},
+		{Name: "writes", Run: writes.Learn, ForState: true},
+		{Name: "replies", Run: replies.Learn, ForState: true},
+		{Name: "failures", Run: failures.Learn, ForState: true},
+		{Name: "unrecorded routes", Run: writes.AssumeRoutes, ForState: true},
+		{Name: "publish", Run: publish},
+		{Name: "rerun", Run: rerun},
+	}
 }
-
-// A call is one recorded request.
-type call struct {
-	*model.Recording
-	time int
-	// segments holds the path's segments, decoded and less the suffix, which is a trailing slash or a format.
-	segments, written []string
-	suffix            string
-	route             *route
-	// body is the answer, with any lifted keys.
-	body value
-	// at is the place of the rows in the answer, payload what is there, and shown the sightings of them.
-	at      path
-	payload value
-	shown   []*sighting
-	// named holds the entity that each path parameter names, or nil.
-	named   []*entity
-	touches []*touch
-	changes []model.Change
-}
-
-func (c *call) succeeded() bool { return c.Status >= 200 && c.Status < 400 && c.Status != 304 }
-
-func (c *call) wrote() bool { return c.succeeded() && !c.route.handler.Reads }
 
 // Learn returns the model of the captures' application.
 func Learn(ctx context.Context, captures []*evidence.Capture, options Options) (*model.Model, error) {
-	l := &learner{
-		Options: options, ctx: ctx, model: &model.Model{Issued: map[string]bool{}, ReplayOnly: options.ReplayOnly},
-		byPath: map[string][]*route{}, slotAt: map[string]*slot{}, of: map[*model.Table]*table{}, named: map[string][]*table{},
-		states: map[[2]int]*model.State{},
+	app, err := Run(ctx, captures, options, Phases())
+	if err != nil {
+		return nil, err
 	}
-	l.readCalls(captures)
-	stages := []func(){l.liftKeys, l.findRoutes}
-	if !options.ReplayOnly {
-		stages = append(stages, l.findSites, l.findTables, l.findEntities, l.findTargets, l.findLinks, l.findViews, l.date,
-			l.findRelations, l.learnLists, l.learnTallies, l.learnColumns, l.learnWrites, l.learnReads, l.lendItemReads, l.learnErrors, l.offerRoutes)
-	}
-	for _, stage := range append(stages, l.publish, l.rerun) {
-		if stage(); ctx.Err() != nil {
-			return nil, ctx.Err()
-		}
-	}
-	l.Log.V(1).Info("learned", "calls", len(l.calls), "tools", len(l.routes), "tables", len(l.tables), "rules", len(l.model.Rules))
-	return l.model, nil
+	app.Log.V(1).Info("learned", "calls", len(app.Calls), "tools", len(app.Routes), "tables", len(app.Tables), "rules", len(app.Model.Rules))
+	return app.Model, nil
 }
 
-func (l *learner) readCalls(captures []*evidence.Capture) {
-	var end time.Time
-	for i, capture := range captures {
-		origin := capture.Origin()
-		if l.Manifest != nil && slices.ContainsFunc(capture.Records, func(r evidence.Record) bool { return r.Origin == l.Manifest.Origin }) {
-			origin = l.Manifest.Origin
+// Run reads the captures' calls, and returns what some phases make of them.
+func Run(ctx context.Context, captures []*evidence.Capture, options Options, phases []Phase) (*facts.App, error) {
+	app := facts.NewApp(ctx, options)
+	read := Phase{Name: "calls", Run: func(app *facts.App) { readCalls(app, captures) }}
+	for _, phase := range slices.Concat([]Phase{read}, phases) {
+		if phase.ForState && options.ReplayOnly {
+			continue
 		}
-		if i == 0 {
-			l.model.Origin = origin
+		started := time.Now()
+		phase.Run(app)
+		if err := ctx.Err(); err != nil {
+			return nil, err // The phase may have stopped half way.
 		}
-		for _, record := range capture.InOrder() {
-			if record.Unusable != "" || record.Origin != origin || isPage(record) {
-				continue
-			}
-			c := &call{Recording: &model.Recording{Record: record, EvidenceID: capture.ID, Capture: i}, time: len(l.calls)}
-			c.splitPath()
-			l.calls = append(l.calls, c)
-			if finish := record.Start.Add(record.Duration); i == 0 && finish.After(end) {
-				end = finish
-			}
+		if options.Timed != nil {
+			options.Timed(phase.Name, time.Since(started))
 		}
 	}
-	if end.Year() < 1971 {
-		end = time.Date(2030, 1, 1, 0, 0, 0, 0, time.UTC)
-	}
-	l.model.Start = end.Add(time.Second - 1).Truncate(time.Second)
+	return app, nil
 }
