@@ -68,10 +68,10 @@ func (e *Error) Unwrap() error { return e.Cause }
 // Then returns a stage that runs first and then next, so that a stage can be inserted on any edge.
 func Then[A, B, C any](first Stage[A, B], next Stage[B, C]) Stage[A, C] {
 	return Stage[A, C]{Name: first.Name, Run: func(ctx context.Context, item A) (none C, _ error) {
-		between, err := first.Apply(ctx, item)
+		between, err := first.applyAsPart(ctx, item)
 		if err != nil {
 			return none, err
 		}
-		return next.Apply(ctx, between)
+		return next.applyAsPart(ctx, between)
 	}}
 }

@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"sync"
+	"time"
 
 	"github.com/go-logr/logr"
 
@@ -58,6 +59,9 @@ type Options struct {
 	Stages func(*Stages)
 	// Progress is called as each probe ends, one call at a time, in no fixed order.
 	Progress func(*report.Probe)
+	// Timed is told how long each piece of work took: each item in a stage, under the stage's name, and "learn noise",
+	// "load probes" and "open the other side". Several goroutines call it at once.
+	Timed func(work string, took time.Duration)
 }
 
 // Run judges every probe against a fresh session of env, and merges the results in the order given.

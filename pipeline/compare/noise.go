@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strconv"
 	"sync"
+	"time"
 
 	"github.com/fidelity/fidelity/evidence"
 	"github.com/fidelity/fidelity/stages/diff"
@@ -20,6 +21,7 @@ func (r *runner) learnNoise(ctx context.Context) error {
 	if len(r.Twins) == 0 {
 		return nil
 	}
+	defer r.timeSince(learningNoise, time.Now())
 	// Labels are numbered, since one recording may have several twins.
 	live, again := make([]Probe, len(r.Twins)), map[string]Probe{}
 	for i, twin := range r.Twins {
@@ -27,6 +29,7 @@ func (r *runner) learnNoise(ctx context.Context) error {
 		again[live[i].Label] = twin.Again
 	}
 	twins := *r
+	twins.Timed = nil
 	twins.env = recording.New("twins", func(ctx context.Context, label string) (*evidence.Capture, error) { return again[label].Load(ctx) })
 	twins.about.Proof, twins.Details, twins.KeepGoing, twins.Progress = nil, false, false, nil
 

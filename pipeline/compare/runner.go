@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"time"
 
 	"github.com/fidelity/fidelity/evidence"
 	"github.com/fidelity/fidelity/pipeline"
@@ -75,7 +76,8 @@ type unreadableError struct{ cause error }
 
 func (e *unreadableError) Error() string { return e.cause.Error() }
 
-func load(ctx context.Context, p Probe) (*evidence.Capture, error) {
+func (r *runner) load(ctx context.Context, p Probe) (*evidence.Capture, error) {
+	defer r.timeSince(loadingProbes, time.Now())
 	loaded, err := p.Load(ctx)
 	if ctx.Err() != nil {
 		return nil, context.Cause(ctx)
@@ -93,7 +95,7 @@ func load(ctx context.Context, p Probe) (*evidence.Capture, error) {
 
 // judge takes one probe through the eight stages.
 func (r *runner) judge(ctx context.Context, p Probe) (result *report.Probe, err error) {
-	capture, err := load(ctx, p)
+	capture, err := r.load(ctx, p)
 	if err != nil {
 		return nil, err
 	}
@@ -133,6 +135,7 @@ func (r *runner) judge(ctx context.Context, p Probe) (result *report.Probe, err 
 
 // open gives the probe a fresh session, which is told the requests and nothing else.
 func (r *runner) open(ctx context.Context, probe *step.Probe, ordered []*step.Ordered) error {
+	defer r.timeSince(openingSession, time.Now())
 	script := step.Script{Label: probe.Capture.Label, Origin: probe.Origin, Router: probe.Router}
 	requests := make([]evidence.Request, len(ordered))
 	for i, s := range ordered {

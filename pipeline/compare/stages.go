@@ -42,5 +42,6 @@ func (r *runner) setStages(standing func(*step.Judged, *step.Difference)) {
 	if r.Stages != nil {
 		r.Stages(&r.stages)
 	}
+	r.timeStages()
 	r.newMemory = learn.Memories(r.about, learn.Options{Passes: r.passes, Strict: r.Strict, MaxBody: r.MaxBody, Details: r.Details})
 }

@@ -103,6 +103,7 @@ type app struct {
 	stdin          io.Reader
 	stdout, stderr io.Writer
 	verbosity      int
+	measures       measures
 
 	mu         sync.Mutex // guards stderr and statusLine
 	statusLine bool       // the terminal's last line shows progress

@@ -70,6 +70,7 @@ func (f *environmentFlags) options(setup Setup) (simulator.Options, error) {
 
 // readEvidence reads the manifest and the captures, if there are any, and names all that cannot be read.
 func (a *app) readEvidence(ctx context.Context, f *environmentFlags, args []string) (Setup, error) {
+	defer a.measures.timings.begin("load evidence")()
 	setup := Setup{Log: a.log()}
 	paths, err := f.list(f.evidence)
 	if err != nil {

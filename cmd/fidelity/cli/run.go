@@ -37,6 +37,7 @@ func (a *app) registerRun(cmd *cobra.Command, f *runFlags, defaultFormat string)
 	flags.VarP((*positive)(&o.Jobs), "jobs", "j", "judge `N` probes at once (default: one a core)")
 	flags.Var(&f.shard, "shard", "judge only share `I/N` of the probes, I from 1; \"fidelity report\" merges the shares")
 	flags.BoolVar(&o.KeepGoing, "keep-going", false, "report the probes that can be read, though others cannot; the exit status is still 2")
+	a.registerMeasures(cmd)
 	markPaths(cmd, "noise")
 	completeFrom(cmd, "pass", a.passNames())
 	completeFrom(cmd, "no-pass", a.passNames())
@@ -73,6 +74,10 @@ func (a *app) newRun(f *runFlags, in *inputFlags, probes, live, otherInputs []st
 	if r.plan, err = a.planReport(&f.reportFlags, slices.Concat(live, twins, otherInputs)); err != nil {
 		return nil, err
 	}
+	if err := a.measures.start(slices.Concat(live, twins, otherInputs, []string{f.baseline}), r.plan.outputs); err != nil {
+		return nil, err
+	}
+	r.options.Timed = a.measures.timings.recorder("")
 	r.plan.details = f.options.Details
 	r.options.Details = f.options.Details || r.plan.outputs.wants("html")
 	return r, nil
@@ -141,6 +146,8 @@ func (r *run) judge(ctx context.Context, env step.Environment) (*report.Report, 
 
 // finish warns, checks the gates and writes the report. A probe that failed is an error, after the report is written.
 func (r *run) finish(ctx context.Context, result *report.Report) error {
+	r.measures.timings.countSteps(result.Summary.Steps)
+	defer r.measures.timings.begin("write the report")()
 	if r.shard.Of > 0 {
 		settings := fmt.Sprint(r.settings, r.captures, r.plan.details, r.options.ShowSecrets)
 		r.shard.Run = runDigest(settings, slices.Concat(r.probes, r.partners))
