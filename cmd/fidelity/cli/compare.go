@@ -103,6 +103,7 @@ func (a *app) runCompare(ctx context.Context, f *compareFlags, args []string) er
 // environment returns what is to be judged.
 func (a *app) environment(ctx context.Context, f *compareFlags, setup Setup) (step.Environment, error) {
 	defer a.measures.timings.begin("build the environment")()
+	f.env.timer = a.measures.timings
 	if f.mcp.given() && f.environment != "" {
 		return nil, usagef("--mcp-command and --environment each name what is judged: give one")
 	} else if f.mcp.given() {

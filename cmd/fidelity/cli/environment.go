@@ -17,6 +17,7 @@ type environmentFlags struct {
 	trust      simulator.Grade
 	replayOnly bool
 	maxRules   int
+	timer      simulator.Timer
 }
 
 // register adds the flags. Call it after the command's own, which help then lists before the limits.
@@ -64,7 +65,7 @@ func (f *environmentFlags) options(setup Setup) (simulator.Options, error) {
 		return simulator.Options{}, usagef("--evidence CAPTURE is needed: a HAR, or REA's Evidence, of the application")
 	}
 	return simulator.Options{
-		Manifest: setup.Manifest, Trust: f.trust, ReplayOnly: f.replayOnly, MaxRules: f.maxRules, Log: setup.Log,
+		Manifest: setup.Manifest, Trust: f.trust, ReplayOnly: f.replayOnly, MaxRules: f.maxRules, Log: setup.Log, Timer: f.timer,
 	}, nil
 }
 

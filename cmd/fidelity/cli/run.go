@@ -77,7 +77,7 @@ func (a *app) newRun(f *runFlags, in *inputFlags, probes, live, otherInputs []st
 	if err := a.measures.start(slices.Concat(live, twins, otherInputs, []string{f.baseline}), r.plan.outputs); err != nil {
 		return nil, err
 	}
-	r.options.Timed = a.measures.timings.recorder("")
+	r.options.Timed = a.measures.timings.recorder()
 	r.plan.details = f.options.Details
 	r.options.Details = f.options.Details || r.plan.outputs.wants("html")
 	return r, nil

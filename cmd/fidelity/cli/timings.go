@@ -36,12 +36,19 @@ func (t *timings) add(work string, took time.Duration) {
 	t.total += took
 }
 
-// recorder returns a value for a library's Timed option, whose names get this prefix.
-func (t *timings) recorder(prefix string) func(string, time.Duration) {
+// recorder returns a value for compare.Options.Timed.
+func (t *timings) recorder() func(string, time.Duration) {
 	if t == nil {
 		return nil
 	}
-	return func(work string, took time.Duration) { t.add(prefix+work, took) }
+	return t.add
+}
+
+// PhaseTook makes t a simulator.Timer.
+func (t *timings) PhaseTook(phase string, took time.Duration) {
+	if t != nil {
+		t.add("learning: "+phase, took)
+	}
 }
 
 // begin times some work while no probe runs. Time that is recorded meanwhile, such as a phase of it, is left out.

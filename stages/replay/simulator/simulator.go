@@ -37,6 +37,8 @@ type Options struct {
 	MaxRules int
 	// Log receives what was learned.
 	Log logr.Logger
+	// Timer, if set, receives the time of each phase of learning.
+	Timer Timer
 }
 
 // A Simulator is a learned application. It is safe for concurrent use.
@@ -79,7 +81,7 @@ func learnFrom(ctx context.Context, captures []*evidence.Capture, options Option
 	if recovered := panics.Try(func() {
 		learned, err = infer.Learn(ctx, captures, infer.Options{
 			Manifest: options.Manifest, Trust: model.Grade(options.Trust), ReplayOnly: options.ReplayOnly,
-			MaxRules: options.MaxRules, Log: options.Log,
+			MaxRules: options.MaxRules, Log: options.Log, Timed: options.timed(),
 		})
 	}); recovered != nil {
 		options.Log.V(1).Info("learning failed", "stack", string(recovered.Stack))
