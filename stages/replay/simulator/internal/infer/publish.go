@@ -12,16 +12,14 @@ import (
 	"github.com/fidelity/fidelity/stages/replay/simulator/internal/model"
 )
 
-// addToScript notes a write that was made in one recorded state, and returns the state that it led to. Captures
-// that begin with the same writes share those states.
-func addToScript(app *facts.App, event *model.Event, epoch int) int {
-	if known := app.Model.Following(epoch, event.Handler, event.Recording.Sent); known != nil {
-		return known.Next
-	}
-	app.Model.Script[epoch], event.Next = append(app.Model.Script[epoch], event), len(app.Model.Script)
-	app.Model.Script = append(app.Model.Script, nil)
-	return event.Next
-}
+// Caps on work.
+const (
+	// callsTriedForBodies is how many of a route's calls say which kinds of body it takes.
+	callsTriedForBodies = 64
+	// rerunsPerRoute and longestRerun bound the calls that are made again, and the bytes of each one's answer.
+	rerunsPerRoute = 48
+	longestRerun   = 1 << 20
+)
 
 // publish makes the manifest and the router, and gives the handlers their recordings.
 func publish(app *facts.App) {
@@ -29,45 +27,81 @@ func publish(app *facts.App) {
 	manifest := &evidence.Manifest{Origin: app.Model.Origin, Name: model.Slug.Text(host)}
 	slices.SortStableFunc(app.Routes, func(a, b *facts.Route) int {
 		x, y := &a.Tool, &b.Tool
-		return cmp.Or(cmp.Compare(x.Template, y.Template), cmp.Compare(x.Method, y.Method), cmp.Compare(x.Operation.Kind, y.Operation.Kind), cmp.Compare(x.Operation.Name, y.Operation.Name))
+		return cmp.Or(
+			cmp.Compare(x.Template, y.Template), cmp.Compare(x.Method, y.Method),
+			cmp.Compare(x.Operation.Kind, y.Operation.Kind), cmp.Compare(x.Operation.Name, y.Operation.Name),
+		)
 	})
 	for _, r := range app.Routes {
 		slices.Sort(r.Tool.Query)
 		r.Tool.Query = slices.Compact(r.Tool.Query)
-		manifest.Tools, app.Model.Handlers = append(manifest.Tools, r.Tool), append(app.Model.Handlers, r.Handler)
-		for _, c := range pick.Sample(r.Calls, 64) {
-			r.Handler.Bodies.Array = r.Handler.Bodies.Array || c.Request.Body.JSON.Kind() == jsonview.Array
-			r.Handler.Bodies.Text = r.Handler.Bodies.Text || c.Request.Body.Kind == evidence.TextBody || c.Request.Body.Kind == evidence.BinaryBody || c.Request.Body.JSON.Kind() == jsonview.String
-		}
-		if !pick.Some(r.Calls, func(c *facts.Call) bool { return c.Status > 0 }) && len(r.Calls) > 0 {
+		noteBodies(r)
+		if len(r.Calls) > 0 && !pick.Some(r.Calls, wasAnswered) {
 			r.Handler.Withheld = "no-call: the capture has no answer to learn from"
 		}
+		manifest.Tools = append(manifest.Tools, r.Tool)
+		app.Model.Handlers = append(app.Model.Handlers, r.Handler)
 	}
 	manifest.NameTools()
 	app.Model.Router = evidence.NewRouter(manifest)
-	app.Model.Script = make([][]*model.Event, 1)
-	epochs := map[int]int{} // by capture
-	for _, c := range pick.Filter(app.Calls, func(c *facts.Call) bool { return c.Status > 0 }) {
-		h := c.Route.Handler
-		event := &model.Event{Handler: h, Recording: c.Recording, Changes: c.Changes}
-		c.Epoch = epochs[c.Capture]
-		if h.Record(c.Recording); c.Capture == 0 {
-			app.Model.Calls = append(app.Model.Calls, event)
-		}
-		if c.Succeeded() && (!h.Reads || h.Writes != nil) && h.Withheld == "" && !app.ReplayOnly {
-			epochs[c.Capture] = addToScript(app, event, c.Epoch)
+	addRecordings(app)
+}
+
+func wasAnswered(c *facts.Call) bool { return c.Outcome.Answered() }
+
+// noteBodies lets a route take the kinds of body that it was sent.
+func noteBodies(r *facts.Route) {
+	for _, c := range pick.Sample(r.Calls, callsTriedForBodies) {
+		switch body := c.Request.Body; {
+		case body.JSON.Kind() == jsonview.Array:
+			r.Handler.Bodies.Array = true
+		case body.JSON.Kind() == jsonview.String, body.Kind == evidence.TextBody, body.Kind == evidence.BinaryBody:
+			r.Handler.Bodies.Text = true
 		}
 	}
 }
 
+// addRecordings gives each handler its answered calls, and writes the script of recorded states.
+func addRecordings(app *facts.App) {
+	app.Model.Script = make([][]*model.Event, 1)
+	epochOf := map[int]int{} // by capture
+	for _, c := range pick.Filter(app.Calls, wasAnswered) {
+		h := c.Route.Handler
+		c.Epoch = epochOf[c.Capture]
+		h.Record(c.Recording)
+		event := &model.Event{Handler: h, Recording: c.Recording, Changes: c.Changes}
+		if c.Capture == 0 {
+			app.Model.Calls = append(app.Model.Calls, event)
+		}
+		mayChange := !h.Reads || h.Writes != nil
+		served := h.Withheld == "" && !app.ReplayOnly
+		if c.Succeeded() && mayChange && served {
+			epochOf[c.Capture] = addToScript(app.Model, event, c.Epoch)
+		}
+	}
+}
+
+// addToScript notes a write that was made in one recorded state, and returns the state that it led to. Captures
+// that begin with the same writes share those states.
+func addToScript(m *model.Model, event *model.Event, epoch int) int {
+	if known := m.Following(epoch, event.Handler, event.Recording.Sent); known != nil {
+		return known.Next
+	}
+	event.Next = len(m.Script)
+	m.Script[epoch] = append(m.Script[epoch], event)
+	m.Script = append(m.Script, nil)
+	return event.Next
+}
+
 // rerun marks the recordings that the rules do not reproduce, among the first few of each route.
 func rerun(app *facts.App) {
-	const perRoute = 48
 	checked := map[*model.Handler]int{}
-	app.Model.Rerun(func(event *model.Event) bool {
+	wanted := func(event *model.Event) bool {
 		checked[event.Handler]++
-		return checked[event.Handler] <= perRoute && event.Handler.Table != nil && len(event.Recording.Response.Text) < 1<<20
-	}, func(event *model.Event, reproduced, _ bool) {
+		withinCaps := checked[event.Handler] <= rerunsPerRoute && len(event.Recording.Response.Text) < longestRerun
+		return withinCaps && event.Handler.Table != nil
+	}
+	app.Model.Rerun(wanted, func(event *model.Event, reproduced, _ bool) {
 		if !reproduced {
 			event.Handler.MarkUnexplained(event.Recording)
 		}

@@ -51,7 +51,7 @@ type Decision struct {
 // enough to be served.
 func Accept(app *facts.App, d Decision) bool {
 	rule := graded(d)
-	rule.Served = rule.Grade >= app.Trust
+	rule.Served = rule.Grade.AtLeast(app.Trust)
 	app.Model.Rules = append(app.Model.Rules, rule)
 	return note(app, d, rule)
 }

@@ -1,3 +1,10 @@
+// Package facts is the graph that the phases of learning share. Each field says which phase sets it.
+//
+// An [App] has [Call]s, grouped into [Route]s. A route's answers are a [Source] of objects, and each object is an
+// [Observation]. The sources that show one kind of thing make a [Table], and the observations of one thing an [Entity].
+// A write to an entity is a [Mutation], and between two changes an entity has one [Version].
+//
+// The package answers questions about the graph, and decides nothing.
 package facts
 
 import (
@@ -16,37 +23,50 @@ import (
 // Options adjusts what is learned.
 type Options struct {
 	// Manifest, if given, names the origin. Routes are learned from the calls either way.
-	Manifest   *evidence.Manifest
-	Trust      model.Grade
+	Manifest *evidence.Manifest
+	// Trust is the weakest grade of rule that is served.
+	Trust model.Grade
+	// ReplayOnly asks for routes and recordings, and no state.
 	ReplayOnly bool
-	// MaxRules limits the candidates tried for one hole.
+	// MaxRules caps the candidates that are tried for one problem.
 	MaxRules int
 	Log      logr.Logger
 	// Timed, if set, is told how long each phase took.
 	Timed func(phase string, took time.Duration)
 }
 
+// An App is all that is known so far of one application.
 type App struct {
 	Options
-	Ctx   context.Context
+	// Ctx lets a long phase stop early.
+	Ctx context.Context
+	// Model is the result, which every phase adds to.
 	Model *model.Model
-	// calls holds every capture's calls, one capture after another. A call's index is its time.
-	Calls  []*Call
+	// Calls holds every capture's calls, one capture after another. A call's index is its time.
+	Calls []*Call
+
+	// Routes and Params are set by phase routes.
 	Routes []*Route
-	// byPath holds the routes that share a template, and slotAt the parameter that follows one.
+	Params []*PathParam
+	// ByPath holds the routes that share a template, and ParamAfter the parameter that follows a template.
 	ByPath     map[string][]*Route
 	ParamAfter map[string]*PathParam
-	Params     []*PathParam
-	Tables     []*Table
-	TableOf    map[*model.Table]*Table
-	// named holds the tables by the stem of each name that they go by.
+
+	// Tables is set by phase tables. TableOf finds one from its part of the model.
+	Tables  []*Table
+	TableOf map[*model.Table]*Table
+	// TablesNamed holds the tables by the stem of each name that they go by.
 	TablesNamed map[string][]*Table
-	// lastWrite gives, for each time, the latest successful write at or before it, or nil.
+
+	// LastWrite gives, for each time, the capture's latest successful write at or before it, or nil. Phase effects sets it.
 	LastWrite []*Call
-	States    map[[2]int]*model.State
-	// Decisions lists what was decided, in order, and TimesAsked counts them by id.
+
+	// Decisions lists what was decided, in order, and TimesAsked counts them by id. Package decide keeps both.
 	Decisions  []Decided
 	TimesAsked map[string]int
+
+	// states holds the results of StateAt.
+	states map[*Call]*model.State
 }
 
 // Decided is a decision that was taken.
@@ -62,25 +82,16 @@ func NewApp(ctx context.Context, options Options) *App {
 		Options: options, Ctx: ctx, Model: &model.Model{Issued: map[string]bool{}, ReplayOnly: options.ReplayOnly},
 		ByPath: map[string][]*Route{}, ParamAfter: map[string]*PathParam{},
 		TableOf: map[*model.Table]*Table{}, TablesNamed: map[string][]*Table{},
-		States: map[[2]int]*model.State{}, TimesAsked: map[string]int{},
+		TimesAsked: map[string]int{}, states: map[*Call]*model.State{},
 	}
 }
 
-// AddCall adds a recording as the latest call.
-func (app *App) AddCall(r *model.Recording) {
-	spoken := protocol.Of(&r.Request)
-	app.Calls = append(app.Calls, &Call{
-		Recording: r, Time: len(app.Calls),
-		Call: spoken.Decode(&r.Request), Outcome: spoken.DecodeAnswer(r.Status, r.Response).Outcome,
-	})
-}
-
-// Sibling returns the route of an intent at a path, or nil.
+// Sibling returns the route of an intent at a template, or nil.
 func (app *App) Sibling(path string, intent protocol.Intent) *Route {
 	return pick.First(app.ByPath[path], func(r *Route) bool { return r.Intent == intent })
 }
 
-// GoesBy reports whether a table goes by a name.
+// GoesBy reports whether a name stands for a table, as "author_id" does for authors.
 func (app *App) GoesBy(t *Table, name string) bool {
 	return slices.Contains(app.TablesNamed[words.Stem(name)], t)
 }

@@ -8,23 +8,28 @@ import (
 	"github.com/fidelity/fidelity/stages/replay/simulator/internal/model"
 )
 
-// An Entity is one thing, across all its sightings in one capture.
+// mostParents caps the parents that are kept for an entity which shows below many, as a label does.
+const mostParents = 16
+
+// An Entity is one thing, across all its observations in one capture.
 type Entity struct {
 	Table   *Table
 	Key     string
 	Capture int
-	// sightings and touches are in order of time.
+	// Observations and Mutations are in order of time.
 	Observations []*Observation
 	Mutations    []*Mutation
-	// cells holds what no sighting shows: links to parents, and a key that only a path had.
+	// Cells holds what no observation shows: links to parents, and a key that only a path had.
 	Cells []model.Cell
-	// under holds the parents that paths showed it under.
-	Under    []*Entity
-	Versions []*Version
-	// born is the call that made it, or nil if it was there at the start.
+	// Under holds the parents that paths showed it under.
+	Under []*Entity
+	// CreatedBy is the call that made it, or nil if it was there at the start.
 	CreatedBy *Call
+	// Versions is set by phase history, in order of time.
+	Versions []*Version
 }
 
+// An EntityKey finds an entity in its table.
 type EntityKey struct {
 	Capture int
 	Key     string
@@ -42,30 +47,35 @@ func (e *Entity) First(at model.Path) jsonview.Value {
 
 // SeenBefore reports whether the entity was shown or written before a time.
 func (e *Entity) SeenBefore(time int) bool {
-	return len(e.Observations) > 0 && e.Observations[0].Call.Time < time || len(e.Mutations) > 0 && e.Mutations[0].Call.Time < time
+	shown := len(e.Observations) > 0 && e.Observations[0].Call.Time < time
+	written := e.Changed() && e.Mutations[0].Call.Time < time
+	return shown || written
 }
 
+// Hide gives the entity a value that no answer shows, unless it has one in that column.
 func (e *Entity) Hide(column string, v jsonview.Value) {
 	if !pick.Some(e.Cells, func(c model.Cell) bool { return c.Column == column }) {
 		e.Cells = append(e.Cells, model.Cell{Column: column, Value: v})
 	}
 }
 
+// PlaceUnder notes that a path showed the entity below others. It passes over a nil.
 func (e *Entity) PlaceUnder(parents []*Entity) {
-	const most = 16
 	for _, parent := range parents {
-		if parent != nil && parent != e && len(e.Under) < most {
+		if parent != nil && parent != e && len(e.Under) < mostParents {
 			e.Under = pick.AppendNew(e.Under, parent)
 		}
 	}
 }
 
+// Changed reports whether some call wrote the entity.
 func (e *Entity) Changed() bool { return len(e.Mutations) > 0 }
 
 // LastMutation returns the latest write to the entity at or before a time, or nil.
 func (e *Entity) LastMutation(time int) *Mutation {
-	if at := sort.Search(len(e.Mutations), func(i int) bool { return e.Mutations[i].Call.Time > time }); at > 0 {
-		return e.Mutations[at-1]
+	after := sort.Search(len(e.Mutations), func(i int) bool { return e.Mutations[i].Call.Time > time })
+	if after == 0 {
+		return nil
 	}
-	return nil
+	return e.Mutations[after-1]
 }

@@ -9,60 +9,65 @@ import (
 // A Version is an entity's row from one call until the next change.
 type Version struct {
 	Entity *Entity
-	// since is nil for the row at the start of a capture.
+	// Since is nil for the row at the start of a capture.
 	Since *Call
 	Row   *model.Row
-	// seen holds the columns that were shown before the next write to the entity. Nil stands for all that the row has.
+	// Seen holds the columns that were shown before the next write to the entity. Nil stands for all that the row has.
 	Seen map[string]bool
-	// shownAt is a call that showed the version.
+	// ShownAt is a call that showed the version, or nil.
 	ShownAt *Call
 }
 
+// Sure reports whether a column's value in this version was observed, and not just carried over from the one before.
+// A nil version is sure of nothing.
+func (v *Version) Sure(column string) bool {
+	if v == nil {
+		return false
+	}
+	if _, known := v.Row.Lookup(column); !known {
+		return false
+	}
+	return v.Seen == nil || v.Seen[column] || model.IsHidden(column) || column == v.Entity.Table.Key
+}
+
+// A TimedChange is a change to a row, and the call that it is dated to.
 type TimedChange struct {
 	Call *Call
 	model.Change
 }
 
-// Sure reports whether a column's value in this version was observed.
-func (v *Version) Sure(column string) bool {
-	if v == nil {
-		return false
-	}
-	_, known := v.Row.Lookup(column)
-	return known && (v.Seen == nil || v.Seen[column] || model.IsHidden(column) || column == v.Entity.Table.Key)
-}
-
-func TimeOf(c *Call) int {
-	if c == nil {
-		return -1
-	}
-	return c.Time
-}
-
-func (app *App) FirstOf(capture int) *Call {
-	return app.Calls[sort.Search(len(app.Calls), func(i int) bool { return app.Calls[i].Capture >= capture })]
-}
-
-// StateAt returns the state just after a call, as the captures show it.
+// StateAt returns the state just after a call, as the captures show it. It needs phase history.
 func (app *App) StateAt(c *Call) *model.State {
 	start := app.FirstOf(c.Capture).Time
-	id := [2]int{c.Capture, c.Time}
-	if len(c.Changes) == 0 && c.Time > start && len(app.Calls[c.Time-1].Changes) == 0 && app.States[[2]int{c.Capture, c.Time - 1}] != nil {
-		app.States[id] = app.States[[2]int{c.Capture, c.Time - 1}]
+	// A run of reads shares one state, and so the indexes that are built on it.
+	if len(c.Changes) == 0 && c.Time > start {
+		previous := app.Calls[c.Time-1]
+		if len(previous.Changes) == 0 && app.states[previous] != nil {
+			app.states[c] = app.states[previous]
+		}
 	}
-	if app.States[id] == nil {
-		app.States[id] = model.PastState(app.Model, func(t *model.Table) (changes []model.Change, cleared bool) {
-			log := app.TableOf[t].Log
-			for i := sort.Search(len(log), func(i int) bool { return log[i].Call.Time >= start }); i < len(log) && log[i].Call.Time <= c.Time; i++ {
-				changes = append(changes, log[i].Change)
-			}
-			return changes, false
+	if app.states[c] == nil {
+		app.states[c] = model.PastState(app.Model, func(t *model.Table) (changes []model.Change, cleared bool) {
+			return app.TableOf[t].changesBetween(start, c.Time), false
 		})
 	}
-	return app.States[id]
+	return app.states[c]
 }
 
-// StateBefore returns the state that a call found.
+// changesBetween returns the changes from one time to another, both included.
+func (t *Table) changesBetween(from, to int) (changes []model.Change) {
+	first := sort.Search(len(t.Log), func(i int) bool { return t.Log[i].Call.Time >= from })
+	for _, logged := range t.Log[first:] {
+		if logged.Call.Time > to {
+			break
+		}
+		changes = append(changes, logged.Change)
+	}
+	return changes
+}
+
+// StateBefore returns the state that a call found. For the first call of a further capture that is not known, and the
+// state after it stands in.
 func (app *App) StateBefore(c *Call) *model.State {
 	switch {
 	case len(c.Changes) == 0:

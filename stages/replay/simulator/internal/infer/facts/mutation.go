@@ -10,13 +10,14 @@ type WriteTarget struct {
 	model.Write
 	Table  *Table
 	Target model.Target
-	// action says that the path ends in a verb, after the row's key.
+	// Action says that the path ends in a verb after the row's key, as in POST /posts/7/publish.
 	Action bool
 }
 
 // An Effect is what a call did to an entity.
 type Effect uint8
 
+// The effects.
 const (
 	Updated Effect = iota
 	Created
@@ -28,7 +29,8 @@ type Mutation struct {
 	Call   *Call
 	Entity *Entity
 	Effect Effect
-	Sent   jsonview.Value
-	// before and after are the entity's versions around the call.
+	// Sent is the part of the call's input that is about the entity.
+	Sent jsonview.Value
+	// Before and After are the entity's versions around the call. Before is nil for a create. Phase history sets them.
 	Before, After *Version
 }

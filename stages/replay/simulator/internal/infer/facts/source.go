@@ -10,29 +10,44 @@ import (
 	"github.com/fidelity/fidelity/stages/replay/simulator/internal/model"
 )
 
+// Caps on the work of describing a source.
+const (
+	// Surveyed is how many of its objects say which members it always has.
+	Surveyed = 256
+	// mostNames is how many members are noted. An object with more is a map, and no row.
+	mostNames = 1024
+	// objectsTriedForEmbedding is how many objects are looked at for one that has a member filled.
+	objectsTriedForEmbedding = 64
+)
+
 // A Source is one place where rows are shown: a route's answers, or a member of another table's rows.
+// Phase tables finds the sources.
 type Source struct {
+	// Route is nil for an embedded source. Variant is the part of the query that changes which members its rows have.
 	Route   *Route
 	Variant string
-	// owner and member place an embedded site, which has no route.
+	// Owner and Member place an embedded source, such as the author inside each book.
 	Owner  *Table
 	Member string
-	// key is the member that has each row's key, or "" if only the path has it.
+	// Key is the member that has each row's key, or "" if only the path has it.
 	Key          string
 	Observations []*Observation
-	// keysOnly says that the objects name rows but do not show them: they are cut, or a write's receipts.
+	// KeysOnly says that the objects name rows but do not show them: they are cut, or a write's receipts.
 	KeysOnly bool
-	// implied says that the objects were not recorded, but follow from what was.
+	// Implied says that the objects were not recorded, but follow from what was.
 	Implied bool
-	// document says that the objects have no key of their own.
+	// Document says that the objects have no key of their own, as the answer of /settings has none.
 	Document bool
-	// lifted says that the objects have hidden members.
+	// Lifted says that the objects have a lifted key.
 	Lifted bool
+	// Merged is a source of the same table, while tables are being formed.
 	Merged *Source
 	Table  *Table
-	// names holds the members in order, shown how many surveyed objects had each, and column the column of each.
-	Names  []string
-	Shown  map[string]int
+	// Names holds the members in order, and Shown how many surveyed objects had each.
+	Names []string
+	Shown map[string]int
+
+	// Column gives each member's column, and View shows a row as this source does. Phase history sets them.
 	Column map[string]string
 	View   *model.View
 }
@@ -45,61 +60,74 @@ type Observation struct {
 	Entity *Entity
 }
 
-// surveyed is how many of a site's objects say which members it always has.
-const Surveyed = 256
-
-func (s *Source) EmbeddedKey(name string) string {
-	for _, seen := range pick.Sample(s.Observations, 64) {
-		v := seen.Object.Get(name)
-		if v.Kind() == jsonview.Array {
-			v = v.First()
-		}
-		if v.Kind() == jsonview.Object {
-			return layout.IDOf(v)
-		} else if v.IsScalar() && !model.IsBlank(v) {
-			break
-		}
+// Key returns the text that tells the object from the others of its source.
+func (o *Observation) Key() string {
+	args := o.Call.Sent.Args
+	switch {
+	case o.Source.Document:
+		return model.DocumentKey(args)
+	case o.Source.Key == model.HiddenKey:
+		return fmt.Sprintf("%032x", o.Object.Hash()) // A row with no key is known by all that it holds.
+	case o.Source.Key == "":
+		return args[len(args)-1]
 	}
-	return ""
+	return o.Object.Get(o.Source.Key).Text()
 }
 
+// Add notes that a call showed an object.
 func (s *Source) Add(c *Call, object jsonview.Value) *Observation {
 	seen := &Observation{Source: s, Call: c, Object: object}
 	s.Observations = append(s.Observations, seen)
 	return seen
 }
 
-func (s *Observation) Key() string {
-	switch {
-	case s.Source.Document:
-		return model.DocumentKey(s.Call.Sent.Args)
-	case s.Source.Key == model.HiddenKey:
-		return fmt.Sprintf("%032x", s.Object.Hash()) // a row with no key is known by all that it holds
-	case s.Source.Key == "":
-		return s.Call.Sent.Args[len(s.Call.Args)-1]
-	}
-	return s.Object.Get(s.Source.Key).Text()
-}
-
+// Reads reports whether the source is the answers of a read.
 func (s *Source) Reads() bool { return s.Route != nil && s.Route.Handler.Reads }
 
-// Survey notes which members the site's objects have.
+// IsItem reports whether the source is a read of one row by its key, such as GET /books/7.
+func (s *Source) IsItem() bool { return s.Reads() && s.Route.LastParam() != nil && !s.Route.Lists }
+
+// Survey sets Names, Shown and Lifted from the observations.
 func (s *Source) Survey() {
-	const mostNames = 1024
 	s.Names, s.Shown = nil, map[string]int{}
 	for i, seen := range s.Observations {
-		if i >= Surveyed && layout.SameNames(s.Observations[i-1].Object, seen.Object) {
-			continue
+		counted := i < Surveyed
+		if !counted && layout.SameNames(s.Observations[i-1].Object, seen.Object) {
+			continue // It has no new member.
 		}
 		for name := range seen.Object.Members() {
-			if _, known := s.Shown[name]; !known && len(s.Names) < mostNames {
-				s.Names, s.Shown[name], s.Lifted = append(s.Names, name), 0, s.Lifted || words.IsLifted(name)
-			}
-			if i < Surveyed {
+			s.addName(name)
+			if counted {
 				s.Shown[name]++
 			}
 		}
 	}
 }
 
-func (s *Source) IsItem() bool { return s.Reads() && s.Route.LastParam() != nil && !s.Route.Lists }
+func (s *Source) addName(name string) {
+	if _, known := s.Shown[name]; known || len(s.Names) >= mostNames {
+		return
+	}
+	s.Names = append(s.Names, name)
+	s.Shown[name] = 0
+	s.Lifted = s.Lifted || words.IsLifted(name)
+}
+
+// EmbeddedKey returns the id of the objects that a member holds, or "" if it holds none.
+//
+//	{"id": 7, "author": {"uid": "a1"}} embeds its author by uid
+func (s *Source) EmbeddedKey(member string) string {
+	for _, seen := range pick.Sample(s.Observations, objectsTriedForEmbedding) {
+		v := seen.Object.Get(member)
+		if v.Kind() == jsonview.Array {
+			v = v.First()
+		}
+		if v.Kind() == jsonview.Object {
+			return layout.IDOf(v)
+		}
+		if v.IsScalar() && !model.IsBlank(v) {
+			return ""
+		}
+	}
+	return ""
+}

@@ -1,3 +1,4 @@
+// Package words holds the names that many APIs share, and reads names and texts for what they suggest.
 package words
 
 import (
@@ -32,18 +33,20 @@ func (w List) Inside(name string) bool {
 }
 
 var (
-	IDs      = Of("id uid uuid guid objectid pk documentid sid gid")
-	Names    = Of("key slug name login username path code number iid handle identifier alias shortcode sku email title")
-	Types    = Of("type kind object resource model status state class typename")
-	Links    = Of("url href self link uri location")
-	Lists    = Of("data items results result rows records docs hits list content entries values value elements objects nodes resources")
-	Queries  = Of("search query list find fuzzy lookup count aggregate stats msearch filter")
-	Sessions = Of("login logout refresh token auth signin session authenticate")
-	Removals = Of("delete remove destroy")
-	Creation = Of("creat added insert")
-	Update   = Of("updat modif chang edit")
-	States   = Of("state status type kind done complet closed archiv publish active enabled deleted resolved")
-	Titles   = Of("title name subject summary label headline")
-	Counts   = Of("count total num size")
-	All      = Of("all any both")
+	IDs          = Of("id uid uuid guid objectid pk documentid sid gid")
+	Names        = Of("key slug name login username path code number iid handle identifier alias shortcode sku email title")
+	Types        = Of("type kind object resource model status state class typename")
+	Links        = Of("url href self link uri location")
+	Lists        = Of("data items results result rows records docs hits list content entries values value elements objects nodes resources")
+	Queries      = Of("search query list find fuzzy lookup count aggregate stats msearch filter")
+	Sessions     = Of("login logout refresh token auth signin session authenticate")
+	Removals     = Of("delete remove destroy")
+	Creation     = Of("creat added insert")
+	Update       = Of("updat modif chang edit")
+	States       = Of("state status type kind done complet closed archiv publish active enabled deleted resolved")
+	Titles       = Of("title name subject summary label headline")
+	Counts       = Of("count total num size")
+	All          = Of("all any both")
+	NextPage     = Of("next after cursor token bookmark continu")
+	PreviousPage = Of("prev before")
 )

@@ -1,3 +1,5 @@
+// Package pick chooses among the items of a slice. Every choice keeps the items' order, so that learning gives the
+// same model on every run.
 package pick
 
 import (
@@ -5,6 +7,7 @@ import (
 )
 
 // Sample returns up to n items, evenly spread, the first and the last among them.
+// It caps work. What a sample fails to show is no evidence about the rest.
 func Sample[T any](items []T, n int) []T {
 	if len(items) <= n {
 		return items
@@ -16,6 +19,7 @@ func Sample[T any](items []T, n int) []T {
 	return picked
 }
 
+// Filter returns, in a new slice, the items to keep.
 func Filter[T any](items []T, keep func(T) bool) (kept []T) {
 	for _, item := range items {
 		if keep(item) {
@@ -25,12 +29,15 @@ func Filter[T any](items []T, keep func(T) bool) (kept []T) {
 	return kept
 }
 
+// Every reports whether a test holds for all the items, as it does when there are none.
 func Every[T any](items []T, holds func(T) bool) bool {
 	return !Some(items, func(item T) bool { return !holds(item) })
 }
 
+// Some reports whether a test holds for an item.
 func Some[T any](items []T, holds func(T) bool) bool { return slices.ContainsFunc(items, holds) }
 
+// First returns the first item for which a test holds, or the zero value.
 func First[T any](items []T, holds func(T) bool) (found T) {
 	if at := slices.IndexFunc(items, holds); at >= 0 {
 		return items[at]
@@ -38,39 +45,15 @@ func First[T any](items []T, holds func(T) bool) (found T) {
 	return found
 }
 
-// Preferring returns the items with those that hold first, and otherwise in order.
+// Preferring returns, in a new slice, the items for which a test holds and then the others.
 func Preferring[T any](items []T, holds func(T) bool) []T {
 	return append(Filter(items, holds), Filter(items, func(item T) bool { return !holds(item) })...)
 }
 
+// AppendNew appends an item unless it is there already.
 func AppendNew[T comparable](items []T, item T) []T {
 	if slices.Contains(items, item) {
 		return items
 	}
 	return append(items, item)
-}
-
-// A Ballot counts votes, and remembers the order in which choices first got one.
-type Ballot[T comparable] struct {
-	Choices []T
-	Votes   map[T]int
-}
-
-func (b *Ballot[T]) Add(choice T) {
-	if b.Votes == nil {
-		b.Votes = map[T]int{}
-	}
-	if b.Votes[choice]++; b.Votes[choice] == 1 {
-		b.Choices = append(b.Choices, choice)
-	}
-}
-
-// Winner returns the choice with most votes. The earliest wins a tie.
-func (b *Ballot[T]) Winner() (best T, votes int) {
-	for _, choice := range b.Choices {
-		if b.Votes[choice] > votes {
-			best, votes = choice, b.Votes[choice]
-		}
-	}
-	return best, votes
 }
