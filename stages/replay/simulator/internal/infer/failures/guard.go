@@ -115,7 +115,7 @@ func (g *guardFinder) causes(r *facts.Route, failure solve.Example) []candidateC
 	slices.SortStableFunc(suspects, func(a, b candidateCause) int { return b.weight(env, text) - a.weight(env, text) })
 	alone := len(suspects) == 1
 	if suspects = pick.Filter(suspects, func(s candidateCause) bool { return s.isPlausible(env, text, alone) }); len(suspects) == 0 {
-		same := candidateCause{Condition: sameRequest(failure.Call.Sent)}
+		same := candidateCause{Condition: model.SameRequest{Recorded: failure.Call.Sent}}
 		return pick.Filter([]candidateCause{same}, func(s candidateCause) bool { return !g.contradicted(r, s) })
 	}
 	causes, body := suspects[:1:1], errorBody(failure.Call)
@@ -129,11 +129,6 @@ func (g *guardFinder) causes(r *facts.Route, failure solve.Example) []candidateC
 		}
 	}
 	return causes
-}
-
-func sameRequest(sent *model.Request) model.Condition {
-	line := sent.Line()
-	return model.Fact{Name: "the request is the recorded one", Check: func(e *model.Env) bool { return e.Request.SameBody(sent) && e.Request.Line() == line }}
 }
 
 // replyFor words a complaint as a route's answer when a like suspect holds.

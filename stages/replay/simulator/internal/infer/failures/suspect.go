@@ -88,18 +88,16 @@ func querySuspects(r *facts.Route, name, given, text string) (all []candidateCau
 		all = rangeSuspects(query, name, model.Str(given), text)
 	}
 	if len(known) > 0 && pick.Every(known, isNumber) {
-		return append(all, about(mistyped, name, model.Test{Of: query, Name: "is no number", Check: func(v jsonview.Value) bool { return !model.IsBlank(v) && !isNumber(v) }}))
+		return append(all, about(mistyped, name, model.NotANumber(query)))
 	}
 	if listed := listedChoices(known, text, given); listed != nil {
 		all = append(all, listedSuspect(query, name, listed))
 	}
 	switch {
 	case r.Table != nil && (role == model.SortRole || role == model.DirectionRole && sortsBy(r, name)):
-		all = append(all, about(unknown, name, model.Test{Of: query, Name: "names no field", Check: func(v jsonview.Value) bool {
-			return !model.IsBlank(v) && model.ParseOrder(r.Table.Table, v.Text(), false) == nil
-		}}))
+		all = append(all, about(unknown, name, model.NoSortField(query, r.Table.Table)))
 	case role == model.DirectionRole:
-		all = append(all, about(unlisted, name, outside(query, words.Of("asc desc ascending descending"))))
+		all = append(all, about(unlisted, name, model.NoneOf(query, words.Of("asc desc ascending descending"))))
 	case role == model.InertRole:
 		all = append(all, about(unwanted, name, model.Given(query)))
 	}
@@ -165,12 +163,12 @@ func memberSuspects(t *facts.Table, at model.Path, v jsonview.Value, text string
 	if v.Kind() != jsonview.String {
 		return all
 	}
-	all = append(all, about(misspelled, name, model.Test{Of: sent, Name: "is not spelled like the others", Check: unlike(known, name)}))
+	all = append(all, about(misspelled, name, model.Misspelled(sent, sharedShape(known, name))))
 	all = append(all, lengthSuspects(sent, name, v, text)...)
 	if listed := listedChoices(known, text, v.Text()); listed != nil {
 		all = append(all, listedSuspect(sent, name, listed))
 	} else if few := fewChoices(known, name); few != nil {
-		all = append(all, about(unlisted, name, outside(sent, few)))
+		all = append(all, about(unlisted, name, model.NoneOf(sent, few)))
 	}
 	return all
 }
@@ -192,7 +190,7 @@ func absentSuspect(at model.Path, onCreate bool) candidateCause {
 }
 
 func listedSuspect(of model.Expr, name string, choices []string) candidateCause {
-	s := about(unlisted, name, outside(of, choices))
+	s := about(unlisted, name, model.NoneOf(of, choices))
 	s.listed = true
 	return s
 }

@@ -1,8 +1,6 @@
 package failures
 
 import (
-	"fmt"
-	"math"
 	"regexp"
 	"slices"
 	"strconv"
@@ -38,10 +36,7 @@ func rangeSuspects(of model.Expr, name string, v jsonview.Value, text string) (a
 	bounds := boundsIn(text, n)
 	if len(bounds) > 1 {
 		low, high := bounds[0], bounds[len(bounds)-1]
-		add(model.Test{Of: of, Name: fmt.Sprintf("is not between %v and %v", low, high), Check: func(v jsonview.Value) bool {
-			n, err := strconv.ParseFloat(v.Text(), 64)
-			return err == nil && (n < low || n > high)
-		}})
+		add(model.NotBetween(of, low, high))
 	}
 	for _, bound := range bounds {
 		add(model.Beyond(of, model.Lt, bound))
@@ -61,10 +56,11 @@ func lengthSuspects(of model.Expr, name string, v jsonview.Value, text string) (
 		return nil
 	}
 	for _, bound := range boundsIn(text, length(v)) {
-		sign := math.Copysign(1, length(v)-bound)
-		all = append(all, about(outOfRange, name, model.Test{Of: of, Name: fmt.Sprintf("has a length past %v", bound), Check: func(v jsonview.Value) bool {
-			return v.Kind() == jsonview.String && sign*(length(v)-bound) > 0
-		}}))
+		side := model.Lt
+		if length(v) > bound {
+			side = model.Gt
+		}
+		all = append(all, about(outOfRange, name, model.LengthBeyond(of, side, bound)))
 	}
 	return all
 }
@@ -108,13 +104,6 @@ func fewChoices(known []jsonview.Value, name string) (choices []string) {
 	return choices
 }
 
-// outside tests that a value is none of some words in lower case.
-func outside(x model.Expr, choices []string) model.Test {
-	return model.Test{Of: x, Name: "is none of the known choices", Check: func(v jsonview.Value) bool {
-		return v.IsScalar() && !model.IsBlank(v) && !slices.Contains(choices, strings.ToLower(v.Text()))
-	}}
-}
-
 var (
 	textShapes = []*regexp.Regexp{
 		regexp.MustCompile(`^#?([0-9a-fA-F]{3}){1,2}$`), regexp.MustCompile(`^[^@ ]+@[^@ ]+$`), regexp.MustCompile(`^[a-z]+://\S+$`),
@@ -123,15 +112,14 @@ var (
 	keyShape = regexp.MustCompile(`^[\w.-]+$`)
 )
 
-// unlike returns the test that a string lacks the shape of all the known ones: a colour, an address, a URL, a date, a
+// sharedShape returns the shape of all the known ones: a colour, an address, a URL, a date, a
 // number, or one word for a name that may be a key.
-func unlike(known []jsonview.Value, name string) func(jsonview.Value) bool {
+func sharedShape(known []jsonview.Value, name string) *regexp.Regexp {
 	shapes := textShapes
 	if uniqueWords.Has(name) {
 		shapes = append(slices.Clip(shapes), keyShape)
 	}
-	shape := pick.First(shapes, func(shape *regexp.Regexp) bool {
+	return pick.First(shapes, func(shape *regexp.Regexp) bool {
 		return pick.Every(known, func(v jsonview.Value) bool { return shape.MatchString(v.Text()) })
 	})
-	return func(v jsonview.Value) bool { return shape != nil && !model.IsBlank(v) && !shape.MatchString(v.Text()) }
 }
