@@ -1,6 +1,14 @@
 // Fidelity tells whether one thing behaved like another, and if not, where and how. Run "fidelity help".
 package main
 
-import "github.com/fidelity/fidelity/cmd/fidelity/cli"
+import (
+	"runtime"
 
-func main() { cli.Main(cli.Extensions{}) }
+	"github.com/fidelity/fidelity/cmd/fidelity/cli"
+)
+
+func main() {
+	// Linking pprof turns on the sampling of allocations, which only --memory-profile needs.
+	runtime.MemProfileRate = 0
+	cli.Main(cli.Extensions{})
+}

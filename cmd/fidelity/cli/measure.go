@@ -17,6 +17,9 @@ import (
 	"github.com/fidelity/fidelity/cmd/fidelity/internal/atomicfile"
 )
 
+// bytesPerSample is how much is allocated between two samples of a memory profile. It is the runtime's default.
+const bytesPerSample = 512 << 10
+
 // measures is --timings, --cpu-profile and --memory-profile. None of them changes the report.
 type measures struct {
 	wantTimings         bool
@@ -67,6 +70,9 @@ func (m *measures) start(inputs []string, outs outputs) error {
 		if err := pprof.StartCPUProfile(&m.cpu); err != nil {
 			return fmt.Errorf("--cpu-profile: %w", err)
 		}
+	}
+	if m.memoryPath != "" && runtime.MemProfileRate == 0 {
+		runtime.MemProfileRate = bytesPerSample
 	}
 	if m.wantTimings {
 		m.timings = newTimings()
