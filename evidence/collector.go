@@ -48,7 +48,8 @@ func (c *collector) add(call *har.Call) {
 	c.batch = append(c.batch, Record{Ordinal: call.Ordinal})
 	r := &c.batch[len(c.batch)-1]
 	r.Start, r.startRest = parseStart(call.Started)
-	if r.Unusable = r.setRequestLine(call, &c.origins); r.Unusable == "" {
+	r.Unusable = r.setRequestLine(call, &c.origins)
+	if r.Unusable == "" {
 		r.Duration = time.Duration(min(max(call.Millis, 0), 1e12) * float64(time.Millisecond))
 		call.DropImpossibleBody()
 		r.Status, r.statedEmpty = call.Status, call.Received.State == har.UnrecordedEmpty
@@ -110,7 +111,8 @@ func (c *collector) finish() *Capture {
 		c.workers.Wait()
 	}
 	capture := c.capture
-	if capture.Records = c.batch; len(c.full) > 0 {
+	capture.Records = c.batch
+	if len(c.full) > 0 {
 		capture.Records = slices.Concat(append(c.full, c.batch)...)
 	}
 	return &capture

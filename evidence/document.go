@@ -35,7 +35,8 @@ func (l Loader) readDocument(ctx context.Context, r io.Reader, folder fs.FS) (*d
 	if file.Archive != nil {
 		folder = file.Archive.Folder
 	}
-	doc, records := &document{}, l.newCollector(ctx)
+	wanted := har.NewWanted(l.Headers)
+	doc, records := &document{root: rea.Envelope{Headers: wanted}}, l.newCollector(ctx)
 	s := scan.New(io.TeeReader(file, &doc.start), limits)
 	for key := range s.Members() {
 		if string(key) != "log" {
@@ -45,7 +46,7 @@ func (l Loader) readDocument(ctx context.Context, r io.Reader, folder fs.FS) (*d
 		if doc.isHAR {
 			s.Fail(scan.Fault("it is there twice", "log"))
 		}
-		doc.hasLog, doc.isHAR = true, har.ReadLog(s, har.NewBodies(ctx, folder, limits), records.add)
+		doc.hasLog, doc.isHAR = true, har.ReadLog(s, har.NewBodies(ctx, folder, limits), wanted, records.add)
 	}
 	doc.evidence = doc.root.Evidence(s)
 	doc.plain = records.finish()

@@ -32,6 +32,8 @@ type Loader struct {
 	// Jobs is how many goroutines index the bodies of one large file, while it is read on. With 1 the caller's
 	// goroutine does everything. If it is not positive, there is one for each core.
 	Jobs int
+	// Headers names further response headers to keep in each record, in any case. A credential's name is passed over.
+	Headers []string
 	// Progress, if set, is told each further count of a file's bytes that were read, perhaps on another goroutine.
 	Progress func(bytes int64)
 }

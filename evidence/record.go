@@ -38,8 +38,8 @@ type Record struct {
 	// Status is 0 if no answer was recorded.
 	Status   int
 	Response Body
-	// Headers holds the response's Location, Link and count headers. No other header is kept, so that recorded
-	// credentials cannot leak.
+	// Headers holds the response's Location, Link and count headers, and those that the Loader was asked for.
+	// No other header is kept, so that recorded credentials cannot leak.
 	Headers []Header
 
 	// startRest holds the digits of the start time beyond nanoseconds, less trailing zeros.

@@ -30,7 +30,8 @@ func (c *Capture) Origin() string {
 	for i := range c.Records {
 		if r := &c.Records[i]; r.Unusable == "" {
 			t := tallies[r.Origin]
-			if t.records++; IsJSONLike(r.Response.MediaType) {
+			t.records++
+			if IsJSONLike(r.Response.MediaType) {
 				t.json++
 			}
 			tallies[r.Origin] = t

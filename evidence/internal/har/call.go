@@ -1,10 +1,5 @@
 package har
 
-import (
-	"regexp"
-	"strings"
-)
-
 // A Call is one exchange with its bodies decoded. Every reader yields these.
 type Call struct {
 	Ordinal int
@@ -18,9 +13,6 @@ type Call struct {
 	Sent, Received Body
 	Headers        []Header
 }
-
-// A Header is one response header.
-type Header struct{ Name, Value string }
 
 // A Body is decoded content. The zero Body is empty.
 type Body struct {
@@ -52,49 +44,4 @@ func (c *Call) DropImpossibleBody() {
 	if c.Status == 304 || c.Method == "HEAD" && c.Status > 0 || (c.Status == 204 || c.Status == 205) && c.Received.Text == "" {
 		c.Received = Body{MediaType: c.Received.MediaType}
 	}
-}
-
-var userInfo = regexp.MustCompile(`//[^/?#\s<>]*@`)
-
-// AddHeader keeps a response header if it tells of a location, a page or a count. No other is kept, so that recorded
-// credentials cannot leak.
-func (c *Call) AddHeader(name, value string) {
-	if value == "" || !keepsHeader([]byte(name)) {
-		return
-	}
-	if strings.Contains(value, "@") {
-		value = userInfo.ReplaceAllLiteralString(value, "//")
-	}
-	c.Headers = append(c.Headers, Header{name, value})
-}
-
-// keepsHeader goes by whole words, so that X-Total-Count is kept and X-Account-Token is not.
-func keepsHeader(name []byte) bool {
-	if equalFold(name, "location") || equalFold(name, "link") || equalFold(name, "content-range") {
-		return true
-	}
-	var buffer [64]byte
-	if len(name) > len(buffer) {
-		return false
-	}
-	kept, start := false, 0
-	for i := range len(name) + 1 {
-		if i < len(name) && name[i] != '-' && name[i] != '_' {
-			buffer[i] = name[i] | 0x20
-			continue
-		}
-		switch string(buffer[start:i]) {
-		case "total", "count", "page", "pages", "pagination", "totalpages", "totalcount", "perpage", "pagecount",
-			"pagesize", "hasmore", "offset", "records", "results":
-			kept = true
-		case "token", "key", "secret", "auth", "authorization", "session", "cookie", "signature", "password":
-			return false
-		}
-		start = i + 1
-	}
-	return kept
-}
-
-func equalFold(name []byte, lower string) bool {
-	return len(name) == len(lower) && strings.EqualFold(string(name), lower)
 }

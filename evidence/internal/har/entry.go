@@ -30,7 +30,7 @@ type Content struct {
 }
 
 // ReadEntry reads the next value as an entry. One of any other shape gives an entry without a request.
-func ReadEntry(s *scan.Scanner) Entry {
+func ReadEntry(s *scan.Scanner, wanted Wanted) Entry {
 	e := Entry{Content: Content{Size: -1}}
 	for key := range s.Members() {
 		switch string(key) {
@@ -41,7 +41,7 @@ func ReadEntry(s *scan.Scanner) Entry {
 		case "request":
 			e.readRequest(s)
 		case "response":
-			e.readResponse(s)
+			e.readResponse(s, wanted)
 		}
 	}
 	return e
@@ -62,14 +62,14 @@ func (e *Entry) readRequest(s *scan.Scanner) {
 	}
 }
 
-func (e *Entry) readResponse(s *scan.Scanner) {
+func (e *Entry) readResponse(s *scan.Scanner, wanted Wanted) {
 	for key := range s.Members() {
 		switch string(key) {
 		case "status":
 			e.Status, _ = s.Raw().Int()
 		case "headers":
 			for range s.Elements() {
-				e.readHeader(s.Raw())
+				e.readHeader(s.Raw(), wanted)
 			}
 		case "content":
 			e.Content = readContent(s)
@@ -77,11 +77,13 @@ func (e *Entry) readResponse(s *scan.Scanner) {
 	}
 }
 
-func (e *Entry) readHeader(header scan.Raw) {
-	if name := header.Leading("name"); equalFold(name, "content-encoding") {
+func (e *Entry) readHeader(header scan.Raw, wanted Wanted) {
+	name := header.Leading("name")
+	if equalFold(name, "content-encoding") {
 		e.ContentEncoding = headerValue(header)
-	} else if keepsHeader(name) {
-		e.AddHeader(string(name), headerValue(header))
+	}
+	if wanted.keeps(name) {
+		e.AddHeader(wanted, string(name), headerValue(header))
 	}
 }
 

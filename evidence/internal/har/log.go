@@ -7,7 +7,7 @@ import (
 
 // ReadLog reads the next value as a HAR's log, and emits a call for every entry, in order. It reports whether the log
 // has a list of entries.
-func ReadLog(s *scan.Scanner, bodies *Bodies, emit func(*Call)) (found bool) {
+func ReadLog(s *scan.Scanner, bodies *Bodies, wanted Wanted, emit func(*Call)) (found bool) {
 	for key := range s.Members() {
 		if string(key) != "entries" || s.Peek() != '[' {
 			continue
@@ -21,7 +21,7 @@ func ReadLog(s *scan.Scanner, bodies *Bodies, emit func(*Call)) (found bool) {
 			if !WithinRecords(s, ordinal) {
 				break
 			}
-			e = ReadEntry(s)
+			e = ReadEntry(s, wanted)
 			s.Blame("entry", ordinal)
 			e.Ordinal = ordinal
 			e.Status = max(e.Status, 0) // Playwright gives a failed call -1

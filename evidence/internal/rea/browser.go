@@ -163,14 +163,14 @@ func (e *Envelope) scenario() (*Capture, error) {
 		NoResponseBodies: !recorded.Get("response_body").Is('t'),
 	}
 	for i, request := range requests {
-		capture.Calls[i] = transactions[request.transaction].call(contents)
+		capture.Calls[i] = transactions[request.transaction].call(contents, e.Headers)
 		capture.Calls[i].Ordinal = i
 	}
 	return capture, nil
 }
 
 // call joins a transaction's events. If any could belong to another call, it gives one without a request.
-func (t transaction) call(contents map[contentKey][]*event) har.Call {
+func (t transaction) call(contents map[contentKey][]*event, wanted har.Wanted) har.Call {
 	request := t.requests[0]
 	sent := contents[contentKey{request.sequence, "request"}]
 	call := har.Call{
@@ -195,7 +195,7 @@ func (t transaction) call(contents map[contentKey][]*event) har.Call {
 	if len(received) == 1 {
 		call.Received = received[0].body
 		for _, h := range received[0].headers {
-			call.AddHeader(h.Name, h.Value)
+			call.AddHeader(wanted, h.Name, h.Value)
 		}
 	}
 	return call

@@ -19,6 +19,9 @@ const (
 // An Envelope is one JSON object that is Evidence, wraps some, or is neither. Members come in any order, so it keeps
 // whatever any kind would need.
 type Envelope struct {
+	// Headers is set before any member is read.
+	Headers har.Wanted
+
 	ID, Operation string
 	// Failure is the message of a command that failed.
 	Failure string
@@ -69,7 +72,7 @@ func (e *Envelope) readWrapped(s *scan.Scanner) {
 	if e.wrappers >= maxWrappers || s.Peek() != '{' {
 		return
 	}
-	inner := &Envelope{wrappers: e.wrappers + 1}
+	inner := &Envelope{Headers: e.Headers, wrappers: e.wrappers + 1}
 	for key := range s.Members() {
 		inner.ReadMember(s, key)
 	}

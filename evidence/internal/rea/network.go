@@ -31,12 +31,12 @@ func (e *Envelope) readRecords(s *scan.Scanner) {
 		if !har.WithinRecords(s, i) {
 			break
 		}
-		e.records = append(e.records, readRecord(s))
+		e.records = append(e.records, readRecord(s, e.Headers))
 		s.Blame("record", i)
 	}
 }
 
-func readRecord(s *scan.Scanner) har.Call {
+func readRecord(s *scan.Scanner, wanted har.Wanted) har.Call {
 	var r record
 	ordinal := -1
 	for key := range s.Members() {
@@ -46,7 +46,7 @@ func readRecord(s *scan.Scanner) har.Call {
 				ordinal = n
 			}
 		case "reported":
-			r.Entry = har.ReadEntry(s)
+			r.Entry = har.ReadEntry(s, wanted)
 		case "redactions":
 			for _, redaction := range s.Raw().Elements() {
 				r.noteRedaction(redaction)

@@ -8,7 +8,6 @@ import (
 	"errors"
 	"io"
 	"io/fs"
-	"os"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -77,26 +76,6 @@ func Open(ctx context.Context, r io.Reader, options Options) (*File, error) {
 		file.Reader = file.ahead
 	}
 	return file, nil
-}
-
-// ReadFile returns the whole of a file as UTF-8.
-func ReadFile(ctx context.Context, path string, options Options) ([]byte, error) {
-	f, err := os.Open(path)
-	if err != nil {
-		return nil, err
-	}
-	defer func() { _ = f.Close() }()
-	return ReadAll(ctx, f, options)
-}
-
-// ReadAll returns the whole of r as UTF-8.
-func ReadAll(ctx context.Context, r io.Reader, options Options) ([]byte, error) {
-	file, err := Open(ctx, r, options)
-	if err != nil {
-		return nil, err
-	}
-	defer file.Close()
-	return io.ReadAll(file)
 }
 
 // Decode returns data as UTF-8 without a byte order mark.
