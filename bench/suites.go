@@ -19,6 +19,7 @@ var batch = workload.Spec{Name: "batch", Entities: 5000, Queues: 1, Probes: 600,
 
 var suites = []suite{
 	{"batch", []workload.Spec{batch}, (*bench).againstPeers},
+	{"collector", []workload.Spec{batch}, (*bench).pacedCollector},
 	{"probes", []workload.Spec{
 		batch,
 		{Name: "probes-6000", Entities: 5000, Queues: 1, Probes: 6000, Steps: 50},

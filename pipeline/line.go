@@ -41,28 +41,19 @@ func Through[In, Out any](l *Line, in <-chan In, stage Stage[In, Out]) <-chan Ou
 	out := make(chan Out, runAhead)
 	l.stages.Go(func() {
 		defer close(out)
-		growStack(0)
 		for item := range in {
 			if l.ctx.Err() != nil {
 				continue
 			}
-			if result, err := stage.Apply(l.ctx, item); err != nil {
+			result, err := stage.Apply(l.ctx, item)
+			if err != nil {
 				l.cancel(err)
-			} else {
-				out <- result
+				continue
 			}
+			out <- result
 		}
 	})
 	return out
-}
-
-// growStack enlarges a new goroutine's stack at once, while it is empty. Left to itself, the stack would be doubled and
-// copied several times in the middle of the first item.
-//
-//go:noinline
-func growStack(i int) byte {
-	var frame [10 << 10]byte
-	return frame[i]
 }
 
 // Feedback ties a later stage back to an earlier one: first begins an item only when last has finished the one

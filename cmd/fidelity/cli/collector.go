@@ -12,6 +12,8 @@ import (
 // Go's default waits until the heap has doubled. That is too soon for a batch, whose heap is small beside what passes
 // through it, and too late for a large capture, which makes little garbage and is mostly text that costs a collection
 // nothing. So the wait grows with the garbage made so far, up to the size of the part of the heap that holds pointers.
+//
+// "go run ./bench -workloads collector" measures what it saves.
 func paceCollector() {
 	const (
 		leastWait    = 24 << 20
