@@ -26,7 +26,8 @@ func Spread[In, Out any](ctx context.Context, jobs int, items []In, work func(co
 			if running.Err() != nil {
 				return
 			}
-			if recovered := panics.Try(func() { results[i], errs[i] = work(running, items[i]) }); recovered != nil {
+			recovered := panics.Try(func() { results[i], errs[i] = work(running, items[i]) })
+			if recovered != nil {
 				errs[i] = recovered.AsError()
 			}
 			if errs[i] != nil {

@@ -8,6 +8,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"reflect"
+	"slices"
 	"strings"
 
 	"github.com/sourcegraph/conc/panics"
@@ -18,21 +20,42 @@ import (
 type Stage[In, Out any] struct {
 	Name string
 	Run  func(ctx context.Context, item In) (Out, error)
+
+	// parts names the stages that Then joined into this one.
+	parts []string
+}
+
+// Parts returns the names of the stages that [Then] joined into this one, in order, or else its own name.
+func (s Stage[In, Out]) Parts() []string {
+	if s.parts == nil {
+		return []string{s.Name}
+	}
+	return slices.Clone(s.parts)
 }
 
 // Apply runs the stage on one item. It returns an error or a panic as an *Error.
-func (s Stage[In, Out]) Apply(ctx context.Context, item In) (out Out, err error) {
-	if out, err = s.run(ctx, item); err == nil {
+func (s Stage[In, Out]) Apply(ctx context.Context, item In) (Out, error) {
+	out, err := s.run(ctx, item)
+	if err == nil {
 		return out, nil
 	}
 	if _, named := errors.AsType[*Error](err); named {
 		return out, err
 	}
-	failure := &Error{Stage: s.Name, Cause: err}
-	if placed, ok := any(item).(Placed); ok {
+	return out, s.failure(item, err)
+}
+
+func (s Stage[In, Out]) failure(item In, cause error) *Error {
+	failure := &Error{Stage: s.Name, Cause: cause}
+	if placed, ok := any(item).(Placed); ok && !isNil(item) {
 		failure.Place = placed.Place()
 	}
-	return out, failure
+	return failure
+}
+
+func isNil(item any) bool {
+	v := reflect.ValueOf(item)
+	return v.Kind() == reflect.Pointer && v.IsNil()
 }
 
 // run is panics.Try without its allocation, which every stage would pay for every item.
@@ -67,11 +90,16 @@ func (e *Error) Unwrap() error { return e.Cause }
 
 // Then returns a stage that runs first and then next, so that a stage can be inserted on any edge.
 func Then[A, B, C any](first Stage[A, B], next Stage[B, C]) Stage[A, C] {
-	return Stage[A, C]{Name: first.Name, Run: func(ctx context.Context, item A) (none C, _ error) {
+	run := func(ctx context.Context, item A) (none C, _ error) {
 		between, err := first.applyAsPart(ctx, item)
 		if err != nil {
 			return none, err
 		}
-		return next.applyAsPart(ctx, between)
-	}}
+		out, err := next.applyAsPart(ctx, between)
+		if err != nil && isNil(between) {
+			return none, first.failure(item, fmt.Errorf("it returned nil, which stage %s cannot take", next.Name))
+		}
+		return out, err
+	}
+	return Stage[A, C]{Name: first.Name, Run: run, parts: slices.Concat(first.Parts(), next.Parts())}
 }

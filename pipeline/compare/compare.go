@@ -36,11 +36,16 @@ type Options struct {
 	Jobs int
 	Log  logr.Logger
 
-	// Strict turns the optional passes off.
+	// Strict turns the optional passes and the built-in checks off.
 	Strict bool
 	// With adds passes, built-in or not, and Without removes optional ones by name.
 	With    []*step.Pass
 	Without []string
+	// Checks adds checks, built-in or not, and WithoutChecks removes any by name.
+	Checks        []*step.Check
+	WithoutChecks []string
+	// Headers names response headers that a stage reads. See [Options.WantedHeaders].
+	Headers []string
 	// MaxBody is the largest body, in bytes, that is compared whole. Zero means 32 MiB, or 256 KiB if Strict.
 	MaxBody int
 	// Ignore holds rules in the syntax of [diff.ParseRule].
@@ -55,7 +60,7 @@ type Options struct {
 	// KeepGoing reports a probe that cannot be read as a failure, and judges the others.
 	KeepGoing bool
 
-	// Stages may replace stages, or add to them with [pipeline.Then].
+	// Stages may replace stages, or add to them with [pipeline.Then]. The report names those that it adds.
 	Stages func(*Stages)
 	// Progress is called as each probe ends, one call at a time, in no fixed order.
 	Progress func(*report.Probe)
@@ -82,8 +87,10 @@ func Run(ctx context.Context, env step.Environment, probes []Probe, options Opti
 		return nil, err
 	}
 	out := &report.Report{
-		Environment: report.Environment{Name: r.about.Name, ManifestID: r.about.ManifestID, EvidenceID: r.about.EvidenceID, State: r.about.State},
-		Probes:      results, Judge: r.describeJudge(),
+		Environment: report.Environment{
+			Name: r.about.Name, ManifestID: r.about.ManifestID, EvidenceID: r.about.EvidenceID, State: r.about.State,
+		},
+		Probes: results, Judge: r.describeJudge(),
 	}
 	out.Total()
 	return out, nil

@@ -2,7 +2,6 @@ package compare
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"time"
 
@@ -26,17 +25,29 @@ type runner struct {
 	env           step.Environment
 	about         step.Description
 	passes        []*step.Pass
+	checks        []*step.Check
+	headers       []string // the response headers that are asked for
 	ignore, noise []diff.Rule
 	stages        Stages
+	addedStages   []string
 	newMemory     func(*step.Probe) *step.Memory
 }
 
 // newRunner checks the options, before any work is done.
-func newRunner(env step.Environment, options Options) (r *runner, err error) {
-	r = &runner{Options: options, env: env, about: env.Describe()}
-	if r.passes, err = choosePasses(options); err != nil {
+func newRunner(env step.Environment, options Options) (*runner, error) {
+	passes, err := choosePasses(options)
+	if err != nil {
 		return nil, err
 	}
+	checks, err := chooseChecks(options)
+	if err != nil {
+		return nil, err
+	}
+	headers, err := options.WantedHeaders()
+	if err != nil {
+		return nil, err
+	}
+	r := &runner{Options: options, env: env, about: env.Describe(), passes: passes, checks: checks, headers: headers}
 	seen := map[string]bool{}
 	for _, text := range options.Ignore {
 		rule, err := diff.ParseRule(text)
@@ -48,7 +59,8 @@ func newRunner(env step.Environment, options Options) (r *runner, err error) {
 		}
 	}
 	if r.MaxBody <= 0 {
-		if r.MaxBody = defaultMaxBody; r.Strict {
+		r.MaxBody = defaultMaxBody
+		if r.Strict {
 			r.MaxBody = strictMaxBody
 		}
 	}
@@ -56,9 +68,14 @@ func newRunner(env step.Environment, options Options) (r *runner, err error) {
 }
 
 func (r *runner) describeJudge() report.Judge {
-	judge := report.Judge{Strict: r.Strict, Ignore: ruleTexts(r.ignore), Noise: ruleTexts(r.noise), MaxBody: r.MaxBody}
+	judge := report.Judge{
+		Strict: r.Strict, Ignore: ruleTexts(r.ignore), Noise: ruleTexts(r.noise), MaxBody: r.MaxBody, Stages: r.addedStages,
+	}
 	for _, pass := range r.passes {
 		judge.Passes = append(judge.Passes, pass.Name)
+	}
+	for _, c := range r.checks {
+		judge.Checks = append(judge.Checks, c.Name)
 	}
 	return judge
 }
@@ -103,7 +120,7 @@ func (r *runner) judge(ctx context.Context, p Probe) (result *report.Probe, err 
 	if probe.Router == nil {
 		probe.Router, probe.EveryCall = route.EveryCall(capture), true
 	}
-	ordered, err := r.stages.Order.Apply(ctx, probe)
+	ordered, err := r.order(ctx, probe)
 	if err != nil {
 		return nil, err
 	}
@@ -131,30 +148,4 @@ func (r *runner) judge(ctx context.Context, p Probe) (result *report.Probe, err 
 		return nil, err
 	}
 	return r.stages.Aggregate.Apply(ctx, &step.Finished{Probe: probe, Steps: judged})
-}
-
-// open gives the probe a fresh session, which is told the requests and nothing else.
-func (r *runner) open(ctx context.Context, probe *step.Probe, ordered []*step.Ordered) error {
-	defer r.timeSince(openingSession, time.Now())
-	script := step.Script{Label: probe.Capture.Label, Origin: probe.Origin, Router: probe.Router}
-	requests := make([]evidence.Request, len(ordered))
-	for i, s := range ordered {
-		if s.Position >= 0 {
-			s.Position, requests[i] = len(script.Requests), s.Record.Request
-			script.Requests = append(script.Requests, step.Scripted{Origin: s.Record.Origin, Request: &requests[i], LeftOut: s.LeftOut != ""})
-		}
-	}
-	session, err := r.env.Open(ctx, script)
-	if err == nil {
-		probe.Session = session
-	} else if ctx.Err() != nil {
-		return context.Cause(ctx)
-	} else if failure, ok := errors.AsType[*step.Failure](err); ok {
-		probe.Failure = failure
-	} else if _, ok := errors.AsType[*evidence.LoadError](err); ok {
-		return &unreadableError{err}
-	} else {
-		return fmt.Errorf("%s: opening the environment: %w", script.Label, err)
-	}
-	return nil
 }

@@ -16,7 +16,7 @@ import (
 	"github.com/fidelity/fidelity/stages/step"
 )
 
-// maxDifferences is how many differences a step lists.
+// maxDifferences is how many differences a step lists, and how many notes.
 const maxDifferences = 20
 
 // Options configures the stage.
@@ -27,10 +27,14 @@ type Options struct {
 	Standing func(*step.Judged, *step.Difference)
 }
 
-// Stage returns the stage.
+// Stage returns the stage. It settles the probe first, as [Settle] does.
 func Stage(options Options) pipeline.Stage[*step.Finished, *report.Probe] {
 	run := func(_ context.Context, probe *step.Finished) (*report.Probe, error) {
-		t := totals{Options: options, show: show.Style{Secrets: options.ShowSecrets}, memory: (*judge.Memory)(probe.Memory), ignored: map[string]int{}}
+		settle(probe, options.Standing)
+		t := totals{
+			Options: options, show: show.Style{Secrets: options.ShowSecrets}, memory: (*judge.Memory)(probe.Memory),
+			excused: map[string]int{}, checks: checkCounts{},
+		}
 		defer t.memory.Release()
 		return t.probe(probe), nil
 	}
@@ -39,9 +43,11 @@ func Stage(options Options) pipeline.Stage[*step.Finished, *report.Probe] {
 
 type totals struct {
 	Options
-	show    show.Style
-	memory  *judge.Memory
-	ignored map[string]int
+	show   show.Style
+	memory *judge.Memory
+	// excused counts values by the pass or rule that accepted them.
+	excused map[string]int
+	checks  checkCounts
 }
 
 func (t *totals) probe(probe *step.Finished) *report.Probe {
@@ -49,30 +55,10 @@ func (t *totals) probe(probe *step.Finished) *report.Probe {
 		Label: probe.Capture.Label, EvidenceID: strings.Clone(probe.Capture.ID),
 		Results: make([]report.Step, 0, len(probe.Steps)), Unobserved: []report.Unobserved{}, Excused: []report.Excused{},
 	}
-	t.memory.Settle()
-	causes := causes{label: out.Label, list: []report.Cause{}}
-	for _, s := range probe.Steps {
-		if s.LeftOut != "" {
-			out.Unobserved = append(out.Unobserved, report.Unobserved{Ordinal: s.Record.Ordinal, Reason: string(s.LeftOut)})
-			continue
-		}
-		standing := t.settle(s)
-		result := t.step(s, standing)
-		if result.Follows = causes.add(s, &result, standing); result.Equal {
-			out.Equal++
-		}
-		out.Results = append(out.Results, result)
-	}
-	tally := t.memory.Tally()
-	out.Steps, out.Normalised, out.Unverified, out.Causes = len(out.Results), tally.Normalised, tally.Unverified, causes.list
-	out.IDsMapped, out.IDConflicts = t.memory.Mapped()
-	for _, row := range tally.ByPass {
-		t.ignored[row.By] = row.Count
-	}
-	for _, by := range slices.Sorted(maps.Keys(t.ignored)) {
-		out.Excused = append(out.Excused, report.Excused{By: by, Count: t.ignored[by]})
-	}
-	if t.addEnvironment(out, probe); !t.ShowSecrets {
+	t.addSteps(out, probe.Steps)
+	t.addCounts(out)
+	t.addEnvironment(out, probe)
+	if !t.ShowSecrets {
 		secrets := knownSecrets(t.memory.Secrets())
 		for _, s := range probe.Steps {
 			secrets.addStep(s)
@@ -80,6 +66,52 @@ func (t *totals) probe(probe *step.Finished) *report.Probe {
 		secrets.mask(out)
 	}
 	return out
+}
+
+func (t *totals) addSteps(out *report.Probe, steps []*step.Judged) {
+	differences, notes := causes{label: out.Label, list: []report.Cause{}}, causes{label: out.Label}
+	for _, s := range steps {
+		if s.LeftOut != "" {
+			out.Unobserved = append(out.Unobserved, report.Unobserved{Ordinal: s.Record.Ordinal, Reason: string(s.LeftOut)})
+			continue
+		}
+		standing := unexcused(s.Differences)
+		result := t.step(s, standing)
+		result.Follows = differences.add(s, &result, standing)
+		if noted := unexcused(s.Notes); len(noted) > 0 {
+			result.Notes, result.NotesOmitted = listed(noted)
+			notes.charge(&result, noted)
+		}
+		if result.Equal {
+			out.Equal++
+		}
+		out.Results = append(out.Results, result)
+		t.countIgnored(s.Differences)
+		t.countIgnored(s.Notes)
+		t.checks.add(s)
+	}
+	out.Steps, out.Causes, out.Notes = len(out.Results), differences.list, notes.list
+}
+
+// countIgnored counts what rules excused. What passes excused, the judge has counted.
+func (t *totals) countIgnored(differences []step.Difference) {
+	for i := range differences {
+		if d := &differences[i]; d.IgnoredBy != "" && d.ExcusedBy == d.IgnoredBy {
+			t.excused[d.IgnoredBy]++
+		}
+	}
+}
+
+func (t *totals) addCounts(out *report.Probe) {
+	tally := t.memory.Tally()
+	out.Normalised, out.Unverified, out.Checks = tally.Normalised, tally.Unverified, t.checks.rows()
+	out.IDsMapped, out.IDConflicts = t.memory.Mapped()
+	for _, row := range tally.ByPass {
+		t.excused[row.By] = row.Count
+	}
+	for _, by := range slices.Sorted(maps.Keys(t.excused)) {
+		out.Excused = append(out.Excused, report.Excused{By: by, Count: t.excused[by]})
+	}
 }
 
 func (t *totals) addEnvironment(out *report.Probe, probe *step.Finished) {
@@ -102,31 +134,23 @@ func (t *totals) addEnvironment(out *report.Probe, probe *step.Finished) {
 	}
 }
 
-// settle decides a step's trials, and returns the differences that stand. It leaves ExcusedBy set on all others.
-func (t *totals) settle(s *step.Judged) (standing []*step.Difference) {
-	for i := range s.Differences {
-		d := &s.Differences[i]
-		switch {
-		case d.ExcusedBy != "" && (d.Trial == nil || t.memory.Upholds((*judge.Trial)(d.Trial))):
-		case d.IgnoredBy != "":
-			d.ExcusedBy = d.IgnoredBy
-			t.ignored[d.IgnoredBy]++
-		default:
-			if d.ExcusedBy, standing = "", append(standing, d); t.Standing != nil {
-				t.Standing(s, d)
-			}
-		}
+// listed returns the differences that a step lists, and counts the others.
+func listed(all []*step.Difference) (first []report.Difference, omitted int) {
+	first = make([]report.Difference, min(len(all), maxDifferences))
+	for i := range first {
+		first[i] = all[i].Difference
 	}
-	return standing
+	return first, len(all) - len(first)
 }
 
 func (t *totals) step(s *step.Judged, standing []*step.Difference) report.Step {
 	out := report.Step{
 		Ordinal: s.Record.Ordinal, Method: t.show.Text(s.Record.Request.Method), Path: t.show.Text(s.Record.Request.Path),
 		LiveStatus: s.Record.Status, Equal: len(standing) == 0, EqualIgnoringOrder: true,
-		Categories: []report.Category{}, Differences: []report.Difference{}, IgnoredQuery: []string{},
-		DifferencesTotal: len(standing), DifferencesOmitted: max(0, len(standing)-maxDifferences), DifferencesTruncated: len(standing) > maxDifferences,
+		Categories: []report.Category{}, IgnoredQuery: []string{}, DifferencesTotal: len(standing),
 	}
+	out.Differences, out.DifferencesOmitted = listed(standing)
+	out.DifferencesTruncated = out.DifferencesOmitted > 0
 	if tool := s.Call.Tool; tool != nil {
 		out.Tool = new(tool.Name)
 	}
@@ -137,9 +161,6 @@ func (t *totals) step(s *step.Judged, standing []*step.Difference) report.Step {
 		out.IgnoredQuery = append(out.IgnoredQuery, t.show.Text(name))
 	}
 	for _, d := range standing {
-		if len(out.Differences) < maxDifferences {
-			out.Differences = append(out.Differences, d.Difference)
-		}
 		if !slices.Contains(out.Categories, d.Category) {
 			out.Categories = append(out.Categories, d.Category)
 		}

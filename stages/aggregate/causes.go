@@ -9,12 +9,26 @@ import (
 	"github.com/fidelity/fidelity/stages/step"
 )
 
+// These bound the search for a step's root, which would otherwise grow with the square of a probe's length.
+const (
+	// recentWrites is how many of the latest failed writes are tried.
+	recentWrites = 16
+	// triedDifferences is how many of a step's differences must be explained. Later ones repeat those, as a rule.
+	triedDifferences = 200
+)
+
 // causes groups one probe's differences by tool, category and pointer pattern.
 type causes struct {
 	label  string
 	list   []report.Cause
-	rows   map[[3]string]int
+	rows   map[causeKey]int
 	failed []failedWrite
+}
+
+type causeKey struct {
+	tool     string
+	category report.Category
+	pattern  string
 }
 
 // add charges a step to its causes. If it only follows from an earlier failed write, it is charged to that write's
@@ -24,7 +38,7 @@ func (c *causes) add(s *step.Judged, result *report.Step, standing []*step.Diffe
 		return nil
 	}
 	// Bodies under different statuses always differ, which says nothing more.
-	if !inBody(standing[0].Category) {
+	if first := standing[0]; first.Remark == nil && !first.IsInBody() {
 		standing = standing[:1]
 	}
 	write := failedWrite{step: s, ordinal: result.Ordinal}
@@ -48,14 +62,15 @@ func (c *causes) charge(result *report.Step, standing []*step.Difference) int {
 		tool = *result.Tool
 	}
 	if c.rows == nil {
-		c.rows = map[[3]string]int{}
+		c.rows = map[causeKey]int{}
 	}
 	charged := map[int]bool{}
 	for _, d := range standing {
-		key := [3]string{tool, string(d.Category), d.Pattern}
+		key := causeKey{tool, d.Category, d.Pattern}
 		row, known := c.rows[key]
 		if !known {
-			row, c.rows[key] = len(c.list), len(c.list)
+			row = len(c.list)
+			c.rows[key] = row
 			c.list = append(c.list, report.Cause{Tool: tool, Category: d.Category, Pointer: d.Pattern, Example: report.Example{
 				Probe: c.label, Ordinal: result.Ordinal, Method: result.Method, Path: result.Path, Difference: d.Difference,
 			}})
@@ -65,7 +80,7 @@ func (c *causes) charge(result *report.Step, standing []*step.Difference) int {
 			c.list[row].Steps++
 		}
 	}
-	return c.rows[[3]string{tool, string(standing[0].Category), standing[0].Pattern}]
+	return c.rows[causeKey{tool, standing[0].Category, standing[0].Pattern}]
 }
 
 func pathPattern(path string) string {
@@ -80,8 +95,8 @@ func pathPattern(path string) string {
 
 // rootOf returns the latest failed write that, with the others, explains every difference of a step.
 func (c *causes) rootOf(s *step.Judged, standing []*step.Difference) *failedWrite {
-	recent, root := c.failed[max(0, len(c.failed)-16):], -1
-	for _, d := range standing[:min(len(standing), 200)] {
+	recent, root := c.failed[max(0, len(c.failed)-recentWrites):], -1
+	for _, d := range standing[:min(len(standing), triedDifferences)] {
 		explainer := -1
 		for i, write := range slices.Backward(recent) {
 			if write.explains(s, d, root >= 0) {

@@ -15,17 +15,10 @@ func (t *totals) details(s *step.Judged) *report.Details {
 		Live: t.show.Whole(s.Record.Response), Env: t.show.Whole(s.Answer.Body), Marks: []report.Mark{},
 	}
 	for _, d := range s.Differences {
-		if inBody(d.Category) {
-			details.Marks = append(details.Marks, report.Mark{Live: d.Pointer, Env: d.EnvPointer, Category: d.Category, ExcusedBy: d.ExcusedBy})
+		if d.IsInBody() {
+			mark := report.Mark{Live: d.Pointer, Env: d.EnvPointer, Category: d.Category, ExcusedBy: d.ExcusedBy}
+			details.Marks = append(details.Marks, mark)
 		}
 	}
 	return details
-}
-
-func inBody(category report.Category) bool {
-	switch category {
-	case report.Status, report.Refused, report.NotServed, report.NoTool, report.UnmappedID:
-		return false
-	}
-	return true
 }

@@ -28,10 +28,12 @@ func (k knownSecrets) add(value string) {
 func (k knownSecrets) addStep(s *step.Judged) {
 	request := &s.Record.Request
 	k.addForm(request.Query)
-	if k.addJSON(request.Body.JSON); request.Body.Kind == evidence.TextBody {
+	k.addJSON(request.Body.JSON)
+	if request.Body.Kind == evidence.TextBody {
 		k.addForm(request.Body.Text)
 	}
-	if s.LeftOut != "" || slices.ContainsFunc(s.Differences, func(d step.Difference) bool { return d.ExcusedBy == "" }) {
+	differs := slices.ContainsFunc(s.Differences, func(d step.Difference) bool { return d.ExcusedBy == "" })
+	if differs || s.LeftOut != "" || len(s.Notes) > 0 {
 		k.addJSON(s.Record.Response.JSON)
 		k.addJSON(s.Answer.Body.JSON)
 	}
@@ -63,53 +65,92 @@ func (k knownSecrets) mask(p *report.Probe) {
 	if len(k) == 0 {
 		return
 	}
-	scrub := k.scrubber()
+	m := newMasker(k)
 	for i := range p.Results {
-		s := &p.Results[i]
-		if scrub(&s.Path); s.Tool != nil {
-			scrub(s.Tool)
-		}
-		for j := range s.Differences {
-			scrub(&s.Differences[j].Pointer, &s.Differences[j].Live, &s.Differences[j].Env)
-		}
-		if d := s.Details; d != nil {
-			scrub(&d.Request.Path, &d.Request.Query, &d.Request.Body.Text, &d.Live.Text)
-			scrub(&d.Translated.Path, &d.Translated.Query, &d.Translated.Body.Text, &d.Env.Text)
-			for j := range d.Marks {
-				scrub(&d.Marks[j].Live, &d.Marks[j].Env)
-			}
-		}
+		m.step(&p.Results[i])
 	}
-	for i := range p.Causes {
-		c := &p.Causes[i]
-		scrub(&c.Tool, &c.Pointer, &c.Example.Path, &c.Example.Difference.Pointer, &c.Example.Difference.Live, &c.Example.Difference.Env)
-	}
+	m.causes(p.Causes)
+	m.causes(p.Notes)
 	for i := range p.Leftovers {
-		scrub(&p.Leftovers[i].Path)
+		m.texts(&p.Leftovers[i].Path)
 	}
 	for i := range p.IDMap {
-		scrub(&p.IDMap[i].Collection, &p.IDMap[i].Live, &p.IDMap[i].Env)
+		m.texts(&p.IDMap[i].Collection, &p.IDMap[i].Live, &p.IDMap[i].Env)
 	}
 }
 
-// scrubber returns a function that masks the secrets in texts, and the start of one where a short value was cut.
-func (k knownSecrets) scrubber() func(...*string) {
-	const telling = 6 // so much of a secret's start is worth hiding
-	values := slices.SortedFunc(maps.Keys(k), func(a, b string) int { return cmp.Or(len(b)-len(a), cmp.Compare(a, b)) })
-	pairs, starts := make([]string, 0, 2*len(values)), map[string]bool{}
-	for _, value := range values {
-		pairs, starts[value[:telling]] = append(pairs, value, secret.Mask, strings.ToLower(value), secret.Mask), true // a tool's name is in lower case
+// shortestStart is how much of a secret's start is worth hiding, where a short value was cut inside it.
+const shortestStart = 6
+
+// A masker hides some secrets in texts.
+type masker struct {
+	// values has the longest first, since one secret may hold another.
+	values []string
+	// starts holds the first shortestStart bytes of each.
+	starts   map[string]bool
+	replacer *strings.Replacer
+}
+
+func newMasker(secrets knownSecrets) *masker {
+	longestFirst := func(a, b string) int { return cmp.Or(len(b)-len(a), cmp.Compare(a, b)) }
+	m := &masker{values: slices.SortedFunc(maps.Keys(secrets), longestFirst), starts: map[string]bool{}}
+	var pairs []string
+	for _, value := range m.values {
+		// A tool's name has it in lower case.
+		pairs = append(pairs, value, secret.Mask, strings.ToLower(value), secret.Mask)
+		m.starts[value[:shortestStart]] = true
 	}
-	replacer := strings.NewReplacer(pairs...)
-	return func(texts ...*string) {
-		for _, text := range texts {
-			*text = replacer.Replace(*text)
-			kept, wasCut := strings.CutSuffix(*text, "…")
-			for i := 0; wasCut && i+telling <= len(kept); i++ {
-				if starts[kept[i:i+telling]] && slices.ContainsFunc(values, func(v string) bool { return strings.HasPrefix(v, kept[i:]) }) {
-					*text, wasCut = kept[:i]+secret.Mask+"…", false
-				}
-			}
+	m.replacer = strings.NewReplacer(pairs...)
+	return m
+}
+
+func (m *masker) step(s *report.Step) {
+	m.texts(&s.Path)
+	if s.Tool != nil {
+		m.texts(s.Tool)
+	}
+	for i := range s.Differences {
+		m.difference(&s.Differences[i])
+	}
+	for i := range s.Notes {
+		m.difference(&s.Notes[i])
+	}
+	if d := s.Details; d != nil {
+		m.texts(&d.Request.Path, &d.Request.Query, &d.Request.Body.Text, &d.Live.Text)
+		m.texts(&d.Translated.Path, &d.Translated.Query, &d.Translated.Body.Text, &d.Env.Text)
+		for i := range d.Marks {
+			m.texts(&d.Marks[i].Live, &d.Marks[i].Env)
 		}
 	}
+}
+
+func (m *masker) causes(causes []report.Cause) {
+	for i := range causes {
+		c := &causes[i]
+		m.texts(&c.Tool, &c.Pointer, &c.Example.Path)
+		m.difference(&c.Example.Difference)
+	}
+}
+
+func (m *masker) difference(d *report.Difference) { m.texts(&d.Pointer, &d.Live, &d.Env, &d.Message) }
+
+func (m *masker) texts(texts ...*string) {
+	for _, text := range texts {
+		*text = m.hideCutStart(m.replacer.Replace(*text))
+	}
+}
+
+// hideCutStart masks the start of a secret at the end of a value that was cut short.
+func (m *masker) hideCutStart(text string) string {
+	kept, wasCut := strings.CutSuffix(text, "…")
+	if !wasCut {
+		return text
+	}
+	for i := 0; i+shortestStart <= len(kept); i++ {
+		startsWithRest := func(value string) bool { return strings.HasPrefix(value, kept[i:]) }
+		if m.starts[kept[i:i+shortestStart]] && slices.ContainsFunc(m.values, startsWithRest) {
+			return kept[:i] + secret.Mask + "…"
+		}
+	}
+	return text
 }

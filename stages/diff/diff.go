@@ -31,8 +31,7 @@ type Options struct {
 //  4. No body equals JSON null. Bytes compare with bytes or text. Bodies of other kinds differ at the root.
 //  5. Two JSON bodies, or two texts, differ wherever no pass excused them.
 func Stage(options Options) pipeline.Stage[*step.Normalised, *step.Judged] {
-	d := differ{options, show.Style{Secrets: options.ShowSecrets}}
-	return pipeline.Stage[*step.Normalised, *step.Judged]{Name: "diff", Run: d.judge}
+	return pipeline.Stage[*step.Normalised, *step.Judged]{Name: "diff", Run: newDiffer(options).judge}
 }
 
 type differ struct {
@@ -40,39 +39,58 @@ type differ struct {
 	show show.Style
 }
 
+func newDiffer(options Options) differ {
+	return differ{options, show.Style{Secrets: options.ShowSecrets}}
+}
+
 func (d differ) judge(_ context.Context, s *step.Normalised) (*step.Judged, error) {
-	out := &step.Judged{Replayed: s.Replayed}
-	add := func(category report.Category, live, env string) {
-		out.Differences = append(out.Differences, step.Difference{Difference: report.Difference{Category: category, Live: live, Env: env}})
-	}
-	switch {
-	case s.LeftOut != "":
-	case s.Call.Tool == nil:
-		add(report.NoTool, "", "")
-	case s.Answer.Outcome == step.NotServed:
-		add(report.NotServed, "", "")
-	case s.Answer.Outcome == step.Refused:
-		add(report.Refused, "", d.show.Reason(s.Answer.Reason))
-	default:
-		if live, env := s.Record.Status, s.Answer.Status; live != env {
-			if s.UnknownID && live/100 == 2 && env/100 != 2 {
-				add(report.UnmappedID, "", "")
-			}
-			add(report.Status, strconv.Itoa(live), statusText(env))
-		}
-		inBody := len(out.Differences)
-		if live := judge.BodyOf(s.Record.Request.Method, s.Record.Status, s.Record.Response); !s.StatusOnly && s.Places == nil && !sameWhole(live, s.Answer.Body) {
-			add(report.Value, d.show.Body(live), d.show.Body(s.Answer.Body))
-		}
-		for i := range s.Findings {
-			out.Differences = append(out.Differences, d.describe(&s.Findings[i]))
-		}
-		for i := inBody; i < len(out.Differences); i++ {
-			out.Differences[i].IgnoredBy = d.ignoredBy(s.Translated, &out.Differences[i])
-		}
-	}
+	out := &step.Judged{Replayed: s.Replayed, Differences: d.differences(s)}
+	d.applyRules(out)
 	return out, nil
 }
+
+func (d differ) differences(s *step.Normalised) []step.Difference {
+	switch {
+	case s.LeftOut != "":
+		return nil
+	case s.Call.Tool == nil:
+		return []step.Difference{whole(report.NoTool, "", "")}
+	case s.Answer.Outcome == step.NotServed:
+		return []step.Difference{whole(report.NotServed, "", "")}
+	case s.Answer.Outcome == step.Refused:
+		return []step.Difference{whole(report.Refused, "", d.show.Reason(s.Answer.Reason))}
+	}
+	found := statusDifferences(s)
+	if !s.StatusOnly && s.Places == nil {
+		live := judge.BodyOf(s.Record.Request.Method, s.Record.Status, s.Record.Response)
+		if !sameWhole(live, s.Answer.Body) {
+			found = append(found, whole(report.Value, d.show.Body(live), d.show.Body(s.Answer.Body)))
+		}
+	}
+	for i := range s.Findings {
+		found = append(found, d.describe(&s.Findings[i]))
+	}
+	return found
+}
+
+// whole returns a difference that has no pointer, as it is about the call, the status or the whole body.
+func whole(category report.Category, live, env string) step.Difference {
+	return step.Difference{Difference: report.Difference{Category: category, Live: live, Env: env}}
+}
+
+func statusDifferences(s *step.Normalised) []step.Difference {
+	live, env := s.Record.Status, s.Answer.Status
+	if live == env {
+		return nil
+	}
+	status := whole(report.Status, strconv.Itoa(live), statusText(env))
+	if s.UnknownID && isSuccess(live) && !isSuccess(env) {
+		return []step.Difference{whole(report.UnmappedID, "", ""), status}
+	}
+	return []step.Difference{status}
+}
+
+func isSuccess(status int) bool { return status/100 == 2 }
 
 func statusText(status int) string {
 	if status == 0 {
@@ -101,6 +119,15 @@ func (d differ) describe(f *step.Finding) step.Difference {
 		out.Live, out.Env = d.show.Sides(f.Category, f.Live, f.Env, f.Paired, f.Secret)
 	}
 	return out
+}
+
+// applyRules marks the differences that a rule covers. One that a pass excused is marked too, as its trial may fail.
+func (d differ) applyRules(s *step.Judged) {
+	for i := range s.Differences {
+		if difference := &s.Differences[i]; difference.IgnoredBy == "" {
+			difference.IgnoredBy = d.ignoredBy(s.Translated, difference)
+		}
+	}
 }
 
 func (d differ) ignoredBy(s *step.Translated, difference *step.Difference) string {

@@ -17,19 +17,29 @@ func Stage() pipeline.Stage[*step.Probe, []*step.Ordered] {
 
 func order(_ context.Context, probe *step.Probe) ([]*step.Ordered, error) {
 	records := probe.Capture.InOrder()
-	steps, made := make([]*step.Ordered, len(records)), 0
+	steps := make([]*step.Ordered, len(records))
+	made := 0
 	for i, record := range records {
-		s := &step.Ordered{Probe: probe, Record: record, Position: -1, LeftOut: record.Unusable}
-		switch steps[i] = s; {
-		case record.Unusable != "":
-			continue
-		case record.Origin != probe.Origin && !probe.EveryOrigin:
-			s.LeftOut = evidence.OtherOrigin
-			continue
-		case record.Status == 0:
-			s.LeftOut = evidence.NoResponse
+		s := &step.Ordered{Probe: probe, Record: record, Position: -1, LeftOut: whyLeftOut(probe, record)}
+		// A call that had no response is made all the same, since it may have changed the application.
+		if s.LeftOut == "" || s.LeftOut == evidence.NoResponse {
+			s.Position = made
+			made++
 		}
-		s.Position, made = made, made+1
+		steps[i] = s
 	}
 	return steps, nil
+}
+
+// whyLeftOut returns the reason that a record cannot be compared, or "".
+func whyLeftOut(probe *step.Probe, record *evidence.Record) evidence.Reason {
+	switch {
+	case record.Unusable != "":
+		return record.Unusable
+	case record.Origin != probe.Origin && !probe.EveryOrigin:
+		return evidence.OtherOrigin
+	case record.Status == 0:
+		return evidence.NoResponse
+	}
+	return ""
 }

@@ -17,13 +17,17 @@ func Stage() pipeline.Stage[*step.Translated, *step.Replayed] {
 
 func replay(ctx context.Context, s *step.Translated) (*step.Replayed, error) {
 	out, probe := &step.Replayed{Translated: s}, s.Probe
+	if skipper, ok := probe.Session.(step.Skipper); ok && s.Position >= 0 && !s.IsMade() {
+		skipper.Skip(s.Position)
+	}
 	if !s.IsMade() || s.Call.Tool == nil {
 		out.Answer.Outcome = step.NotServed
 		return out, nil
 	}
 	if probe.Failure == nil {
-		var err error
-		if out.Answer, err = probe.Session.Answer(ctx, &s.Call); err == nil {
+		answer, err := probe.Session.Answer(ctx, &s.Call)
+		if err == nil {
+			out.Answer = answer
 			return out, nil
 		}
 		failure, spoilsProbe := errors.AsType[*step.Failure](err)

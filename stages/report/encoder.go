@@ -10,6 +10,8 @@ import (
 )
 
 // An encoder writes what encoding/json would with an indent of two spaces, many times as fast.
+// docs/performance.md says what that saves. A member that is added to a type needs a line in json.go, and a test
+// fails until it has one.
 type encoder struct {
 	w     io.Writer
 	out   []byte
@@ -42,10 +44,12 @@ func (e *encoder) open(name string, bracket byte) {
 }
 
 func (e *encoder) close(bracket byte) {
-	if e.depth--; !e.empty {
+	e.depth--
+	if !e.empty {
 		e.out = append(e.out, newLine[1:2+2*e.depth]...)
 	}
-	if e.out, e.empty = append(e.out, bracket), false; len(e.out) >= flushAt {
+	e.out, e.empty = append(e.out, bracket), false
+	if len(e.out) >= flushAt {
 		e.flush()
 	}
 }
@@ -103,6 +107,18 @@ func list[T any](e *encoder, name string, items []T, write func(*encoder, *T)) {
 		write(e, &items[i])
 	}
 	e.close(']')
+}
+
+func listIfAny[T any](e *encoder, name string, items []T, write func(*encoder, *T)) {
+	if len(items) > 0 {
+		list(e, name, items, write)
+	}
+}
+
+func (e *encoder) stringsIfAny(name string, items []string) {
+	if len(items) > 0 {
+		stringList(e, name, items)
+	}
 }
 
 func stringList[T ~string](e *encoder, name string, items []T) {

@@ -20,7 +20,7 @@ func probeOf(label, verdicts string) Probe {
 			Tool: new(fmt.Sprint("tool_", i%7)), Equal: verdict == '+', EqualIgnoringOrder: verdict == '+',
 		}
 		if !s.Equal {
-			d := Difference{Value, "/title", `"old"`, `"new"`}
+			d := Difference{Category: Value, Pointer: "/title", Live: `"old"`, Env: `"new"`}
 			s.Categories, s.Differences, s.DifferencesTotal = []Category{Value}, []Difference{d}, 1
 			p.Causes = append(p.Causes, Cause{*s.Tool, Value, "/title", 1, 0, Example{label, i, s.Method, s.Path, d}})
 		}

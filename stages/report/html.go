@@ -24,12 +24,12 @@ const (
 // An overview is the part of the page that needs no script.
 type overview struct {
 	*Report
-	Headline, Subject, OtherSide string
-	Notices, Caveats             []string
-	Problems, Broke, Mended      []string
-	TopCauses                    []causeRow
-	WorstFirst                   []Tool
-	MoreCauses, MoreTools        int
+	Headline, Subject, OtherSide     string
+	Notices, Caveats                 []string
+	Problems, Broke, Mended          []string
+	TopCauses, TopNotes              []causeRow
+	WorstFirst                       []Tool
+	MoreCauses, MoreNotes, MoreTools int
 }
 
 type causeRow struct {
@@ -45,10 +45,13 @@ func (r *Report) WriteHTML(w io.Writer) error {
 	if err != nil {
 		return err
 	}
+	script := asset("dom.js") + asset("bodies.js") + asset("step.js") + asset("steps.js")
+	if len(r.Checks) > 0 {
+		script += asset("checks.js")
+	}
 	return page.Page{
 		Title: fmt.Sprintf("%s: %s", r.Environment.Name, r.headline()),
-		Style: asset("report.css"), Body: body, Data: data,
-		Script: asset("dom.js") + asset("bodies.js") + asset("step.js") + asset("steps.js"),
+		Style: asset("report.css"), Body: body, Data: data, Script: script,
 	}.Write(w)
 }
 
@@ -65,13 +68,18 @@ func (r *Report) overview(notices []string) overview {
 	if r.Gates != nil {
 		o.Broke, o.Mended = someLines(r.changeLines(r.Gates.Broke)), someLines(r.changeLines(r.Gates.Mended))
 	}
-	var causes []Cause
-	causes, o.MoreCauses = firstOf(r.Causes, htmlCauses)
-	for _, cause := range causes {
-		o.TopCauses = append(o.TopCauses, causeRow{cause, r.values(cause.Example.Difference)})
-	}
+	o.TopCauses, o.MoreCauses = r.causeRows(r.Causes)
+	o.TopNotes, o.MoreNotes = r.causeRows(r.Notes)
 	o.WorstFirst, o.MoreTools = firstOf(r.Tools, htmlTools)
 	return o
+}
+
+func (r *Report) causeRows(all []Cause) (rows []causeRow, more int) {
+	causes, more := firstOf(all, htmlCauses)
+	for _, cause := range causes {
+		rows = append(rows, causeRow{cause, r.values(cause.Example.Difference)})
+	}
+	return rows, more
 }
 
 func someLines(all []string) []string {
@@ -84,7 +92,7 @@ func someLines(all []string) []string {
 
 func (o overview) render() (string, error) {
 	t, err := template.New("").Funcs(template.FuncMap{
-		"count": count, "plural": plural, "percent": percent,
+		"count": count, "plural": plural, "percent": percent, "found": Checked.describe,
 		"show":  func(text string) string { return safetext.Terminal(safetext.Clip(text, safetext.LineWidth)) },
 		"minus": func(a, b int) int { return a - b },
 	}).Parse(asset("report.html"))

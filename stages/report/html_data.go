@@ -24,8 +24,9 @@ type pageData struct {
 	OtherSide string              `json:"otherSide"`
 	Meanings  map[Category]string `json:"meanings"`
 	Probes    []pageProbe         `json:"probes"`
-	// Causes and Tools are the overview's rows.
+	// Causes, Notes and Tools are the overview's rows.
 	Causes []Cause `json:"causes"`
+	Notes  []Cause `json:"notes,omitempty"`
 	Tools  []Tool  `json:"tools"`
 	// Texts holds each distinct body once.
 	Texts []string `json:"texts"`
@@ -56,6 +57,7 @@ type pageStep struct {
 	IgnoredQuery []string     `json:"ignored,omitempty"`
 	Follows      *int         `json:"follows,omitempty"`
 	Details      *pageDetails `json:"details,omitempty"`
+	Notes        []Difference `json:"notes,omitempty"`
 }
 
 type pageDetails struct {
@@ -82,6 +84,7 @@ func (r *Report) pageData() (*pageData, []string) {
 		d.Meanings[category] = r.meaning(category)
 	}
 	d.Causes, _ = firstOf(r.Causes, htmlCauses)
+	d.Notes, _ = firstOf(r.Notes, htmlCauses)
 	d.Tools, _ = firstOf(r.Tools, htmlTools)
 	notices := d.addProbes(r.Probes)
 	return d, append(notices, d.addDetails(r)...)
@@ -96,18 +99,17 @@ func (d *pageData) addProbes(probes []Probe) (notices []string) {
 		steps := make([]pageStep, len(p.Results))
 		for j := range p.Results {
 			s := &p.Results[j]
-			differences := s.Differences
-			if spent > pageDifferenceBytes && len(differences) > 1 {
-				differences = differences[:1]
+			differences, notes := s.Differences, s.Notes
+			if spent > pageDifferenceBytes && max(len(differences), len(notes)) > 1 {
+				differences, _ = firstOf(differences, 1)
+				notes, _ = firstOf(notes, 1)
 				shortened++
 			}
-			for _, difference := range differences {
-				spent += len(difference.Pointer) + len(difference.Live) + len(difference.Env) + markupBytes
-			}
+			spent += bytesOf(differences) + bytesOf(notes)
 			steps[j] = pageStep{
 				Ordinal: s.Ordinal, Method: s.Method, Path: s.Path, Tool: s.Tool, Live: s.LiveStatus, Env: s.EnvStatus,
-				Differs: !s.Equal, Categories: s.Categories, Differences: differences, Total: s.DifferencesTotal,
-				IgnoredQuery: s.IgnoredQuery, Follows: s.Follows,
+				Differs: !s.Equal, Categories: s.categoriesWithNotes(), Differences: differences, Total: s.DifferencesTotal,
+				IgnoredQuery: s.IgnoredQuery, Follows: s.Follows, Notes: notes,
 			}
 		}
 		d.Probes = append(d.Probes, pageProbe{p.Label, steps, p.Unobserved, ids})
@@ -119,6 +121,24 @@ func (d *pageData) addProbes(probes []Probe) (notices []string) {
 		notices = append(notices, fmt.Sprintf("To stay quick, this page holds %s of the %s mapped ids.", count(pageIDPairs), count(pairs)))
 	}
 	return notices
+}
+
+func bytesOf(differences []Difference) (bytes int) {
+	for _, d := range differences {
+		bytes += len(d.Pointer) + len(d.Live) + len(d.Env) + len(d.Message) + markupBytes
+	}
+	return bytes
+}
+
+// categoriesWithNotes lets the page's filter find the steps that a check only noted.
+func (s *Step) categoriesWithNotes() []Category {
+	categories := slices.Clip(s.Categories)
+	for _, note := range s.Notes {
+		if !slices.Contains(categories, note.Category) {
+			categories = append(categories, note.Category)
+		}
+	}
+	return categories
 }
 
 // A candidate is a step whose details the page may hold. The lowest rank is the most worth holding.
@@ -157,7 +177,8 @@ func (d *pageData) candidates(r *Report) []candidate {
 
 func (d *pageData) addDetails(r *Report) (notices []string) {
 	all := d.candidates(r)
-	if d.Detailed = len(all) > 0; !d.Detailed && r.Summary.Steps > 0 {
+	d.Detailed = len(all) > 0
+	if !d.Detailed && r.Summary.Steps > 0 {
 		return []string{"This page has no bodies and no id map, because its JSON report was saved without --details."}
 	}
 	spent, held, cut := 0, 0, 0
@@ -175,7 +196,8 @@ func (d *pageData) addDetails(r *Report) (notices []string) {
 			spent += len(mark.Live) + len(mark.Env) + markupBytes
 		}
 		for i, body := range [...]Body{from.Request.Body, from.Translated.Body, from.Live, from.Env} {
-			if to.Bodies[i] = d.addBody(body, &spent); to.Bodies[i].Cut {
+			to.Bodies[i] = d.addBody(body, &spent)
+			if to.Bodies[i].Cut {
 				cut++
 			}
 		}

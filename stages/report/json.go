@@ -14,9 +14,7 @@ func (r *Report) WriteJSON(w io.Writer) error {
 	e.judge(&r.Judge)
 	list(e, "causes", r.Causes, (*encoder).cause)
 	list(e, "excused", r.Excused, (*encoder).excused)
-	if len(r.Unpaired) > 0 {
-		stringList(e, "unpaired", r.Unpaired)
-	}
+	e.stringsIfAny("unpaired", r.Unpaired)
 	e.stringIfSet("command", r.Command)
 	if r.Shard != nil {
 		e.reflected("shard", r.Shard)
@@ -24,6 +22,8 @@ func (r *Report) WriteJSON(w io.Writer) error {
 	if r.Gates != nil {
 		e.reflected("gates", r.Gates)
 	}
+	listIfAny(e, "checks", r.Checks, (*encoder).checked)
+	listIfAny(e, "notes", r.Notes, (*encoder).cause)
 	e.close('}')
 	e.out = append(e.out, '\n')
 	e.flush()
@@ -46,6 +46,8 @@ func (e *encoder) judge(j *Judge) {
 	stringList(e, "ignore", j.Ignore)
 	stringList(e, "noise", j.Noise)
 	e.int("max_body", j.MaxBody)
+	e.stringsIfAny("checks", j.Checks)
+	e.stringsIfAny("stages", j.Stages)
 	e.close('}')
 }
 
@@ -71,14 +73,12 @@ func (e *encoder) probe(p *Probe) {
 	e.int("unverified", p.Unverified)
 	list(e, "excused", p.Excused, (*encoder).excused)
 	list(e, "causes", p.Causes, (*encoder).cause)
-	if len(p.Leftovers) > 0 {
-		list(e, "leftovers", p.Leftovers, (*encoder).leftover)
-	}
+	listIfAny(e, "leftovers", p.Leftovers, (*encoder).leftover)
 	e.stringIfSet("failure", p.Failure)
 	e.stringIfSet("other_evidence_id", p.OtherID)
-	if len(p.IDMap) > 0 {
-		list(e, "id_map", p.IDMap, (*encoder).idPair)
-	}
+	listIfAny(e, "id_map", p.IDMap, (*encoder).idPair)
+	listIfAny(e, "checks", p.Checks, (*encoder).checked)
+	listIfAny(e, "notes", p.Notes, (*encoder).cause)
 	e.close('}')
 }
 
@@ -109,7 +109,7 @@ func (e *encoder) step(s *Step) {
 	e.bool("equal", s.Equal)
 	e.bool("equal_ignoring_order", s.EqualIgnoringOrder)
 	stringList(e, "categories", s.Categories)
-	list(e, "differences", s.Differences, func(e *encoder, d *Difference) { e.difference("", d) })
+	list(e, "differences", s.Differences, (*encoder).listedDifference)
 	e.int("differences_total", s.DifferencesTotal)
 	e.int("differences_omitted", s.DifferencesOmitted)
 	e.bool("differences_truncated", s.DifferencesTruncated)
@@ -119,6 +119,10 @@ func (e *encoder) step(s *Step) {
 	}
 	if s.Details != nil {
 		e.details(s.Details)
+	}
+	listIfAny(e, "notes", s.Notes, (*encoder).listedDifference)
+	if s.NotesOmitted != 0 {
+		e.int("notes_omitted", s.NotesOmitted)
 	}
 	e.close('}')
 }
@@ -135,6 +139,19 @@ func (e *encoder) difference(name string, d *Difference) {
 	e.string("pointer", d.Pointer)
 	e.stringIfSet("live", d.Live)
 	e.stringIfSet("env", d.Env)
+	e.stringIfSet("message", d.Message)
+	e.close('}')
+}
+
+func (e *encoder) listedDifference(d *Difference) { e.difference("", d) }
+
+func (e *encoder) checked(c *Checked) {
+	e.open("", '{')
+	e.string("check", c.Check)
+	e.int("steps", c.Steps)
+	e.int("differences", c.Differences)
+	e.int("notes", c.Notes)
+	e.int("ignored", c.Ignored)
 	e.close('}')
 }
 

@@ -3,12 +3,14 @@ package report
 import (
 	"fmt"
 	"io"
+	"strings"
 
 	"github.com/fidelity/fidelity/stages/internal/junit"
 )
 
 // WriteJUnit writes JUnit XML: a suite for each probe and a case for each step. A record that was not compared is
-// a skipped case. Gates and files with no partner have suites of their own.
+// a skipped case, and a step's notes are its output. Gates, files with no partner, and the checks and added stages
+// in force have suites of their own.
 func (r *Report) WriteJUnit(w io.Writer) error {
 	var run junit.Run
 	for i := range r.Probes {
@@ -21,6 +23,9 @@ func (r *Report) WriteJUnit(w io.Writer) error {
 	if len(unpaired) > 0 {
 		run.Add("unpaired files", unpaired)
 	}
+	if cases := r.judgeCases(); len(cases) > 0 {
+		run.Add("checks and added stages", cases)
+	}
 	if r.Gates != nil {
 		run.Add("gates", r.gateCases())
 	}
@@ -30,7 +35,8 @@ func (r *Report) WriteJUnit(w io.Writer) error {
 func (r *Report) probeCases(p *Probe) []junit.Case {
 	var cases []junit.Case
 	for i := range p.Results {
-		cases = append(cases, junit.Case{Name: p.Results[i].title(), Failure: r.stepFailure(&p.Results[i])})
+		s := &p.Results[i]
+		cases = append(cases, junit.Case{Name: s.title(), Failure: r.stepFailure(s), Output: strings.Join(r.noteLines(s), "\n")})
 	}
 	for _, record := range p.Unobserved {
 		cases = append(cases, junit.Case{Name: fmt.Sprintf("#%d", record.Ordinal), Skipped: junit.NewOutcome("", record.Reason)})
@@ -76,6 +82,18 @@ func (r *Report) gateCases() []junit.Case {
 			c.Failure = junit.NewOutcome("gate", check.Reason)
 		}
 		cases = append(cases, c)
+	}
+	return cases
+}
+
+// judgeCases names each check and added stage. None fails, since a difference has failed its step's case already.
+func (r *Report) judgeCases() []junit.Case {
+	var cases []junit.Case
+	for _, row := range r.Checks {
+		cases = append(cases, junit.Case{Name: "check " + row.Check + " ran", Output: "found " + row.describe()})
+	}
+	for _, name := range r.Judge.Stages {
+		cases = append(cases, junit.Case{Name: "stage " + name + " ran"})
 	}
 	return cases
 }

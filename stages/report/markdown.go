@@ -27,9 +27,10 @@ func (r *Report) WriteMarkdown(w io.Writer) error {
 	if r.Gates != nil {
 		m.gates()
 	}
-	m.causes()
+	m.causes("Cause", r.Causes)
 	m.list("Not paired or not run", r.problems(), span)
 	m.tools()
+	m.checks()
 	m.list("Notes", r.caveats(), prose)
 	var excused []string
 	for _, row := range r.Excused {
@@ -80,19 +81,29 @@ func (m *markdownWriter) gates() {
 func (r *Report) changeLines(changes []Change) []string {
 	lines := make([]string, len(changes))
 	for i, change := range changes {
-		if lines[i] = change.describe(); change.Difference != nil {
+		lines[i] = change.describe()
+		if change.Difference != nil {
 			lines[i] += "  " + r.describe(*change.Difference)
 		}
 	}
 	return lines
 }
 
-func (m *markdownWriter) causes() {
-	causes, more := firstOf(m.Causes, markdownRows)
+func (m *markdownWriter) checks() {
+	var lines []string
+	for _, row := range m.Checks {
+		lines = append(lines, span(row.Check)+": "+row.describe())
+	}
+	m.list("Checks", lines, func(escaped string) string { return escaped })
+	m.causes("Note", m.Notes)
+}
+
+func (m *markdownWriter) causes(heading string, all []Cause) {
+	causes, more := firstOf(all, markdownRows)
 	if len(causes) == 0 {
 		return
 	}
-	m.WriteString("\n| Steps | Tool | Cause | Example |\n| ---: | --- | --- | --- |\n")
+	m.printf("\n| Steps | Tool | %s | Example |\n| ---: | --- | --- | --- |\n", heading)
 	for _, c := range causes {
 		m.row(count(c.Steps), cell(c.Tool), strings.TrimSpace(prose(string(c.Category))+" "+cell(c.Pointer)),
 			cell(fmt.Sprintf("%s #%d", c.Example.Probe, c.Example.Ordinal))+" "+cell(m.values(c.Example.Difference)))

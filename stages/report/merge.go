@@ -52,7 +52,8 @@ func Merge(parts ...Part) (*Report, error) {
 		join = interleave
 	}
 	var err error
-	if merged.Probes, err = join(parts); err != nil {
+	merged.Probes, err = join(parts)
+	if err != nil {
 		return nil, err
 	}
 	merged.Total()
@@ -87,6 +88,8 @@ func (j Judge) changeFrom(earlier Judge) string {
 		}
 	}
 	note("passes", j.Passes, earlier.Passes)
+	note("checks", j.Checks, earlier.Checks)
+	note("added stages", j.Stages, earlier.Stages)
 	note("ignore rules", j.Ignore, earlier.Ignore)
 	note("noise rules", j.Noise, earlier.Noise)
 	if j.Strict != earlier.Strict {

@@ -5,7 +5,7 @@ package report
 const FormatVersion = 1
 
 // A Report is the result of one comparison. Its JSON is REA's, with members added after REA's own.
-// Summary, Tools, Causes and Excused are totals of Probes: see Total.
+// Summary, Tools, Causes, Excused, Checks and Notes are totals of Probes: see Total.
 type Report struct {
 	// Status is "complete", or "incomplete" if a probe has a Failure.
 	Status      string      `json:"status"`
@@ -29,6 +29,10 @@ type Report struct {
 	Shard *Shard `json:"shard,omitempty"`
 	// Gates is set if any gate was checked.
 	Gates *Verdict `json:"gates,omitempty"`
+	// Checks has a row for every check in force, also for one that found nothing.
+	Checks []Checked `json:"checks,omitempty"`
+	// Notes groups the checks' notes as Causes groups the differences.
+	Notes []Cause `json:"notes,omitempty"`
 }
 
 // Environment names what was judged.
@@ -48,6 +52,9 @@ type Judge struct {
 	Noise  []string `json:"noise"`
 	// MaxBody is the largest body, in bytes, that was compared whole.
 	MaxBody int `json:"max_body"`
+	// Checks names the checks, and Stages the stages that a program added, or put in a built-in one's place.
+	Checks []string `json:"checks,omitempty"`
+	Stages []string `json:"stages,omitempty"`
 }
 
 // Summary totals all probes.
@@ -66,7 +73,7 @@ type Summary struct {
 	Leftovers  int `json:"leftovers"`
 }
 
-// A Category is a kind of difference.
+// A Category is a kind of difference: one of the constants, or the name of a check.
 type Category string
 
 // The categories.
@@ -84,7 +91,7 @@ const (
 	UnmappedID   Category = "unmapped-id"
 )
 
-// Categories counts the steps that have each category.
+// Categories counts the steps that have each built-in category. [Checked] counts those of a check.
 type Categories struct {
 	Status       int `json:"status"`
 	MissingField int `json:"missing-field"`
@@ -139,6 +146,9 @@ type Probe struct {
 	OtherID string `json:"other_evidence_id,omitempty"`
 	// IDMap is kept only when details are asked for.
 	IDMap []IDPair `json:"id_map,omitempty"`
+	// Checks has a row for each check that found something, and Notes groups their notes.
+	Checks []Checked `json:"checks,omitempty"`
+	Notes  []Cause   `json:"notes,omitempty"`
 }
 
 // A Step is one call, compared.
@@ -165,16 +175,21 @@ type Step struct {
 	Follows *int `json:"follows,omitempty"`
 	// Details is kept only when asked for.
 	Details *Details `json:"details,omitempty"`
+	// Notes holds the first twenty findings of checks that cost no agreement, and NotesOmitted counts the others.
+	Notes        []Difference `json:"notes,omitempty"`
+	NotesOmitted int          `json:"notes_omitted,omitempty"`
 }
 
 // A Difference is one place where two answers disagree.
 type Difference struct {
 	Category Category `json:"category"`
-	// Pointer is RFC 6901, with the live side's indexes and keys.
+	// Pointer is RFC 6901, with the live side's indexes and keys. A check may point outside the body, as at a header.
 	Pointer string `json:"pointer"`
 	// Live and Env are short values, or "" where the category has none.
 	Live string `json:"live,omitempty"`
 	Env  string `json:"env,omitempty"`
+	// Message is what a check says of its finding.
+	Message string `json:"message,omitempty"`
 }
 
 // Unobserved is a record that was left out of the agreement.

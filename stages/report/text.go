@@ -29,15 +29,17 @@ type textWriter struct {
 }
 
 // WriteText writes the report for a person at a terminal: the agreement and its causes, the worst tools,
-// the first differences, what was excused, and the gates.
+// the first differences, what the checks found, what was excused, and the gates.
 func (r *Report) WriteText(w io.Writer, colour bool) error {
 	t := &textWriter{Report: r, colour: colour}
 	t.line(0, t.in(bold, r.headline()))
 	t.line(0, t.in(plain, r.subject()))
-	t.section("Causes", t.causes)
+	t.section("Causes", func() { t.causes(r.Causes, red, "cause") })
 	t.section("Not paired or not run", func() { t.lines(red, r.problems()) })
 	t.section("Worst tools", t.tools)
 	t.section("Differences", t.differences)
+	t.section("Checks", t.checks)
+	t.section("Noted by checks, at no cost to agreement", func() { t.causes(r.Notes, amber, "place") })
 	t.section("Values excused, by pass or rule", t.excused)
 	t.section("Notes", func() { t.lines(amber, r.caveats()) })
 	t.section("Gates", t.gates)
@@ -59,7 +61,8 @@ func (t *textWriter) section(heading string, body func()) {
 	before := t.Len()
 	t.line(0, "\n"+t.in(bold, heading))
 	after := t.Len()
-	if body(); t.Len() == after {
+	body()
+	if t.Len() == after {
 		t.Truncate(before)
 	}
 }
@@ -78,8 +81,8 @@ func (t *textWriter) lines(s style, all []string) {
 	t.more(2, more, "line")
 }
 
-func (t *textWriter) causes() {
-	causes, more := firstOf(t.Causes, textCauses)
+func (t *textWriter) causes(all []Cause, colour style, noun string) {
+	causes, more := firstOf(all, textCauses)
 	width := 0
 	for _, c := range causes {
 		width = max(width, len(plural(c.Steps, "step")))
@@ -89,11 +92,17 @@ func (t *textWriter) causes() {
 		if c.KnockOn > 0 {
 			knockOn = fmt.Sprintf("(%s only as a consequence)", count(c.KnockOn))
 		}
-		what := strings.TrimSpace(t.in(red, string(c.Category)) + " " + t.in(plain, c.Pointer))
+		what := strings.TrimSpace(t.in(colour, string(c.Category)) + " " + t.in(plain, c.Pointer))
 		t.line(2, fmt.Sprintf("%-*s", width, plural(c.Steps, "step")), t.in(bold, c.Tool), what, t.in(faint, knockOn))
 		t.line(4+width, t.in(faint, fmt.Sprintf("%s #%d", c.Example.Probe, c.Example.Ordinal)), t.in(plain, t.values(c.Example.Difference)))
 	}
-	t.more(2, more, "cause")
+	t.more(2, more, noun)
+}
+
+func (t *textWriter) checks() {
+	for _, row := range t.Checks {
+		t.line(2, t.in(bold, row.Check), t.in(plain, row.describe()))
+	}
 }
 
 func (t *textWriter) tools() {
@@ -144,7 +153,8 @@ func unlike(all []Difference) (kept []Difference) {
 	for _, d := range all {
 		key := string(d.Category)
 		for token := range strings.SplitSeq(d.Pointer, "/") {
-			if key += "/"; strings.Trim(token, "0123456789") != "" {
+			key += "/"
+			if strings.Trim(token, "0123456789") != "" {
 				key += token
 			}
 		}

@@ -12,7 +12,10 @@ func (r *Report) Total() {
 	if slices.ContainsFunc(r.Probes, func(p Probe) bool { return p.Failure != "" }) {
 		r.Status = "incomplete"
 	}
-	r.Summary, r.Tools, r.Causes, r.Excused = summarise(r.Probes), totalTools(r.Probes), totalCauses(r.Probes), r.totalExcused()
+	r.Summary, r.Tools = summarise(r.Probes), totalTools(r.Probes)
+	r.Excused, r.Checks = r.totalExcused(), r.totalChecks()
+	r.Causes = totalCauses([]Cause{}, r.Probes, func(p *Probe) []Cause { return p.Causes })
+	r.Notes = totalCauses(nil, r.Probes, func(p *Probe) []Cause { return p.Notes })
 }
 
 func summarise(probes []Probe) Summary {
@@ -85,7 +88,8 @@ func totalTools(probes []Probe) []Tool {
 			if !known {
 				row, rows[*step.Tool], tools = len(tools), len(tools), append(tools, Tool{Tool: *step.Tool})
 			}
-			if tools[row].Steps++; step.Equal {
+			tools[row].Steps++
+			if step.Equal {
 				tools[row].Equal++
 			}
 		}
@@ -96,10 +100,11 @@ func totalTools(probes []Probe) []Tool {
 	return tools
 }
 
-func totalCauses(probes []Probe) []Cause {
-	causes, rows := []Cause{}, map[[3]string]int{}
+// totalCauses appends the probes' rows to an empty list, joining those that are alike.
+func totalCauses(causes []Cause, probes []Probe, rowsOf func(*Probe) []Cause) []Cause {
+	rows := map[[3]string]int{}
 	for i := range probes {
-		for _, cause := range probes[i].Causes {
+		for _, cause := range rowsOf(&probes[i]) {
 			key := [3]string{cause.Tool, string(cause.Category), cause.Pointer}
 			if row, known := rows[key]; known {
 				causes[row].Steps += cause.Steps

@@ -78,6 +78,9 @@ func (r *Report) subject() string {
 	if r.Judge.Strict {
 		text += ", judged strictly"
 	}
+	if len(r.Judge.Stages) > 0 {
+		text += ", with added stages: " + strings.Join(r.Judge.Stages, ", ")
+	}
 	return text
 }
 
@@ -159,8 +162,17 @@ func callTitle(ordinal int, method, path string) string {
 
 func (c Change) describe() string { return c.Probe + " " + callTitle(c.Ordinal, c.Method, c.Path) }
 
-// values shows both sides of a difference, or says what its category means if it has neither.
+// values shows both sides of a difference, after what a check says of them.
 func (r *Report) values(d Difference) string {
+	sides := r.sides(d)
+	if d.Message != "" && sides != "" {
+		return d.Message + ": " + sides
+	}
+	return d.Message + sides
+}
+
+// sides shows both sides of a difference, or says what its category means if it has neither.
+func (r *Report) sides(d Difference) string {
 	switch {
 	case d.Category == Refused:
 		return d.Env

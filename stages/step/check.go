@@ -1,5 +1,7 @@
 package step
 
+import "github.com/fidelity/fidelity/stages/report"
+
 // A Check is a named rule that finds what the comparison of statuses and bodies does not, such as a wrong header or
 // a slow call. Where a [Pass] excuses, a check accuses. The report totals what each check found.
 type Check struct {
@@ -49,3 +51,15 @@ const (
 	// AsNothing is not reported. Decide returns it for a suspicion that was cleared.
 	AsNothing
 )
+
+// IsInBody reports whether a difference is at a place in the bodies, and not about the call, its status or a header.
+func (d *Difference) IsInBody() bool {
+	if d.Remark != nil {
+		return d.Remark.InBody
+	}
+	switch d.Category {
+	case report.Status, report.Refused, report.NotServed, report.NoTool, report.UnmappedID:
+		return false
+	}
+	return true
+}

@@ -2,6 +2,7 @@ package step
 
 import (
 	"context"
+	"time"
 
 	"github.com/fidelity/fidelity/evidence"
 	"github.com/fidelity/fidelity/stages/internal/proof"
@@ -39,6 +40,9 @@ type Script struct {
 	Requests []Scripted
 	// Router is the one that routes this probe.
 	Router *evidence.Router
+	// Headers names, in lower case, the response headers that checks and stages ask for. An environment that has one
+	// of them puts it in its Answer.
+	Headers []string
 }
 
 // A Scripted is one request of a Script.
@@ -78,6 +82,12 @@ type Expecter interface {
 	Leftovers() []report.Leftover
 }
 
+// A Skipper is a Session that expected certain calls, and must know of one that a stage left out.
+type Skipper interface {
+	// Skip is called in Answer's place, with the index in the Script of a call that is not made.
+	Skip(position int)
+}
+
 // A Call is a request in the environment's own ids, fitted to a tool.
 type Call struct {
 	// Request has the whole query, names that the tool lacks included, and the body that was sent, if any.
@@ -96,6 +106,10 @@ type Answer struct {
 	Status  int
 	Body    evidence.Body
 	Headers []evidence.Header
+	// Start is when the call began by the environment's own clock, and Duration how long it took. Each is zero if the
+	// environment does not say. The pipeline measures neither, so that a report is the same on every run.
+	Start    time.Time
+	Duration time.Duration
 
 	// Source decides whether the answer teaches ids.
 	Source Source

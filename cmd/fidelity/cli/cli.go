@@ -1,10 +1,11 @@
 // Package cli is fidelity's command line: flags in, library calls, exit status out.
-// Import it to get the whole command with stages, passes and environments of your own.
+// Import it to get the whole command with stages, passes, checks, flags and environments of your own.
 package cli
 
 import (
 	"context"
 	"errors"
+	"flag"
 	"fmt"
 	"io"
 	"os"
@@ -61,7 +62,11 @@ func Main(ext Extensions) {
 // Run runs one command line, less the program's name, and returns its exit status.
 func Run(ctx context.Context, ext Extensions, args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 	a := &app{ext: ext, stdin: stdin, stdout: stdout, stderr: stderr}
-	root := a.rootCommand()
+	root, err := a.extendedCommand()
+	if err != nil {
+		a.sayAll(err)
+		return statusError
+	}
 	root.SetArgs(append([]string{}, args...)) // cobra takes nil to mean os.Args
 	cmd, err := root.ExecuteContextC(ctx)
 
@@ -102,6 +107,7 @@ type app struct {
 	ext            Extensions
 	stdin          io.Reader
 	stdout, stderr io.Writer
+	ownFlags       []*flag.Flag
 	verbosity      int
 	measures       measures
 

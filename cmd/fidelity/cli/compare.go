@@ -34,7 +34,7 @@ A capture or probe is a HAR or REA's Evidence, plain or gzipped. Each probe star
 from the state that the capture started from. Without a MANIFEST of REA's, the tools
 are derived from the capture. The exit status is 0 unless a gate fails.
 
-` + a.passesHelp() + a.environmentsHelp(),
+` + a.passesHelp() + a.checksHelp() + a.environmentsHelp(),
 		Example: `  fidelity compare --evidence capture.har --probe probes/
   fidelity compare --evidence capture.har --probe probes/ --output - --output report.html
   fidelity compare --evidence capture.har --probe probes/ --min-agreement 0.9`,

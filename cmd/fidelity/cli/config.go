@@ -86,12 +86,14 @@ func applySetting(cmd *cobra.Command, key string, value jsonview.Value, dir stri
 
 // yield drops what a setting says against another flag on the command line.
 func yield(cmd *cobra.Command, key string, texts []string) []string {
-	rival := map[string]string{"format": "output", "output": "format", "pass": "no-pass", "no-pass": "pass"}[key]
+	rival := map[string]string{
+		"format": "output", "output": "format", "pass": "no-pass", "no-pass": "pass", "check": "no-check", "no-check": "check",
+	}[key]
 	cmd.Flags().Visit(func(given *pflag.Flag) { // which visits only the command line's
 		list, isList := given.Value.(pflag.SliceValue)
 		switch {
 		case given.Name != rival || !isList:
-		case strings.HasSuffix(key, "pass"):
+		case key == "no-"+rival || rival == "no-"+key:
 			texts = slices.DeleteFunc(texts, func(name string) bool { return slices.Contains(list.GetSlice(), name) })
 		case len(list.GetSlice()) != len(texts):
 			texts = nil
@@ -118,7 +120,7 @@ func settingKinds(flag *pflag.Flag) []jsonview.Kind {
 	switch flag.Value.Type() {
 	case "bool":
 		return []jsonview.Kind{jsonview.Bool}
-	case "int", "int64", "uint64", "float64", "count":
+	case "int", "int64", "uint", "uint64", "float64", "count":
 		return []jsonview.Kind{jsonview.Number}
 	case "size":
 		return []jsonview.Kind{jsonview.String, jsonview.Number}

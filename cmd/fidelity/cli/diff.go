@@ -26,7 +26,7 @@ mock and the real service. Ids, times and tokens may differ; they are mapped, no
 Two folders are paired by file name, and a.har pairs with a.har.gz. With no gate, the
 exit status is 1 if a step differs, or if a call or a file has no partner.
 
-` + a.passesHelp(),
+` + a.passesHelp() + a.checksHelp(),
 		Example: `  fidelity diff before.har after.har
   fidelity diff v1/ v2/ --noise v1-again/ --ignore /meta/build --output report.html`,
 		Args: argsBetween(2, 2),

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"context"
+	"flag"
 
 	"github.com/go-logr/logr"
 
@@ -15,13 +16,20 @@ type Extensions struct {
 	// Passes join the built-in ones: help lists them, they are on unless --strict or --no-pass says otherwise,
 	// and reports count what they excuse.
 	Passes []*step.Pass
+	// Checks join the built-in ones in the same way, under --check and --no-check, and reports total what they find.
+	Checks []*step.Check
+	// Headers names the response headers that the stages read, beyond those that every record keeps.
+	Headers []string
+	// Flags defines flags for compare, diff and serve. They are set, from the command line or a config, before any
+	// other extension is used.
+	Flags func(*flag.FlagSet)
 	// Stages inserts or replaces stages in every comparison, as compare.Options.Stages does.
 	Stages func(*compare.Stages)
-	// Environments are offered by "compare --environment NAME".
+	// Environments are offered by "--environment NAME", of compare and serve.
 	Environments []Environment
 }
 
-// An Environment is something that compare can judge in the simulator's place.
+// An Environment is something that compare can judge, and serve can serve, in the simulator's place.
 type Environment struct {
 	// Name is the value of --environment, and Doc one line of help.
 	Name, Doc string

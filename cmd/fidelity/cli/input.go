@@ -21,7 +21,8 @@ type inputFlags struct {
 	depth, records                    int
 
 	jobs       int
-	inlineJSON bool // an argument may be the JSON itself, as REA allows
+	headers    []string // further response headers to keep
+	inlineJSON bool     // an argument may be the JSON itself, as REA allows
 	stdinTaken atomic.Bool
 	bytesRead  atomic.Int64
 }
@@ -42,6 +43,7 @@ func (f *inputFlags) loader() evidence.Loader {
 			Depth: f.depth, Records: f.records,
 		},
 		Jobs:     f.jobs,
+		Headers:  f.headers,
 		Progress: func(bytes int64) { f.bytesRead.Add(bytes) },
 	}
 }

@@ -5,6 +5,8 @@ import (
 	"strings"
 
 	"github.com/spf13/cobra"
+
+	"github.com/fidelity/fidelity/stages/check"
 )
 
 func init() { cobra.EnableCommandSorting = false }
@@ -19,6 +21,17 @@ func (a *app) commands() []*cobra.Command {
 		a.reportCommand(),
 		a.reaCommand(),
 	}
+}
+
+// extendedCommand checks the program's extensions, and returns the root command with them.
+func (a *app) extendedCommand() (*cobra.Command, error) {
+	for _, c := range a.ext.Checks {
+		if err := check.Validate(c); err != nil {
+			return nil, err
+		}
+	}
+	root := a.rootCommand()
+	return root, a.addOwnFlags(root)
 }
 
 func (a *app) rootCommand() *cobra.Command {

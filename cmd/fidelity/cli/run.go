@@ -17,10 +17,11 @@ import (
 // runFlags is what compare and diff share.
 type runFlags struct {
 	reportFlags
-	options       compare.Options
-	with, without []string
-	noise         []string
-	shard         shardFlag
+	options          compare.Options
+	with, without    []string
+	checks, noChecks []string
+	noise            []string
+	shard            shardFlag
 }
 
 func (a *app) registerRun(cmd *cobra.Command, f *runFlags, defaultFormat string) {
@@ -28,9 +29,11 @@ func (a *app) registerRun(cmd *cobra.Command, f *runFlags, defaultFormat string)
 	f.register(cmd, defaultFormat)
 	flags.BoolVar(&o.Details, "details", false, "keep bodies, translations and the id map in the JSON report")
 	flags.BoolVar(&o.ShowSecrets, "show-secrets", false, "do not mask values under names such as password and token")
-	flags.BoolVar(&o.Strict, "strict", false, "judge by REA's rules alone, with no optional pass")
+	flags.BoolVar(&o.Strict, "strict", false, "judge by REA's rules alone, with no optional pass and no check")
 	flags.StringSliceVar(&f.with, "pass", nil, "turn on the pass of this `NAME`, also under --strict")
 	flags.StringSliceVar(&f.without, "no-pass", nil, "turn off the pass of this `NAME`")
+	flags.StringSliceVar(&f.checks, "check", nil, "turn on the check of this `NAME`, also under --strict")
+	flags.StringSliceVar(&f.noChecks, "no-check", nil, "turn off the check of this `NAME`")
 	flags.StringArrayVar(&o.Ignore, "ignore", nil, "excuse what matches this `RULE`: /items/*/rank, TOOL:/POINTER or 'GET /route/*:/POINTER'")
 	flags.StringArrayVar(&f.noise, "noise", nil, "excuse what varies between live recordings and their twins, of the same names, at `PATH`")
 	flags.Var((*size)(&o.MaxBody), "max-body", "compare bodies over this `SIZE` by status alone (default 32MiB; 256KiB under --strict)")
@@ -41,6 +44,8 @@ func (a *app) registerRun(cmd *cobra.Command, f *runFlags, defaultFormat string)
 	markPaths(cmd, "noise")
 	completeFrom(cmd, "pass", a.passNames())
 	completeFrom(cmd, "no-pass", a.passNames())
+	completeFrom(cmd, "check", checkNames(a.checks()))
+	completeFrom(cmd, "no-check", checkNames(a.checks()))
 }
 
 // A run is one comparison, from its checked flags to its report.
@@ -64,6 +69,15 @@ func (a *app) newRun(f *runFlags, in *inputFlags, probes, live, otherInputs []st
 	if err := a.choosePasses(&r.options, f.with, f.without); err != nil {
 		return nil, err
 	}
+	if err := a.chooseChecks(&r.options, f.checks, f.noChecks); err != nil {
+		return nil, err
+	}
+	r.options.Headers = a.ext.Headers
+	headers, err := r.options.WantedHeaders()
+	if err != nil {
+		return nil, err
+	}
+	in.headers = headers
 	twins, err := in.list(f.noise)
 	if err != nil {
 		return nil, err
@@ -149,7 +163,7 @@ func (r *run) finish(ctx context.Context, result *report.Report) error {
 	r.measures.timings.countSteps(result.Summary.Steps)
 	defer r.measures.timings.begin("write the report")()
 	if r.shard.Of > 0 {
-		settings := fmt.Sprint(r.settings, r.captures, r.plan.details, r.options.ShowSecrets)
+		settings := fmt.Sprint(r.settings, r.captures, r.plan.details, r.options.ShowSecrets) + r.ownSettings()
 		r.shard.Run = runDigest(settings, slices.Concat(r.probes, r.partners))
 		result.Shard = &r.shard
 	}

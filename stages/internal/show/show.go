@@ -93,6 +93,15 @@ func (s Style) Reason(reason string) string {
 	return reason
 }
 
+// Short returns a check's value or message, cut short.
+func (s Style) Short(text string) string {
+	kept, wasCut := cut(s.Text(text), reasonLength)
+	if wasCut {
+		return kept + "…"
+	}
+	return kept
+}
+
 func short(text []byte) string {
 	kept, wasCut := cut(string(text), valueLength)
 	if wasCut {

@@ -24,6 +24,8 @@ type liveCall struct {
 	path    string
 	planned int
 	leftOut bool
+	// skipped says that a stage left the call out, so that it was not made.
+	skipped bool
 }
 
 type otherCall struct {
@@ -34,7 +36,9 @@ type otherCall struct {
 }
 
 func align(script step.Script, other *evidence.Capture, records []*evidence.Record) *alignment {
-	a := &alignment{live: make([]liveCall, len(script.Requests)), other: make([]otherCall, len(records)), byExact: map[uint64][]int{}, last: -1}
+	a := &alignment{
+		live: make([]liveCall, len(script.Requests)), other: make([]otherCall, len(records)), byExact: map[uint64][]int{}, last: -1,
+	}
 	foreign := func(of, own string) string {
 		if of == own {
 			return ""
@@ -42,7 +46,10 @@ func align(script step.Script, other *evidence.Capture, records []*evidence.Reco
 		return of
 	}
 	for i, call := range script.Requests {
-		a.live[i] = liveCall{sign(foreign(call.Origin, script.Origin), call.Request, script.Router.Route(call.Request)), call.Request.Path, -1, call.LeftOut}
+		a.live[i] = liveCall{
+			signature: sign(foreign(call.Origin, script.Origin), call.Request, script.Router.Route(call.Request)),
+			path:      call.Request.Path, planned: -1, leftOut: call.LeftOut,
+		}
 	}
 	origin, ownRouter := other.Origin(), sync.OnceValue(func() *evidence.Router { return route.EveryCall(other) })
 	for j, record := range records {
@@ -153,6 +160,31 @@ func (a *alignment) take(i int, translated *evidence.Request) int {
 	return call.planned
 }
 
+// skip notes that a live call is not made. Its partner is not used up: the plan was made without translation, and a
+// later call may prove to be the one that the partner stands for.
+func (a *alignment) skip(i int) {
+	a.live[i].skipped = true
+	if partner := a.live[i].planned; partner >= 0 {
+		a.last = partner
+	}
+}
+
+// alwaysSkipped tells, by exact signature, the calls that were left out every time that the live side made them.
+func (a *alignment) alwaysSkipped() map[uint64]bool {
+	skipped := map[uint64]bool{}
+	for _, call := range a.live {
+		if call.skipped {
+			skipped[call.exact] = true
+		}
+	}
+	for _, call := range a.live {
+		if !call.skipped {
+			delete(skipped, call.exact)
+		}
+	}
+	return skipped
+}
+
 // exactNear returns a free call of the other side that is just the translated one, or -1.
 func (a *alignment) exactNear(i int, exact uint64) int {
 	call, queue := a.live[i], a.byExact[exact]
@@ -185,7 +217,8 @@ func (a *alignment) replan(i, j int) {
 		a.other[old].plannedFor = -1
 	}
 	if loser >= 0 {
-		if a.live[loser].planned = -1; old >= 0 {
+		a.live[loser].planned = -1
+		if old >= 0 {
 			a.plan(loser, old)
 		}
 	}

@@ -4,6 +4,7 @@ package recording
 
 import (
 	"context"
+	"net/http"
 
 	"github.com/fidelity/fidelity/evidence"
 	"github.com/fidelity/fidelity/evidence/jsonview"
@@ -15,7 +16,7 @@ import (
 //
 // Calls pair in order. Where one side has extra, missing or reordered calls, they pair by method, route and translated
 // values, so that one extra call costs one step. A live call with no partner is not served, and the recording's calls
-// that are left are reported.
+// that are left are reported, except the partners of calls that a stage left out.
 func New(name string, load func(ctx context.Context, label string) (*evidence.Capture, error)) step.Environment {
 	return environment{name, load}
 }
@@ -58,7 +59,7 @@ func (s *session) Answer(_ context.Context, call *step.Call) (step.Answer, error
 	record := s.records[partner]
 	answer := step.Answer{
 		Status: record.Status, Body: record.Response, Headers: record.Headers, Source: step.FromSameCall, Origin: s.origin,
-		Entities: entitiesIn(record.Response.JSON), Recorded: &record.Request,
+		Entities: entitiesIn(record.Response.JSON), Recorded: &record.Request, Start: record.Start, Duration: record.Duration,
 	}
 	// A create that answers one bare number or word answers the new id.
 	answer.BareID = record.Request.Method == "POST" && record.Status == 201 && record.Response.JSON.IsScalar()
@@ -82,12 +83,21 @@ func entitiesIn(body jsonview.Value) string {
 	return "/" + jsonview.EscapeToken(found[0])
 }
 
+func (s *session) Skip(position int) { s.alignment.skip(position) }
+
 func (s *session) Leftovers() []report.Leftover {
 	var leftovers []report.Leftover
+	alwaysSkipped := s.alignment.alwaysSkipped()
 	for i, record := range s.records {
-		if !s.alignment.other[i].taken {
-			leftovers = append(leftovers, report.Leftover{Ordinal: record.Ordinal, Method: record.Request.Method, Path: record.Request.Path})
+		call := &s.alignment.other[i]
+		if call.taken || call.plannedFor >= 0 && s.alignment.live[call.plannedFor].skipped {
+			continue
 		}
+		// A read such as a health check comes at its own pace, so one side may have more of them. A write is never spare.
+		if alwaysSkipped[call.exact] && (record.Request.Method == http.MethodGet || record.Request.Method == http.MethodHead) {
+			continue
+		}
+		leftovers = append(leftovers, report.Leftover{Ordinal: record.Ordinal, Method: record.Request.Method, Path: record.Request.Path})
 	}
 	return leftovers
 }

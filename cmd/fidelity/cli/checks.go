@@ -1,0 +1,56 @@
+package cli
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/fidelity/fidelity/pipeline/compare"
+	"github.com/fidelity/fidelity/stages/check"
+	"github.com/fidelity/fidelity/stages/step"
+)
+
+// checks returns the built-in checks and the program's own, which take the place of any of their name.
+func (a *app) checks() []*step.Check {
+	isReplaced := func(c *step.Check) bool { return slices.Contains(checkNames(a.ext.Checks), c.Name) }
+	return append(slices.DeleteFunc(check.BuiltIn(), isReplaced), a.ext.Checks...)
+}
+
+func checkNames(checks []*step.Check) []string {
+	var names []string
+	for _, c := range checks {
+		names = append(names, c.Name)
+	}
+	return names
+}
+
+// chooseChecks applies --check and --no-check. Every check is on unless the judge is strict.
+func (a *app) chooseChecks(options *compare.Options, with, without []string) error {
+	known := checkNames(a.checks())
+	for _, name := range slices.Concat(with, without) {
+		if !slices.Contains(known, name) {
+			return usagef("unknown check %q: this program has %s", name, cmp.Or(strings.Join(known, ", "), "none"))
+		}
+		if slices.Contains(with, name) && slices.Contains(without, name) {
+			return usagef("the check %s is turned both on and off", name)
+		}
+	}
+	options.Checks = a.checks()
+	for _, name := range known {
+		if slices.Contains(without, name) || options.Strict && !slices.Contains(with, name) {
+			options.WithoutChecks = append(options.WithoutChecks, name)
+		}
+	}
+	return nil
+}
+
+func (a *app) checksHelp() string {
+	if len(a.checks()) == 0 {
+		return ""
+	}
+	help := "\n\nChecks, for --check and --no-check:"
+	for _, c := range a.checks() {
+		help += helpEntry(c.Name, c.Doc)
+	}
+	return help
+}

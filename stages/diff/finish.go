@@ -1,0 +1,73 @@
+package diff
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/fidelity/fidelity/evidence"
+	"github.com/fidelity/fidelity/pipeline"
+	"github.com/fidelity/fidelity/stages/internal/secret"
+	"github.com/fidelity/fidelity/stages/report"
+	"github.com/fidelity/fidelity/stages/step"
+)
+
+// Finish returns a stage that runs the given one, adds the checks' remarks to its differences, and applies the rules
+// to them all. So a stage that takes the place of [Stage], or adds differences after it, loses neither.
+func Finish(stage pipeline.Stage[*step.Normalised, *step.Judged], options Options) pipeline.Stage[*step.Normalised, *step.Judged] {
+	d, run := newDiffer(options), stage.Run
+	stage.Run = func(ctx context.Context, s *step.Normalised) (*step.Judged, error) {
+		out, err := run(ctx, s)
+		if err != nil {
+			return nil, err
+		}
+		for i := range s.Remarks {
+			out.Differences = append(out.Differences, d.describeRemark(&s.Remarks[i]))
+		}
+		d.applyRules(out)
+		return out, nil
+	}
+	return stage
+}
+
+func (d differ) describeRemark(r *step.Remark) step.Difference {
+	live, env, message := r.Live, r.Env, r.Message
+	if !d.ShowSecrets && slices.ContainsFunc(strings.Split(r.Pointer, "/"), secret.IsName) {
+		// The place is at or below a credential, so the values are one, also where the message quotes them.
+		message = maskIn(message, live, env)
+		live, env = maskIn(live, live), maskIn(env, env)
+	}
+	out := step.Difference{Remark: r, Pattern: d.show.Text(r.Pattern), Difference: report.Difference{
+		Category: report.Category(r.Check), Pointer: d.show.Text(r.Pointer),
+		Live: d.show.Short(live), Env: d.show.Short(env), Message: d.show.Short(message),
+	}}
+	if out.Pattern == "" {
+		out.Pattern = patternOf(out.Pointer)
+	}
+	if r.InBody {
+		out.EnvPointer = out.Pointer
+	}
+	return out
+}
+
+// patternOf puts "*" for each index and id in a pointer: /items/3/due becomes /items/*/due.
+func patternOf(pointer string) string {
+	tokens := strings.Split(pointer, "/")
+	for i, token := range tokens {
+		if evidence.FormatRule(token) != "" {
+			tokens[i] = "*"
+		}
+	}
+	return strings.Join(tokens, "/")
+}
+
+// maskIn masks each of the values in a text. The longer goes first, since it may hold the shorter.
+func maskIn(text string, values ...string) string {
+	slices.SortFunc(values, func(a, b string) int { return len(b) - len(a) })
+	for _, value := range values {
+		if value != "" {
+			text = strings.ReplaceAll(text, value, secret.Mask)
+		}
+	}
+	return text
+}
