@@ -1,8 +1,6 @@
 package history
 
 import (
-	"slices"
-
 	"github.com/fidelity/fidelity/stages/replay/simulator/internal/infer/facts"
 	"github.com/fidelity/fidelity/stages/replay/simulator/internal/infer/pick"
 	"github.com/fidelity/fidelity/stages/replay/simulator/internal/model"
@@ -10,34 +8,30 @@ import (
 
 // Further captures come in the first one's ids, and start from its initial state.
 
-// original returns the initial row that a further capture's entity is, or nil.
-func original(e *facts.Entity) *model.Row {
+// originalOf returns the initial row that a further capture's entity is, or nil.
+func originalOf(e *facts.Entity) *model.Row {
+	if e.Capture == 0 || e.CreatedBy != nil {
+		return nil
+	}
 	same := e.Table.ByKey[facts.EntityKey{Capture: 0, Key: e.Key}]
-	if e.Capture == 0 || e.CreatedBy != nil || same == nil || same.CreatedBy != nil || len(same.Versions) == 0 {
+	if same == nil || same.CreatedBy != nil || len(same.Versions) == 0 {
 		return nil
 	}
 	return same.Versions[0].Row
 }
 
-// inherit starts an entity's row as the original is. A value that was first seen otherwise, after a write, is dated
-// to that write.
-func inherit(app *facts.App, e *facts.Entity, row, original *model.Row, deltas []delta) []delta {
-	row.Seq = original.Seq
-	var write *facts.Call
-	if len(e.Observations) > 0 {
-		if write = app.LastWrite[e.Observations[0].Call.Time]; write != nil && write.Capture != e.Capture {
-			write = nil
-		} else if touched := e.LastMutation(e.Observations[0].Call.Time); touched != nil {
-			write = touched.Call
+// inherit starts an entity's history with the original's values. A value that was first seen otherwise, after a write,
+// is dated to that write.
+func (h *historian) inherit(e *facts.Entity, original *model.Row, deltas []delta) []delta {
+	if write := h.writeBeforeFirstSight(e); write != nil {
+		for i, d := range deltas {
+			was, known := original.Lookup(d.Column)
+			if d.since == nil && known && !e.Table.Same(d.Column, was, d.Value) {
+				deltas[i].since = write
+			}
 		}
+		sortDeltas(deltas)
 	}
-	for i := range deltas {
-		d := &deltas[i]
-		if was, known := original.Lookup(d.Column); d.since == nil && write != nil && known && !e.Table.Same(d.Column, was, d.Value) {
-			d.since = write
-		}
-	}
-	slices.SortStableFunc(deltas, func(a, b delta) int { return facts.TimeOf(a.since) - facts.TimeOf(b.since) })
 	var inherited []delta
 	for column, v := range original.All {
 		inherited = append(inherited, delta{Cell: model.Cell{Column: column, Value: v}})
@@ -45,11 +39,25 @@ func inherit(app *facts.App, e *facts.Entity, row, original *model.Row, deltas [
 	return append(inherited, deltas...)
 }
 
-// witnesses returns the entities that a table's formulas are learned from: the first capture's, if it changed any.
-// A further capture's rows are restated, and an id that could not be would make a true formula look false.
-func witnesses(t *facts.Table) []*facts.Entity {
-	if own := pick.Filter(t.Entities, func(e *facts.Entity) bool { return e.Capture == 0 }); pick.Some(own, (*facts.Entity).Changed) {
-		return own
+// writeBeforeFirstSight returns the last write to an entity before it was first shown, or else its capture's last
+// write before that. It may be nil.
+func (h *historian) writeBeforeFirstSight(e *facts.Entity) *facts.Call {
+	if len(e.Observations) == 0 {
+		return nil
+	}
+	firstShown := e.Observations[0].Call.Time
+	if w := e.LastMutation(firstShown); w != nil {
+		return w.Call
+	}
+	return h.app.LastWrite[firstShown]
+}
+
+// trustedEntities returns those that a table's formulas are learned from: the first capture's, if it wrote any.
+// A further capture's ids are mapped to the first's, and one that could not be would make a true formula look false.
+func trustedEntities(t *facts.Table) []*facts.Entity {
+	first := pick.Filter(t.Entities, func(e *facts.Entity) bool { return e.Capture == 0 })
+	if pick.Some(first, (*facts.Entity).Changed) {
+		return first
 	}
 	return t.Entities
 }

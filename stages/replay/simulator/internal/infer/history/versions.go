@@ -4,140 +4,261 @@ import (
 	"slices"
 	"sort"
 
+	"github.com/fidelity/fidelity/stages/replay/simulator/internal/infer/decide"
 	"github.com/fidelity/fidelity/stages/replay/simulator/internal/infer/facts"
 	"github.com/fidelity/fidelity/stages/replay/simulator/internal/infer/pick"
 	"github.com/fidelity/fidelity/stages/replay/simulator/internal/model"
 )
 
-// buildHistory gives every entity its versions, and every table its initial rows.
-func buildHistory(app *facts.App) {
+// Caps on the rows that later phases try their rules on.
+const (
+	sampledWritten  = 10
+	sampledEntities = 24
+	versionsOfEach  = 3
+	// versionsMarked is how many versions before an observation it may vouch for.
+	versionsMarked = 4
+)
+
+// entitiesBetweenChecks is how often a long table checks whether learning was cancelled.
+const entitiesBetweenChecks = 1024
+
+// rowsPerCall spaces the positions of new rows, so that those of one call keep their order.
+const rowsPerCall = 1024
+
+// A historian gives entities their versions.
+type historian struct {
+	app *facts.App
+	// decided holds, for the rules that work row by row, whether each applies to a table.
+	decided map[tableRule]bool
+}
+
+type tableRule struct {
+	table *facts.Table
+	rule  string
+}
+
+// applies reports whether a rule that works row by row may be used on a table. That is decided at its first use.
+func (h *historian) applies(t *facts.Table, by decide.Rule, text string, witness *facts.Call) bool {
+	key := tableRule{t, by.Name}
+	if _, asked := h.decided[key]; !asked {
+		h.decided[key] = decide.Structure(h.app, decide.Decision{
+			About: decide.Table(t), Question: "history/" + by.Name, By: by, Text: text, Support: []*facts.Call{witness},
+		})
+	}
+	return h.decided[key]
+}
+
+// findVersions gives every entity its versions, and every table its initial rows.
+func findVersions(app *facts.App) {
+	h := &historian{app: app, decided: map[tableRule]bool{}}
 	for _, t := range app.Tables {
-		findBirths(app, t)
+		h.findBirths(t)
 	}
 	for _, t := range app.Tables {
 		orderEntities(t)
-		for seq, e := range t.Entities {
-			if seq%1024 == 0 && app.Ctx.Err() != nil {
+		for position, e := range t.Entities {
+			if position%entitiesBetweenChecks == 0 && app.Ctx.Err() != nil {
 				return
 			}
-			dateEntity(app, e, seq)
+			deltas := h.addFirstVersion(e, position)
+			addLaterVersions(e, deltas)
+			markSeen(e)
 		}
 		slices.SortStableFunc(t.Log, func(a, b facts.TimedChange) int { return a.Call.Time - b.Call.Time })
 		slices.SortStableFunc(t.Mutations, func(a, b *facts.Mutation) int { return a.Call.Time - b.Call.Time })
-		entities := witnesses(t)
-		for _, e := range slices.Concat(pick.Sample(pick.Filter(entities, (*facts.Entity).Changed), 10), pick.Filter(pick.Sample(entities, 24), func(e *facts.Entity) bool { return !e.Changed() })) {
-			t.Sampled = append(t.Sampled, pick.Filter(pick.Sample(e.Versions, 3), func(v *facts.Version) bool { return v.ShownAt != nil })...)
-		}
+		sampleVersions(t)
 	}
 }
 
-func dateEntity(app *facts.App, e *facts.Entity, seq int) {
-	const perCall = 1024
+// orderEntities puts the entities in the order of a plain list that shows all the initial rows, if there is one.
+// The rest stay as they appeared.
+func orderEntities(t *facts.Table) {
+	var longest []*facts.Observation
+	for _, r := range listsOf(t) {
+		for _, c := range r.Successes {
+			if len(c.Sent.Pairs) > 0 || c.Capture != 0 {
+				continue
+			}
+			initial := pick.Filter(c.Shown, func(seen *facts.Observation) bool { return seen.Entity.CreatedBy == nil })
+			if len(initial) > len(longest) {
+				longest = initial
+			}
+		}
+	}
+	if len(longest) < len(pick.Filter(t.Entities, func(e *facts.Entity) bool { return e.CreatedBy == nil && e.Capture == 0 })) {
+		return
+	}
+	place := make(map[*facts.Entity]int, len(longest))
+	for i, seen := range longest {
+		place[seen.Entity] = i - len(longest) // below the 0 of those that are not listed
+	}
+	slices.SortStableFunc(t.Entities, func(a, b *facts.Entity) int { return place[a] - place[b] })
+}
+
+// addFirstVersion gives an entity the row that it started with, and returns the changes that came later.
+func (h *historian) addFirstVersion(e *facts.Entity, position int) []delta {
 	t := e.Table
-	row := &model.Row{Table: t.Table, Key: e.Key, Seq: seq, Partial: true, Cells: e.Cells}
-	if e.CreatedBy != nil {
-		row.Seq = len(t.Entities) + e.CreatedBy.Time*perCall + slices.IndexFunc(e.CreatedBy.Mutations, func(t *facts.Mutation) bool { return t.Entity == e }) + 1
-	}
-	base := pick.First(e.Observations, func(s *facts.Observation) bool { return s.Source.View == t.Main })
-	var deltas []delta
-	original := original(e)
-	if base == nil || original != nil || e.Changed() || pick.Some(e.Observations, func(s *facts.Observation) bool { return !s.Source.KeysOnly && s.Object.Raw() != base.Object.Raw() }) {
-		deltas = deltasOf(app, e)
-	}
-	if original != nil {
-		deltas = inherit(app, e, row, original, deltas)
-	}
+	row := &model.Row{Table: t.Table, Key: e.Key, Seq: sequenceOf(e, position), Partial: true, Cells: e.Cells}
+	base := pick.First(e.Observations, func(seen *facts.Observation) bool { return seen.Source.View == t.Main })
 	if base != nil {
-		if row.Data = base.Object; !base.Source.Lifted {
+		row.Data = base.Object
+		if !base.Source.Lifted {
 			row.Shown = t.Main
 		}
 	}
-	for ; len(deltas) > 0 && facts.TimeOf(deltas[0].since) <= facts.TimeOf(e.CreatedBy); deltas = deltas[1:] {
-		if held, known := row.Lookup(deltas[0].Column); !known || !t.Same(deltas[0].Column, held, deltas[0].Value) {
-			row.Set(deltas[0].Column, deltas[0].Value)
+	var deltas []delta
+	if original := originalOf(e); original != nil {
+		row.Seq = original.Seq
+		deltas = h.inherit(e, original, h.deltasOf(e))
+	} else if !isAlwaysAs(e, base) {
+		deltas = h.deltasOf(e)
+	}
+	for len(deltas) > 0 && facts.TimeOf(deltas[0].since) <= facts.TimeOf(e.CreatedBy) {
+		d := deltas[0]
+		if held, known := row.Lookup(d.Column); !known || !t.Same(d.Column, held, d.Value) {
+			row.Set(d.Column, d.Value)
 		}
+		deltas = deltas[1:]
 	}
 	if !row.Get(t.Key).Exists() {
 		row.Set(t.Key, model.Cast(model.Str(e.Key), t.KindOf(t.Key)))
 	}
 	e.Versions = []*facts.Version{{Entity: e, Since: e.CreatedBy, Row: row}}
-	switch change := (model.Change{Table: t.Table, Key: e.Key, Row: row}); {
+	h.addToTable(e, row)
+	return deltas
+}
+
+// sequenceOf returns a row's place in the order of insertion: the initial rows first, and then those that calls made.
+func sequenceOf(e *facts.Entity, position int) int {
+	c := e.CreatedBy
+	if c == nil {
+		return position
+	}
+	withinCall := slices.IndexFunc(c.Mutations, func(w *facts.Mutation) bool { return w.Entity == e })
+	return len(e.Table.Entities) + c.Time*rowsPerCall + withinCall + 1
+}
+
+// isAlwaysAs reports whether an entity was never written, and always shown as in one observation. Most rows of a large
+// capture are such, and need no more than that object.
+func isAlwaysAs(e *facts.Entity, base *facts.Observation) bool {
+	return base != nil && !e.Changed() && pick.Every(e.Observations, func(seen *facts.Observation) bool {
+		return seen.Source.KeysOnly || seen.Object.Raw() == base.Object.Raw()
+	})
+}
+
+// addToTable puts an entity's first row in the initial state, or in the log at the time that it appears.
+func (h *historian) addToTable(e *facts.Entity, row *model.Row) {
+	t := e.Table
+	change := model.Change{Table: t.Table, Key: e.Key, Row: row}
+	switch {
 	case e.CreatedBy != nil:
 		for column := range row.All {
 			change.Columns = append(change.Columns, column)
 		}
 		change.Born = true
-		record(app, e.CreatedBy, change)
+		logChange(t, e.CreatedBy, change)
 	case e.Capture == 0:
 		t.Rows = append(t.Rows, row)
 	default:
-		t.Log = append(t.Log, facts.TimedChange{Call: app.FirstOf(e.Capture), Change: change})
+		// A further capture starts with the row, though no call of it made that.
+		t.Log = append(t.Log, facts.TimedChange{Call: h.app.FirstOf(e.Capture), Change: change})
 	}
-	addVersions(app, e, deltas)
-	markSeen(e)
 }
 
-func record(app *facts.App, c *facts.Call, change model.Change) {
-	t := app.TableOf[change.Table]
-	c.Changes, t.Log = append(c.Changes, change), append(t.Log, facts.TimedChange{Call: c, Change: change})
+func logChange(t *facts.Table, c *facts.Call, change model.Change) {
+	c.Changes = append(c.Changes, change)
+	t.Log = append(t.Log, facts.TimedChange{Call: c, Change: change})
 }
 
-func addVersions(app *facts.App, e *facts.Entity, deltas []delta) {
-	for touches := e.Mutations; len(deltas) > 0 || len(touches) > 0; {
-		var c *facts.Call
-		if len(deltas) > 0 {
-			c = deltas[0].since
-		}
-		if len(touches) > 0 && (c == nil || touches[0].Call.Time < c.Time) {
-			c = touches[0].Call
-		}
+// addLaterVersions adds a version for each call that wrote the entity or changed a value, and tells each mutation the
+// versions around it.
+func addLaterVersions(e *facts.Entity, deltas []delta) {
+	mutations := e.Mutations
+	for len(deltas) > 0 || len(mutations) > 0 {
+		c := earliestCall(deltas, mutations)
 		before := e.Versions[len(e.Versions)-1]
-		after, change := before, model.Change{Table: e.Table.Table, Key: e.Key}
+		after := before // The call that made the entity gave it its first version.
 		if c != e.CreatedBy {
 			after = &facts.Version{Entity: e, Since: c, Row: before.Row.Draft()}
-			e.Versions, change.Row = append(e.Versions, after), after.Row
+			e.Versions = append(e.Versions, after)
 		}
-		for ; len(deltas) > 0 && deltas[0].since == c; deltas = deltas[1:] {
+		change := model.Change{Table: e.Table.Table, Key: e.Key, Row: after.Row}
+		for len(deltas) > 0 && deltas[0].since == c {
 			after.Row.Set(deltas[0].Column, deltas[0].Value)
 			change.Columns = append(change.Columns, deltas[0].Column)
+			deltas = deltas[1:]
 		}
-		for ; len(touches) > 0 && touches[0].Call == c; touches = touches[1:] {
-			switch touches[0].Before, touches[0].After = before, after; touches[0].Effect {
+		for len(mutations) > 0 && mutations[0].Call == c {
+			w := mutations[0]
+			w.Before, w.After = before, after
+			switch w.Effect {
 			case facts.Created:
-				touches[0].Before, change.Born = nil, true
+				w.Before = nil
+				change.Born = true
 			case facts.Deleted:
 				change.Row = nil
 			}
+			mutations = mutations[1:]
 		}
 		if c != e.CreatedBy {
-			record(app, c, change)
+			logChange(e.Table, c, change)
 		}
 	}
 }
 
-// markSeen notes, for each version, which columns were shown while it could be trusted.
+// earliestCall returns the call of the first delta or the first mutation, whichever is earlier.
+func earliestCall(deltas []delta, mutations []*facts.Mutation) *facts.Call {
+	if len(deltas) == 0 || len(mutations) > 0 && mutations[0].Call.Time < deltas[0].since.Time {
+		return mutations[0].Call
+	}
+	return deltas[0].since
+}
+
+// markSeen notes, for each version, which columns were shown before the entity was next written.
 func markSeen(e *facts.Entity) {
-	for _, v := range e.Versions {
-		if e.Changed() {
+	if e.Changed() {
+		for _, v := range e.Versions {
 			v.Seen = map[string]bool{}
 		}
 	}
 	for _, seen := range e.Observations {
-		since := -1
-		if t := e.LastMutation(seen.Call.Time); t != nil {
-			since = t.Call.Time
+		if seen.Source.KeysOnly {
+			continue
 		}
-		at := sort.Search(len(e.Versions), func(i int) bool { return facts.TimeOf(e.Versions[i].Since) > seen.Call.Time })
-		for i := at - 1; i >= max(at-4, 0) && facts.TimeOf(e.Versions[i].Since) >= since && !seen.Source.KeysOnly; i-- {
-			v := e.Versions[i]
-			if v.ShownAt == nil && !seen.Source.Implied {
-				v.ShownAt = seen.Call
+		lastWritten := facts.TimeOf(nil)
+		if w := e.LastMutation(seen.Call.Time); w != nil {
+			lastWritten = w.Call.Time
+		}
+		later := sort.Search(len(e.Versions), func(i int) bool { return facts.TimeOf(e.Versions[i].Since) > seen.Call.Time })
+		for _, v := range e.Versions[max(later-versionsMarked, 0):later] {
+			if facts.TimeOf(v.Since) >= lastWritten {
+				markShown(v, seen)
 			}
-			for _, column := range seen.Source.Column {
-				if v.Seen == nil {
-					break
-				}
-				v.Seen[column] = true
+		}
+	}
+}
+
+func markShown(v *facts.Version, seen *facts.Observation) {
+	if v.ShownAt == nil && !seen.Source.Implied {
+		v.ShownAt = seen.Call
+	}
+	if v.Seen == nil {
+		return // All its columns count as seen.
+	}
+	for _, column := range seen.Source.Column {
+		v.Seen[column] = true
+	}
+}
+
+// sampleVersions picks the rows that rules are tried on. Those that were written come first, since they say most.
+func sampleVersions(t *facts.Table) {
+	entities := trustedEntities(t)
+	written := pick.Sample(pick.Filter(entities, (*facts.Entity).Changed), sampledWritten)
+	others := pick.Filter(pick.Sample(entities, sampledEntities), func(e *facts.Entity) bool { return !e.Changed() })
+	for _, e := range slices.Concat(written, others) {
+		for _, v := range pick.Sample(e.Versions, versionsOfEach) {
+			if v.ShownAt != nil {
+				t.Sampled = append(t.Sampled, v)
 			}
 		}
 	}
