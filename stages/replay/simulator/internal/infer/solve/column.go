@@ -35,6 +35,7 @@ func (h *Problem) SolveColumn() Solution {
 			if found.Expr = (model.Embed{View: view, By: model.Path{by}, Key: found.Expr}); h.Table.OrderOf(column) != nil {
 				found.Expr = model.Apply{Function: h.Table.OrderOf(column), To: found.Expr}
 			}
+			found.By = embeddedKeysRule
 			if found.Hypothesis = "reference"; found.Exact && !constant {
 				return found
 			} else if fallback.Expr == nil {

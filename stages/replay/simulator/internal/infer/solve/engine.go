@@ -4,43 +4,13 @@ import (
 	"slices"
 
 	"github.com/fidelity/fidelity/evidence/jsonview"
+	"github.com/fidelity/fidelity/stages/replay/simulator/internal/infer/decide"
 	"github.com/fidelity/fidelity/stages/replay/simulator/internal/infer/facts"
 	"github.com/fidelity/fidelity/stages/replay/simulator/internal/infer/layout"
 	"github.com/fidelity/fidelity/stages/replay/simulator/internal/infer/pick"
 	"github.com/fidelity/fidelity/stages/replay/simulator/internal/infer/words"
 	"github.com/fidelity/fidelity/stages/replay/simulator/internal/model"
 )
-
-// A hypothesis suggests how a hole might be filled. It never judges its own suggestions.
-type hypothesis struct {
-	name    string
-	propose func(h *Problem, try func(model.Expr) bool)
-}
-
-// hypotheses returns them all, the simplest and best attested first.
-func hypotheses() []hypothesis {
-	return []hypothesis{
-		{"rows", proposeRows},
-		{"copy", proposeSamePlace},
-		{"copy", proposeNamedCopy},
-		{"clock", proposeClock},
-		{"text", proposeKeyText},
-		{"copy", proposeTellingCopy},
-		{"function", proposeEncoding},
-		{"sequence", proposeSequence},
-		{"text", proposeText},
-		{"unique", proposeUnique},
-		{"token", proposeToken},
-		{"constant", proposeConstant},
-		{"copy", proposeAnyCopy},
-		{"function", proposeFunction},
-		{"arithmetic", proposeArithmetic},
-		{"each", proposeEach},
-		{"parts", proposeParts},
-		{"choice", proposeChoice},
-		{"condition", proposeCondition},
-	}
-}
 
 // A Problem is one open question, such as the value of a field, with its examples.
 type Problem struct {
@@ -63,13 +33,15 @@ type Problem struct {
 // A Solution fills a hole. Unless it is exact, it has model.Unexplained in the places that no rule fits.
 type Solution struct {
 	model.Expr
+	// By is the rule that gave it.
+	By         decide.Rule
 	Hypothesis string
 	Exact      bool
 }
 
 // Solve keeps the first candidate that gives every example's value.
 func (h *Problem) Solve() Solution {
-	for _, hyp := range hypotheses() {
+	for _, hyp := range hypotheses {
 		var found model.Expr
 		hyp.propose(h, func(x model.Expr) bool {
 			if solved, ok := x.(solvedParts); ok && found == nil {
@@ -80,7 +52,7 @@ func (h *Problem) Solve() Solution {
 			return found != nil || h.budget < 0
 		})
 		if found != nil {
-			return Solution{found, hyp.name, true}
+			return Solution{found, hyp.Rule, hyp.kind, true}
 		}
 	}
 	if narrow := h.inFirstCapture(); narrow != nil {
@@ -89,12 +61,12 @@ func (h *Problem) Solve() Solution {
 		}
 	}
 	if h.nearest != nil {
-		return Solution{h.nearest, "parts", false}
+		return Solution{h.nearest, partsRule, "parts", false}
 	}
 	if h.IsConstant() {
-		return Solution{model.Const{Value: h.Expected[0]}, "constant", true}
+		return Solution{model.Const{Value: h.Expected[0]}, constantRule, "constant", true}
 	}
-	return Solution{model.Unexplained{Const: model.Const{Value: usual(h.Expected)}}, "", false}
+	return Solution{model.Unexplained{Const: model.Const{Value: usual(h.Expected)}}, usualValueRule, "", false}
 }
 
 func (h *Problem) fits(x model.Expr) bool {
