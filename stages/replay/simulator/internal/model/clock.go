@@ -36,28 +36,60 @@ func (f ClockFormat) FractionDigits() int {
 	return len(fraction) - len(strings.TrimLeft(fraction, "0"))
 }
 
+func (f ClockFormat) isDateOnly() bool { return f.Layout == time.DateOnly }
+
+const (
+	// shortestClock and longestClock bound the length of a time in any format that is read.
+	shortestClock = len(time.DateOnly)
+	longestClock  = 40
+
+	httpDateLayout = "Mon, 02 Jan 2006 15:04:05 GMT"
+)
+
 // ParseClock reads an ISO 8601 date or time, an HTTP date, or a count since 1970 that falls in this century.
+//
+//	"2026-03-02", "2026-03-02T09:00:01.250+01:00", "Mon, 02 Mar 2026 09:00:01 GMT", 1772442001, "1772442001250"
 func ParseClock(v Value) (time.Time, ClockFormat, bool) {
-	const shortest, longest = len(time.DateOnly), 40
-	if !v.IsScalar() || len(v.Raw()) > 2*longest {
-		return time.Time{}, ClockFormat{}, false // without unescaping prose
+	if !v.IsScalar() || len(v.Raw()) > 2*longestClock {
+		return time.Time{}, ClockFormat{}, false // Too long even if it is escaped: this spares unescaping prose.
 	}
 	text := v.Text()
 	switch {
-	case len(text) < shortest || len(text) > longest:
+	case len(text) < shortestClock || len(text) > longestClock:
+		return time.Time{}, ClockFormat{}, false
 	case text[4] == '-' && text[7] == '-':
 		return parseLayout(isoLayout(text), text)
 	case text[3] == ',' && strings.HasSuffix(text, "GMT"):
-		return parseLayout("Mon, 02 Jan 2006 15:04:05 GMT", text)
+		return parseLayout(httpDateLayout, text)
 	case text[3] == ',':
 		return parseLayout(time.RFC1123Z, text)
-	case text[0] == '1' || text[0] == '2':
-		if n, err := strconv.ParseInt(text, 10, 64); err == nil && len(text)%3 == 1 {
-			unit := [...]time.Duration{time.Second, time.Millisecond, time.Microsecond, time.Nanosecond}[(len(text)-shortest)/3]
-			return time.Unix(0, n*int64(unit)), ClockFormat{Unit: unit, Quoted: v.Kind() == jsonview.String}, true
-		}
 	}
-	return time.Time{}, ClockFormat{}, false
+	return parseUnixTime(text, v.Kind() == jsonview.String)
+}
+
+// parseUnixTime reads a count since 1970. Those from 2001 to 2065 start with 1 or 2, and their length gives the unit.
+func parseUnixTime(text string, quoted bool) (time.Time, ClockFormat, bool) {
+	if text[0] != '1' && text[0] != '2' {
+		return time.Time{}, ClockFormat{}, false
+	}
+	var unit time.Duration
+	switch len(text) {
+	case 10:
+		unit = time.Second
+	case 13:
+		unit = time.Millisecond
+	case 16:
+		unit = time.Microsecond
+	case 19:
+		unit = time.Nanosecond
+	default:
+		return time.Time{}, ClockFormat{}, false
+	}
+	count, err := strconv.ParseInt(text, 10, 64)
+	if err != nil {
+		return time.Time{}, ClockFormat{}, false
+	}
+	return time.Unix(0, count*int64(unit)), ClockFormat{Unit: unit, Quoted: quoted}, true
 }
 
 func parseLayout(layout, text string) (time.Time, ClockFormat, bool) {
@@ -66,47 +98,27 @@ func parseLayout(layout, text string) (time.Time, ClockFormat, bool) {
 	return instant, ClockFormat{Layout: layout, Offset: offset}, err == nil && layout != ""
 }
 
+// isoLayout returns the layout of a text that starts with a date, or "" if its zone is written in no known way.
 func isoLayout(text string) string {
-	if len(text) < len(time.DateTime) || text[10] != 'T' && text[10] != ' ' {
+	if len(text) < len(time.DateTime) {
 		return time.DateOnly
 	}
-	layout, rest := time.DateOnly+text[10:11]+time.TimeOnly, text[len(time.DateTime):]
-	if fraction, ok := strings.CutPrefix(rest, "."); ok {
-		rest = strings.TrimLeft(fraction, "0123456789")
-		layout += "." + strings.Repeat("0", len(fraction)-len(rest))
+	separator := text[len(time.DateOnly) : len(time.DateOnly)+1]
+	if separator != "T" && separator != " " {
+		return time.DateOnly
+	}
+	layout, zone := time.DateOnly+separator+time.TimeOnly, text[len(time.DateTime):]
+	if fraction, ok := strings.CutPrefix(zone, "."); ok {
+		zone = strings.TrimLeft(fraction, "0123456789")
+		layout += "." + strings.Repeat("0", len(fraction)-len(zone))
 	}
 	switch {
-	case len(rest) == len("-07:00") && rest[3] == ':':
+	case len(zone) == len("-07:00") && zone[3] == ':':
 		return layout + "-07:00"
-	case len(rest) == len("-0700"):
+	case len(zone) == len("-0700"):
 		return layout + "-0700"
-	case rest == "" || rest == "Z" || rest == " UTC":
-		return layout + rest
+	case zone == "" || zone == "Z" || zone == " UTC":
+		return layout + zone
 	}
 	return ""
-}
-
-// Now is the time of the call. The clock gains a second with each write, and its fraction ends in no zero.
-type Now struct {
-	Format ClockFormat
-	// Trimmed says that the application drops a fraction's trailing zeros.
-	Trimmed bool
-	// Later is added, for a time such as an expiry.
-	Later time.Duration
-}
-
-// Eval reads the state's clock.
-func (n Now) Eval(e *Env) Value {
-	const fraction = 123456789 * time.Nanosecond
-	if _, _, ok := ParseClock(e.Hint); ok {
-		return e.Hint
-	}
-	return n.Format.Spell(e.State.model.Start.Add(time.Duration(e.State.ticks)*time.Second + fraction + n.Later))
-}
-
-func (n Now) String() string {
-	if n.Later != 0 {
-		return "now + " + n.Later.String()
-	}
-	return "now"
 }

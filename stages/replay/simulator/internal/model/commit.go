@@ -6,21 +6,24 @@ import (
 	"github.com/fidelity/fidelity/evidence/jsonview"
 )
 
-// derive brings a draft's derived columns into line with what has changed since old.
+// This file stores and deletes rows, with all that follows from it in the row itself and in its children.
+
+// derive brings a draft's formulas into line with what has changed since old, but for some columns.
+// recorded gives the hints, and may be nil.
 func (s *State) derive(old, draft *Row, except []string, recorded *Row) {
-	changed := func(column string) bool { return old.Get(column).Raw() != draft.Get(column).Raw() }
 	for _, column := range draft.Table.Derived {
-		if slices.Contains(except, column.Name) || !slices.ContainsFunc(column.Needs, changed) {
+		if slices.Contains(except, column.Name) || !old.differsIn(draft, column.Needs) {
 			continue
 		}
 		stored, known := draft.Lookup(column.Name)
 		if !known && column.Fill != nil {
-			continue
+			continue // It is computed whenever it is shown.
 		}
 		draws, hint := s.draws, recorded.Get(column.Name)
 		before := column.Formula.Eval(&Env{State: s, Row: old, Hint: hint})
-		s.draws = draws // so that a fresh value is no difference
-		draft.Set(column.Name, carry(stored, before, column.Formula.Eval(&Env{State: s, Row: draft, Hint: hint})))
+		s.draws = draws // Both draw the same random values, which so make no difference.
+		after := column.Formula.Eval(&Env{State: s, Row: draft, Hint: hint})
+		draft.Set(column.Name, carry(stored, before, after))
 	}
 }
 
@@ -32,125 +35,94 @@ func (s *State) setColumn(row *Row, column string, v Value) *Row {
 	return s.commit(row, draft)
 }
 
-// commit stores a draft in the place of old, which is nil for a new row, and updates the tallies that count it.
+// commit stores a draft in the place of old, which is nil for a new row. It updates the parents that count the row and
+// the children that show some of it, and returns the row as it then is.
 func (s *State) commit(old, draft *Row) *Row {
 	t := draft.Table
-	if old != nil && t.Key != HiddenKey && old.Key == old.Get(t.Key).Text() {
-		if key := draft.Get(t.Key).Text(); key != old.Key && key != "" && s.Row(t, key) == nil {
-			s.put(t, old.Key, nil)
-			draft.Key = key
-		}
+	if key, ok := s.changedKey(old, draft); ok {
+		s.put(t, old.Key, nil)
+		draft.Key = key
 	}
-	row := s.bake(draft)
+	row := s.inMainView(draft)
 	s.put(t, row.Key, row)
-	s.tally(t, old, row)
+	s.updateParents(t, old, row)
 	for _, r := range t.Children {
-		if old != nil && slices.ContainsFunc(r.Reads, func(column string) bool { return old.Get(column).Raw() != row.Get(column).Raw() }) {
-			s.feed(r, row)
+		if old != nil && old.differsIn(row, r.Reads) {
+			s.recomputeChildren(r, row)
 		}
 	}
 	return s.Row(t, row.Key)
 }
 
-// tally tells the parents of a row's old and new versions, either of which may be nil.
-func (s *State) tally(t *Table, old, row *Row) {
-	for _, tally := range t.Tallies {
-		before, after := s.counters(tally, old), s.counters(tally, row)
-		for _, key := range before {
-			if !slices.Contains(after, key) {
-				s.adjust(tally, key, old, -1)
-			}
-		}
-		for _, key := range after {
-			if !slices.Contains(before, key) {
-				s.adjust(tally, key, row, 1)
-			}
-		}
+// changedKey returns the key that an update gives a row, if that is another and is free.
+func (s *State) changedKey(old, draft *Row) (string, bool) {
+	t := draft.Table
+	if old == nil || t.Key == HiddenKey {
+		return "", false
 	}
+	if old.Key != old.Get(t.Key).Text() {
+		return "", false // The key was made to differ from the column: see uniqueKey.
+	}
+	key := draft.Get(t.Key).Text()
+	return key, key != old.Key && key != "" && s.Row(t, key) == nil
 }
 
-// counters returns the keys of the parents whose tally has a child.
-func (s *State) counters(tally *Tally, child *Row) (keys []string) {
-	r := tally.Relation
-	if child == nil || !Match(child, tally.Terms) {
-		return nil
-	}
-	if r.From == nil {
-		return []string{tally.Fixed}
-	}
-	for _, text := range child.Texts(r.From) {
-		if parent := s.Find(r.Parent, r.To, text); parent != nil {
-			keys = append(keys, parent.Key)
-		}
-	}
-	return keys
-}
-
-func (s *State) adjust(tally *Tally, key string, child *Row, by int64) {
-	parent := s.Row(tally.Relation.Parent, key)
-	if parent == nil || !parent.At(tally.Path).Exists() {
-		return
-	}
-	held := parent.At(tally.Path)
-	if tally.Element == nil {
-		held = Cast(Int(max(integer(held)+by, 0)), held.Kind())
-	} else {
-		elements := slices.DeleteFunc(Elements(held), func(v Value) bool { return v.Text() == child.Key || v.Get(child.Table.Key).Text() == child.Key })
-		if by > 0 {
-			elements = append(elements, tally.Element.Eval(&Env{State: s, Row: child}))
-		}
-		wasSorted := !held.First().Exists() || held.First().IsScalar() && jsonview.Equal(held, Sorted.Call(held))
-		if held = ArrayOf(elements); wasSorted && held.First().Kind() == jsonview.Number {
-			held = Sorted.Call(held)
-		}
-	}
-	draft := parent.Draft()
-	draft.Set(tally.Path[0], tally.Path[1:].Replace(parent.Get(tally.Path[0]), held))
-	s.derive(parent, draft, tally.Path[:1], nil)
-	s.put(parent.Table, key, s.bake(draft))
-}
-
-// remove deletes a row, and deals with the references to it.
-func (s *State) remove(row *Row, depth int) {
-	const maxCascade = 32
-	s.put(row.Table, row.Key, nil)
-	s.tally(row.Table, row, nil)
-	for _, r := range row.Table.Children {
-		keys := row.Texts(r.To)
-		if r.Dangling == KeepChild || depth > maxCascade {
-			continue
-		}
-		children, _ := s.Select(&Selection{Table: r.Child, Terms: []Term{Equals(r.From, keys...)}, Limit: NoLimit})
-		for _, child := range children {
-			if child = s.Row(r.Child, child.Key); child == nil {
-				continue
-			}
-			if r.Dangling == DeleteChild {
-				s.remove(child, depth+1)
-				continue
-			}
-			cleared := r.Blank
-			if held := child.Get(r.From[0]); held.Kind() == jsonview.Array {
-				cleared = mapChildren(held, func(v Value) Value {
-					if slices.Contains(keys, r.From[1:].In(v).Text()) {
-						return Value{}
-					}
-					return v
-				})
-			}
-			s.setColumn(child, r.From[0], cleared)
-		}
-	}
-}
-
-// feed recomputes what a parent's children show of it.
-func (s *State) feed(r *Relation, parent *Row) {
-	children, _ := s.Select(&Selection{Table: r.Child, Terms: []Term{Equals(r.From, parent.Texts(r.To)...)}, Limit: NoLimit})
-	for _, child := range children {
+// recomputeChildren updates what a parent's children show of it, such as "author_name".
+func (s *State) recomputeChildren(r *Relation, parent *Row) {
+	for _, child := range s.children(r, parent) {
 		draft := child.Draft()
 		for _, column := range r.Feeds {
 			draft.Set(column.Name, column.Formula.Eval(&Env{State: s, Row: draft}))
 		}
-		s.put(r.Child, child.Key, s.bake(draft))
+		s.put(r.Child, child.Key, s.inMainView(draft))
 	}
+}
+
+// maxCascade bounds how far a delete follows references, as down a long thread of replies.
+const maxCascade = 32
+
+// remove deletes a row, and deals with the references to it. depth counts the deletes that led to this one.
+func (s *State) remove(row *Row, depth int) {
+	s.put(row.Table, row.Key, nil)
+	s.updateParents(row.Table, row, nil)
+	if depth > maxCascade {
+		return
+	}
+	for _, r := range row.Table.Children {
+		if r.Dangling != KeepChild {
+			s.releaseChildren(r, row, depth)
+		}
+	}
+}
+
+// releaseChildren deletes the children of a deleted row, or clears their references to it.
+func (s *State) releaseChildren(r *Relation, parent *Row, depth int) {
+	for _, listed := range s.children(r, parent) {
+		child := s.Row(r.Child, listed.Key)
+		if child == nil {
+			continue // An earlier child took it along.
+		}
+		if r.Dangling == DeleteChild {
+			s.remove(child, depth+1)
+		} else {
+			s.setColumn(child, r.From[0], r.withoutParent(child, parent))
+		}
+	}
+}
+
+// withoutParent returns a child's column with no reference to a parent.
+//
+//	without parent 4, [4, 5] gives [5], and 4 gives the relation's Blank
+func (r *Relation) withoutParent(child, parent *Row) Value {
+	held := child.Get(r.From[0])
+	if held.Kind() != jsonview.Array {
+		return r.Blank
+	}
+	keys := parent.Texts(r.To)
+	return mapChildren(held, func(element Value) Value {
+		if slices.Contains(keys, r.From[1:].In(element).Text()) {
+			return Value{}
+		}
+		return element
+	})
 }

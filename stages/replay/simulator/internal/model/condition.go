@@ -156,15 +156,3 @@ func (h HasChildren) Holds(e *Env) bool {
 
 func (h HasChildren) String() string { return "some of " + h.Relation.Child.Name + " refer to the row" }
 func (HasChildren) operands() []Expr { return nil }
-
-// A Fact is a named test of the whole call, written as a function. Use [SameRequest] or another condition instead.
-type Fact struct {
-	Name  string
-	Check func(*Env) bool
-}
-
-// Holds tests the call.
-func (f Fact) Holds(e *Env) bool { return f.Check(e) }
-
-func (f Fact) String() string { return f.Name }
-func (Fact) operands() []Expr { return nil }

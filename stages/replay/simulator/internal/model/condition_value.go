@@ -26,10 +26,6 @@ type Test struct {
 	Choices   []string
 	Pattern   *regexp.Regexp
 	Table     *Table
-
-	// Name and Check are a test written as a function. Use an operation instead.
-	Name  string
-	Check func(Value) bool
 }
 
 // A TestOp is what a [Test] asks of its value.
@@ -120,9 +116,6 @@ func NoSortField(x Expr, t *Table) Test { return Test{Of: x, Op: testNoSortField
 // Holds tests the value.
 func (t Test) Holds(e *Env) bool {
 	v := t.Of.Eval(e)
-	if t.Check != nil {
-		return t.Check(v)
-	}
 	switch t.Op {
 	case testIs:
 		return jsonview.Equal(t.Value, v)
@@ -179,9 +172,6 @@ func (t Test) String() string { return t.Of.String() + " " + t.predicate() }
 
 // predicate words what the test asks, such as "is blank".
 func (t Test) predicate() string {
-	if t.Check != nil {
-		return t.Name
-	}
 	switch t.Op {
 	case testIs:
 		return "is " + Const{t.Value}.String()

@@ -1,17 +1,50 @@
 package model
 
 import (
-	"encoding/hex"
 	"fmt"
-	"math/rand/v2"
 	"strconv"
 	"strings"
+	"time"
 
-	"github.com/fidelity/fidelity/evidence"
 	"github.com/fidelity/fidelity/evidence/jsonview"
 )
 
+// This file has the expressions for values that the application makes up. They depend only on the calls that the session
+// has made. While a capture is rerun, each takes the Env's Hint, if that is a value of its kind.
+
+// Now is the time of the call. The clock gains a second with each write.
+type Now struct {
+	Format ClockFormat
+	// Trimmed says that the application drops a fraction's trailing zeros.
+	Trimmed bool
+	// Later is added, for a time such as an expiry.
+	Later time.Duration
+}
+
+// clockFraction has no zero, so it reads the same whether or not the application drops trailing zeros.
+const clockFraction = 123456789 * time.Nanosecond
+
+// Eval reads the state's clock.
+func (n Now) Eval(e *Env) Value {
+	if _, _, ok := ParseClock(e.Hint); ok {
+		return e.Hint
+	}
+	elapsed := time.Duration(e.State.writes)*time.Second + clockFraction
+	return n.Format.Spell(e.State.model.Start.Add(elapsed + n.Later))
+}
+
+func (n Now) String() string {
+	if n.Later != 0 {
+		return "now + " + n.Later.String()
+	}
+	return "now"
+}
+
+func (Now) inner() []Expr { return nil }
+
 // Token is a fresh random string, spelled like a recorded one.
+//
+//	after "usr_", like "k3Fa9": "usr_p7Qc2"
 type Token struct {
 	// Like is the recorded value's random part, and Prefix and Suffix the text around it that never varies.
 	Prefix, Like, Suffix string
@@ -20,11 +53,11 @@ type Token struct {
 }
 
 // IsUUID reports whether the whole value is a UUID.
-func (t Token) IsUUID() bool { return t.Prefix+t.Suffix == "" && evidence.FormatRule(t.Like) == "uuid" }
+func (t Token) IsUUID() bool { return t.Prefix == "" && t.Suffix == "" && isUUID(t.Like) }
 
 // Eval draws the state's next value.
 func (t Token) Eval(e *Env) Value {
-	if !IsBlank(e.Hint) && e.Hint.IsScalar() {
+	if e.Hint.IsScalar() && !IsBlank(e.Hint) {
 		return e.Hint
 	}
 	v := Str(t.Prefix + e.State.draw(t.Like) + t.Suffix)
@@ -41,39 +74,11 @@ func (t Token) String() string {
 	return "a fresh token"
 }
 
-// draw returns random text with each character of the kind that like has there. It depends only on how many were
-// drawn before.
-func (s *State) draw(like string) string {
-	s.draws++
-	random := rand.New(rand.NewPCG(uint64(s.draws), uint64(s.model.Start.Unix())))
-	if evidence.FormatRule(like) == "uuid" {
-		var b [16]byte
-		for i := range b {
-			b[i] = byte(random.Uint32())
-		}
-		b[6], b[8] = b[6]&0x0f|0x40, b[8]&0x3f|0x80
-		h := hex.EncodeToString(b[:])
-		return h[:8] + "-" + h[8:12] + "-" + h[12:16] + "-" + h[16:20] + "-" + h[20:]
-	}
-	letters := 26
-	if strings.Trim(like, "0123456789abcdefABCDEF-") == "" {
-		letters = 6
-	}
-	text := []byte(like)
-	for i, c := range text {
-		switch {
-		case c >= '0' && c <= '9':
-			text[i] = '1' + byte(random.IntN(9))
-		case c >= 'a' && c <= 'z':
-			text[i] = 'a' + byte(random.IntN(letters))
-		case c >= 'A' && c <= 'Z':
-			text[i] = 'A' + byte(random.IntN(letters))
-		}
-	}
-	return string(text)
-}
+func (Token) inner() []Expr { return nil }
 
-// Revision is a version such as "2-9f3c": one more than another's counter, and a fresh token.
+// Revision is a version that is one more than another's counter, and a fresh token.
+//
+//	"2-9f3c" after "1-77ab"
 type Revision struct {
 	Of    Expr
 	Token Token
@@ -82,15 +87,18 @@ type Revision struct {
 // Eval returns the next version.
 func (r Revision) Eval(e *Env) Value {
 	counter, _, _ := strings.Cut(r.Of.Eval(e).Text(), "-")
-	n, _ := strconv.Atoi(counter)
+	n, _ := strconv.Atoi(counter) // A new row has none, and starts at 1.
 	token := r.Token
 	token.Prefix = strconv.Itoa(n+1) + "-"
 	return token.Eval(e)
 }
 
 func (r Revision) String() string { return "the revision after " + r.Of.String() }
+func (r Revision) inner() []Expr  { return []Expr{r.Of, r.Token} }
 
 // Next is one more than the largest number that a column has ever held, so that none is used twice.
+//
+//	8 after the ids 3 and 7, even if 7 was deleted
 type Next struct {
 	Table *Table
 	Path  Path
@@ -105,35 +113,26 @@ type Next struct {
 
 // Eval issues the next number.
 func (n Next) Eval(e *Env) Value {
-	s, id := e.State, n.Table.Name+"\x00"+n.Path.id()
-	var terms []Term
+	sequence := n.Table.Name + "\x00" + n.Path.id()
+	var siblings *Term
 	if n.Within != nil {
 		parent := e.read(e.Row, n.Within).Text()
-		id, terms = id+"\x00"+parent, []Term{Equals(n.Within, parent)}
+		sequence += "\x00" + parent
+		siblings = new(Equals(n.Within, parent))
 	}
-	last, known := s.issued[id]
-	if !known {
-		last = max(n.Table.largest(id, n.Path, terms), n.Floor-1)
-		if o := s.changes(n.Table); o != nil {
-			keys := o.log
-			if terms != nil {
-				keys = o.changed(n.Table, &terms[0])
-			}
-			for _, key := range keys {
-				if row := o.rows[key]; row != nil && Match(row, terms) {
-					last = max(last, integer(row.At(n.Path)))
-				}
-			}
-		}
+	s := e.State
+	last, started := s.sequences[sequence]
+	if !started {
+		last = max(s.largest(sequence, n.Table, n.Path, siblings), n.Floor-1)
 	}
 	next := last + 1
 	if hinted := integer(e.Hint); hinted > 0 {
 		next = hinted
 	}
-	if s.issued == nil {
-		s.issued = map[string]int64{}
+	if s.sequences == nil {
+		s.sequences = map[string]int64{}
 	}
-	s.issued[id] = max(last, next)
+	s.sequences[sequence] = max(last, next)
 	if n.Quoted {
 		return Str(fmt.Sprintf("%0*d", n.Width, next))
 	}
@@ -142,12 +141,16 @@ func (n Next) Eval(e *Env) Value {
 
 func (n Next) String() string {
 	if n.Within != nil {
-		return "the next number for its " + strings.TrimPrefix(n.Within[0], "@")
+		return "the next number for its " + strings.TrimPrefix(n.Within[0], hiddenPrefix)
 	}
 	return "the next number"
 }
 
-// Unique is a text with a number after it if another row has it, as in "news-2".
+func (Next) inner() []Expr { return nil }
+
+// Unique is a text with a number after it if another row has it.
+//
+//	"news-2", when a post has the slug "news"
 type Unique struct {
 	Of     Expr
 	Table  *Table
@@ -159,18 +162,28 @@ type Unique struct {
 // Eval returns the first spelling that no earlier row holds.
 func (u Unique) Eval(e *Env) Value {
 	base := u.Of.Eval(e)
-	for v, n := base, u.First; ; n++ {
-		holder := e.State.Find(u.Table, Path{u.Column}, v.Text())
-		if IsBlank(base) || holder == nil || e.Row != nil && holder.Seq >= e.Row.Seq {
-			return v
-		}
+	if IsBlank(base) {
+		return base
+	}
+	v := base
+	for n := u.First; u.isTaken(e, v); n++ {
 		v = Str(base.Text() + "-" + strconv.Itoa(n))
 	}
+	return v
+}
+
+// isTaken reports whether a row has v that was added before the one being computed.
+func (u Unique) isTaken(e *Env, v Value) bool {
+	other := e.State.Find(u.Table, Path{u.Column}, v.Text())
+	return other != nil && (e.Row == nil || other.Seq < e.Row.Seq)
 }
 
 func (u Unique) String() string { return u.Of.String() + ", numbered if it is taken" }
+func (u Unique) inner() []Expr  { return []Expr{u.Of} }
 
-// Serial is a number that goes up by one with each write of the application, such as a task's.
+// Serial is a number that goes up by one with each write of the application, whatever its table.
+//
+//	41 in {"taskUid": 41}
 type Serial struct{ First int64 }
 
 // Eval returns the number of the write being made.
@@ -178,7 +191,8 @@ func (s Serial) Eval(e *Env) Value {
 	if e.Hint.Kind() == jsonview.Number {
 		return e.Hint
 	}
-	return Int(s.First + int64(e.State.ticks) - 1)
+	return Int(s.First + int64(e.State.writes) - 1)
 }
 
 func (Serial) String() string { return "the write's number" }
+func (Serial) inner() []Expr  { return nil }

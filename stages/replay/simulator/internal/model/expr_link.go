@@ -10,18 +10,25 @@ import (
 	"github.com/fidelity/fidelity/evidence/jsonview"
 )
 
+// This file has the expressions that lead from one page of a list to another.
+
 // NextCursor is the token that asks for the page after this one, or null on the last.
+//
+//	"b2Zm" in {"items": [...], "next_cursor": "b2Zm"}
 type NextCursor struct{}
 
 // Eval returns the token, and remembers what it stands for.
 func (NextCursor) Eval(e *Env) Value {
-	if e.Page == nil || !e.Page.more() {
+	if e.Page == nil || !e.Page.hasNext() {
 		return Null
 	}
-	return Str(e.State.cursorAt(e.Page, e.Page.Offset+len(e.Page.Rows), hintedToken(e.Hint, "")))
+	return Str(e.State.cursorAt(e.Page.List, e.Page.end(), hintedToken(e.Hint, "")))
 }
 
-// hintedToken returns the token that a recording has: the whole string, or one parameter of a URL.
+func (NextCursor) String() string { return "the next page's token" }
+func (NextCursor) inner() []Expr  { return nil }
+
+// hintedToken returns the token that a recording has: the whole string, or one parameter of a URL or a Link header.
 func hintedToken(hint Value, param string) string {
 	if hint.Kind() != jsonview.String {
 		return ""
@@ -35,8 +42,6 @@ func hintedToken(hint Value, param string) string {
 	return values.Get(param)
 }
 
-func (NextCursor) String() string { return "the next page's token" }
-
 // A Turn is a move to another page.
 type Turn uint8
 
@@ -49,9 +54,32 @@ const (
 	ToSame
 )
 
-func (t Turn) String() string { return [...]string{"next", "prev", "first", "last", "self"}[t] }
+// Turns lists every turn.
+var Turns = []Turn{ToNext, ToPrevious, ToFirst, ToLast, ToSame}
+
+// String returns the turn's name in a Link header.
+func (t Turn) String() string {
+	return [...]string{ToNext: "next", ToPrevious: "prev", ToFirst: "first", ToLast: "last", ToSame: "self"}[t]
+}
+
+// from returns the offset that the turn leads to from a page, and whether there is such a page.
+func (t Turn) from(p *Page) (offset int, exists bool) {
+	switch t {
+	case ToNext:
+		return p.end(), p.hasNext()
+	case ToPrevious:
+		return max(p.Offset-p.size(), 0), p.hasPrevious()
+	case ToFirst:
+		return 0, true
+	case ToLast:
+		return max(p.pageCount()-1, 0) * p.size(), true
+	}
+	return p.Offset, true
+}
 
 // PageURL is the request's own URL, turned to another page. It is null if there is no such page.
+//
+//	"https://example.com/books?genre=poetry&page=3" is the next from /books?genre=poetry&page=2
 type PageURL struct {
 	Turn Turn
 	// Prefix goes before the path, and Param is the name that is moved.
@@ -65,48 +93,64 @@ type PageURL struct {
 // Eval builds the URL.
 func (u PageURL) Eval(e *Env) Value {
 	p := e.Page
-	if p == nil || p.List.Params[u.Param] == nil || u.Turn == ToNext && !p.more() || u.Turn == ToPrevious && p.Offset == 0 {
+	if p == nil || p.List.Params[u.Param] == nil {
 		return Null
 	}
-	size := max(p.Limit, 1)
-	offset := [...]int{p.Offset + len(p.Rows), max(p.Offset-size, 0), 0, max(p.count()-1, 0) * size, p.Offset}[u.Turn]
+	offset, exists := u.Turn.from(p)
+	if !exists {
+		return Null
+	}
 	pairs := slices.Clone(e.Request.Pairs)
-	set := func(name, value string) {
-		pair := evidence.QueryPair{Name: name, Raw: url.QueryEscape(name) + "=" + url.QueryEscape(value)}
-		if at := slices.IndexFunc(pairs, func(p evidence.QueryPair) bool { return p.Name == name }); at >= 0 {
-			pairs[at] = pair
-		} else {
-			pairs = append(pairs, pair)
-		}
-	}
 	if u.Size != "" {
-		set(u.Size, strconv.Itoa(size))
+		pairs = setPair(pairs, u.Size, strconv.Itoa(p.size()))
 	}
-	switch role := p.List.Params[u.Param].Role; {
-	case u.Bare && offset == 0:
-		pairs = slices.DeleteFunc(pairs, func(p evidence.QueryPair) bool { return p.Name == u.Param })
-	case role == PageRole:
-		set(u.Param, strconv.Itoa(offset/size+p.List.FirstPage))
-	case role == CursorRole:
-		set(u.Param, e.State.cursorAt(p, offset, hintedToken(e.Hint, u.Param)))
-	case role == AfterRole:
-		set(u.Param, LastKey.Eval(e).Text())
-	default:
-		set(u.Param, strconv.Itoa(offset))
+	if u.Bare && offset == 0 {
+		pairs = slices.DeleteFunc(pairs, func(pair evidence.QueryPair) bool { return pair.Name == u.Param })
+	} else {
+		pairs = setPair(pairs, u.Param, u.position(e, offset))
 	}
 	if u.Sorted {
-		slices.SortStableFunc(pairs, func(a, b evidence.QueryPair) int { return strings.Compare(a.Name, b.Name) })
+		sortPairs(pairs)
 	}
 	text, separator := u.Prefix+e.Request.Path, "?"
 	for _, pair := range pairs {
-		text, separator = text+separator+pair.Raw, "&"
+		text += separator + pair.Raw
+		separator = "&"
 	}
 	return Str(text)
 }
 
+// position returns the value of Param that asks for the page at an offset.
+func (u PageURL) position(e *Env, offset int) string {
+	p := e.Page
+	switch p.List.Params[u.Param].Role {
+	case PageRole:
+		return strconv.Itoa(offset/p.size() + p.List.FirstPage)
+	case CursorRole:
+		return e.State.cursorAt(p.List, offset, hintedToken(e.Hint, u.Param))
+	case AfterRole:
+		return p.lastKey().Text()
+	}
+	return strconv.Itoa(offset)
+}
+
 func (u PageURL) String() string { return "the URL of the " + u.Turn.String() + " page" }
+func (PageURL) inner() []Expr    { return nil }
+
+// setPair replaces the first pair of a name, or adds one.
+func setPair(pairs []evidence.QueryPair, name, value string) []evidence.QueryPair {
+	pair := evidence.QueryPair{Name: name, Raw: url.QueryEscape(name) + "=" + url.QueryEscape(value)}
+	at := indexOfPair(pairs, name)
+	if at < 0 {
+		return append(pairs, pair)
+	}
+	pairs[at] = pair
+	return pairs
+}
 
 // PageLinks is a Link header for those of its pages that there are. It is absent if all fits on one page.
+//
+//	</books?page=3>; rel="next", </books?page=1>; rel="prev"
 type PageLinks struct {
 	URLs      []PageURL
 	Separator string
@@ -116,12 +160,18 @@ type PageLinks struct {
 
 // Eval builds the header's value.
 func (l PageLinks) Eval(e *Env) Value {
-	if e.Page == nil || e.Page.Offset == 0 && !e.Page.more() {
+	p := e.Page
+	if p == nil {
+		return Value{}
+	}
+	isFirst, isLast := p.Offset == 0, !p.hasNext()
+	if isFirst && isLast {
 		return Value{}
 	}
 	var links []string
 	for _, u := range l.URLs {
-		if l.Elsewhere && (u.Turn == ToFirst && e.Page.Offset == 0 || u.Turn == ToLast && !e.Page.more()) {
+		leadsHere := (u.Turn == ToFirst && isFirst) || (u.Turn == ToLast && isLast)
+		if l.Elsewhere && leadsHere {
 			continue
 		}
 		if v := u.Eval(e); v.Kind() == jsonview.String {
@@ -132,6 +182,4 @@ func (l PageLinks) Eval(e *Env) Value {
 }
 
 func (PageLinks) String() string { return "links to other pages" }
-
-// Turns lists every turn.
-var Turns = []Turn{ToNext, ToPrevious, ToFirst, ToLast, ToSame}
+func (PageLinks) inner() []Expr  { return nil }

@@ -1,10 +1,8 @@
 package model
 
-import (
-	"strings"
+import "github.com/fidelity/fidelity/evidence/jsonview"
 
-	"github.com/fidelity/fidelity/evidence/jsonview"
-)
+// This file has the expressions that build objects and arrays. Each hands its parts their own part of the Env's Hint.
 
 // A writer is an expression that is never absent and can write itself in place, which saves a copy.
 type writer interface {
@@ -13,29 +11,31 @@ type writer interface {
 
 func evalWriter(x writer, e *Env) Value { return Build(func(b *jsonview.Builder) { x.write(b, e) }) }
 
-// emit writes x unless it is absent. In an object, it has a name.
+// emit writes x unless it is absent. It has a name in an object, and none in an array.
 func emit(b *jsonview.Builder, name *string, x Expr, e *Env) {
-	for choice, ok := x.(If); ok; choice, ok = x.(If) {
-		x = choice.branch(e)
-	}
-	inPlace, ok := x.(writer)
-	var v Value
-	if !ok {
-		if v = x.Eval(e); !v.Exists() {
-			return
+	switch x := x.(type) {
+	case If:
+		emit(b, name, x.branch(e), e) // The branch may be a writer.
+	case writer:
+		emitName(b, name)
+		x.write(b, e)
+	default:
+		if v := x.Eval(e); v.Exists() {
+			emitName(b, name)
+			b.Value(v)
 		}
 	}
+}
+
+func emitName(b *jsonview.Builder, name *string) {
 	if name != nil {
 		b.Key(*name)
-	}
-	if ok {
-		inPlace.write(b, e)
-	} else {
-		b.Value(v)
 	}
 }
 
 // Object has those of its properties that are not absent.
+//
+//	{ok: true, id: id}
 type Object []Property
 
 // A Property is one member of an Object.
@@ -62,7 +62,17 @@ func (o Object) write(b *jsonview.Builder, e *Env) {
 
 func (o Object) String() string { return "{" + joinStrings(o, ", ") + "}" }
 
+func (o Object) inner() []Expr {
+	values := make([]Expr, len(o))
+	for i, property := range o {
+		values[i] = property.Value
+	}
+	return values
+}
+
 // Array has those of its elements that are not absent.
+//
+//	[sent.from, sent.to]
 type Array []Expr
 
 // Eval builds the array.
@@ -80,8 +90,11 @@ func (a Array) write(b *jsonview.Builder, e *Env) {
 }
 
 func (a Array) String() string { return "[" + joinStrings(a, ", ") + "]" }
+func (a Array) inner() []Expr  { return a }
 
-// Each makes an array with one element for each of another's.
+// Each makes an array with one element for each of another's. What is no array comes back as it is.
+//
+//	{name: each} for each of sent.tags is [{"name": "a"}] for the body {"tags": ["a"]}
 type Each struct{ In, Make Expr }
 
 // Eval evaluates Make with each element as the Env's Item.
@@ -90,110 +103,24 @@ func (x Each) Eval(e *Env) Value {
 	if source.Kind() != jsonview.Array {
 		return source
 	}
-	inner, hint := *e, e.Hint.First()
+	each, hint := *e, e.Hint.First()
 	return mapChildren(source, func(item Value) Value {
-		inner.Item, inner.Hint, hint = item, hint, hint.Next()
-		return x.Make.Eval(&inner)
+		each.Item, each.Hint = item, hint
+		hint = hint.Next()
+		return x.Make.Eval(&each)
 	})
 }
 
 func (x Each) String() string { return x.Make.String() + " for each of " + x.In.String() }
+func (x Each) inner() []Expr  { return []Expr{x.In, x.Make} }
 
 // Merge is one object with the members of another on top, at every depth.
+//
+//	sent.settings merged into old.settings
 type Merge struct{ Under, Over Expr }
 
 // Eval merges the two.
-func (x Merge) Eval(e *Env) Value { return merged(x.Under.Eval(e), x.Over.Eval(e)) }
-
-func merged(under, over Value) Value {
-	switch {
-	case !over.Exists():
-		return under
-	case under.Kind() != jsonview.Object || over.Kind() != jsonview.Object:
-		return over
-	}
-	return joinObjects(under, over, func(name string) Value { return merged(under.Get(name), over.Get(name)) })
-}
+func (x Merge) Eval(e *Env) Value { return mergeDeep(x.Under.Eval(e), x.Over.Eval(e)) }
 
 func (x Merge) String() string { return x.Over.String() + " merged into " + x.Under.String() }
-
-// Payload is the place in an answer where its rows go: an array of the Env's Rows, or else its Row.
-type Payload struct{ Many bool }
-
-// Eval renders the rows.
-func (p Payload) Eval(e *Env) Value { return evalWriter(p, e) }
-
-func (p Payload) write(b *jsonview.Builder, e *Env) {
-	switch {
-	case p.Many || e.Rows != nil:
-		e.State.renderAll(b, e.View, e.Rows, &e.Shape)
-	case e.Row == nil:
-		b.Null()
-	case e.Shape.plain():
-		e.State.render(b, e.View, e.Row, 0)
-	default:
-		b.Value(e.State.shaped(e.View, e.Row, &e.Shape))
-	}
-}
-
-func (p Payload) String() string {
-	if p.Many {
-		return "the rows"
-	}
-	return "the row"
-}
-
-// EachRow is an array with one element for each of the Env's Rows.
-type EachRow struct{ Make Expr }
-
-// Eval evaluates Make for each row.
-func (x EachRow) Eval(e *Env) Value { return evalWriter(x, e) }
-
-func (x EachRow) write(b *jsonview.Builder, e *Env) {
-	inner, hint := *e, e.Hint.First()
-	inner.Rows = nil
-	b.BeginArray()
-	for _, row := range e.Rows {
-		inner.Row, inner.Hint, hint = row, hint, hint.Next()
-		emit(b, nil, x.Make, &inner)
-	}
-	b.End()
-}
-
-func (x EachRow) String() string { return x.Make.String() + " for each row" }
-
-// Join is a string made of the texts of other values. It is absent if one of them is.
-type Join []Expr
-
-// Eval joins the texts.
-func (j Join) Eval(e *Env) Value {
-	var text strings.Builder
-	hint := e.Hint
-	defer func() { e.Hint = hint }()
-	e.Hint = Value{}
-	for _, part := range j {
-		v := part.Eval(e)
-		if !v.IsScalar() {
-			return Value{}
-		}
-		if v.Kind() != jsonview.Null {
-			text.WriteString(v.Text())
-		}
-	}
-	return Str(text.String())
-}
-
-func (j Join) String() string { return joinStrings(j, " + ") }
-
-// Written is the number of rows that a write to many was about.
-type Written struct{}
-
-// Eval counts the Env's Rows.
-func (Written) Eval(e *Env) Value {
-	if e.Rows == nil {
-		return Value{}
-	}
-	return Int(int64(len(e.Rows)))
-}
-
-func (Written) String() string { return "the number written" }
+func (x Merge) inner() []Expr  { return []Expr{x.Under, x.Over} }

@@ -1,19 +1,20 @@
 package model
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/fidelity/fidelity/evidence"
 	"github.com/fidelity/fidelity/stages/internal/proof"
+	"github.com/fidelity/fidelity/stages/internal/protocol"
 )
 
 // A Handler answers one route.
 type Handler struct {
 	// Withheld says why the route is not served, or is "".
 	Withheld string
-	Reads    bool
-	Bodies   Bodies
+	// Reads says that the route is for reading, though it may have a Write, as opening a message marks it read.
+	Reads  bool
+	Bodies Bodies
 	// Steps finds the row that each of the path's parameters names.
 	Steps  []Step
 	Guards []*Guard
@@ -25,7 +26,7 @@ type Handler struct {
 	Fixed string
 	// List reads the query. Only a Listed target takes rows from it.
 	List *List
-	// Shapers names the parameters that choose among Replies, whose keys are what Variant returns.
+	// Shapers names the parameters that choose among Replies, as ?format=short may. The keys are what Variant returns.
 	Shapers []string
 	Replies map[string]*Reply
 	// Writes holds what a call does, by Variant too. A read may have one.
@@ -35,9 +36,10 @@ type Handler struct {
 	// Recordings holds the route's answered calls, in order.
 	Recordings []*Recording
 
-	lines map[string][]*Recording
-	// pinned says that some recording has Members, and unexplained that some is Unexplained.
-	pinned, unexplained bool
+	// byLine holds the recordings by Request.Line, in order of epoch.
+	byLine map[string][]*Recording
+	// hasPinned says that some recording has Members, and hasUnexplained that some is Unexplained.
+	hasPinned, hasUnexplained bool
 }
 
 // Bodies is the kinds of request body that a route takes.
@@ -46,22 +48,16 @@ type Bodies struct{ Object, Array, Text bool }
 // A Target says which rows a call is about.
 type Target uint8
 
-// The targets.
+// The targets, each with an example.
 const (
-	// NoRow is the target of a route that is replayed, or whose answer is computed from whole tables.
-	NoRow Target = iota
-	// PathRow is the row that the last parameter names, FixedRow is always the same one, and DocumentRow has the
-	// path's values for its key.
-	PathRow
-	FixedRow
-	DocumentRow
-	// Listed is the rows that the query selects.
-	Listed
-	// BodyRows is the rows that the body describes, new or named by their keys. NamedRows has a list of keys.
-	BodyRows
-	NamedRows
-	// Holders is the rows that have the last parameter in an array.
-	Holders
+	NoRow       Target = iota // GET /stats is replayed, or computed from whole tables.
+	PathRow                   // GET /books/7 is about the row that the last parameter names.
+	FixedRow                  // GET /me is always about the same one.
+	DocumentRow               // GET /projects/3/settings is about the row that has the path's values for its key.
+	Listed                    // GET /books?year=2000 is about the rows that the query selects.
+	BodyRows                  // POST /books is about the rows that the body describes, new or named by their keys.
+	NamedRows                 // DELETE /messages {"ids": [1, 2]} is about the rows of a list of keys.
+	Holders                   // DELETE /tags/old is about the rows that have the last parameter in an array.
 )
 
 // A Step finds the row that one path parameter names.
@@ -70,7 +66,8 @@ type Step struct {
 	Table *Table
 	By    Path
 	// Also holds other paths that the value is looked for at, such as a name beside an id.
-	Also  []Path
+	Also []Path
+	// Links ties the row to those of earlier parameters.
 	Links []Link
 	// Missing is the answer when there is no such row.
 	Missing *Reply
@@ -100,31 +97,38 @@ type Reply struct {
 
 // NewReplay returns a handler that only replays what is recorded in it.
 func NewReplay(method string) *Handler {
-	sends := method == "POST" || method == "PUT" || method == "PATCH"
-	return &Handler{Reads: !sends && method != "DELETE", Bodies: Bodies{Object: sends}, Why: "unrecorded-request"}
+	request := &evidence.Request{Method: method}
+	intent := protocol.Of(request).Intent(request)
+	return &Handler{Reads: !intent.MayWrite(), Bodies: Bodies{Object: intent.Sends()}, Why: unrecordedRequest}
 }
 
 // AnyValue starts the name of a shaper whose value does not matter.
 const AnyValue = "?"
 
 // Variant returns the part of a query that chooses a reply.
+//
+//	the shapers format and ?pretty give "format=short&?pretty&" for ?pretty=1&format=short&page=2
 func Variant(shapers []string, pairs []evidence.QueryPair) string {
 	variant := ""
-	for _, name := range shapers {
+	for _, shaper := range shapers {
+		name, anyValue := strings.CutPrefix(shaper, AnyValue)
 		for _, pair := range pairs {
-			if pair.Name == name && pair.Value != "false" {
-				variant += name + "=" + pair.Value + "&"
-			} else if bare, ok := strings.CutPrefix(name, AnyValue); ok && pair.Name == bare {
-				variant += name + "&"
+			if pair.Name == shaper && pair.Value != "false" { // A flag that is false is as if left out.
+				variant += shaper + "=" + pair.Value + "&"
+			} else if anyValue && pair.Name == name {
+				variant += shaper + "&"
 			}
 		}
 	}
 	return variant
 }
 
-// choose returns the entry for a request's variant, or else the one for none.
-func choose[T any](h *Handler, entries map[string]*T, request *Request) *T {
-	if entry := entries[Variant(h.Shapers, request.Pairs)]; entry != nil {
+func (h *Handler) replyFor(request *Request) *Reply { return forVariant(h.Replies, h.Shapers, request) }
+func (h *Handler) writeFor(request *Request) *Write { return forVariant(h.Writes, h.Shapers, request) }
+
+// forVariant returns the entry for a request's variant, or else the one for none, or nil.
+func forVariant[T any](entries map[string]*T, shapers []string, request *Request) *T {
+	if entry := entries[Variant(shapers, request.Pairs)]; entry != nil {
 		return entry
 	}
 	return entries[""]
@@ -132,43 +136,3 @@ func choose[T any](h *Handler, entries map[string]*T, request *Request) *T {
 
 // DocumentKey returns the key of the document that some path values name.
 func DocumentKey(args []string) string { return "/" + strings.Join(args, "/") }
-
-// Describe says what the route does, for an agent.
-func (h *Handler) Describe() string {
-	write, reply := h.Writes[""], h.Replies[""]
-	if h.Table == nil || reply == nil && write == nil {
-		return "Replays a recorded answer."
-	}
-	text := "Reads from " + h.Table.Name + "."
-	if !h.Reads && write != nil {
-		text = write.verb() + " " + h.Table.Name + "."
-		var members []string
-		for member, sets := range h.Table.Inputs {
-			if len(sets) > 0 && h.Bodies.Object {
-				members = append(members, member)
-			}
-		}
-		if slices.Sort(members); len(write.At) > 0 {
-			text += " The entity goes in the body at " + write.At.Pointer() + "."
-		}
-		if len(members) > 0 {
-			text += " Accepts " + someOf(members) + "."
-		}
-	}
-	if reply != nil && reply.View != nil {
-		var names []string
-		for _, member := range reply.View.Members {
-			names = append(names, member.Name)
-		}
-		text += " Returns " + someOf(names) + "."
-	}
-	return text
-}
-
-func someOf(names []string) string {
-	const most = 40
-	if len(names) > most {
-		return strings.Join(names[:most], ", ") + " and more"
-	}
-	return strings.Join(names, ", ")
-}

@@ -2,66 +2,72 @@ package model
 
 import (
 	"slices"
-	"strings"
 	"sync"
 )
 
 // A tableCache holds what is worked out from a table's initial rows, on first use and for all sessions.
 type tableCache struct {
-	keysOnce sync.Once
-	keys     map[string]*Row
+	byKeyOnce sync.Once
+	byKey     map[string]*Row
 
-	mu      sync.RWMutex
+	mu sync.RWMutex
+	// indexes is keyed by path, and lists by the signature of a selection.
 	indexes map[string]func() map[string][]*Row
 	lists   map[string]func() []*Row
-	// listed weighs lists, which are dropped when they grow to many times the table.
-	listed  int
+	// listWeight is about how many rows the lists hold together.
+	listWeight int
+
+	// largest holds an int64 for each sequence.
 	largest sync.Map
 }
 
+// Clients choose the queries, so the lists are all dropped when they outweigh listsPerTable copies of the table and
+// spareListWeight rows besides. Each weighs listOverhead more than its rows.
+const (
+	listsPerTable   = 32
+	spareListWeight = 1 << 20
+	listOverhead    = 64
+)
+
+// initial returns the initial row of a key, or nil.
 func (t *Table) initial(key string) *Row {
-	t.cache.keysOnce.Do(func() {
-		t.cache.keys = make(map[string]*Row, len(t.Rows))
+	t.cache.byKeyOnce.Do(func() {
+		t.cache.byKey = make(map[string]*Row, len(t.Rows))
 		for _, row := range t.Rows {
-			t.cache.keys[row.Key] = row
+			t.cache.byKey[row.Key] = row
 		}
 	})
-	return t.cache.keys[key]
+	return t.cache.byKey[key]
 }
 
-func (p Path) id() string {
-	if len(p) == 1 {
-		return p[0]
-	}
-	return strings.Join(p, "\x00")
-}
-
-// shared returns the entry of a cache, which only its first user makes.
-func shared[T any](mu *sync.RWMutex, cache *map[string]func() T, key string, build func() T) T {
+// cached returns the entry of a cache. Only its first user builds it, and does so without holding the lock.
+func cached[T any](mu *sync.RWMutex, cache *map[string]func() T, key string, build func() T) T {
 	mu.RLock()
 	get := (*cache)[key]
 	mu.RUnlock()
-	if get == nil {
-		mu.Lock()
-		if get = (*cache)[key]; get == nil {
-			if *cache == nil {
-				*cache = map[string]func() T{}
-			}
-			get = sync.OnceValue(build)
-			(*cache)[key] = get
-		}
-		mu.Unlock()
+	if get != nil {
+		return get()
 	}
+
+	mu.Lock()
+	if *cache == nil {
+		*cache = map[string]func() T{}
+	}
+	if (*cache)[key] == nil {
+		(*cache)[key] = sync.OnceValue(build)
+	}
+	get = (*cache)[key]
+	mu.Unlock()
 	return get()
 }
 
 // index returns the initial rows by each text that they have at a path.
 func (t *Table) index(path Path) map[string][]*Row {
-	return shared(&t.cache.mu, &t.cache.indexes, path.id(), func() map[string][]*Row {
+	return cached(&t.cache.mu, &t.cache.indexes, path.id(), func() map[string][]*Row {
 		index := map[string][]*Row{}
 		for _, row := range t.Rows {
 			eachText(row, path, func(text string) {
-				if bucket := index[text]; len(bucket) == 0 || bucket[len(bucket)-1] != row {
+				if bucket := index[text]; !endsWith(bucket, row) {
 					index[text] = append(bucket, row)
 				}
 			})
@@ -70,49 +76,12 @@ func (t *Table) index(path Path) map[string][]*Row {
 	})
 }
 
+// eachText visits each text at a path of a row, as equality compares it.
 func eachText(row *Row, path Path, visit func(string)) {
-	path[1:].Any(row.Get(path[0]), func(v Value) bool {
+	row.anyAt(path, func(v Value) bool {
 		visit(equalityText(v))
 		return false
 	})
-}
-
-// list returns the initial rows that a selection matches, in its order.
-func (t *Table) list(signature string, selection *Selection, narrow *Term) []*Row {
-	const timesTable, listOverhead = 32, 64
-	return shared(&t.cache.mu, &t.cache.lists, signature, func() []*Row {
-		var rows []*Row
-		switch whole := (&Selection{Table: t, Order: selection.Order}); {
-		case len(selection.Terms) == 0:
-			if rows = t.Rows; !isSorted(rows, selection.Order) {
-				rows = sortRows(slices.Clone(rows), selection.Order)
-			}
-		case narrow != nil:
-			rows = t.narrowed(selection, narrow)
-		default:
-			rows = matching(t.list(whole.signature(), whole, nil), selection.Terms)
-		}
-		t.cache.mu.Lock()
-		defer t.cache.mu.Unlock()
-		if t.cache.listed += len(rows) + listOverhead; t.cache.listed > timesTable*len(t.Rows)+1<<20 {
-			t.cache.lists, t.cache.listed = nil, 0
-		}
-		return rows
-	})
-}
-
-// narrowed is list for a selection that has an equality term, which the rows of its bucket are known to meet.
-func (t *Table) narrowed(selection *Selection, narrow *Term) []*Row {
-	rows := t.bucket(narrow)
-	switch {
-	case len(selection.Terms) > 1:
-		rows = matching(rows, selection.Terms)
-	case isSorted(rows, selection.Order):
-		return rows
-	default:
-		rows = slices.Clone(rows)
-	}
-	return sortRows(rows, selection.Order)
 }
 
 // bucket returns the initial rows that an equality term matches. The caller must not change them.
@@ -128,6 +97,39 @@ func (t *Table) bucket(term *Term) []*Row {
 	return slices.Compact(sortRows(rows, nil))
 }
 
+// list returns the initial rows that a selection matches, in its order. indexed is one of its equality terms, or nil.
+func (t *Table) list(signature string, selection *Selection, indexed *Term) []*Row {
+	return cached(&t.cache.mu, &t.cache.lists, signature, func() []*Row {
+		rows := t.buildList(selection, indexed)
+		t.weighList(rows)
+		return rows
+	})
+}
+
+func (t *Table) buildList(selection *Selection, indexed *Term) []*Row {
+	terms, order := selection.Terms, selection.Order
+	switch {
+	case len(terms) == 0:
+		return sortedCopy(t.Rows, order)
+	case indexed == nil:
+		// Filtering the sorted table lets all the selections of one order share one sort.
+		whole := &Selection{Table: t, Order: order}
+		return matching(t.list(whole.signature(), whole, nil), terms)
+	case len(terms) == 1:
+		return sortedCopy(t.bucket(indexed), order)
+	}
+	return sortRows(matching(t.bucket(indexed), terms), order)
+}
+
+func (t *Table) weighList(rows []*Row) {
+	t.cache.mu.Lock()
+	defer t.cache.mu.Unlock()
+	t.cache.listWeight += len(rows) + listOverhead
+	if t.cache.listWeight > listsPerTable*len(t.Rows)+spareListWeight {
+		t.cache.lists, t.cache.listWeight = nil, 0
+	}
+}
+
 func matching(rows []*Row, terms []Term) []*Row {
 	var matches []*Row
 	for _, row := range rows {
@@ -138,21 +140,22 @@ func matching(rows []*Row, terms []Term) []*Row {
 	return matches
 }
 
-// largest returns the largest integer in a column of the initial rows that the terms match, or zero.
-func (t *Table) largest(id string, path Path, terms []Term) int64 {
-	if n, ok := t.cache.largest.Load(id); ok {
+// largest is [State.largest] for the initial rows.
+func (t *Table) largest(sequence string, path Path, among *Term) int64 {
+	if n, ok := t.cache.largest.Load(sequence); ok {
 		return n.(int64)
 	}
 	rows := t.Rows
-	if len(terms) > 0 {
-		rows = t.bucket(&terms[0])
+	if among != nil {
+		rows = t.bucket(among)
 	}
-	var most int64
+	if len(rows) == 0 {
+		return 0 // Not kept, since sessions make ever more parents.
+	}
+	var largest int64
 	for _, row := range rows {
-		most = max(most, integer(row.At(path)))
+		largest = max(largest, integer(row.At(path)))
 	}
-	if len(rows) > 0 {
-		t.cache.largest.Store(id, most)
-	}
-	return most
+	t.cache.largest.Store(sequence, largest)
+	return largest
 }

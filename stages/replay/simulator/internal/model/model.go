@@ -1,8 +1,3 @@
-// Package model holds what a capture shows of an application, and the one interpreter that answers calls from it.
-//
-// A [Table] holds rows. An [Expr] computes a JSON value from a request, a row or a page. A [Selection] picks rows.
-// A [Handler] answers one route: it finds the rows that the path names, tries its guards, applies its effects and
-// renders a [Reply]. All of these are immutable once learned. A [State] holds one session's changes on top of them.
 package model
 
 import (
@@ -20,7 +15,7 @@ type Model struct {
 	Tables   []*Table
 	Rules    []*Rule
 	// Script holds, for each recorded state, the calls that were made in it and may have changed something.
-	// State 0 is the initial one.
+	// A recorded state is called an epoch. Epoch 0 is the initial state.
 	Script [][]*Event
 	// Calls holds all the first capture's answered calls, in order.
 	Calls []*Event
@@ -29,11 +24,12 @@ type Model struct {
 	// Start is the clock's first reading.
 	Start time.Time
 	// Issued names the fields whose random values the application makes up.
-	Issued     map[string]bool
+	Issued map[string]bool
+	// ReplayOnly says that every call, even a write, is answered with the nearest recording.
 	ReplayOnly bool
 
-	heldOnce sync.Once
-	held     map[string][]*Table
+	tablesByIDOnce sync.Once
+	tablesByID     map[string][]*Table
 }
 
 // An Event is one recorded call, with what it was seen to change.
@@ -41,7 +37,7 @@ type Event struct {
 	Handler   *Handler
 	Recording *Recording
 	Changes   []Change
-	// Next is the recorded state that a call of the Script led to.
+	// Next is the epoch that a call of the Script led to.
 	Next int
 }
 
@@ -55,25 +51,30 @@ type Change struct {
 	Columns []string
 }
 
-// holders returns the tables that may hold an id in their initial rows. With few tables, asking each is cheaper than
-// an index of every id.
-func (m *Model) holders(id string) []*Table {
-	const few = 16
-	if len(m.Tables) <= few {
+// fewTables is the number of tables up to which asking each for an id is cheaper than an index of every id.
+const fewTables = 16
+
+// tablesWithID returns the tables that may have an id in their initial rows.
+func (m *Model) tablesWithID(id string) []*Table {
+	if len(m.Tables) <= fewTables {
 		return m.Tables
 	}
-	m.heldOnce.Do(func() {
-		m.held = map[string][]*Table{}
-		for _, t := range m.Tables {
-			for _, path := range t.IDs {
-				for _, row := range t.Rows {
-					id := row.At(path).Text()
-					if known := m.held[id]; len(known) == 0 || known[len(known)-1] != t {
-						m.held[id] = append(known, t)
-					}
+	m.tablesByIDOnce.Do(m.indexIDs)
+	return m.tablesByID[id]
+}
+
+func (m *Model) indexIDs() {
+	m.tablesByID = map[string][]*Table{}
+	for _, t := range m.Tables {
+		for _, path := range t.IDs {
+			for _, row := range t.Rows {
+				id := row.At(path).Text()
+				if tables := m.tablesByID[id]; !endsWith(tables, t) {
+					m.tablesByID[id] = append(tables, t)
 				}
 			}
 		}
-	})
-	return m.held[id]
+	}
 }
+
+func endsWith[T comparable](list []T, last T) bool { return len(list) > 0 && list[len(list)-1] == last }

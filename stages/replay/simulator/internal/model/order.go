@@ -3,18 +3,22 @@ package model
 import (
 	"cmp"
 	"slices"
+	"sort"
 	"strconv"
 	"strings"
 
 	"github.com/fidelity/fidelity/evidence/jsonview"
 )
 
-// A SortKey orders rows by one value. With no Path, that is when they were added.
+// A SortKey orders rows by one value: numbers first, then texts, then null. With no Path, it orders them by when they
+// were added.
 type SortKey struct {
 	Path       Path
 	Descending bool
-	// Cased compares strings by their bytes. NullsLow puts null before every value, rather than after.
-	Cased, NullsLow bool
+	// Cased compares strings by their bytes. Without it, case is ignored and "9" comes before "10".
+	Cased bool
+	// NullsLow puts null before every value, rather than after.
+	NullsLow bool
 	// Added, with no Path, moves only the rows that were added since the start. The others tie.
 	Added bool
 }
@@ -27,44 +31,56 @@ func (k SortKey) String() string {
 	return name
 }
 
+// A sortValue is a row's value for one key. Two are compared field by field.
 type sortValue struct {
 	rank   int8
 	number float64
 	text   string
 }
 
-func (k *SortKey) of(row *Row) sortValue {
+// The ranks of sort values.
+const (
+	lowestRank  = -1
+	numberRank  = 0
+	textRank    = 1
+	highestRank = 2
+)
+
+func (k *SortKey) valueOf(row *Row) sortValue {
 	if k.Added && row.Table.initial(row.Key) != nil {
-		return sortValue{rank: -1}
+		return sortValue{rank: lowestRank}
 	}
 	if k.Path == nil {
-		return sortValue{number: float64(row.Seq)}
+		return sortValue{rank: numberRank, number: float64(row.Seq)}
 	}
-	switch v := row.At(k.Path); v.Kind() {
+	v := row.At(k.Path)
+	switch v.Kind() {
 	case jsonview.Absent, jsonview.Null:
 		if k.NullsLow {
-			return sortValue{rank: -1}
+			return sortValue{rank: lowestRank}
 		}
-		return sortValue{rank: 2}
+		return sortValue{rank: highestRank}
 	case jsonview.Number:
 		number, _ := strconv.ParseFloat(v.Raw(), 64)
-		return sortValue{number: number}
-	default:
-		text := v.Text()
-		if len(text) >= len("2006-01-02T15:04:05Z") && text[4] == '-' && text[10] == 'T' {
-			return sortValue{rank: 1, text: strings.TrimSuffix(text, "Z")} // so that a shorter fraction is earlier
-		}
-		if !k.Cased {
-			if number, ok := decimal(text); ok {
-				return sortValue{number: number}
-			}
-			text = strings.ToLower(text)
-		}
-		return sortValue{rank: 1, text: text}
+		return sortValue{rank: numberRank, number: number}
 	}
+	return k.valueOfText(v.Text())
 }
 
-func (k *SortKey) compare(a, b sortValue) int {
+func (k *SortKey) valueOfText(text string) sortValue {
+	if len(text) >= len("2006-01-02T15:04:05Z") && text[4] == '-' && text[10] == 'T' {
+		return sortValue{rank: textRank, text: strings.TrimSuffix(text, "Z")} // So 01Z comes before 01.5Z.
+	}
+	if k.Cased {
+		return sortValue{rank: textRank, text: text}
+	}
+	if number, ok := parseDecimal(text); ok {
+		return sortValue{rank: numberRank, number: number}
+	}
+	return sortValue{rank: textRank, text: strings.ToLower(text)}
+}
+
+func (k *SortKey) compareValues(a, b sortValue) int {
 	order := cmp.Or(cmp.Compare(a.rank, b.rank), cmp.Compare(a.number, b.number))
 	if order == 0 {
 		order = strings.Compare(a.text, b.text)
@@ -76,8 +92,9 @@ func (k *SortKey) compare(a, b sortValue) int {
 }
 
 // Compare orders two rows by this key alone.
-func (k *SortKey) Compare(a, b *Row) int { return k.compare(k.of(a), k.of(b)) }
+func (k *SortKey) Compare(a, b *Row) int { return k.compareValues(k.valueOf(a), k.valueOf(b)) }
 
+// compareRows orders two rows by each key in turn, and last by Seq.
 func compareRows(a, b *Row, order []SortKey) int {
 	for i := range order {
 		if c := order[i].Compare(a, b); c != 0 {
@@ -87,33 +104,77 @@ func compareRows(a, b *Row, order []SortKey) int {
 	return cmp.Compare(a.Seq, b.Seq)
 }
 
-// sortRows sorts in place. It reads each row's first key once, since most comparisons end there.
+// A keyedRow is a row with its value for an order's first key. Most comparisons end there, so it is read only once.
+type keyedRow struct {
+	row   *Row
+	first sortValue
+}
+
+func keyed(row *Row, order []SortKey) keyedRow {
+	if len(order) == 0 {
+		return keyedRow{row: row}
+	}
+	return keyedRow{row, order[0].valueOf(row)}
+}
+
+func (k keyedRow) compare(other keyedRow, order []SortKey) int {
+	if len(order) == 0 {
+		return compareRows(k.row, other.row, nil)
+	}
+	if c := order[0].compareValues(k.first, other.first); c != 0 {
+		return c
+	}
+	return compareRows(k.row, other.row, order[1:])
+}
+
+// sortRows sorts in place: by the first key, and then each run of ties by the other keys.
 func sortRows(rows []*Row, order []SortKey) []*Row {
 	if len(order) == 0 || len(rows) < 2 {
 		slices.SortFunc(rows, func(a, b *Row) int { return cmp.Compare(a.Seq, b.Seq) })
 		return rows
 	}
-	type keyed struct {
-		sortValue
-		row *Row
-	}
-	all := make([]keyed, len(rows))
+	all := make([]keyedRow, len(rows))
 	for i, row := range rows {
-		all[i] = keyed{order[0].of(row), row}
+		all[i] = keyed(row, order)
 	}
-	slices.SortFunc(all, func(a, b keyed) int { return order[0].compare(a.sortValue, b.sortValue) })
-	start := 0
+	slices.SortFunc(all, func(a, b keyedRow) int { return order[0].compareValues(a.first, b.first) })
+	runStart := 0
 	for i := range all {
 		rows[i] = all[i].row
-		if i+1 == len(all) || all[i+1].sortValue != all[start].sortValue {
-			sortRows(rows[start:i+1], order[1:])
-			start = i + 1
+		if i+1 == len(all) || all[i+1].first != all[runStart].first {
+			sortRows(rows[runStart:i+1], order[1:])
+			runStart = i + 1
 		}
 	}
 	return rows
 }
 
+// sortedCopy returns rows in order without changing them. It copies them only if they are out of order.
+func sortedCopy(rows []*Row, order []SortKey) []*Row {
+	if InOrder(rows, order) {
+		return rows
+	}
+	return sortRows(slices.Clone(rows), order)
+}
+
 // InOrder reports whether rows are sorted.
 func InOrder(rows []*Row, order []SortKey) bool {
-	return slices.IsSortedFunc(rows, func(a, b *Row) int { return compareRows(a, b, order) })
+	if len(rows) < 2 {
+		return true
+	}
+	var previous keyedRow
+	for i, row := range rows {
+		this := keyed(row, order)
+		if i > 0 && previous.compare(this, order) > 0 {
+			return false
+		}
+		previous = this
+	}
+	return true
+}
+
+// rowsBefore returns how many of n sorted rows come before the given one.
+func rowsBefore(n int, at func(int) *Row, row *Row, order []SortKey) int {
+	wanted := keyed(row, order)
+	return sort.Search(n, func(i int) bool { return keyed(at(i), order).compare(wanted, order) >= 0 })
 }

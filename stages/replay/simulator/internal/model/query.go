@@ -1,35 +1,44 @@
 package model
 
 import (
-	"cmp"
+	"math"
 	"slices"
-	"strconv"
-	"strings"
 
 	"github.com/fidelity/fidelity/evidence"
-	"github.com/fidelity/fidelity/evidence/jsonview"
 )
 
-const unset = -1 << 31
+// unset is a number of a query that the request did not give.
+const unset = math.MinInt32
 
 // A query gathers what a request's parameters ask of a list.
 type query struct {
 	state *State
 	list  *List
+
 	terms []Term
 	// lifted holds the columns whose default terms do not apply.
-	lifted     []string
-	order      []SortKey
-	directions []bool
+	lifted []string
+	// picked holds the rows that were named, if it is not nil. They then stand in for the selection.
+	picked []*Row
+
+	order []SortKey
+	// descending holds the directions that were given apart from the order, one for each key.
+	descending []bool
 	reverse    bool
-	all        bool
-	shape      Shape
-	picked     []*Row
-	after      string
 
 	limit, offset, page, end int
+	// all says that the limit was given as "all", and after is the key of the row before the page.
+	all   bool
+	after string
+
+	shape Shape
 }
 
+func newQuery(s *State, l *List) query {
+	return query{state: s, list: l, limit: unset, page: unset, end: unset}
+}
+
+// read takes in a request's parameters. One that the list does not know changes nothing.
 func (q *query) read(pairs []evidence.QueryPair) {
 	q.readNested(pairs)
 	for i, pair := range pairs {
@@ -37,23 +46,27 @@ func (q *query) read(pairs []evidence.QueryPair) {
 		if p == nil || p.Nested {
 			continue
 		}
-		if special := p.Cases[pair.Value]; special != nil {
-			p = special
-		}
-		if p.Role != FilterRole || p.Term.Op != Eq || p.Every {
+		p = p.forValue(pair.Value)
+		if !p.takesAlternatives() {
 			q.apply(p, pair.Value)
-		} else if sameName := func(other evidence.QueryPair) bool { return other.Name == pair.Name }; !slices.ContainsFunc(pairs[:i], sameName) {
-			var values []string
-			for _, other := range pairs[i:] {
-				if sameName(other) && other.Value != "" {
-					values = append(values, other.Value)
-				}
-			}
-			q.filter(p, values)
+		} else if indexOfPair(pairs, pair.Name) == i {
+			q.filter(p, filledValues(pairs, pair.Name)) // The first of a name speaks for all.
 		}
 	}
 }
 
+// filledValues returns the values of a name that are not empty.
+func filledValues(pairs []evidence.QueryPair, name string) []string {
+	var values []string
+	for _, pair := range pairs {
+		if pair.Name == name && pair.Value != "" {
+			values = append(values, pair.Value)
+		}
+	}
+	return values
+}
+
+// apply takes in one parameter.
 func (q *query) apply(p *Param, value string) {
 	switch p.Role {
 	case FilterRole:
@@ -61,180 +74,124 @@ func (q *query) apply(p *Param, value string) {
 			q.filter(p, []string{value})
 		}
 	case OperandRole:
-		q.addFor(p, operand(Attribute{p.Term.Paths[0], p.Kind}, value))
+		q.addFor(p, parseOperand(Attribute{p.Term.Paths[0], p.Kind}, value))
 	case SearchRole, WhereRole:
 		q.where(p, value)
 	case FixedRole:
-		for _, term := range q.list.Defaults {
-			if len(p.Terms)+len(p.Order) == 0 {
-				q.lifted = append(q.lifted, term.Paths[0][0])
-			}
-		}
-		q.add(p.Terms...)
-		q.order = append(q.order, p.Order...)
+		q.fixed(p)
 	case PickRole:
-		q.picked = []*Row{}
-		for _, key := range Names(value) {
-			if row := q.state.Find(q.list.Table, p.Term.Paths[0], key, q.terms...); row != nil {
-				q.picked = append(q.picked, row)
-			}
-		}
+		q.pick(p.Term.Paths[0], Names(value))
 	case ListedByRole:
-		q.add(Equals(p.Holder.To, q.state.Row(p.Holder.Child, value).Texts(p.Holder.From)...))
+		referrer := q.state.Row(p.Holder.Child, value)
+		q.add(Equals(p.Holder.To, referrer.Texts(p.Holder.From)...))
 	case SortRole:
 		q.sort(value, p.Descending)
 	case DirectionRole:
 		for _, word := range Names(value) {
-			q.directions = append(q.directions, isDescending(word))
+			q.descending = append(q.descending, isDescending(word))
 		}
 	case ReverseRole:
 		q.reverse, _ = parseBool(value)
+	case LimitRole, OffsetRole, EndRole, PageRole, AfterRole, CursorRole:
+		q.placePage(p.Role, value)
 	case KeepRole:
 		q.shape.keep(value, p.Extra)
 	case ExpandRole:
-		q.shape.Expand, q.shape.Into = append(q.shape.Expand, Names(value)...), p.Into
-	default:
-		q.window(p.Role, value)
+		q.shape.expand(value, p.Into)
 	}
 }
 
-func (q *query) window(role Role, value string) {
-	n, err := strconv.ParseInt(value, 10, 32)
-	switch {
-	case role == AfterRole:
-		q.after = value
-	case role == CursorRole:
-		q.offset = cmp.Or(q.state.cursors[value], q.list.Cursors[value])
-	case role == LimitRole && value == "all":
-		q.limit, q.all = NoLimit, true
-	case err != nil:
-	case role == LimitRole:
-		q.limit = int(n)
-	case role == OffsetRole:
-		q.offset = int(max(n, 0))
-	case role == EndRole:
-		q.end = int(n)
-	case role == PageRole:
-		q.page = int(n)
-	}
-}
-
-func (q *query) add(terms ...Term) {
-	q.terms = append(q.terms, terms...)
-	q.lift(terms)
-}
-
-// addFor adds a parameter's test, which may be of the row that a reference names.
-func (q *query) addFor(p *Param, term Term) {
-	if p.Holder != nil {
-		term = q.through(p.Holder, []Term{term})
-	}
-	q.add(term)
-}
-
-func (q *query) lift(terms []Term) {
-	for _, term := range terms {
-		if q.lift(term.Terms); len(term.Paths) == 1 && term.Op == Eq {
-			q.lifted = append(q.lifted, term.Paths[0][0])
-		}
-	}
-}
-
-func (q *query) filter(p *Param, values []string) {
-	term := p.Term
-	if term.Op == Filled || term.Op == Present {
-		truth, _ := parseBool(values[0])
-		term.Not = term.Not == truth
-		q.addFor(p, term)
+// fixed takes in a parameter whose value does not matter.
+func (q *query) fixed(p *Param) {
+	if len(p.Terms) > 0 || len(p.Order) > 0 {
+		q.add(p.Terms...)
+		q.order = append(q.order, p.Order...)
 		return
 	}
-	for _, value := range values {
-		term.Values = append(term.Values, operandTexts(value, term.Op, p.Kind)...)
-	}
-	if p.Every {
-		for _, value := range term.Values {
-			q.addFor(p, Term{Op: term.Op, Not: term.Not, Paths: term.Paths, Values: []string{value}})
-		}
-	} else if len(values) > 0 {
-		q.addFor(p, term)
+	for _, term := range q.list.Defaults {
+		q.lifted = append(q.lifted, term.column())
 	}
 }
 
-// operandTexts returns what a value may stand for: itself less any quotes, and for equality the items of a list.
-func operandTexts(value string, op Op, kind jsonview.Kind) []string {
-	if len(value) >= 2 && value[0] == '"' && value[len(value)-1] == '"' {
-		return []string{value[1 : len(value)-1]}
-	}
-	texts := []string{value}
-	if op == Eq && (value == "True" || value == "False") && kind == jsonview.Bool {
-		texts[0] = strings.ToLower(value)
-	} else if op == Eq && strings.HasPrefix(value, "[") {
-		texts = Names(value)
-	} else if op == Eq && strings.ContainsAny(value, ",|") {
-		texts = strings.FieldsFunc(value, func(r rune) bool { return r == ',' || r == '|' })
-		if kind == jsonview.String && strings.Contains(value, ", ") {
-			texts = []string{value}
+// pick lists the rows that have some keys at a path, and meet the terms so far.
+func (q *query) pick(path Path, keys []string) {
+	q.picked = []*Row{}
+	for _, key := range keys {
+		if row := q.state.Find(q.list.Table, path, key, q.terms...); row != nil {
+			q.picked = append(q.picked, row)
 		}
 	}
-	for i, text := range texts {
-		if kind == jsonview.Bool || kind == jsonview.Number && strings.Contains(text, ".") {
-			texts[i] = equalityText(Cast(Str(text), kind))
-		}
-	}
-	return texts
 }
 
+// add narrows the query.
+func (q *query) add(terms ...Term) {
+	q.terms = append(q.terms, terms...)
+	q.liftDefaults(terms)
+}
+
+// liftDefaults notes the columns that some terms test for equality: ?state=closed overrides the default state = open.
+func (q *query) liftDefaults(terms []Term) {
+	for _, term := range terms {
+		q.liftDefaults(term.Terms)
+		if term.Op == Eq && len(term.Paths) == 1 {
+			q.lifted = append(q.lifted, term.column())
+		}
+	}
+}
+
+// selection returns all that the query asks, with the list's defaults where it is silent.
 func (q *query) selection() Selection {
-	l := q.list
-	s := Selection{Table: l.Table, Terms: q.terms, Order: q.sortKeys(), Offset: q.offset, Limit: q.limit}
-	for _, term := range l.Defaults {
-		if !slices.Contains(q.lifted, term.Paths[0][0]) {
-			s.Terms = append(s.Terms, term)
+	terms := q.terms
+	for _, term := range q.list.Defaults {
+		if !slices.Contains(q.lifted, term.column()) {
+			terms = append(terms, term)
 		}
 	}
-	for i := range s.Terms {
-		s.Terms[i] = q.current(s.Terms[i])
+	for i := range terms {
+		terms[i] = q.testOriginal(terms[i])
 	}
-	if s.Limit == unset || s.Limit == 0 {
-		if s.Limit = l.Limit; q.page != unset {
-			s.Limit = cmp.Or(l.Limit, l.PagedLimit)
-		}
-	}
-	if s.Limit <= 0 {
-		s.Limit = NoLimit
-	}
-	if l.MaxLimit > 0 && (s.Limit > l.MaxLimit || s.Limit == NoLimit) {
-		s.Limit = l.MaxLimit
-	}
-	if q.page > l.FirstPage && s.Limit > 0 {
-		s.Offset += (q.page - l.FirstPage) * s.Limit
-	} else if q.page > l.FirstPage {
-		s.Offset += q.state.Count(l.Table, s.Terms) // the first page has them all
-	}
-	if q.end != unset {
-		s.Limit = max(q.end-s.Offset, 0)
-	}
-	return s
+	offset, limit := q.window(terms)
+	return Selection{Table: q.list.Table, Terms: terms, Order: q.sortKeys(), Offset: offset, Limit: limit}
 }
 
-// current makes a test of an embedded copy look at the row itself, which may have changed since it was copied.
-func (q *query) current(term Term) Term {
-	t := q.list.Table
-	if len(term.Paths) != 1 || len(term.Paths[0]) < 2 || term.Not || term.Op > Like {
+// testOriginal makes a test of an embedded copy look at the row itself, which may have changed since it was copied.
+//
+//	author.name = Ann becomes author.id = 3, once some author has been renamed
+func (q *query) testOriginal(term Term) Term {
+	if term.Not || term.Op.testsPresence() || term.Op.joinsTerms() {
 		return term
 	}
-	at := term.Paths[0]
-	r, column := t.Reference(at[0]), t.Column(at[0])
-	if column == nil || column.Embeds == nil || at[1] == column.Embeds.Key || r == nil || q.state.changes(r.Parent) == nil || r.Parent.Column(at[1]) == nil {
-		return term
+	if len(term.Paths) != 1 || len(term.Paths[0]) < 2 {
+		return term // It does not look inside one column.
 	}
-	term.Paths = []Path{at[1:]}
-	return q.through(r, []Term{term})
+	name, inside := term.column(), term.Paths[0][1:]
+	column := q.list.Table.Column(name)
+	if column == nil || column.Embeds == nil {
+		return term // The column holds no copies.
+	}
+	if inside[0] == column.Embeds.Key {
+		return term // A copy's key is never out of date.
+	}
+	r := q.list.Table.Reference(name)
+	if r == nil || q.state.changes(r.Parent) == nil || r.Parent.Column(inside[0]) == nil {
+		return term // There is no original that could differ.
+	}
+	term.Paths = []Path{inside}
+	return q.parentMeets(r, []Term{term})
 }
 
-// shapeOf returns what a request's parameters do to the row of a call that has no list.
+// parentMeets returns the term that a row's parent meets some terms.
+func (q *query) parentMeets(r *Relation, terms []Term) Term {
+	var keys []string
+	for _, parent := range q.state.matches(r.Parent, terms) {
+		keys = append(keys, parent.Texts(r.To)...)
+	}
+	return Equals(r.From, keys...)
+}
+
+// shapeOf returns what a request's parameters do to the row of a call that lists nothing.
 func (s *State) shapeOf(l *List, request *Request) Shape {
-	q := query{state: s, list: l}
+	q := newQuery(s, l)
 	q.read(request.Pairs)
 	return q.shape
 }

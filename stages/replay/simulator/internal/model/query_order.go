@@ -5,17 +5,14 @@ import (
 	"strings"
 )
 
-func isDescending(word string) bool {
-	word = strings.ToLower(word)
-	return strings.HasPrefix(word, "desc") || word == "-1"
-}
+// orderSeparators part the words of an order, in any of its spellings.
+const orderSeparators = ` ,:;|[]{}"()`
 
 // ParseOrder reads an order such as "-year,title", "year desc", "year.desc" or [{"year": "desc"}]. It leaves out
-// names that the table lacks.
+// names that the table lacks. descending is the direction of a name that is given none.
 func ParseOrder(t *Table, text string, descending bool) []SortKey {
 	var order []SortKey
-	words := strings.FieldsFunc(text, func(r rune) bool { return strings.ContainsRune(` ,:;|[]{}"()`, r) })
-	for _, word := range words {
+	for _, word := range splitAtAny(text, orderSeparators) {
 		word = strings.TrimSuffix(strings.TrimSuffix(word, ".nullslast"), ".nullsfirst")
 		if word == "" {
 			continue
@@ -24,22 +21,28 @@ func ParseOrder(t *Table, text string, descending bool) []SortKey {
 			order[len(order)-1].Descending = isDescending(word)
 			continue
 		}
-		key := SortKey{Descending: descending || word[0] == '-'}
-		attribute, ok := t.Attribute(word)
-		if !ok && (word == "newest" || word == "latest" || word == "oldest") {
-			created, _ := t.Attribute("created")
-			order = append(order, SortKey{Path: created.Path, Descending: word != "oldest"})
-		}
-		if at := strings.LastIndexAny(word, "._-"); !ok && at > 0 && isDirection(word[at+1:]) {
-			attribute, ok = t.Attribute(word[:at])
-			key.Descending = isDescending(word[at+1:])
-		}
-		if ok {
-			key.Path = attribute.Path
+		if key, ok := parseSortKey(t, word, descending); ok {
 			order = append(order, key)
 		}
 	}
 	return order
+}
+
+// parseSortKey reads one word of an order: "year", "-year", "newest" or "year_desc".
+func parseSortKey(t *Table, word string, descending bool) (SortKey, bool) {
+	if field, ok := t.Attribute(word); ok {
+		return SortKey{Path: field.Path, Descending: descending || word[0] == '-'}, true
+	}
+	if word == "newest" || word == "latest" || word == "oldest" {
+		created, _ := t.Attribute("created") // With no such field, the key is the order of insertion.
+		return SortKey{Path: created.Path, Descending: word != "oldest"}, true
+	}
+	at := strings.LastIndexAny(word, "._-")
+	if at <= 0 || !isDirection(word[at+1:]) {
+		return SortKey{}, false
+	}
+	field, ok := t.Attribute(word[:at])
+	return SortKey{Path: field.Path, Descending: isDescending(word[at+1:])}, ok
 }
 
 func isDirection(word string) bool {
@@ -50,23 +53,32 @@ func isDirection(word string) bool {
 	return false
 }
 
+func isDescending(word string) bool {
+	word = strings.ToLower(word)
+	return strings.HasPrefix(word, "desc") || word == "-1"
+}
+
 func (q *query) sort(text string, descending bool) {
 	q.order = append(q.order, ParseOrder(q.list.Table, text, descending)...)
 }
 
+// sortKeys returns the order that was asked for, followed by the list's own.
 func (q *query) sortKeys() []SortKey {
 	l := q.list
-	if len(q.order) == 0 && len(q.directions) == 0 && !q.reverse {
+	if len(q.order) == 0 && len(q.descending) == 0 && !q.reverse {
 		return l.Order
 	}
-	order := slices.Concat(q.order, l.Order, []SortKey{{}})
+	byInsertion := SortKey{} // It is spelled out so that it can be turned round with the rest.
+	order := slices.Concat(q.order, l.Order, []SortKey{byInsertion})
 	for i := range q.order {
 		order[i].Cased, order[i].NullsLow = l.Collation.Cased, l.Collation.NullsLow
-		if i < len(q.directions) {
-			order[i].Descending = q.directions[i]
+		if i < len(q.descending) {
+			order[i].Descending = q.descending[i]
 		}
 	}
-	if turned := len(q.order) == 0 && len(q.directions) > 0 && q.directions[0] != order[0].Descending; turned != q.reverse {
+	// A direction with no field, as in ?order=asc, is about the list's own order.
+	againstDefault := len(q.order) == 0 && len(q.descending) > 0 && q.descending[0] != order[0].Descending
+	if againstDefault != q.reverse {
 		for i := range order {
 			order[i].Descending = !order[i].Descending
 		}

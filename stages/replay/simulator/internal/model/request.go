@@ -6,6 +6,7 @@ import (
 
 	"github.com/fidelity/fidelity/evidence"
 	"github.com/fidelity/fidelity/evidence/jsonview"
+	"github.com/fidelity/fidelity/stages/internal/protocol"
 )
 
 // A Request is a call, decoded.
@@ -31,23 +32,26 @@ func NewRequest(request *evidence.Request, args, names []string) *Request {
 	return r
 }
 
-// Decode decodes a call and keeps all its query.
+// Decode decodes a call and keeps all its query. args holds the path's parameters as they were written.
 func Decode(request *evidence.Request, args []string) *Request {
-	r := &Request{Request: request, Args: args, JSON: request.Body.JSON}
-	if slices.ContainsFunc(args, func(arg string) bool { return strings.Contains(arg, "%") }) {
-		r.Args = make([]string, len(args))
-		for i, arg := range args {
-			r.Args[i] = evidence.DecodeSegment(arg)
-		}
+	call := protocol.Of(request).Decode(request)
+	return &Request{
+		Request: request, Args: decodeArgs(args), Pairs: call.Parameters, JSON: call.Input.Value, Form: call.Input.Untyped,
 	}
-	if request.Query != "" {
-		r.Pairs = evidence.ParseQuery(request.Query)
-	}
-	if request.Body.Kind == evidence.TextBody && strings.Contains(request.Body.MediaType, "x-www-form-urlencoded") {
-		r.JSON, r.Form = parseForm(request.Body.Text)
-	}
-	return r
 }
+
+func decodeArgs(args []string) []string {
+	if !slices.ContainsFunc(args, func(arg string) bool { return strings.Contains(arg, "%") }) {
+		return args
+	}
+	decoded := make([]string, len(args))
+	for i, arg := range args {
+		decoded[i] = evidence.DecodeSegment(arg)
+	}
+	return decoded
+}
+
+func (r *Request) lastArg() string { return r.Args[len(r.Args)-1] }
 
 // Broken reports whether a body was sent that is neither JSON nor a form.
 func (r *Request) Broken() bool {
@@ -56,12 +60,11 @@ func (r *Request) Broken() bool {
 
 // Param returns the first value of a query name.
 func (r *Request) Param(name string) (string, bool) {
-	for _, pair := range r.Pairs {
-		if pair.Name == name {
-			return pair.Value, true
-		}
+	at := indexOfPair(r.Pairs, name)
+	if at < 0 {
+		return "", false
 	}
-	return "", false
+	return r.Pairs[at].Value, true
 }
 
 // Line returns a text that requests share when their path values and queries are the same, in any order of names.
@@ -70,7 +73,7 @@ func (r *Request) Line() string {
 		return strings.Join(r.Args, "\x00")
 	}
 	pairs := slices.Clone(r.Pairs)
-	slices.SortStableFunc(pairs, func(a, b evidence.QueryPair) int { return strings.Compare(a.Name, b.Name) })
+	sortPairs(pairs)
 	parts := append(make([]string, 0, len(r.Args)+2*len(pairs)), r.Args...)
 	for _, pair := range pairs {
 		parts = append(parts, pair.Name, pair.Value)
@@ -78,11 +81,11 @@ func (r *Request) Line() string {
 	return strings.Join(parts, "\x00")
 }
 
-// SameBody reports whether two requests sent one body, member order aside.
+// SameBody reports whether two requests sent one body, member order aside. Two calls of one named operation need only
+// have the same arguments.
 func (r *Request) SameBody(other *Request) bool {
-	if operation := r.Operation(); operation.Name != "" && operation == other.Operation() {
-		// The text of a query and the id of a call vary between clients.
-		return sameArguments(r.JSON.Get("variables"), other.JSON.Get("variables")) && sameArguments(r.JSON.Get("params"), other.JSON.Get("params"))
+	if members := protocol.ArgumentMembers(r.Request, other.Request); members != nil {
+		return sameArguments(r.JSON, other.JSON, members)
 	}
 	if r.JSON.Exists() || other.JSON.Exists() {
 		return jsonview.Equal(r.JSON, other.JSON)
@@ -90,48 +93,25 @@ func (r *Request) SameBody(other *Request) bool {
 	return r.Body.Text == other.Body.Text
 }
 
-// parseForm reads a form as an object: a[b]=1 nests, and a[]=1 or a repeated name makes an array. Some clients
-// label JSON as a form, so that is tried first.
-func parseForm(text string) (value jsonview.Value, isForm bool) {
-	if v, err := jsonview.Parse(text); err == nil && !v.IsScalar() {
-		return v, false
+func sameArguments(a, b Value, members []string) bool {
+	for _, name := range members {
+		x, y := a.Get(name), b.Get(name)
+		if IsBlank(x) && IsBlank(y) {
+			continue // No arguments may be written as {}, [] or null, or left out.
+		}
+		if !jsonview.Equal(x, y) {
+			return false
+		}
 	}
-	var b jsonview.Builder
-	writeForm(&b, evidence.ParseQuery(text), 0)
-	return b.Finish(), true
+	return true
 }
 
-func writeForm(b *jsonview.Builder, pairs []evidence.QueryPair, depth int) {
-	const maxDepth = 8
-	var names []string
-	groups := map[string][]evidence.QueryPair{}
-	for _, pair := range pairs {
-		name, rest, nested := strings.Cut(pair.Name, "[")
-		if groups[name] == nil {
-			names = append(names, name)
-		}
-		if pair.Name = strings.Replace(rest, "]", "", 1); nested && pair.Name == "" {
-			pair.Raw = "" // marks an element of an array
-		}
-		groups[name] = append(groups[name], pair)
-	}
-	b.BeginObject()
-	for _, name := range names {
-		b.Key(name)
-		switch group := groups[name]; {
-		case group[0].Name != "" && depth < maxDepth:
-			writeForm(b, group, depth+1)
-		case len(group) == 1 && group[0].Raw != "":
-			b.String(group[0].Value)
-		default:
-			b.BeginArray()
-			for _, pair := range group {
-				b.String(pair.Value)
-			}
-			b.End()
-		}
-	}
-	b.End()
+// indexOfPair returns where a name first stands, or -1.
+func indexOfPair(pairs []evidence.QueryPair, name string) int {
+	return slices.IndexFunc(pairs, func(pair evidence.QueryPair) bool { return pair.Name == name })
 }
 
-func sameArguments(a, b jsonview.Value) bool { return jsonview.Equal(a, b) || IsBlank(a) && IsBlank(b) }
+// sortPairs sorts by name, and keeps the order of each name's values.
+func sortPairs(pairs []evidence.QueryPair) {
+	slices.SortStableFunc(pairs, func(a, b evidence.QueryPair) int { return strings.Compare(a.Name, b.Name) })
+}

@@ -6,7 +6,8 @@ import (
 	"github.com/fidelity/fidelity/evidence/jsonview"
 )
 
-// A Row is one version of an entity. It is immutable once a table or a state holds it.
+// A Row is one version of an entity. It is immutable once a table or a state holds it: to change one, take a
+// [Row.Draft]. A nil *Row can be read, and has no columns.
 type Row struct {
 	Table *Table
 	Key   string
@@ -15,7 +16,7 @@ type Row struct {
 	// Data is an object of columns, often a part of a recorded answer. Cells add to it and override it.
 	Data  Value
 	Cells []Cell
-	// Shown is the view that renders the row as Data stands, or nil.
+	// Shown is the view that renders the row just as Data is, or nil. An answer in that view copies Data.
 	Shown *View
 	// Partial says that a column which the row lacks was never seen, rather than not there.
 	Partial bool
@@ -27,15 +28,23 @@ type Cell struct {
 	Value  Value
 }
 
+// cell returns the cell of a column, or nil.
+func (r *Row) cell(column string) *Cell {
+	for i := range r.Cells {
+		if r.Cells[i].Column == column {
+			return &r.Cells[i]
+		}
+	}
+	return nil
+}
+
 // Lookup returns a column's value, and whether anything is known of it.
 func (r *Row) Lookup(column string) (v Value, known bool) {
 	if r == nil {
 		return Value{}, false
 	}
-	for i := range r.Cells {
-		if r.Cells[i].Column == column {
-			return r.Cells[i].Value, true
-		}
+	if cell := r.cell(column); cell != nil {
+		return cell.Value, true
 	}
 	v = r.Data.Get(column)
 	return v, v.Exists() || !r.Partial
@@ -50,10 +59,13 @@ func (r *Row) Get(column string) Value {
 // At returns the value at a path that starts with a column.
 func (r *Row) At(path Path) Value { return path[1:].In(r.Get(path[0])) }
 
+// anyAt is [Path.Any] for a path that starts with a column.
+func (r *Row) anyAt(path Path, test func(Value) bool) bool { return path[1:].Any(r.Get(path[0]), test) }
+
 // Texts returns the text of each scalar at a path but null, where an array stands for its elements.
 func (r *Row) Texts(path Path) []string {
 	var texts []string
-	path[1:].Any(r.Get(path[0]), func(v Value) bool {
+	r.anyAt(path, func(v Value) bool {
 		if v.Kind() != jsonview.Null {
 			texts = append(texts, v.Text())
 		}
@@ -65,7 +77,10 @@ func (r *Row) Texts(path Path) []string {
 // All yields each column that has a value.
 func (r *Row) All(yield func(string, Value) bool) {
 	for name, v := range r.Data.Members() {
-		if !slices.ContainsFunc(r.Cells, func(c Cell) bool { return c.Column == name }) && !yield(name, v) {
+		if r.cell(name) != nil {
+			continue // The cell overrides it.
+		}
+		if !yield(name, v) {
 			return
 		}
 	}
@@ -76,29 +91,38 @@ func (r *Row) All(yield func(string, Value) bool) {
 	}
 }
 
+// differsIn reports whether another version of the row has another text in one of some columns.
+func (r *Row) differsIn(other *Row, columns []string) bool {
+	return slices.ContainsFunc(columns, func(column string) bool { return r.Get(column).Raw() != other.Get(column).Raw() })
+}
+
 // Draft returns a copy that Set may change.
 func (r *Row) Draft() *Row {
+	const spareCells = 4 // Most writes set a few columns.
 	draft := *r
-	draft.Cells = append(make([]Cell, 0, len(r.Cells)+4), r.Cells...)
+	draft.Cells = append(make([]Cell, 0, len(r.Cells)+spareCells), r.Cells...)
 	return &draft
 }
 
 // Set gives a draft's column a value.
 func (r *Row) Set(column string, v Value) {
 	if r.Shown != nil && (r.Shown.Shows(column) || r.Table.Column(column) == nil) {
-		r.Shown = nil
+		r.Shown = nil // The view shows the column, or may if it is open, so Data is out of date.
 	}
-	for i := range r.Cells {
-		if r.Cells[i].Column == column {
-			r.Cells[i].Value = v
-			return
-		}
+	if cell := r.cell(column); cell != nil {
+		cell.Value = v
+		return
 	}
 	r.Cells = append(r.Cells, Cell{column, v})
 }
 
+// size estimates the bytes that the row takes.
 func (r *Row) size() int {
-	const rowOverhead, cellOverhead, bytesPerByte = 192, 96, 2 // an index takes about as much as its text
+	const (
+		rowOverhead  = 192
+		cellOverhead = 96
+		bytesPerByte = 2 // A value's index takes about as much as its text.
+	)
 	if r == nil {
 		return 0
 	}

@@ -5,46 +5,30 @@ import (
 	"slices"
 )
 
-// A State is one session's changes to a model's initial rows.
+// A State is one session's changes to a model's initial rows. It is for one goroutine at a time, even to read.
 type State struct {
-	model  *Model
-	tables map[*Table]*overlay
-	// past makes a table's overlay on first use, in a state that stands for a moment of a capture.
+	model *Model
+	// overlays holds the changes to each table. A table that is as it was at the start has none.
+	overlays map[*Table]*overlay
+	// past gives a table's changes on first use, in a state that stands for a moment of a capture.
 	past func(*Table) (changes []Change, cleared bool)
-	// epoch counts the script's events that the session has repeated. It is offScript once it did anything else.
+	// epoch is the recorded state that this one equals. It is offScript once the session made a write of its own.
 	epoch int
-	// ticks counts writes, draws fresh values, and puts changes to rows.
-	ticks, draws, puts int
-	bytes              int
-	// issued holds the last number that each sequence gave, and cursors the offset that each page token stands for.
-	issued  map[string]int64
+
+	// writes counts the calls that wrote, draws the random values made, and puts the changes to rows.
+	writes, draws, puts int
+	// bytes estimates the memory that the changes take.
+	bytes int
+	// sequences holds the last number that each [Next] gave.
+	sequences map[string]int64
+	// cursors holds the offset that each page token stands for.
 	cursors map[string]int
 	// ids counts the changed rows that hold each id.
 	ids map[string]int
 }
 
+// offScript is the epoch of a state that no capture was in.
 const offScript = -1
-
-// An overlay is a state's changes to one table.
-type overlay struct {
-	// cleared hides all the initial rows.
-	cleared bool
-	// rows holds each changed row, or nil if it is deleted. log holds their keys, in order of change.
-	rows map[string]*Row
-	log  []string
-	// added counts the rows that were ever added.
-	added   int
-	indexes map[string]*changeIndex
-	merges  map[string]*merge
-}
-
-// A changeIndex finds the changed rows that have, or once had, a text at some path.
-type changeIndex struct {
-	keys map[string][]string
-	seen map[[2]string]bool
-	// read is how much of the log is indexed.
-	read int
-}
 
 // NewState returns the initial state.
 func NewState(m *Model) *State { return &State{model: m} }
@@ -54,38 +38,48 @@ func PastState(m *Model, past func(*Table) (changes []Change, cleared bool)) *St
 	return &State{model: m, past: past, epoch: offScript}
 }
 
+// Replace returns a state that holds these rows and no others.
+func Replace(m *Model, rows []*Row) *State {
+	s := &State{model: m, epoch: offScript}
+	for _, t := range m.Tables {
+		s.edit(t).cleared = true
+	}
+	for _, row := range rows {
+		row.Seq = s.nextSeq(row.Table)
+		s.put(row.Table, row.Key, row)
+	}
+	return s
+}
+
 // Size estimates the bytes that the changes take.
 func (s *State) Size() int { return s.bytes }
 
 // changes returns a table's overlay, or nil if it is as it was at the start.
 func (s *State) changes(t *Table) *overlay {
-	o, known := s.tables[t]
+	o, known := s.overlays[t]
 	if known || s.past == nil {
 		return o
 	}
-	if s.tables == nil {
-		s.tables = map[*Table]*overlay{}
-	}
-	if changes, cleared := s.past(t); cleared || len(changes) > 0 {
-		o = &overlay{cleared: cleared, rows: make(map[string]*Row, len(changes))}
-		for _, change := range changes {
-			o.rows[change.Key], o.log = change.Row, append(o.log, change.Key)
-		}
-	}
-	s.tables[t] = o
+	o = overlayOf(s.past(t))
+	s.setOverlay(t, o)
 	return o
 }
 
+// edit returns a table's overlay, which it makes if need be.
 func (s *State) edit(t *Table) *overlay {
 	o := s.changes(t)
 	if o == nil {
-		if s.tables == nil {
-			s.tables = map[*Table]*overlay{}
-		}
 		o = &overlay{rows: map[string]*Row{}}
-		s.tables[t] = o
+		s.setOverlay(t, o)
 	}
 	return o
+}
+
+func (s *State) setOverlay(t *Table, o *overlay) {
+	if s.overlays == nil {
+		s.overlays = map[*Table]*overlay{}
+	}
+	s.overlays[t] = o
 }
 
 // Row returns the row of a key, or nil.
@@ -98,15 +92,19 @@ func (s *State) Row(t *Table, key string) *Row {
 	return t.initial(key)
 }
 
-// put stores a row's new version, or deletes it if that is nil. It has no other effect.
+// Rows returns all of a table's rows, in order of Seq.
+func (s *State) Rows(t *Table) []*Row { return s.matches(t, nil) }
+
+// put stores a row's new version, or deletes it if that is nil. It has no other effect: see commit and remove.
 func (s *State) put(t *Table, key string, row *Row) {
-	const logEntry = 64
+	const logEntryBytes = 64
 	o := s.edit(t)
-	s.countIDs(o.rows[key], -1)
+	previous := o.rows[key]
+	s.countIDs(previous, -1)
 	s.countIDs(row, 1)
-	s.bytes += row.size() - o.rows[key].size() + logEntry
-	o.rows[key], o.log = row, append(o.log, key)
+	s.bytes += row.size() - previous.size() + logEntryBytes
 	s.puts++
+	o.set(key, row)
 }
 
 func (s *State) countIDs(row *Row, by int) {
@@ -123,7 +121,7 @@ func (s *State) countIDs(row *Row, by int) {
 
 // nextSeq returns a Seq that is after those of all the table's rows.
 func (s *State) nextSeq(t *Table) int {
-	const afterRecorded = 1 << 30
+	const afterRecorded = 1 << 30 // No capture has so many rows.
 	o := s.edit(t)
 	o.added++
 	return afterRecorded + o.added
@@ -137,13 +135,9 @@ func (s *State) Holds(id string) bool {
 	if s.ids[id] > 0 {
 		return true
 	}
-	for _, t := range s.model.holders(id) {
+	for _, t := range s.model.tablesWithID(id) {
 		for _, path := range t.IDs {
-			if len(path) == 1 && path[0] == t.Key {
-				if s.Row(t, id) != nil {
-					return true
-				}
-			} else if slices.ContainsFunc(t.index(path)[id], func(row *Row) bool { return s.Row(t, row.Key) == row }) {
+			if s.holdsAt(t, path, id) {
 				return true
 			}
 		}
@@ -151,50 +145,15 @@ func (s *State) Holds(id string) bool {
 	return false
 }
 
-// changed returns the keys of the changed rows that an equality term matches, or matched in an earlier version.
-func (o *overlay) changed(t *Table, term *Term) []string {
-	path := term.Paths[0]
-	index := o.indexAt(t, path)
-	if len(term.Values) == 1 {
-		return index.keys[term.Values[0]]
+// holdsAt reports whether id is a row's key, or is at another path of a row that has not changed.
+func (s *State) holdsAt(t *Table, path Path, id string) bool {
+	if path.isColumn(t.Key) {
+		return s.Row(t, id) != nil
 	}
-	var keys []string
-	for _, value := range term.Values {
-		keys = append(keys, index.keys[value]...)
-	}
-	slices.Sort(keys)
-	return slices.Compact(keys)
+	return slices.ContainsFunc(t.index(path)[id], func(row *Row) bool { return s.Row(t, row.Key) == row })
 }
 
-func (o *overlay) indexAt(t *Table, path Path) *changeIndex {
-	index := o.indexes[path.id()]
-	if index == nil {
-		if o.indexes == nil {
-			o.indexes = map[string]*changeIndex{}
-		}
-		index = &changeIndex{keys: map[string][]string{}, seen: map[[2]string]bool{}}
-		o.indexes[path.id()] = index
-	}
-	for _, key := range o.log[index.read:] {
-		for _, row := range [...]*Row{t.initial(key), o.rows[key]} {
-			eachText(row, path, func(text string) {
-				if pair := [2]string{text, key}; !index.seen[pair] {
-					index.seen[pair], index.keys[text] = true, append(index.keys[text], key)
-				}
-			})
-		}
-	}
-	index.read = len(o.log)
-	return index
-}
-
-// Rows returns all of a table's rows, in order of Seq.
-func (s *State) Rows(t *Table) []*Row {
-	rows, _ := s.Select(&Selection{Table: t, Limit: NoLimit})
-	return rows
-}
-
-// distinct returns, sorted, the texts that some row has at a path.
+// distinct returns, sorted, the texts but null that some row has at a path.
 func (s *State) distinct(t *Table, path Path) []string {
 	texts := slices.Collect(maps.Keys(t.index(path)))
 	o := s.changes(t)
@@ -203,19 +162,31 @@ func (s *State) distinct(t *Table, path Path) []string {
 	}
 	slices.Sort(texts)
 	return slices.DeleteFunc(slices.Compact(texts), func(text string) bool {
-		return text == "null" || o != nil && s.Count(t, []Term{Equals(path, text)}) == 0
+		if text == "null" {
+			return true
+		}
+		// The indexes keep the texts of rows that have since changed.
+		return o != nil && s.Count(t, []Term{Equals(path, text)}) == 0
 	})
 }
 
-// Replace returns a state that holds these rows and no others.
-func Replace(m *Model, rows []*Row) *State {
-	s := &State{model: m, epoch: offScript}
-	for _, t := range m.Tables {
-		s.edit(t).cleared = true
+// largest returns the largest integer that an initial or a changed row has at a path, or zero. An equality term, if
+// there is one, limits the rows. The name of the sequence must tell the path and the term.
+func (s *State) largest(sequence string, t *Table, path Path, among *Term) int64 {
+	largest := t.largest(sequence, path, among)
+	o := s.changes(t)
+	if o == nil {
+		return largest
 	}
-	for _, row := range rows {
-		row.Seq = s.nextSeq(row.Table)
-		s.put(row.Table, row.Key, row)
+	keys := o.log
+	if among != nil {
+		keys = o.candidates(t, among)
 	}
-	return s
+	for _, key := range keys {
+		row := o.rows[key]
+		if row != nil && (among == nil || among.matches(row)) {
+			largest = max(largest, integer(row.At(path)))
+		}
+	}
+	return largest
 }

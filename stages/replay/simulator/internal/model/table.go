@@ -2,16 +2,21 @@ package model
 
 import (
 	"strings"
-	"unicode"
 
 	"github.com/fidelity/fidelity/evidence/jsonview"
 )
 
-// HiddenKey is the key column of a table whose rows show no value that tells them all apart. Every column whose name
-// starts with "@" is hidden.
-const HiddenKey = "@key"
+// hiddenPrefix starts the name of a column that no answer shows, such as the link to the parent that a path names.
+const hiddenPrefix = "@"
 
-// A Table holds the entities of one kind. A document is a table with one row for each path that it was read at.
+// HiddenKey is the key column of a table whose rows show no value that tells them all apart.
+const HiddenKey = hiddenPrefix + "key"
+
+// IsHidden reports whether no answer shows a column.
+func IsHidden(column string) bool { return strings.HasPrefix(column, hiddenPrefix) }
+
+// A Table holds the entities of one kind. A document, such as /settings, is a table with one row for each path that it
+// was read at.
 type Table struct {
 	// Name is unique. Type is the template of the table's main collection, or of the document.
 	Name, Type string
@@ -50,7 +55,7 @@ type Table struct {
 // later ones are named with "#" and a number.
 type Column struct {
 	Name string
-	// Formula gives the value from the row's other columns, which Needs lists.
+	// Formula gives the value from the row's other columns, which Needs lists, as a slug follows a title.
 	Formula Expr
 	Needs   []string
 	// Fill gives the value in a row where it was never seen.
@@ -67,55 +72,25 @@ type Attribute struct {
 	Kind jsonview.Kind
 }
 
-// A Relation says that a value in each child row names a parent row.
-type Relation struct {
-	Child, Parent *Table
-	// From is the path in the child, and To the path in the parent whose value it repeats.
-	From, To Path
-	Dangling Dangling
-	// Blank replaces a reference that is cleared.
-	Blank Value
-	// Feeds holds the child's columns whose formulas read the parent, and Reads the parent's columns that they read.
-	Feeds []*Column
-	Reads []string
-}
-
-// Dangling says what becomes of a child whose parent is deleted.
-type Dangling uint8
-
-// The ways to treat a dangling reference.
-const (
-	KeepChild Dangling = iota
-	ClearReference
-	DeleteChild
-)
-
-// A Tally is a value in a parent row that follows the parent's children: their number, or a list of them.
-type Tally struct {
-	// Relation finds a child's parents. If its From is nil, the row with the key Fixed counts every child.
-	Relation *Relation
-	Fixed    string
-	Path     Path
-	// Terms picks the children that count.
-	Terms []Term
-	// Element gives what a list holds for a child. It is nil for a number.
-	Element Expr
-}
-
 // Column returns the column of a name, or nil.
 func (t *Table) Column(name string) *Column { return t.columns[name] }
 
 // AddColumn returns the column of a name, which it adds if need be. It is for use while learning.
 func (t *Table) AddColumn(name string) *Column {
-	if t.columns[name] == nil {
-		if t.columns == nil {
-			t.columns = map[string]*Column{}
-		}
-		t.columns[name] = &Column{Name: name}
-		t.Columns = append(t.Columns, t.columns[name])
+	if column := t.columns[name]; column != nil {
+		return column
 	}
-	return t.columns[name]
+	if t.columns == nil {
+		t.columns = map[string]*Column{}
+	}
+	column := &Column{Name: name}
+	t.columns[name] = column
+	t.Columns = append(t.Columns, column)
+	return column
 }
+
+// isExtra reports whether a name is one that no recording had, and that only an open table stores.
+func (t *Table) isExtra(name string) bool { return t.Column(name) == nil && !IsHidden(name) }
 
 // Attribute finds what a query means by a name such as "createdAt", "address.city" or "tag".
 func (t *Table) Attribute(name string) (Attribute, bool) {
@@ -123,56 +98,18 @@ func (t *Table) Attribute(name string) (Attribute, bool) {
 	return attribute, ok
 }
 
-// Reference returns the relation that a name such as "author" stands for, be its column "author" or "authorId".
+// Reference returns the relation that a name such as "author" stands for, be its column "author", "authorId" or
+// "author_ids". It returns nil if there is none.
 func (t *Table) Reference(name string) *Relation {
 	name = Fold(name)
 	for _, r := range t.Parents {
-		if from := Fold(r.From[0]); !IsHidden(r.From[0]) && (from == name || from == name+"id" || from == Singular(name)+"ids") {
+		if r.isHidden() {
+			continue
+		}
+		column := Fold(r.From[0])
+		if column == name || column == name+"id" || column == Singular(name)+"ids" {
 			return r
 		}
 	}
 	return nil
-}
-
-// IsHidden reports whether no answer shows a column.
-func IsHidden(column string) bool { return strings.HasPrefix(column, "@") }
-
-// Fold drops a name's case and separators.
-func Fold(name string) string {
-	return strings.Map(func(r rune) rune {
-		if unicode.IsLetter(r) || unicode.IsDigit(r) {
-			return unicode.ToLower(r)
-		}
-		return -1
-	}, name)
-}
-
-// Singular returns the singular of a regular English plural, and any other word as it is.
-func Singular(word string) string {
-	for _, ending := range pluralEndings {
-		if stem, ok := strings.CutSuffix(word, ending[0]); ok && stem+ending[1] != "" {
-			return stem + ending[1]
-		}
-	}
-	return word
-}
-
-// An Implied says that sending an unknown name in a member makes a row of another table, as a new tag is made.
-type Implied struct {
-	Member string
-	Table  *Table
-	// By is the column that has the name.
-	By   string
-	Plan *Plan
-}
-
-// pluralEndings pairs each ending with the singular's, the longest first.
-var pluralEndings = [][2]string{
-	{"people", "person"}, {"lves", "lf"}, {"sses", "ss"}, {"uses", "us"}, {"ches", "ch"}, {"shes", "sh"}, {"ies", "y"},
-	{"xes", "x"}, {"ss", "ss"}, {"us", "us"}, {"s", ""},
-}
-
-// childTerms returns the terms that the children of a parent row meet.
-func (r *Relation) childTerms(parent *Row) []Term {
-	return []Term{Equals(r.From, parent.Texts(r.To)...)}
 }

@@ -8,9 +8,10 @@ import (
 	"github.com/fidelity/fidelity/evidence/jsonview"
 )
 
-// A Value is a JSON value, read in place. The zero Value is absent.
+// A Value is a JSON value, read in place. The zero Value is absent, which is not the same as null.
 type Value = jsonview.Value
 
+// builders spares each small value the buffers of a new builder.
 var builders = sync.Pool{New: func() any { return new(jsonview.Builder) }}
 
 // Build returns the value that write writes.
@@ -57,6 +58,9 @@ func ArrayOf(values []Value) Value {
 	})
 }
 
+// objectOf returns an object with one member, or with none if the value is absent.
+func objectOf(name string, v Value) Value { return Object{{name, Const{v}}}.Eval(&Env{}) }
+
 // Elements returns an array's elements.
 func Elements(array Value) []Value {
 	var values []Value
@@ -78,12 +82,21 @@ func IsBlank(v Value) bool {
 	return false
 }
 
+// IsNullOrAbsent reports whether v is null or not there.
+func IsNullOrAbsent(v Value) bool { return v.Kind() == jsonview.Absent || v.Kind() == jsonview.Null }
+
+// IsContainer reports whether v is an array or an object.
+func IsContainer(v Value) bool { return v.Kind() == jsonview.Array || v.Kind() == jsonview.Object }
+
 // Cast returns a scalar as a string, number or boolean, or v itself if it does not spell one.
+//
+//	as a number, "3" gives 3, and "many" stays "many"
 func Cast(v Value, kind jsonview.Kind) Value {
 	if v.Kind() == kind || !v.IsScalar() || v.Kind() == jsonview.Null {
 		return v
 	}
-	switch text := v.Text(); kind {
+	text := v.Text()
+	switch kind {
 	case jsonview.String:
 		return Str(text)
 	case jsonview.Bool:
@@ -91,13 +104,14 @@ func Cast(v Value, kind jsonview.Kind) Value {
 			return Bool(truth)
 		}
 	case jsonview.Number:
-		if n, err := jsonview.Parse(text); err == nil && n.Kind() == kind {
+		if n, err := jsonview.Parse(text); err == nil && n.Kind() == jsonview.Number {
 			return n
 		}
 	}
 	return v
 }
 
+// parseBool reads the ways that queries and forms spell a boolean.
 func parseBool(text string) (truth, ok bool) {
 	switch strings.ToLower(text) {
 	case "true", "1", "yes", "on":
@@ -108,141 +122,6 @@ func parseBool(text string) (truth, ok bool) {
 	return false, false
 }
 
-// A Path leads to a value inside another, by member names and array indexes.
-type Path []string
-
-func (p Path) String() string { return strings.Join(p, ".") }
-
-// Pointer spells the path as RFC 6901 does.
-func (p Path) Pointer() string {
-	var pointer strings.Builder
-	for _, token := range p {
-		pointer.WriteString("/" + jsonview.EscapeToken(token))
-	}
-	return pointer.String()
-}
-
-// Then returns the path one step longer. It shares nothing with p.
-func (p Path) Then(token string) Path { return append(p[:len(p):len(p)], token) }
-
-// In returns the value at the path.
-func (p Path) In(v Value) Value {
-	for _, token := range p {
-		if v.Kind() != jsonview.Array {
-			v = v.Get(token)
-		} else if i, err := strconv.Atoi(token); err == nil {
-			v = v.Index(i)
-		} else {
-			return Value{}
-		}
-	}
-	return v
-}
-
-// Any reports whether test holds for a scalar at or below the path. An array stands for each of its elements.
-func (p Path) Any(v Value, test func(Value) bool) bool {
-	switch kind := v.Kind(); {
-	case kind == jsonview.Array || kind == jsonview.Object && len(p) == 0:
-		for c := v.First(); c.Exists(); c = c.Next() {
-			if p.Any(c, test) {
-				return true
-			}
-		}
-		return false
-	case len(p) > 0:
-		return kind == jsonview.Object && p[1:].Any(v.Get(p[0]), test)
-	}
-	return v.Exists() && test(v)
-}
-
-// Replace returns v with another value at the path. If the path leads nowhere, that is v.
-func (p Path) Replace(v, with Value) Value {
-	if len(p) == 0 {
-		return with
-	}
-	target := p[:1].In(v)
-	if !target.Exists() {
-		return v
-	}
-	return mapChildren(v, func(c Value) Value {
-		if c.Same(target) {
-			return p[1:].Replace(c, with)
-		}
-		return c
-	})
-}
-
-// mapChildren rebuilds an object or array from what change makes of each child, and drops those made absent.
-func mapChildren(v Value, change func(Value) Value) Value {
-	return Build(func(b *jsonview.Builder) {
-		object := v.Kind() == jsonview.Object
-		if object {
-			b.BeginObject()
-		} else {
-			b.BeginArray()
-		}
-		for c := v.First(); c.Exists(); c = c.Next() {
-			if changed := change(c); changed.Exists() {
-				if object {
-					b.Key(c.Key())
-				}
-				b.Value(changed)
-			}
-		}
-		b.End()
-	})
-}
-
-// joinObjects returns an object with what pick makes of each name that a or b has.
-func joinObjects(a, b Value, pick func(name string) Value) Value {
-	return Build(func(out *jsonview.Builder) {
-		write := func(name string) {
-			if v := pick(name); v.Exists() {
-				out.Key(name)
-				out.Value(v)
-			}
-		}
-		out.BeginObject()
-		for name := range a.Members() {
-			write(name)
-		}
-		for name := range b.Members() {
-			if !a.Get(name).Exists() {
-				write(name)
-			}
-		}
-		out.End()
-	})
-}
-
-// carry applies to stored the difference between two results of one formula. What the formula gets wrong about a
-// stored value so stays as it was recorded, until the formula's inputs change.
-func carry(stored, before, after Value) Value {
-	switch kind := stored.Kind(); {
-	case jsonview.Equal(before, after):
-		return stored
-	case kind != before.Kind() || kind != after.Kind():
-	case kind == jsonview.Object:
-		return joinObjects(stored, after, func(name string) Value { return carry(stored.Get(name), before.Get(name), after.Get(name)) })
-	case kind == jsonview.Array && stored.Len() == before.Len() && stored.Len() == after.Len():
-		x, y := before.First(), after.First()
-		return mapChildren(stored, func(c Value) Value {
-			c, x, y = carry(c, x, y), x.Next(), y.Next()
-			return c
-		})
-	}
-	return after
-}
-
-// IsNullOrAbsent reports whether v is null or not there.
-func IsNullOrAbsent(v Value) bool { return v.Kind() == jsonview.Absent || v.Kind() == jsonview.Null }
-
-// IsContainer reports whether v is an array or an object.
-func IsContainer(v Value) bool { return v.Kind() == jsonview.Array || v.Kind() == jsonview.Object }
-
-// anyScalar reports whether test holds for v, or for a scalar at any depth inside it.
-func anyScalar(v Value, test func(Value) bool) bool { return Path(nil).Any(v, test) }
-
 // integer returns the integer that v spells, or zero.
 func integer(v Value) int64 {
 	n, _ := strconv.ParseInt(v.Text(), 10, 64)
@@ -251,3 +130,72 @@ func integer(v Value) int64 {
 
 // formatNumber writes a number with no exponent.
 func formatNumber(n float64) string { return strconv.FormatFloat(n, 'f', -1, 64) }
+
+// parseDecimal reads a number that is written in plain digits, as prices often are inside strings. It does not take
+// "1e3" or "inf", which in a string are more likely words.
+func parseDecimal(text string) (float64, bool) {
+	digits := strings.TrimPrefix(text, "-")
+	for i := range len(digits) {
+		if !isDigit(digits[i]) && digits[i] != '.' {
+			return 0, false
+		}
+	}
+	number, err := strconv.ParseFloat(text, 64)
+	return number, err == nil
+}
+
+func isDigit(c byte) bool { return '0' <= c && c <= '9' }
+func isLower(c byte) bool { return 'a' <= c && c <= 'z' }
+func isUpper(c byte) bool { return 'A' <= c && c <= 'Z' }
+
+// anyScalar reports whether test holds for v, or for a scalar at any depth inside it.
+func anyScalar(v Value, test func(Value) bool) bool { return Path(nil).Any(v, test) }
+
+// scalarTexts returns the text of v, or of every scalar inside it.
+//
+//	[1, {"id": "a"}] gives "1" and "a"
+func scalarTexts(v Value) []string {
+	if v.IsScalar() {
+		return []string{v.Text()}
+	}
+	var texts []string
+	for child := v.First(); child.Exists(); child = child.Next() {
+		texts = append(texts, scalarTexts(child)...)
+	}
+	return texts
+}
+
+// EqualButClocks reports whether two values differ in nothing but the instants that their timestamps name. A date with
+// no time of day is data, such as a birthday, and must be equal.
+//
+//	{"at": "2026-03-02T09:00:01Z"} and {"at": "2026-03-05T17:30:00Z"}
+func EqualButClocks(a, b Value) bool {
+	switch {
+	case a.Raw() == b.Raw():
+		return true
+	case a.Kind() != b.Kind():
+		return false
+	case a.IsScalar():
+		return jsonview.Equal(a, b) || areTimestampsOfOneFormat(a, b)
+	}
+	y := b.First()
+	for x := a.First(); x.Exists(); x, y = x.Next(), y.Next() {
+		if !y.Exists() {
+			return false // a has more.
+		}
+		counterpart := y
+		if x.Key() != y.Key() {
+			counterpart = b.Get(x.Key()) // The members are in another order.
+		}
+		if !EqualButClocks(x, counterpart) {
+			return false
+		}
+	}
+	return !y.Exists()
+}
+
+func areTimestampsOfOneFormat(a, b Value) bool {
+	_, formatA, isClock := ParseClock(a)
+	_, formatB, _ := ParseClock(b)
+	return isClock && formatA == formatB && !formatA.isDateOnly()
+}

@@ -44,19 +44,3 @@ func TestFreshTokensAreAlikeDistinctAndRepeatable(t *testing.T) {
 		}
 	}
 }
-
-func TestAFormIsReadAsAnObject(t *testing.T) {
-	got, isForm := parseForm("title=Two+words&tags[]=a&meta[size]=3&id=1&id=2")
-	if want := parse(t, `{"title":"Two words","tags":["a"],"meta":{"size":"3"},"id":["1","2"]}`); !isForm || !jsonview.Equal(got, want) {
-		t.Errorf("got %s, want %s", got.Raw(), want.Raw())
-	}
-}
-
-func FuzzForm(f *testing.F) {
-	f.Add("a[b][]=1&a[b][]=2&a=3&[=%zz")
-	f.Fuzz(func(t *testing.T, text string) {
-		if v, _ := parseForm(text); !jsonview.Equal(v, parse(t, v.Raw())) {
-			t.Errorf("%q gave %s, whose index does not match its text", text, v.Raw())
-		}
-	})
-}

@@ -1,0 +1,82 @@
+package model
+
+import (
+	"slices"
+
+	"github.com/fidelity/fidelity/evidence/jsonview"
+)
+
+// This file keeps each [Tally] in step with its children. The stored value is adjusted and never computed anew, since a
+// capture may not show all the children that it counts.
+
+// updateParents tells the parents of a row's old and new versions, either of which may be nil.
+func (s *State) updateParents(t *Table, old, row *Row) {
+	for _, aggregate := range t.Tallies {
+		before, after := s.parentsCounting(aggregate, old), s.parentsCounting(aggregate, row)
+		for _, key := range before {
+			if !slices.Contains(after, key) {
+				s.adjustParent(aggregate, key, old, -1)
+			}
+		}
+		for _, key := range after {
+			if !slices.Contains(before, key) {
+				s.adjustParent(aggregate, key, row, +1)
+			}
+		}
+	}
+}
+
+// parentsCounting returns the keys of the parents that count or list a child, which may be nil.
+func (s *State) parentsCounting(aggregate *Tally, child *Row) []string {
+	if child == nil || !Match(child, aggregate.Terms) {
+		return nil
+	}
+	r := aggregate.Relation
+	if r.From == nil {
+		return []string{aggregate.Fixed}
+	}
+	var keys []string
+	for _, text := range child.Texts(r.From) {
+		if parent := s.Find(r.Parent, r.To, text); parent != nil {
+			keys = append(keys, parent.Key)
+		}
+	}
+	return keys
+}
+
+// adjustParent adds a child to one parent's count or list (+1), or takes it out (-1).
+func (s *State) adjustParent(aggregate *Tally, key string, child *Row, by int64) {
+	parent, path := s.Row(aggregate.Relation.Parent, key), aggregate.Path
+	held := parent.At(path)
+	if !held.Exists() {
+		return // The parent is gone, or its value was never seen.
+	}
+	var adjusted Value
+	if aggregate.Element == nil {
+		adjusted = Cast(Int(max(integer(held)+by, 0)), held.Kind())
+	} else {
+		adjusted = s.adjustedList(aggregate, held, child, by > 0)
+	}
+	draft := parent.Draft()
+	draft.Set(path[0], path[1:].Replace(parent.Get(path[0]), adjusted))
+	s.derive(parent, draft, path[:1], nil)
+	s.put(parent.Table, key, s.inMainView(draft))
+}
+
+// adjustedList returns a list of children with one at its end, or without it. Numbers that were sorted stay so.
+func (s *State) adjustedList(aggregate *Tally, list Value, child *Row, add bool) Value {
+	elements := slices.DeleteFunc(Elements(list), func(element Value) bool {
+		return element.Text() == child.Key || element.Get(child.Table.Key).Text() == child.Key
+	})
+	if add {
+		elements = append(elements, aggregate.Element.Eval(&Env{State: s, Row: child}))
+	}
+	adjusted := ArrayOf(elements)
+	if adjusted.First().Kind() != jsonview.Number {
+		return adjusted
+	}
+	if first := list.First(); !first.Exists() || (first.IsScalar() && isSorted(list)) {
+		return Sorted.Call(adjusted)
+	}
+	return adjusted
+}

@@ -1,0 +1,97 @@
+package model
+
+import (
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/fidelity/fidelity/evidence/jsonview"
+)
+
+// Fold drops a name's case and separators, so that "created_at" and "createdAt" are both "createdat".
+func Fold(name string) string {
+	return strings.Map(func(r rune) rune {
+		if unicode.IsLetter(r) || unicode.IsDigit(r) {
+			return unicode.ToLower(r)
+		}
+		return -1
+	}, name)
+}
+
+// pluralEndings pairs each ending with the singular's, the longest first.
+var pluralEndings = []struct{ plural, singular string }{
+	{"people", "person"}, {"lves", "lf"}, {"sses", "ss"}, {"uses", "us"}, {"ches", "ch"}, {"shes", "sh"}, {"ies", "y"},
+	{"xes", "x"}, {"ss", "ss"}, {"us", "us"}, {"s", ""},
+}
+
+// Singular returns the singular of a regular English plural, and any other word as it is.
+func Singular(word string) string {
+	for _, ending := range pluralEndings {
+		if stem, ok := strings.CutSuffix(word, ending.plural); ok && stem+ending.singular != "" {
+			return stem + ending.singular
+		}
+	}
+	return word
+}
+
+// Names splits a list of names that is written with commas, with spaces or as JSON.
+//
+//	a,b and ["a", "b"] and {"a": 1, "b": true, "c": 0} all give a and b
+func Names(list string) []string {
+	v, err := jsonview.Parse(list)
+	if err != nil || v.IsScalar() {
+		return splitAtAny(list, ", ")
+	}
+	var names []string
+	for child := v.First(); child.Exists(); child = child.Next() {
+		if v.Kind() == jsonview.Array {
+			names = append(names, child.Text())
+		} else if !IsBlank(child) {
+			names = append(names, child.Key())
+		}
+	}
+	return names
+}
+
+// splitAtAny splits a text at each of some characters, and drops the empty parts.
+func splitAtAny(text, separators string) []string {
+	return strings.FieldsFunc(text, func(r rune) bool { return strings.ContainsRune(separators, r) })
+}
+
+// HasWord reports whether a phrase is in a text with no letter or digit on either side.
+//
+//	"id" is in "no such id.", but not in "invalid"
+func HasWord(text, phrase string) bool {
+	for at := range len(text) {
+		if isWordAt(text, at, phrase) {
+			return true
+		}
+	}
+	return false
+}
+
+func isWordAt(text string, at int, phrase string) bool {
+	if phrase == "" || !strings.HasPrefix(text[at:], phrase) {
+		return false
+	}
+	end := at + len(phrase)
+	if isWordByte(text, at-1) || isWordByte(text, end) {
+		return false
+	}
+	if !isDigit(phrase[0]) {
+		return true
+	}
+	// A number inside an address or a version, as 7 is in "10.7.1", is no word.
+	dottedBefore := strings.HasSuffix(text[:at], ".") && isWordByte(text, at-2)
+	dottedAfter := strings.HasPrefix(text[end:], ".") && isWordByte(text, end+1)
+	return !dottedBefore && !dottedAfter
+}
+
+// isWordByte reports whether a text has a letter or digit at an index. Every byte beyond ASCII counts as one.
+func isWordByte(text string, i int) bool {
+	if i < 0 || i >= len(text) {
+		return false
+	}
+	c := text[i]
+	return isDigit(c) || isLower(c) || isUpper(c) || c >= utf8.RuneSelf
+}

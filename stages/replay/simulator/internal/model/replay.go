@@ -1,0 +1,111 @@
+package model
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/fidelity/fidelity/evidence"
+	"github.com/fidelity/fidelity/stages/step"
+)
+
+// These bound the work of one call. Recordings beyond them are not looked at.
+const (
+	maxBodiesCompared   = 256
+	maxRecordingsRanked = 512
+)
+
+// replay answers with a recording of the same call. A read that has none gets the nearest.
+func (c *call) replay() Result {
+	h := c.handler
+	epoch := 0
+	if c.event != nil {
+		epoch = c.event.Recording.Epoch
+	}
+	if r := h.sameCall(c.Request, epoch); r != nil {
+		return h.replayed(r, step.FromSameCall, true)
+	}
+	if !h.Reads && !c.State.model.ReplayOnly {
+		return refuse("the capture does not show what this call changes, so only the recorded requests are answered")
+	}
+	r, exact := h.nearest(c.Request)
+	if r == nil {
+		return Decline(step.NotServed, "no-call: the capture has no answer to this tool")
+	}
+	return h.replayed(r, step.FromOtherCall, exact)
+}
+
+// replayed returns a recording's answer as it is.
+func (h *Handler) replayed(r *Recording, source step.Source, exact bool) Result {
+	result := Result{Replayed: cmp.Or(h.Why, unrecordedRequest), Recording: r, Exact: exact, Handler: h, Answer: step.Answer{
+		Status: r.Status, Body: r.Response, Headers: r.Headers, Source: source, Origin: r.Origin,
+	}}
+	if reply := h.replyFor(r.Sent); reply != nil && r.mayShowEntities() {
+		result.Entities = reply.Entities
+	}
+	return result
+}
+
+// sameCall returns a recording of this very request: the first in an epoch, or else the last before it, or else the
+// first of all. It returns nil if there is none.
+func (h *Handler) sameCall(request *Request, epoch int) *Recording {
+	same := h.byLine[request.Line()]
+	if request.Body.Kind != evidence.NoBody || h.Bodies != (Bodies{}) {
+		same = withSameBody(same, request)
+	}
+	if len(same) == 0 {
+		return nil
+	}
+	at, found := searchEpoch(same, epoch)
+	if !found {
+		at = max(at-1, 0)
+	}
+	return same[at]
+}
+
+func withSameBody(recordings []*Recording, request *Request) []*Recording {
+	var same []*Recording
+	for _, r := range recordings[:min(len(recordings), maxBodiesCompared)] {
+		if r.Sent.SameBody(request) {
+			same = append(same, r)
+		}
+	}
+	return same
+}
+
+// pathValueWeight makes one value of the path count for more than any number of the query's.
+const pathValueWeight = 1 << 16
+
+// nearest returns the recording that has most of the request's path values, then most of its query values. The
+// earliest wins a tie. It is exact if it has them all.
+func (h *Handler) nearest(request *Request) (best *Recording, exact bool) {
+	if same := h.byLine[request.Line()]; len(same) > 0 && !same[0].failed() {
+		return same[0], true
+	}
+	bestScore := -1
+	for _, r := range h.Recordings[:min(len(h.Recordings), maxRecordingsRanked)] {
+		if best != nil && r.failed() {
+			continue // Another call's error says nothing of this one, and is only better than no answer.
+		}
+		if score := sharedValues(request, r.Sent); score > bestScore || best.failed() {
+			best, bestScore = r, score
+		}
+	}
+	return best, bestScore == len(request.Args)*pathValueWeight+len(request.Pairs)
+}
+
+// sharedValues weighs the values of a request's path and query that a recorded one has too.
+func sharedValues(request, recorded *Request) int {
+	score := 0
+	for i, arg := range request.Args {
+		if i < len(recorded.Args) && recorded.Args[i] == arg {
+			score += pathValueWeight
+		}
+	}
+	for _, pair := range request.Pairs {
+		isSame := func(other evidence.QueryPair) bool { return other.Name == pair.Name && other.Value == pair.Value }
+		if slices.ContainsFunc(recorded.Pairs, isSame) {
+			score++
+		}
+	}
+	return score
+}
