@@ -76,15 +76,16 @@ func (c *Capture) countJSONBodies() (unrecorded, recorded int) {
 	var all, json [2]int
 	for i := range c.Records {
 		r := &c.Records[i]
-		if r.Status < 200 || r.Status/100 == 3 || r.Response.Kind == NoBody ||
-			r.statedEmpty && !IsJSONLike(r.Response.MediaType) {
+		isEmpty := r.Response.Kind == NoBody || r.statedEmpty && !IsJSONLike(r.Response.MediaType)
+		if r.Status < 200 || r.Status/100 == 3 || isEmpty {
 			continue
 		}
 		has := 1
 		if r.Response.Kind == UnrecordedBody {
 			has = 0
 		}
-		if all[has]++; IsJSONLike(r.Response.MediaType) {
+		all[has]++
+		if IsJSONLike(r.Response.MediaType) {
 			json[has]++
 		}
 	}

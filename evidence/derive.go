@@ -173,7 +173,10 @@ func dropLoneOperations(groups []*group) {
 
 func (g *group) overlaps(other *group) bool {
 	return g != other && slices.EqualFunc(g.segments, other.segments, func(a, b segment) bool {
-		return a == b || a.isOptIn() && b != segment{} || b.isOptIn() && a != segment{}
+		if a == (segment{}) || b == (segment{}) {
+			return a == b // No parameter stands for the empty segment after a trailing slash.
+		}
+		return a == b || a.isOptIn() || b.isOptIn()
 	})
 }
 
@@ -186,7 +189,8 @@ func (g *group) params() []Param {
 			continue
 		}
 		name := s.name
-		if uses[name]++; uses[name] > 1 {
+		uses[name]++
+		if uses[name] > 1 {
 			name += "_" + strconv.Itoa(uses[name])
 		}
 		params = append(params, Param{Index: i, Name: name, Rule: s.rule})
@@ -200,7 +204,8 @@ func (g *group) template() string {
 		parts[i] = s.literal
 	}
 	for _, p := range g.params() {
-		if parts[p.Index] = "{" + p.Name + "}"; isFormatRule(p.Rule) {
+		parts[p.Index] = "{" + p.Name + "}"
+		if isFormatRule(p.Rule) {
 			parts[p.Index] = "{" + p.Rule + "}"
 		}
 	}

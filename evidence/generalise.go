@@ -89,7 +89,10 @@ func varySiblings(groups []*group, index int) (changed bool) {
 			for _, g := range varying {
 				g.segments, changed = slices.Clone(siblings[i].segments), true
 			}
-		} else if varying = idLike(varying, index); len(varying) >= 2 {
+			continue
+		}
+		varying = idLike(varying, index)
+		if len(varying) >= 2 {
 			shared := varying[0].segments
 			shared[index] = segment{rule: "sibling-variance", name: idName(shared[index-1].literal)}
 			for _, g := range varying[1:] {

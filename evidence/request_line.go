@@ -40,7 +40,8 @@ func (r *Record) setRequestLine(call *har.Call, origins *originCache) Reason {
 	}
 	target, _, _ = strings.Cut(target, "#")
 	r.Origin, r.Request.Method = origin, call.Method
-	if r.Request.Path, r.Request.Query, _ = strings.Cut(target, "?"); r.Request.Path == "" {
+	r.Request.Path, r.Request.Query, _ = strings.Cut(target, "?")
+	if r.Request.Path == "" {
 		r.Request.Path = "/"
 	}
 	return ""
@@ -69,7 +70,8 @@ func originOf(scheme, authority string) string {
 	if colon := strings.LastIndexByte(host, ':'); colon > strings.LastIndexByte(host, ']') {
 		host, port = host[:colon], host[colon+1:]
 	}
-	if host = canonicalHost(host); host == "" {
+	host = canonicalHost(host)
+	if host == "" {
 		return ""
 	}
 	if port != "" {
@@ -100,7 +102,8 @@ func canonicalHost(host string) string {
 			return ""
 		}
 		var err error
-		if host, err = hostNames.ToASCII(host); err != nil {
+		host, err = hostNames.ToASCII(host)
+		if err != nil {
 			return ""
 		}
 	}

@@ -45,7 +45,8 @@ func (t *Tool) plainName() string {
 		if p.Index < 0 || p.Index >= len(segments) {
 			continue
 		}
-		if segments[p.Index] = ""; p.Index > 0 && segments[p.Index-1] == "uid" {
+		segments[p.Index] = ""
+		if p.Index > 0 && segments[p.Index-1] == "uid" {
 			segments[p.Index-1] = ""
 		}
 	}

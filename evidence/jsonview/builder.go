@@ -86,7 +86,8 @@ func (b *Builder) literal(kind Kind, text string) {
 func (b *Builder) String(s string) {
 	n := b.begin(uint8(String))
 	b.text = AppendQuoted(b.text, s)
-	if n.end = uint32(len(b.text)); int(n.end-n.start) != len(s)+2 {
+	n.end = uint32(len(b.text))
+	if int(n.end-n.start) != len(s)+2 {
 		n.bits |= escapedBit
 	}
 }

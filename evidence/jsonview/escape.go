@@ -26,7 +26,8 @@ func AppendQuoted(out []byte, s string) []byte {
 	out = append(out, '"')
 	for s != "" {
 		i := lex.Plain(s, 0)
-		if out = appendValid(out, s[:i]); i == len(s) {
+		out = appendValid(out, s[:i])
+		if i == len(s) {
 			break
 		}
 		if j := strings.IndexByte("\"\\\b\f\n\r\t", s[i]); j >= 0 {

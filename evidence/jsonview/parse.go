@@ -81,10 +81,12 @@ func (p *parser) value(i int, t tag, depth int) int {
 	var ok, escaped bool
 	switch text[i] {
 	case '"':
-		if end, escaped, ok = lex.String(text, i); !ok {
+		end, escaped, ok = lex.String(text, i)
+		if !ok {
 			return p.fail(end, lex.RestOfString)
 		}
-		if t.bits |= uint8(String); escaped {
+		t.bits |= uint8(String)
+		if escaped {
 			t.bits |= escapedBit
 		}
 	case '{', '[':
@@ -128,10 +130,12 @@ func (p *parser) elements(i, depth int) int {
 		return i + 1
 	}
 	for {
-		if i = p.value(i, tag{}, depth); i < 0 {
+		i = p.value(i, tag{}, depth)
+		if i < 0 {
 			return -1
 		}
-		if i = lex.Space(text, i); lex.Is(text, i, ']') {
+		i = lex.Space(text, i)
+		if lex.Is(text, i, ']') {
 			return i + 1
 		}
 		if !lex.Is(text, i, ',') {
@@ -161,7 +165,8 @@ func (p *parser) members(i, at, depth int) int {
 		if escaped {
 			key = unescape(text[i:after])
 		}
-		if i = lex.Space(text, after); !lex.Is(text, i, ':') {
+		i = lex.Space(text, after)
+		if !lex.Is(text, i, ':') {
 			return p.fail(i, `":"`)
 		}
 		i = lex.Space(text, i+1)
@@ -173,10 +178,12 @@ func (p *parser) members(i, at, depth int) int {
 		}
 		*word |= bit
 		p.keyHashes = append(p.keyHashes, h)
-		if i = p.value(i, placeKey(len(key), i-after+1, escaped), depth); i < 0 {
+		i = p.value(i, placeKey(len(key), i-after+1, escaped), depth)
+		if i < 0 {
 			return -1
 		}
-		if i = lex.Space(text, i); !lex.Is(text, i, ',') {
+		i = lex.Space(text, i)
+		if !lex.Is(text, i, ',') {
 			break
 		}
 		i = lex.Space(text, i+1)

@@ -25,7 +25,8 @@ func (b *Bodies) attachment(name string) (Body, error) {
 	if info.Size() > b.limits.ValueSize {
 		return Body{}, fmt.Errorf("attached file %q: %w", name, &source.LimitError{Limit: source.ValueSizeLimit, Max: b.limits.ValueSize})
 	}
-	if b.attachedSize += info.Size(); b.attachedSize > b.limits.FileSize {
+	b.attachedSize += info.Size()
+	if b.attachedSize > b.limits.FileSize {
 		return Body{}, fmt.Errorf("with its attached files, %w", &source.LimitError{Limit: source.FileSizeLimit, Max: b.limits.FileSize})
 	}
 	data, err := fs.ReadFile(b.folder, name)

@@ -28,10 +28,12 @@ func NewBodies(ctx context.Context, folder fs.FS, limits source.Limits) *Bodies 
 }
 
 func (b *Bodies) decode(e *Entry) (err error) {
-	if e.Sent, err = b.sent(&e.PostData); err != nil {
+	e.Sent, err = b.sent(&e.PostData)
+	if err != nil {
 		return err
 	}
-	if e.Received, err = b.received(e); err != nil {
+	e.Received, err = b.received(e)
+	if err != nil {
 		return err
 	}
 	e.Received.MediaType = e.Content.MimeType

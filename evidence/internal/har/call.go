@@ -41,7 +41,9 @@ const (
 // DropImpossibleBody empties the body of an answer to which HTTP gives none: what a 304 or a HEAD carries is from the
 // recorder's cache, and nothing is missing from a 204 or a 205 that has no text.
 func (c *Call) DropImpossibleBody() {
-	if c.Status == 304 || c.Method == "HEAD" && c.Status > 0 || (c.Status == 204 || c.Status == 205) && c.Received.Text == "" {
+	isFromCache := c.Status == 304 || c.Method == "HEAD" && c.Status > 0
+	isEmpty := (c.Status == 204 || c.Status == 205) && c.Received.Text == ""
+	if isFromCache || isEmpty {
 		c.Received = Body{MediaType: c.Received.MediaType}
 	}
 }

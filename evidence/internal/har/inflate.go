@@ -60,7 +60,8 @@ func joinChunks(text string) (string, bool) {
 	}
 	for i, chunk := range chunks {
 		var ok bool
-		if chunks[i], ok = DecodeBase64(chunk); !ok {
+		chunks[i], ok = DecodeBase64(chunk)
+		if !ok {
 			return "", false
 		}
 	}
@@ -91,7 +92,8 @@ var (
 func (b *Bodies) inflate(coding, data string) (string, error) {
 	limit := min(b.limits.ValueSize, b.limits.InflatedSize-b.inflatedSize)
 	size, err := b.inflateTo(io.Discard, coding, data, limit)
-	if b.inflatedSize += size; err != nil {
+	b.inflatedSize += size
+	if err != nil {
 		return "", err
 	}
 	if size == 0 && len(data) > 8 && !hasMagic(coding, data) { // some other bytes begin like an empty stream
@@ -112,7 +114,8 @@ func (b *Bodies) inflateTo(w io.Writer, coding, data string, limit int64) (size 
 	for err == nil && b.ctx.Err() == nil {
 		var n int64
 		n, err = io.CopyN(w, r, max(1, min(1<<20, limit-size)))
-		if size += n; size > limit {
+		size += n
+		if size > limit {
 			return size, errTooLarge
 		}
 	}

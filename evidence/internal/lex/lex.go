@@ -41,7 +41,11 @@ func Plain(text string, i int) int {
 // Space returns the offset of the next byte that is not white space, or the text's length.
 func Space(text string, i int) int {
 	for ; i < len(text); i++ {
-		if c := text[i]; c > ' ' || c != ' ' && c != '\n' && c != '\t' && c != '\r' {
+		c := text[i]
+		if c > ' ' {
+			break // This is the usual case, in one comparison.
+		}
+		if c != ' ' && c != '\n' && c != '\t' && c != '\r' {
 			break
 		}
 	}
@@ -53,7 +57,8 @@ func String(text string, i int) (end int, escaped, ok bool) {
 	for i++; ; escaped = true {
 		for ; i <= len(text)-8; i += 8 { // Plain, which is too long to be inlined
 			if stops := Stops(Word(text, i)); stops != 0 {
-				if i += bits.TrailingZeros64(stops) >> 3; text[i] == '"' {
+				i += bits.TrailingZeros64(stops) >> 3
+				if text[i] == '"' {
 					return i + 1, escaped, true
 				}
 				break
@@ -105,7 +110,8 @@ func Number(text string, i int) (end int, ok bool) {
 		i, ok = digits(text, i+1)
 	}
 	if ok && i < len(text) && text[i]|0x20 == 'e' {
-		if i++; Is(text, i, '+') || Is(text, i, '-') {
+		i++
+		if Is(text, i, '+') || Is(text, i, '-') {
 			i++
 		}
 		return digits(text, i)

@@ -52,7 +52,8 @@ func copyWords(out []byte, n int, text string, i int) (written, end int) {
 		}
 		plain := bits.TrailingZeros64(stops) >> 3 & 7
 		short := shortEscapes[from[plain+1]]
-		if n, i = n+plain, i+plain; from[plain] != '\\' || short == 0 {
+		n, i = n+plain, i+plain
+		if from[plain] != '\\' || short == 0 {
 			break
 		}
 		out[n], n, i = short, n+1, i+2
@@ -66,7 +67,8 @@ func copyCodePoint(out []byte, text string, i int) (written, end int) {
 	if text[i+1] != 'u' || r < 0 {
 		return 0, i
 	}
-	if i += 6; !utf16.IsSurrogate(r) {
+	i += 6
+	if !utf16.IsSurrogate(r) {
 		return utf8.EncodeRune(out, r), i
 	}
 	if Is(text, i, '\\') && Is(text, i+1, 'u') {

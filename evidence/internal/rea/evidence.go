@@ -89,7 +89,8 @@ func (e *Envelope) Evidence(s *scan.Scanner) []*Envelope {
 	if len(e.wrapped) == 0 && strings.HasPrefix(strings.TrimSpace(e.toolText), "{") {
 		text := scan.New(strings.NewReader(e.toolText), s.Limits())
 		e.toolText = ""
-		if e.readWrapped(text); text.Finish() != nil {
+		e.readWrapped(text)
+		if text.Finish() != nil {
 			e.wrapped = nil
 		}
 	}

@@ -63,7 +63,8 @@ func (s *Scanner) Fail(err error) {
 
 // Finish checks that only white space is left, frees the buffers and returns the first fault.
 func (s *Scanner) Finish() error {
-	if s.Peek(); s.at < len(s.text) {
+	s.Peek()
+	if s.at < len(s.text) {
 		s.expected(s.at, "the end of the text")
 	}
 	s.Release()
@@ -111,7 +112,8 @@ func (s *Scanner) fill() bool {
 	n := copy(s.window, rest)
 	for n < len(s.window) && !s.ended {
 		read, err := s.r.Read(s.window[n:])
-		if n += read; err != nil && !errors.Is(err, io.EOF) {
+		n += read
+		if err != nil && !errors.Is(err, io.EOF) {
 			s.Fail(err)
 			return true
 		}
@@ -137,7 +139,8 @@ func (s *Scanner) again(i int) bool {
 // Peek returns the first byte of what comes next, or 0 at the end or after a fault.
 func (s *Scanner) Peek() byte {
 	for {
-		if s.at = lex.Space(s.text, s.at); s.at < len(s.text) {
+		s.at = lex.Space(s.text, s.at)
+		if s.at < len(s.text) {
 			return s.text[s.at]
 		}
 		if !s.fill() {

@@ -53,7 +53,8 @@ func (s *Scanner) open(opening, closing byte) bool {
 		s.tooDeep(s.at)
 		return false
 	}
-	if s.at++; s.Peek() == closing {
+	s.at++
+	if s.Peek() == closing {
 		s.at++
 		return false
 	}
@@ -153,7 +154,8 @@ func (s *Scanner) skip(i, depth int) (end int, ok bool) {
 	}
 	switch text[i] {
 	case '"':
-		if end, _, ok = lex.String(text, i); !ok {
+		end, _, ok = lex.String(text, i)
+		if !ok {
 			return s.lacks(end, lex.RestOfString)
 		}
 	case '{', '[':
@@ -175,7 +177,8 @@ func (s *Scanner) skipContainer(i, depth int) (end int, ok bool) {
 	}
 	text := s.text
 	closing := text[i] + 2 // each closing bracket is two after its opening one
-	if i = lex.Space(text, i+1); lex.Is(text, i, closing) {
+	i = lex.Space(text, i+1)
+	if lex.Is(text, i, closing) {
 		return i + 1, true
 	}
 	for {
@@ -183,18 +186,22 @@ func (s *Scanner) skipContainer(i, depth int) (end int, ok bool) {
 			if !lex.Is(text, i, '"') {
 				return s.lacks(i, "a key")
 			}
-			if i, _, ok = lex.String(text, i); !ok {
+			i, _, ok = lex.String(text, i)
+			if !ok {
 				return s.lacks(i, lex.RestOfString)
 			}
-			if i = lex.Space(text, i); !lex.Is(text, i, ':') {
+			i = lex.Space(text, i)
+			if !lex.Is(text, i, ':') {
 				return s.lacks(i, `":"`)
 			}
 			i = lex.Space(text, i+1)
 		}
-		if i, ok = s.skip(i, depth); !ok {
+		i, ok = s.skip(i, depth)
+		if !ok {
 			return i, false
 		}
-		if i = lex.Space(text, i); lex.Is(text, i, closing) {
+		i = lex.Space(text, i)
+		if lex.Is(text, i, closing) {
 			return i + 1, true
 		}
 		if !lex.Is(text, i, ',') {

@@ -30,7 +30,8 @@ func newReadAhead(r io.Reader) *readAhead {
 		a.err = io.ErrClosedPipe
 		for chunk := range a.empty {
 			n, err := r.Read(chunk[:chunkSize])
-			if a.filled <- chunk[:n]; err != nil {
+			a.filled <- chunk[:n]
+			if err != nil {
 				a.err = err
 				return
 			}
@@ -45,7 +46,8 @@ func (a *readAhead) Read(p []byte) (int, error) {
 			a.empty <- a.chunk
 		}
 		var open bool
-		if a.chunk, open = <-a.filled; !open {
+		a.chunk, open = <-a.filled
+		if !open {
 			return 0, a.err
 		}
 		a.unread = a.chunk

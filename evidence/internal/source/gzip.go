@@ -37,7 +37,8 @@ func (g *gzipText) Read(p []byte) (int, error) {
 	if n := g.inflated.count; g.unmeasured != nil && n > suspectSize && n > suspectRatio*g.stored.count {
 		// Inflating to nowhere finds a bomb before its contents have cost any memory.
 		again, err := inflate(g.inflated.ctx, g.unmeasured, g.inflated.limit.Max)
-		if g.unmeasured = nil; err == nil {
+		g.unmeasured = nil
+		if err == nil {
 			_, err = io.Copy(io.Discard, again)
 		}
 		if err != nil {

@@ -68,7 +68,8 @@ func Open(ctx context.Context, r io.Reader, options Options) (*File, error) {
 	if options.Digest != nil {
 		text = io.TeeReader(text, options.Digest)
 	}
-	if file.Reader, err = asUTF8(text); err != nil {
+	file.Reader, err = asUTF8(text)
+	if err != nil {
 		return nil, err
 	}
 	if options.Ahead && whole != nil && whole.Size() > 2*chunkSize { // never a pipe, whose reads Close would wait on
@@ -150,7 +151,8 @@ func (m *meter) Read(p []byte) (int, error) {
 		return 0, err
 	}
 	n, err := m.r.Read(p[:min(len(p), 4<<20)])
-	if m.count += int64(n); m.count > m.limit.Max {
+	m.count += int64(n)
+	if m.count > m.limit.Max {
 		return 0, &m.limit
 	}
 	if m.progress != nil && n > 0 {

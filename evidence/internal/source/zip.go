@@ -63,7 +63,8 @@ func recordingIn(z *zip.Reader, limit int64) (*zip.File, error) {
 		if strings.HasSuffix(f.Name, "/") || strings.HasPrefix(path.Base(f.Name), ".") {
 			continue // a folder, or what macOS adds
 		}
-		if files = append(files, f); strings.EqualFold(path.Ext(f.Name), ".har") {
+		files = append(files, f)
+		if strings.EqualFold(path.Ext(f.Name), ".har") {
 			hars = append(hars, f)
 		}
 	}

@@ -36,7 +36,8 @@ func startFamily(cmd *exec.Cmd) (*family, error) {
 		err = cmd.Start()
 	}
 	if err == nil {
-		if err = f.adopt(cmd.Process); err != nil {
+		err = f.adopt(cmd.Process)
+		if err != nil {
 			err = errors.Join(err, cmd.Process.Kill(), cmd.Process.Release())
 		}
 	}

@@ -58,7 +58,8 @@ func start(ctx context.Context, command string, log logr.Logger) (*process, erro
 	go p.listen(log)
 	go func() {
 		defer close(p.exited)
-		if p.exit = "exit status 0"; cmd.Wait() != nil {
+		p.exit = "exit status 0"
+		if cmd.Wait() != nil {
 			p.exit = cmd.ProcessState.String()
 		}
 		killFamily() // its children would hold the pipes open
@@ -114,7 +115,8 @@ func (p *process) ending() string {
 // askToEnd closes the input and then sends a signal, as MCP asks of a client.
 func (p *process) askToEnd() {
 	p.family.note()
-	if closeAll(p.stdin); !wait(p.exited) {
+	closeAll(p.stdin)
+	if !wait(p.exited) {
 		p.family.terminate()
 		wait(p.exited)
 	}

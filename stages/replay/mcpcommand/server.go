@@ -44,7 +44,8 @@ func connect(ctx context.Context, command string, timeout time.Duration, log log
 	}
 	s := &server{process: p, timeout: timeout, tools: map[string]func() (*wire.Schema, error){}}
 	s.tap = &tap{transport: &mcp.IOTransport{Reader: p.stdout, Writer: p.stdin, MaxLineLength: maxMessage}}
-	if err = s.request(ctx, "initialize", s.initialize); err == nil {
+	err = s.request(ctx, "initialize", s.initialize)
+	if err == nil {
 		err = s.request(ctx, "tools/list", s.listTools)
 	}
 	if err != nil {
@@ -59,7 +60,8 @@ func (s *server) initialize(ctx context.Context) (err error) {
 	if err := mcp.AddSendingCustomMethod[*wire.HoldsParams, *wire.HoldsResult](client, wire.HoldsMethod); err != nil {
 		return err
 	}
-	if s.client, err = client.Connect(ctx, s.tap, &mcp.ClientSessionOptions{ProtocolVersion: protocolVersion}); err != nil {
+	s.client, err = client.Connect(ctx, s.tap, &mcp.ClientSessionOptions{ProtocolVersion: protocolVersion})
+	if err != nil {
 		return err
 	}
 	if capabilities := s.client.InitializeResult().Capabilities; capabilities != nil {
@@ -106,7 +108,8 @@ func (s *server) callTool(ctx context.Context, name string, arguments jsonview.V
 	r := new(reply)
 	params := &mcp.CallToolParams{Name: name, Arguments: json.RawMessage(arguments.Raw()), Meta: mcp.Meta{wire.RequestKey: sent}}
 	return r, s.request(ctx, name, func(ctx context.Context) (err error) {
-		if r.CallToolResult, err = s.client.CallTool(ctx, params); err != nil {
+		r.CallToolResult, err = s.client.CallTool(ctx, params)
+		if err != nil {
 			return err
 		}
 		raw, err := jsonview.Parse(string(*s.tap.result.Load()))
@@ -117,7 +120,8 @@ func (s *server) callTool(ctx context.Context, name string, arguments jsonview.V
 
 func (s *server) holds(ctx context.Context, id string) (held bool, err error) {
 	err = s.request(ctx, wire.HoldsMethod, func(ctx context.Context) error {
-		result, err := mcp.CallCustomMethod[*wire.HoldsParams, *wire.HoldsResult](ctx, s.client, wire.HoldsMethod, &wire.HoldsParams{ID: id})
+		result, err := mcp.CallCustomMethod[*wire.HoldsParams, *wire.HoldsResult](
+			ctx, s.client, wire.HoldsMethod, &wire.HoldsParams{ID: id})
 		held = err == nil && result.Held
 		return err
 	})
@@ -135,7 +139,8 @@ func (s *server) request(ctx context.Context, what string, exchange func(context
 	defer cancel()
 	defer context.AfterFunc(ctx, s.process.kill)() // a write to a server that does not read ends no other way
 	s.tap.result.Store(nil)
-	if err = exchange(ctx); err == nil {
+	err = exchange(ctx)
+	if err == nil {
 		return nil
 	}
 	garbled := s.tap.garbled.Load()

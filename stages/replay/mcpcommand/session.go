@@ -81,7 +81,8 @@ func (s *session) read(call *step.Call, reply *reply) (step.Answer, error) {
 	}
 	// The text block keeps a body's spacing, and so its size.
 	if text, err := jsonview.Parse(reply.text()); content.Kind() <= jsonview.Null || jsonview.Equal(text, content) {
-		if content = text; err != nil {
+		content = text
+		if err != nil {
 			return step.Answer{}, errors.New("it has no structuredContent, and its text is not JSON")
 		}
 	}

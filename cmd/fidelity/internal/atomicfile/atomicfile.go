@@ -65,8 +65,10 @@ func Create(path string) (*File, error) {
 // isStream also holds for /dev/stdout when the shell has sent that to a file.
 func isStream(path string) bool {
 	info, err := os.Stat(path)
-	return err == nil && !info.IsDir() &&
-		(!info.Mode().IsRegular() || strings.HasPrefix(path, "/dev/std") || strings.HasPrefix(path, "/dev/fd/"))
+	if err != nil || info.IsDir() {
+		return false
+	}
+	return !info.Mode().IsRegular() || strings.HasPrefix(path, "/dev/std") || strings.HasPrefix(path, "/dev/fd/")
 }
 
 func (f *File) Write(p []byte) (int, error) { return f.file.Write(p) }
