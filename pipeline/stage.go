@@ -34,8 +34,8 @@ func (s Stage[In, Out]) Parts() []string {
 }
 
 // Apply runs the stage on one item. It returns an error or a panic as an *Error.
-func (s Stage[In, Out]) Apply(ctx context.Context, item In) (Out, error) {
-	out, err := s.run(ctx, item)
+func (s Stage[In, Out]) Apply(ctx context.Context, item In) (out Out, err error) {
+	out, err = s.run(ctx, item)
 	if err == nil {
 		return out, nil
 	}

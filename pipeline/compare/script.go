@@ -108,7 +108,9 @@ func (r *runner) scriptOf(probe *step.Probe, ordered []*step.Ordered) step.Scrip
 			continue
 		}
 		s.Position, requests[i] = len(script.Requests), s.Record.Request
-		script.Requests = append(script.Requests, step.Scripted{Origin: s.Record.Origin, Request: &requests[i], LeftOut: s.LeftOut != ""})
+		script.Requests = append(script.Requests, step.Scripted{
+			Origin: s.Record.Origin, Request: &requests[i], LeftOut: s.LeftOut != "",
+		})
 	}
 	return script
 }

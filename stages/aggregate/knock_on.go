@@ -62,6 +62,9 @@ func (w failedWrite) namesItem() bool {
 	return judge.LooksLikeID(path.Base(w.step.Record.Request.Path))
 }
 
+// unmistakableID is the length from which two equal ids are taken for one, in whatever collection.
+const unmistakableID = 8
+
 // madeIDIn reports whether a later path is below the write's collection and holds a value that the write answered.
 func (w failedWrite) madeIDIn(s *step.Judged) bool {
 	answer := w.step.Record.Response.JSON
@@ -71,14 +74,18 @@ func (w failedWrite) madeIDIn(s *step.Judged) bool {
 	segments := strings.Split(s.Record.Request.Path, "/")
 	collection := slices.Index(segments, collectionOf(w.step))
 	for i, segment := range segments {
-		if segment == "" || !judge.LooksLikeID(segment) && (collection < 0 || i <= collection) {
+		belowCollection := collection >= 0 && i > collection
+		if segment == "" || !belowCollection && !judge.LooksLikeID(segment) {
 			continue
 		}
 		if answer.IsScalar() && answer.Text() == segment {
 			return true
 		}
+		if !belowCollection && len(segment) < unmistakableID {
+			continue // The 3 of /authors/3 is not the 3 that a failed POST /books answered.
+		}
 		for _, member := range answer.Members() {
-			if member.IsScalar() && member.Text() == segment && (collection >= 0 && i > collection || len(segment) >= 8) {
+			if member.IsScalar() && member.Text() == segment {
 				return true
 			}
 		}
@@ -96,10 +103,14 @@ func collectionOf(s *step.Judged) string {
 
 // sharesCollection reports whether a step reads the collection that a write's path goes through.
 func sharesCollection(write, s *step.Judged) bool {
-	name := strings.TrimSuffix(collectionOf(s), "s")
-	return slices.ContainsFunc(strings.Split(write.Record.Request.Path, "/"), func(segment string) bool {
+	name, written := strings.TrimSuffix(collectionOf(s), "s"), write.Record.Request.Path
+	// A view beside the items, as /books/_all_docs is beside /books/7, reads their collection.
+	if strings.HasPrefix(name, "_") && path.Dir(written) == path.Dir(s.Record.Request.Path) {
+		return true
+	}
+	return slices.ContainsFunc(strings.Split(written, "/"), func(segment string) bool {
 		return segment != "" && strings.TrimSuffix(segment, "s") == name
-	}) || path.Dir(write.Record.Request.Path) == path.Dir(s.Record.Request.Path) && strings.HasPrefix(name, "_")
+	})
 }
 
 // holds reports whether a body has a member with the name and the value of this one.

@@ -179,7 +179,8 @@ func (v *Verdict) compareSteps(now, then *Probe) (shared int) {
 		was := &then.Results[i]
 		k := key(was)
 		if len(current[k]) == 0 {
-			if was.Equal && (sameFile || slices.ContainsFunc(now.Unobserved, func(u Unobserved) bool { return u.Ordinal == was.Ordinal })) {
+			isLeftOut := slices.ContainsFunc(now.Unobserved, func(u Unobserved) bool { return u.Ordinal == was.Ordinal })
+			if was.Equal && (sameFile || isLeftOut) {
 				v.Broke = append(v.Broke, changeOf(now, was, nil))
 			}
 			continue

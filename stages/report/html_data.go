@@ -115,10 +115,12 @@ func (d *pageData) addProbes(probes []Probe) (notices []string) {
 		d.Probes = append(d.Probes, pageProbe{p.Label, steps, p.Unobserved, ids})
 	}
 	if shortened > 0 {
-		notices = append(notices, fmt.Sprintf("To stay quick, this page lists only the first difference of %s.", plural(shortened, "step")))
+		notices = append(notices,
+			fmt.Sprintf("To stay quick, this page lists only the first difference of %s.", plural(shortened, "step")))
 	}
 	if pairs > pageIDPairs {
-		notices = append(notices, fmt.Sprintf("To stay quick, this page holds %s of the %s mapped ids.", count(pageIDPairs), count(pairs)))
+		notices = append(notices,
+			fmt.Sprintf("To stay quick, this page holds %s of the %s mapped ids.", count(pageIDPairs), count(pairs)))
 	}
 	return notices
 }

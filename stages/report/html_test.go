@@ -84,3 +84,19 @@ func TestHTMLBoundsItsBodiesAndSaysSo(t *testing.T) {
 		}
 	}
 }
+
+func TestHTMLShowsAChecksNotes(t *testing.T) {
+	r := reportOf(probeOf("first.har", "++-"))
+	p, note := &r.Probes[0], Difference{Category: "slow", Live: "1s", Env: "9s", Message: "<img src=x> slower"}
+	p.Results[1].Notes, p.Checks = []Difference{note}, []Checked{{Check: "slow", Steps: 1, Notes: 1}}
+	p.Notes = []Cause{{Tool: "tool_1", Category: "slow", Steps: 1, Example: Example{Probe: p.Label, Ordinal: 1, Difference: note}}}
+	r.Judge.Checks = []string{"slow"}
+	r.Total()
+
+	page := browsertest.Open(t, rendered(t, r.WriteHTML))
+	page.Eval(`document.querySelector("#notes button").click()`)
+	got := page.Eval(`[...document.querySelectorAll("#checks p, #category option, dialog[open] td")].map((n) => n.textContent).join("|")`)
+	if want := "slow 1 note, in 1 step|Every category|slow|value|slow||1s|9s|<img src=x> slower"; got != want {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}

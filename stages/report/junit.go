@@ -43,7 +43,8 @@ func (r *Report) probeCases(p *Probe) []junit.Case {
 	}
 	for _, call := range p.Leftovers {
 		cases = append(cases, junit.Case{
-			Name: "leftover " + callTitle(call.Ordinal, call.Method, call.Path), Failure: junit.NewOutcome("leftover", call.describe(p)),
+			Name:    "leftover " + callTitle(call.Ordinal, call.Method, call.Path),
+			Failure: junit.NewOutcome("leftover", call.describe(p)),
 		})
 	}
 	if p.Failure != "" {

@@ -20,7 +20,10 @@ const (
 
 type style = safetext.Style
 
-const plain, bold, faint, red, green, amber = safetext.Plain, safetext.Bold, safetext.Faint, safetext.Red, safetext.Green, safetext.Amber
+const (
+	plain, bold, faint = safetext.Plain, safetext.Bold, safetext.Faint
+	red, green, amber  = safetext.Red, safetext.Green, safetext.Amber
+)
 
 type textWriter struct {
 	bytes.Buffer
@@ -94,7 +97,8 @@ func (t *textWriter) causes(all []Cause, colour style, noun string) {
 		}
 		what := strings.TrimSpace(t.in(colour, string(c.Category)) + " " + t.in(plain, c.Pointer))
 		t.line(2, fmt.Sprintf("%-*s", width, plural(c.Steps, "step")), t.in(bold, c.Tool), what, t.in(faint, knockOn))
-		t.line(4+width, t.in(faint, fmt.Sprintf("%s #%d", c.Example.Probe, c.Example.Ordinal)), t.in(plain, t.values(c.Example.Difference)))
+		where := fmt.Sprintf("%s #%d", c.Example.Probe, c.Example.Ordinal)
+		t.line(4+width, t.in(faint, where), t.in(plain, t.values(c.Example.Difference)))
 	}
 	t.more(2, more, noun)
 }

@@ -55,13 +55,11 @@ func manifestArgument(_ *cobra.Command, args []string) error {
 
 func (a *app) registerCompare(cmd *cobra.Command, f *compareFlags, defaultFormat string) {
 	f.env.registerEvidence(cmd)
-	cmd.Flags().StringArrayVarP(&f.probes, "probe", "p", nil, "a recording of the application, or a folder of them; repeat `PATH` for more")
+	cmd.Flags().StringArrayVarP(&f.probes, "probe", "p", nil,
+		"a recording of the application, or a folder of them; repeat `PATH` for more")
 	markPaths(cmd, "probe")
 	f.mcp.register(cmd)
-	if len(a.ext.Environments) > 0 {
-		cmd.Flags().StringVar(&f.environment, "environment", "", "judge the environment of this `NAME` in the simulator's place")
-		completeFrom(cmd, "environment", a.environmentNames())
-	}
+	a.registerEnvironment(cmd, &f.environment, "judge")
 	a.registerRun(cmd, &f.runFlags, defaultFormat)
 	f.env.registerLimits(cmd)
 }
@@ -110,13 +108,25 @@ func (a *app) environment(ctx context.Context, f *compareFlags, setup Setup) (st
 		return f.mcp.environment(ctx, &f.env, setup)
 	}
 	if f.environment != "" {
-		i := slices.Index(a.environmentNames(), f.environment)
-		if i < 0 {
-			return nil, usagef("unknown --environment %q: want one of %s", f.environment, strings.Join(a.environmentNames(), ", "))
-		}
-		return a.ext.Environments[i].New(ctx, setup)
+		return a.ownEnvironment(ctx, f.environment, setup)
 	}
 	return f.env.learn(ctx, setup)
+}
+
+// registerEnvironment adds --environment, if the program has any.
+func (a *app) registerEnvironment(cmd *cobra.Command, name *string, verb string) {
+	if len(a.ext.Environments) > 0 {
+		cmd.Flags().StringVar(name, "environment", "", verb+" the environment of this `NAME` in the simulator's place")
+		completeFrom(cmd, "environment", a.environmentNames())
+	}
+}
+
+func (a *app) ownEnvironment(ctx context.Context, name string, setup Setup) (step.Environment, error) {
+	i := slices.Index(a.environmentNames(), name)
+	if i < 0 {
+		return nil, usagef("unknown --environment %q: want one of %s", name, strings.Join(a.environmentNames(), ", "))
+	}
+	return a.ext.Environments[i].New(ctx, setup)
 }
 
 func (a *app) environmentNames() []string {

@@ -74,7 +74,8 @@ func (a *app) runDiff(ctx context.Context, f *runFlags, in *inputFlags, live, ot
 		}
 	}
 	if !isFolder(other) { // a folder has no id, and every shard must name the one file
-		if r.Environment.EvidenceID, err = a.otherID(ctx, in, other, r); err != nil {
+		r.Environment.EvidenceID, err = a.otherID(ctx, in, other, r)
+		if err != nil {
 			return err
 		}
 	}
@@ -109,7 +110,8 @@ func pairSides(in *inputFlags, live, other string) (s sides, err error) {
 			return s, usagef("%s is a file and the other side is a folder: give two files or two folders", path)
 		}
 	}
-	if s.allLive, err = evidence.List(live); err != nil {
+	s.allLive, err = evidence.List(live)
+	if err != nil {
 		return s, err
 	}
 	others, err := evidence.List(other)

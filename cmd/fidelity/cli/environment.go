@@ -86,7 +86,8 @@ func (a *app) readEvidence(ctx context.Context, f *environmentFlags, args []stri
 	}
 	for _, path := range paths {
 		capture, err := a.readCapture(ctx, &f.inputFlags, path)
-		if faults = append(faults, blame(err, "evidence")); err == nil {
+		faults = append(faults, blame(err, "evidence"))
+		if err == nil {
 			setup.Captures = append(setup.Captures, capture)
 			a.noteCapture(capture)
 		}

@@ -34,7 +34,8 @@ func (a *app) showProgress(task string, in *inputFlags, files []string, probes i
 			case <-done:
 				return
 			case <-ticker.C:
-				a.showStatus(task + ": " + progressLine(in.bytesRead.Load()-readBefore, size, p.probesDone.Load(), int64(probes), time.Since(start)))
+				read := in.bytesRead.Load() - readBefore
+				a.showStatus(task + ": " + progressLine(read, size, p.probesDone.Load(), int64(probes), time.Since(start)))
 			}
 		}
 	})

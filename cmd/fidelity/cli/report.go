@@ -86,7 +86,8 @@ type reportPlan struct {
 
 func (a *app) planReport(f *reportFlags, inputs []string) (plan reportPlan, err error) {
 	plan.gates.MinAgreement = f.minAgreement.value
-	if plan.outputs, err = f.resolve(inputs...); err == nil && f.baseline != "" {
+	plan.outputs, err = f.resolve(inputs...)
+	if err == nil && f.baseline != "" {
 		plan.gates.Baseline, err = a.readReport(f.baseline)
 	}
 	return plan, err

@@ -34,12 +34,16 @@ func (a *app) registerRun(cmd *cobra.Command, f *runFlags, defaultFormat string)
 	flags.StringSliceVar(&f.without, "no-pass", nil, "turn off the pass of this `NAME`")
 	flags.StringSliceVar(&f.checks, "check", nil, "turn on the check of this `NAME`, also under --strict")
 	flags.StringSliceVar(&f.noChecks, "no-check", nil, "turn off the check of this `NAME`")
-	flags.StringArrayVar(&o.Ignore, "ignore", nil, "excuse what matches this `RULE`: /items/*/rank, TOOL:/POINTER or 'GET /route/*:/POINTER'")
-	flags.StringArrayVar(&f.noise, "noise", nil, "excuse what varies between live recordings and their twins, of the same names, at `PATH`")
-	flags.Var((*size)(&o.MaxBody), "max-body", "compare bodies over this `SIZE` by status alone (default 32MiB; 256KiB under --strict)")
+	flags.StringArrayVar(&o.Ignore, "ignore", nil,
+		"excuse what matches this `RULE`: /items/*/rank, TOOL:/POINTER or 'GET /route/*:/POINTER'")
+	flags.StringArrayVar(&f.noise, "noise", nil,
+		"excuse what varies between live recordings and their twins, of the same names, at `PATH`")
+	flags.Var((*size)(&o.MaxBody), "max-body",
+		"compare bodies over this `SIZE` by status alone (default 32MiB; 256KiB under --strict)")
 	flags.VarP((*positive)(&o.Jobs), "jobs", "j", "judge `N` probes at once (default: one a core)")
 	flags.Var(&f.shard, "shard", "judge only share `I/N` of the probes, I from 1; \"fidelity report\" merges the shares")
-	flags.BoolVar(&o.KeepGoing, "keep-going", false, "report the probes that can be read, though others cannot; the exit status is still 2")
+	flags.BoolVar(&o.KeepGoing, "keep-going", false,
+		"report the probes that can be read, though others cannot; the exit status is still 2")
 	a.registerMeasures(cmd)
 	markPaths(cmd, "noise")
 	completeFrom(cmd, "pass", a.passNames())
@@ -85,7 +89,8 @@ func (a *app) newRun(f *runFlags, in *inputFlags, probes, live, otherInputs []st
 	if err := r.pairTwins(live, twins); err != nil {
 		return nil, err
 	}
-	if r.plan, err = a.planReport(&f.reportFlags, slices.Concat(live, twins, otherInputs)); err != nil {
+	r.plan, err = a.planReport(&f.reportFlags, slices.Concat(live, twins, otherInputs))
+	if err != nil {
 		return nil, err
 	}
 	if err := a.measures.start(slices.Concat(live, twins, otherInputs, []string{f.baseline}), r.plan.outputs); err != nil {
@@ -173,7 +178,8 @@ func (r *run) finish(ctx context.Context, result *report.Report) error {
 		if p.Failure != "" {
 			failures = append(failures, fmt.Errorf("probe %s: %s", p.Label, p.Failure))
 		} else if looksForeign(p, result.Command) {
-			r.warnings.add(p.Label, "it looks like a recording of another application: hardly any of its calls is known to the other side")
+			r.warnings.add(p.Label,
+				"it looks like a recording of another application: hardly any of its calls is known to the other side")
 		}
 	}
 	for _, line := range r.warnings.lines() {

@@ -29,7 +29,8 @@ func (a *app) readSaved(path string) (text []byte, err error) {
 	buffered := bufio.NewReader(in)
 	in = buffered
 	if magic, _ := buffered.Peek(2); string(magic) == "\x1f\x8b" {
-		if in, err = gzip.NewReader(buffered); err != nil {
+		in, err = gzip.NewReader(buffered)
+		if err != nil {
 			return nil, fileError(path, err)
 		}
 	}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"net"
 	"slices"
 	"strconv"
@@ -16,10 +17,11 @@ import (
 )
 
 type serveFlags struct {
-	env     environmentFlags
-	mcp     bool
-	listen  string
-	options serve.Options
+	env         environmentFlags
+	environment string
+	mcp         bool
+	listen      string
+	options     serve.Options
 }
 
 func (a *app) serveCommand() *cobra.Command {
@@ -37,7 +39,7 @@ on one port: the application's own routes; /mcp (streamable HTTP); /agentenv (JS
 data/reset, data/get, data/add, data/drop); and /.well-known/agent-env.json.
 
 All clients share one state, unless a ` + serve.StateHeader + ` header names one of their own.
-A call that is withheld or refused gets a 501 that says why. A signal stops the server.`,
+A call that is withheld or refused gets a 501 that says why. A signal stops the server.` + a.environmentsHelp(),
 		Example: `  fidelity serve --evidence capture.har --mcp
   fidelity serve --evidence capture.har --listen 8080
   curl localhost:8080/agentenv -d '{"jsonrpc":"2.0","id":1,"method":"data/reset"}'`,
@@ -45,6 +47,7 @@ A call that is withheld or refused gets a 501 that says why. A signal stops the 
 		RunE: func(cmd *cobra.Command, args []string) error { return a.runServe(cmd.Context(), f, args) },
 	}
 	f.env.registerEvidence(cmd)
+	a.registerEnvironment(cmd, &f.environment, "serve")
 	flags, o := cmd.Flags(), &f.options
 	flags.BoolVar(&f.mcp, "mcp", false, "speak MCP on standard input and output")
 	flags.StringVar(&f.listen, "listen", "", "serve HTTP at this `ADDR`: a port of loopback (0 picks one), or HOST:PORT")
@@ -75,15 +78,41 @@ func (a *app) runServe(ctx context.Context, f *serveFlags, args []string) error 
 	if err != nil {
 		return err
 	}
-	if f.options.Simulator, err = f.env.options(setup); err != nil {
+	f.options.Log = setup.Log
+	if f.environment != "" {
+		return a.serveOwn(ctx, f, setup, address)
+	}
+	f.options.Simulator, err = f.env.options(setup)
+	if err != nil {
 		return err
 	}
-	f.options.Log = setup.Log
 	server, err := serve.New(ctx, setup.Captures, f.options)
 	if err != nil {
 		return err
 	}
+	return a.serve(ctx, f, server, address)
+}
 
+// serveOwn serves one of the program's own environments, and closes it.
+func (a *app) serveOwn(ctx context.Context, f *serveFlags, setup Setup, address string) (err error) {
+	env, err := a.ownEnvironment(ctx, f.environment, setup)
+	if err != nil {
+		return err
+	}
+	if closer, ok := env.(io.Closer); ok {
+		defer func() { err = errors.Join(err, closer.Close()) }()
+	}
+	server, err := serve.NewFor(ctx, env, setup.Captures, f.options)
+	if err != nil {
+		return err
+	}
+	if f.mcp && !server.HasTools() {
+		return usagef("--mcp needs tools, and the environment %s has no routes: give a recording of it as --evidence", f.environment)
+	}
+	return errors.Join(a.serve(ctx, f, server, address), server.Close())
+}
+
+func (a *app) serve(ctx context.Context, f *serveFlags, server *serve.Server, address string) error {
 	// The two ways share the state, and end together.
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()

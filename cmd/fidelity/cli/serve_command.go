@@ -21,7 +21,8 @@ type mcpFlags struct {
 func (f *mcpFlags) register(cmd *cobra.Command) {
 	flags := cmd.Flags()
 	f.timeout, f.given = mcpcommand.DefaultTimeout, func() bool { return flags.Changed("mcp-command") }
-	flags.StringVar(&f.command, "mcp-command", "", "judge the MCP server that this shell `COMMAND` starts, anew for each probe, in the simulator's place")
+	flags.StringVar(&f.command, "mcp-command", "",
+		"judge the MCP server that this shell `COMMAND` starts, anew for each probe, in the simulator's place")
 	flags.Var((*timeout)(&f.timeout), "mcp-timeout", "give that server this `TIME` to start, and to answer each call")
 }
 

@@ -59,7 +59,8 @@ func (a *app) sessionsCommand() *cobra.Command {
 	f.out.register(cmd, "text", "json", "html", "junit", "markdown")
 	flags := cmd.Flags()
 	flags.StringSliceVar(&f.options.Passes, "pass", nil, "turn on the pass of this `NAME`; repeat, or list several with commas")
-	flags.StringArrayVar(&f.options.Ignore, "ignore", nil, "leave out what matches this `RULE`: TOOL, /POINTER or TOOL:/POINTER, with wildcards")
+	flags.StringArrayVar(&f.options.Ignore, "ignore", nil,
+		"leave out what matches this `RULE`: TOOL, /POINTER or TOOL:/POINTER, with wildcards")
 	flags.BoolVar(&f.options.ShowSecrets, "show-secrets", false, "do not mask values under names such as password and token")
 	flags.VarP((*positive)(&f.jobs), "jobs", "j", "read `N` runs or pairs at once (default: one a core)")
 	flags.BoolVar(&f.keepGoing, "keep-going", false, "of two folders, report the pairs that can be read; the exit status is still 2")

@@ -1,4 +1,4 @@
-// Extension is fidelity with a stage, a pass and an environment of its own.
+// Extension is fidelity with a stage, a pass, a check, a flag and an environment of its own.
 package main
 
 import (
@@ -11,6 +11,8 @@ import (
 var extensions = cli.Extensions{
 	Stages:       func(s *compare.Stages) { s.Route = pipeline.Then(skipHealthChecks, s.Route) },
 	Passes:       []*step.Pass{emailCase},
+	Checks:       []*step.Check{slowCalls},
+	Flags:        addFlags,
 	Environments: []cli.Environment{{Name: "mock", Doc: "our own mock, in this process", New: newMock}},
 }
 

@@ -4,10 +4,10 @@ package recording
 
 import (
 	"context"
-	"net/http"
 
 	"github.com/fidelity/fidelity/evidence"
 	"github.com/fidelity/fidelity/evidence/jsonview"
+	"github.com/fidelity/fidelity/stages/internal/protocol"
 	"github.com/fidelity/fidelity/stages/report"
 	"github.com/fidelity/fidelity/stages/step"
 )
@@ -89,15 +89,15 @@ func (s *session) Leftovers() []report.Leftover {
 	var leftovers []report.Leftover
 	alwaysSkipped := s.alignment.alwaysSkipped()
 	for i, record := range s.records {
-		call := &s.alignment.other[i]
+		call, request := &s.alignment.other[i], &record.Request
 		if call.taken || call.plannedFor >= 0 && s.alignment.live[call.plannedFor].skipped {
 			continue
 		}
 		// A read such as a health check comes at its own pace, so one side may have more of them. A write is never spare.
-		if alwaysSkipped[call.exact] && (record.Request.Method == http.MethodGet || record.Request.Method == http.MethodHead) {
+		if alwaysSkipped[call.exact] && !protocol.Of(request).Intent(request).MayWrite() {
 			continue
 		}
-		leftovers = append(leftovers, report.Leftover{Ordinal: record.Ordinal, Method: record.Request.Method, Path: record.Request.Path})
+		leftovers = append(leftovers, report.Leftover{Ordinal: record.Ordinal, Method: request.Method, Path: request.Path})
 	}
 	return leftovers
 }

@@ -64,8 +64,10 @@ func withoutIDs(value string) string {
 	if !strings.ContainsFunc(value, func(r rune) bool { return '0' <= r && r <= '9' }) {
 		return value
 	}
-	for word := range strings.FieldsFuncSeq(value, func(r rune) bool { return r < '0' || r == ':' || r == '[' || r == ']' || r == '{' || r == '}' }) {
-		if judge.LooksLikeID(word) || len(word) >= 8 && strings.Trim(word, "0123456789abcdef") == "" {
+	const shortestHash = 8 // Bundlers cut the hash in a file's name to this.
+	endsWord := func(r rune) bool { return r < '0' || strings.ContainsRune(":[]{}", r) }
+	for word := range strings.FieldsFuncSeq(value, endsWord) {
+		if judge.LooksLikeID(word) || len(word) >= shortestHash && strings.Trim(word, "0123456789abcdef") == "" {
 			value = strings.Replace(value, word, "*", 1)
 		}
 	}

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
+	"slices"
 
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
@@ -21,7 +22,13 @@ const (
 // codeNoRoom is the JSON-RPC error for a limit on states.
 const codeNoRoom = -32000
 
-var controlMethods = []string{"data/reset", "data/get", "data/add", "data/drop"}
+// controlMethods leaves out saving and loading for a user's environment, whose state is its own secret.
+func (s *Server) controlMethods() []string {
+	if s.simulator == nil {
+		return []string{"data/reset", "data/drop"}
+	}
+	return []string{"data/reset", "data/get", "data/add", "data/drop"}
+}
 
 // serveControl answers JSON-RPC on the request's state. These are no tools, so that an agent cannot call them.
 func (s *Server) serveControl(w http.ResponseWriter, r *http.Request) {
@@ -55,6 +62,10 @@ func (s *Server) control(header http.Header, method, params jsonview.Value) (res
 	if method.Kind() != jsonview.String {
 		return "", &jsonrpc.Error{Code: jsonrpc.CodeInvalidRequest, Message: "the request is not an object with a method"}
 	}
+	if known := s.controlMethods(); !slices.Contains(known, method.Text()) {
+		message := fmt.Sprintf("unknown method %s: use one of %v", method.Raw(), known)
+		return "", &jsonrpc.Error{Code: jsonrpc.CodeMethodNotFound, Message: message}
+	}
 	switch method.Text() {
 	case "data/reset":
 		s.Reset(header.Get(StateHeader))
@@ -64,8 +75,6 @@ func (s *Server) control(header http.Header, method, params jsonview.Value) (res
 		return s.getState(header)
 	case "data/add":
 		err = s.setState(header, params)
-	default:
-		err = &jsonrpc.Error{Code: jsonrpc.CodeMethodNotFound, Message: fmt.Sprintf("unknown method %s: use one of %v", method.Raw(), controlMethods)}
 	}
 	return "{}", err
 }
@@ -100,7 +109,7 @@ func (s *Server) serveCard(w http.ResponseWriter, r *http.Request) {
 	}
 	text, err := json.MarshalIndent(card{
 		Name: s.description.Name, EvidenceID: s.description.EvidenceID, State: s.description.State,
-		URL: s.options.Prefix + controlPath, Methods: controlMethods, MCP: s.options.Prefix + mcpPath,
+		URL: s.options.Prefix + controlPath, Methods: s.controlMethods(), MCP: s.options.Prefix + mcpPath,
 		StateHeader: StateHeader, Tools: s.tools,
 	}, "", "  ")
 	if err != nil {

@@ -20,8 +20,8 @@ func (s *Server) admit(w http.ResponseWriter, r *http.Request) bool {
 	origin := strings.ToLower(r.Header.Get("Origin"))
 	if _, host, _ := strings.Cut(origin, "://"); origin == "" || strings.EqualFold(host, r.Host) {
 		// A page's script or image tag sends no Origin.
-		if site := r.Header.Get("Sec-Fetch-Site"); site == "" || site == "none" || site == "same-origin" ||
-			r.Header.Get("Sec-Fetch-Dest") == "document" || len(s.options.AllowOrigins) > 0 {
+		isOwnSite := slices.Contains([]string{"", "none", "same-origin"}, r.Header.Get("Sec-Fetch-Site"))
+		if isOwnSite || r.Header.Get("Sec-Fetch-Dest") == "document" || len(s.options.AllowOrigins) > 0 {
 			return true
 		}
 	}
@@ -73,7 +73,10 @@ func parseOrigins(given []string) ([]string, error) {
 	origins := make([]string, len(given))
 	for i, text := range given {
 		origins[i] = strings.ToLower(strings.TrimSuffix(text, "/"))
-		if u, err := url.Parse(origins[i]); text != "*" && text != "null" && (err != nil || u.Host == "" || origins[i] != u.Scheme+"://"+u.Host) {
+		if text == "*" || text == "null" {
+			continue
+		}
+		if u, err := url.Parse(origins[i]); err != nil || u.Host == "" || origins[i] != u.Scheme+"://"+u.Host {
 			return nil, fmt.Errorf("%q is not an origin, such as http://localhost:5173", text)
 		}
 	}

@@ -16,6 +16,7 @@ import (
 	"github.com/go-logr/logr"
 
 	"github.com/fidelity/fidelity/evidence/jsonview"
+	"github.com/fidelity/fidelity/stages/internal/secret"
 )
 
 // errorHeader marks an answer that is the server's and not the application's, and holds its kind.
@@ -93,11 +94,14 @@ func (s *Server) failToRead(w http.ResponseWriter, err error) {
 	}
 }
 
-// failOnState answers for a state that cannot be made or written to.
+// failOnState answers for a state that cannot be made or written to, or whose environment failed.
 func failOnState(w http.ResponseWriter, err error) {
-	if errors.Is(err, errNoRoom) {
+	switch {
+	case errors.Is(err, errNoRoom):
 		fail(w, http.StatusInsufficientStorage, "no-room", err.Error())
-	} else {
+	case errors.Is(err, errEnvironment):
+		fail(w, http.StatusInternalServerError, "internal", secret.Text(err.Error()))
+	default:
 		fail(w, http.StatusBadRequest, "bad-request", err.Error())
 	}
 }

@@ -1,6 +1,9 @@
 package serve
 
-import "strings"
+import (
+	"strings"
+	"unicode"
+)
 
 // moveOrigin rewrites the URLs of one origin to another, also where JSON has escaped their slashes.
 func moveOrigin(text, from, to string) string {
@@ -19,10 +22,12 @@ func replaceOrigin(text, from, to string) string {
 	out.Grow(len(text) + len(text)/16)
 	for {
 		before, after, found := strings.Cut(text, from)
-		if out.WriteString(before); !found {
+		out.WriteString(before)
+		if !found {
 			return out.String()
 		}
-		if text = after; continuesAuthority(after) {
+		text = after
+		if continuesAuthority(after) {
 			out.WriteString(from)
 		} else {
 			out.WriteString(to)
@@ -33,5 +38,9 @@ func replaceOrigin(text, from, to string) string {
 // continuesAuthority reports whether the text after an origin makes it another: a longer name, or a port.
 func continuesAuthority(after string) bool {
 	after = strings.TrimLeft(after, ".:-")
-	return after != "" && ('0' <= after[0] && after[0] <= '9' || 'a' <= after[0]|0x20 && after[0]|0x20 <= 'z')
+	if after == "" {
+		return false
+	}
+	next := rune(after[0])
+	return next <= unicode.MaxASCII && (unicode.IsLetter(next) || unicode.IsDigit(next))
 }

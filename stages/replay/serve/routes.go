@@ -1,6 +1,7 @@
 package serve
 
 import (
+	"context"
 	"io"
 	"net/http"
 	"strconv"
@@ -42,7 +43,7 @@ func (s *Server) serveRoute(w http.ResponseWriter, r *http.Request) {
 		s.decline(w, r, "no-tool", "the capture shows no route that fits "+r.Method+" "+call.Request.Path)
 		return
 	}
-	out, answer, err := s.respond(st, &call, key)
+	out, answer, err := s.respond(r.Context(), st, &call, key)
 	switch {
 	case err != nil:
 		failOnState(w, err)
@@ -56,11 +57,11 @@ func (s *Server) serveRoute(w http.ResponseWriter, r *http.Request) {
 }
 
 // respond makes a call. An answer that is declined gives no response.
-func (s *Server) respond(st *state, call *step.Call, key readKey) (*response, step.Answer, error) {
+func (s *Server) respond(ctx context.Context, st *state, call *step.Call, key readKey) (*response, step.Answer, error) {
 	st.mu.Lock()
 	defer st.mu.Unlock()
 	key.edition = st.edition.Load()
-	answer, facts, err := s.call(st, call)
+	answer, facts, err := s.call(ctx, st, call)
 	if err != nil || answer.Outcome != step.Answered {
 		return nil, answer, err
 	}
@@ -87,7 +88,11 @@ func (s *Server) route(r *http.Request, body string) step.Call {
 			request.Body = asJSON
 		}
 	}
-	if call.Match = router.Route(request); call.Tool == nil && r.Method == http.MethodHead {
+	call.Match = router.Route(request)
+	if call.Tool == nil && s.takesEveryCall {
+		call.Match = toolFor(request)
+	}
+	if call.Tool == nil && r.Method == http.MethodHead {
 		request.Method = http.MethodGet
 		call.Match = router.Route(request)
 	}
@@ -127,7 +132,7 @@ func (s *Server) render(answer *step.Answer, facts *simulator.Facts, origin stri
 		// A recorded page would otherwise run its scripts with the right to call /agentenv.
 		out.header.Set("Content-Security-Policy", "sandbox")
 	}
-	if facts.View == "" {
+	if s.simulator != nil && facts.View == "" {
 		out.header.Set(sourceHeader, replayNote(answer, facts))
 	}
 	return out

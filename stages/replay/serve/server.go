@@ -59,9 +59,14 @@ type Options struct {
 
 // A Server serves one application. It is safe for concurrent use.
 type Server struct {
-	options         Options
-	simulator       *simulator.Simulator
-	description     step.Description
+	options Options
+	// simulator is nil if the environment is a user's.
+	simulator   *simulator.Simulator
+	description step.Description
+	offered     []simulator.Tool
+	// takesEveryCall says that the environment has no routes of its own, so that a call needs no tool.
+	takesEveryCall bool
+
 	conceal, reveal *standin.Table
 	states          *states
 	reads           *readCache
@@ -89,18 +94,21 @@ func New(ctx context.Context, captures []*evidence.Capture, options Options) (*S
 	if err != nil {
 		return nil, err
 	}
-	s := &Server{
-		options: options, simulator: learned, description: learned.Describe(),
-		states: newStates(learned, options.MaxStates), reads: new(readCache),
-	}
+	s := &Server{options: options, simulator: learned, description: learned.Describe(), offered: learned.Tools()}
+	return s.start(captures, func() session { return simulated{learned.NewSession()} })
+}
+
+// start completes a server whose options and tools are set.
+func (s *Server) start(captures []*evidence.Capture, newSession func() session) (*Server, error) {
+	s.states, s.reads = newStates(newSession, &s.options), new(readCache)
 	s.conceal, s.reveal = standin.Find(captures)
 	if err := s.addTools(); err != nil {
 		return nil, err
 	}
 	s.own = map[string]http.Handler{
-		options.Prefix + mcpPath:     s.streamableHandler(),
-		options.Prefix + controlPath: http.HandlerFunc(s.serveControl),
-		options.Prefix + cardPath:    http.HandlerFunc(s.serveCard),
+		s.options.Prefix + mcpPath:     s.streamableHandler(),
+		s.options.Prefix + controlPath: http.HandlerFunc(s.serveControl),
+		s.options.Prefix + cardPath:    http.HandlerFunc(s.serveCard),
 	}
 	return s, nil
 }
@@ -123,7 +131,7 @@ func (o *Options) settle() (err error) {
 // [Options.Prefix] frees them.
 func (s *Server) Hidden() []string {
 	var hidden []string
-	for _, tool := range s.simulator.Tools() {
+	for _, tool := range s.offered {
 		if s.own[tool.Template] != nil && (hidden == nil || hidden[len(hidden)-1] != tool.Template) {
 			hidden = append(hidden, tool.Template)
 		}
@@ -131,8 +139,14 @@ func (s *Server) Hidden() []string {
 	return hidden
 }
 
+// HasTools reports whether an MCP client would find any tool.
+func (s *Server) HasTools() bool { return len(s.tools) > 0 }
+
 // Reset returns a state to the initial one. The shared state's name is "".
 func (s *Server) Reset(state string) { s.states.reset(state) }
 
 // Drop forgets an isolated state, and frees its place. The shared state is only reset.
 func (s *Server) Drop(state string) { s.states.drop(state) }
+
+// Close closes the session of every state. Only a server from [NewFor] needs it.
+func (s *Server) Close() error { return s.states.close() }

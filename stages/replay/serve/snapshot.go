@@ -19,7 +19,7 @@ func (s *Server) getState(header http.Header) (string, error) {
 	}
 	st.mu.Lock()
 	defer st.mu.Unlock()
-	snapshot := s.conceal.JSON(writeSnapshot(st.session.State()))
+	snapshot := s.conceal.JSON(writeSnapshot(st.session.(simulated).State()))
 	return `{"parts":[{"kind":"data","data":{"rea_state":` + snapshot.Raw() + `}}]}`, nil
 }
 
@@ -44,7 +44,7 @@ func (s *Server) setState(header http.Header, params jsonview.Value) error {
 	}
 	st, err := s.states.of(header)
 	if err == nil {
-		st.replace(session, s.states.editions.Add(1))
+		s.states.replace(st, simulated{session}, s.states.editions.Add(1))
 	}
 	return err
 }
@@ -96,11 +96,14 @@ func readSnapshot(v jsonview.Value) (snapshot simulator.State, err error) {
 	}
 	for i, entity := range entities.Elements() {
 		kind, collection, id, fields := entity.Get("type"), entity.Get("collection"), entity.Get("id"), entity.Get("fields")
-		if kind.Kind() != jsonview.String || collection.Kind() != jsonview.String || fields.Kind() != jsonview.Object ||
-			id.Kind() != jsonview.String && id.Kind() != jsonview.Number {
+		hasNames := kind.Kind() == jsonview.String && collection.Kind() == jsonview.String
+		hasID := id.Kind() == jsonview.String || id.Kind() == jsonview.Number
+		if !hasNames || !hasID || fields.Kind() != jsonview.Object {
 			return snapshot, fmt.Errorf("rea_state.entities[%d] must have a type, a collection, an id and an object of fields", i)
 		}
-		snapshot.Entities = append(snapshot.Entities, simulator.Entity{Type: kind.Text(), Collection: collection.Text(), ID: id.Text(), Fields: fields})
+		snapshot.Entities = append(snapshot.Entities, simulator.Entity{
+			Type: kind.Text(), Collection: collection.Text(), ID: id.Text(), Fields: fields,
+		})
 	}
 	for i, document := range documents.Elements() {
 		path, value := document.Get("path"), document.Get("value")

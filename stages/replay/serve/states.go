@@ -1,11 +1,14 @@
 package serve
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"net/http"
 	"sync"
 	"sync/atomic"
+
+	"github.com/go-logr/logr"
 
 	"github.com/fidelity/fidelity/stages/replay/simulator"
 	"github.com/fidelity/fidelity/stages/step"
@@ -18,26 +21,43 @@ var (
 	errStateName = fmt.Errorf("the name in %s is over %d bytes long", StateHeader, maxStateName)
 )
 
+// A session answers the calls of one state: it is simulated, or a usersSession.
+type session interface {
+	step.Holder
+	call(context.Context, *step.Call) (step.Answer, simulator.Facts, error)
+	Close() error
+}
+
+type simulated struct{ *simulator.Session }
+
+func (s simulated) call(_ context.Context, call *step.Call) (step.Answer, simulator.Facts, error) {
+	answer, facts := s.Call(call)
+	return answer, facts, nil
+}
+
 // A state is one copy of the application. Its calls take turns.
 type state struct {
 	mu      sync.Mutex
-	session *simulator.Session
+	session session
 	// edition is 0 in the initial state, and after each change a number that no state has had.
 	edition atomic.Uint64
 }
 
 // states holds the shared state, whose name is "", and the isolated ones.
 type states struct {
-	simulator *simulator.Simulator
-	limit     int
-	editions  atomic.Uint64
+	newSession func() session
+	log        logr.Logger
+	limit      int
+	editions   atomic.Uint64
 
 	mu     sync.RWMutex
 	byName map[string]*state
 }
 
-func newStates(learned *simulator.Simulator, limit int) *states {
-	return &states{simulator: learned, limit: limit, byName: map[string]*state{"": {session: learned.NewSession()}}}
+func newStates(newSession func() session, options *Options) *states {
+	return &states{
+		newSession: newSession, log: options.Log, limit: options.MaxStates, byName: map[string]*state{"": {session: newSession()}},
+	}
 }
 
 func (s *states) find(name string) *state {
@@ -62,14 +82,14 @@ func (s *states) of(header http.Header) (*state, error) {
 		if len(s.byName) > s.limit {
 			return nil, fmt.Errorf("%w: the limit of %d isolated states is reached; free one with data/drop", errNoRoom, s.limit)
 		}
-		s.byName[name] = &state{session: s.simulator.NewSession()}
+		s.byName[name] = &state{session: s.newSession()}
 	}
 	return s.byName[name], nil
 }
 
 func (s *states) reset(name string) {
 	if found := s.find(name); found != nil {
-		found.replace(s.simulator.NewSession(), 0)
+		s.replace(found, s.newSession(), 0)
 	}
 }
 
@@ -79,36 +99,85 @@ func (s *states) drop(name string) {
 		return
 	}
 	s.mu.Lock()
-	defer s.mu.Unlock()
+	dropped := s.byName[name]
 	delete(s.byName, name)
+	s.mu.Unlock()
+	if dropped != nil {
+		s.logClosing(dropped.close())
+	}
 }
 
-func (s *state) replace(session *simulator.Session, edition uint64) {
+func (s *states) replace(st *state, next session, edition uint64) {
+	st.mu.Lock()
+	defer st.mu.Unlock()
+	s.logClosing(st.session.Close())
+	st.session = next
+	st.edition.Store(edition)
+}
+
+// logClosing tells of a session that did not close. The client's state is fresh or gone all the same.
+func (s *states) logClosing(err error) {
+	if err != nil {
+		s.log.Error(err, "closing a session")
+	}
+}
+
+func (s *states) close() error {
+	s.mu.RLock()
+	defer s.mu.RUnlock()
+	var errs []error
+	for _, st := range s.byName {
+		errs = append(errs, st.close())
+	}
+	return errors.Join(errs...)
+}
+
+func (s *state) close() error {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.session = session
-	s.edition.Store(edition)
+	return s.session.Close()
 }
 
 // call makes a call on a state, which the caller has locked. Stand-ins take the place of credentials on both sides.
-func (s *Server) call(st *state, call *step.Call) (step.Answer, simulator.Facts, error) {
-	request, tool := &call.Request, &s.simulator.Tools()[call.Index]
-	// A delete is let through: it is how a client makes room, and the entities that it can remove are finite.
-	if limit := s.options.MaxStateSize; tool.Served() && !tool.Reads && request.Method != http.MethodDelete &&
-		st.session.Size()+len(request.Body.Text) > limit {
-		return step.Answer{}, simulator.Facts{}, fmt.Errorf("%w: the state's size would pass the limit of %d bytes; reset it", errNoRoom, limit)
+func (s *Server) call(ctx context.Context, st *state, call *step.Call) (step.Answer, simulator.Facts, error) {
+	if err := s.checkRoom(st, call); err != nil {
+		return step.Answer{}, simulator.Facts{}, err
 	}
-	if s.reveal != nil {
-		request.Path, request.Query, request.Body = s.reveal.Text(request.Path), s.reveal.Text(request.Query), s.reveal.Body(request.Body)
+	if request := &call.Request; s.reveal != nil {
+		request.Path, request.Query = s.reveal.Text(request.Path), s.reveal.Text(request.Query)
+		request.Body = s.reveal.Body(request.Body)
 		for i, arg := range call.Args {
 			call.Args[i] = s.reveal.Text(arg)
 		}
 	}
-	before := st.session.Size()
-	answer, facts := st.session.Call(call)
-	if !tool.Reads && answer.Outcome == step.Answered || st.session.Size() != before {
+	before := st.size()
+	answer, facts, err := st.session.call(ctx, call)
+	// Nothing is known of what a user's environment changes, so none of its answers is cached.
+	mayHaveWritten := s.simulator == nil || !s.offered[call.Index].Reads && answer.Outcome == step.Answered
+	if mayHaveWritten || st.size() != before {
 		st.edition.Store(s.states.editions.Add(1))
 	}
 	answer.Body, answer.Reason = s.conceal.Body(answer.Body), s.conceal.Text(answer.Reason)
-	return answer, facts, nil
+	return answer, facts, err
+}
+
+// size returns the bytes that a state's changes take, or 0 if that is not known.
+func (s *state) size() int {
+	if session, ok := s.session.(simulated); ok {
+		return session.Size()
+	}
+	return 0
+}
+
+// checkRoom refuses a write to a simulated state that is full.
+func (s *Server) checkRoom(st *state, call *step.Call) error {
+	// A delete is let through: it is how a client makes room, and the entities that it can remove are finite.
+	if s.simulator == nil || call.Request.Method == http.MethodDelete {
+		return nil
+	}
+	tool, limit := &s.offered[call.Index], s.options.MaxStateSize
+	if tool.Served() && !tool.Reads && st.size()+len(call.Request.Body.Text) > limit {
+		return fmt.Errorf("%w: the state's size would pass the limit of %d bytes; reset it", errNoRoom, limit)
+	}
+	return nil
 }

@@ -129,7 +129,8 @@ func (c *lineConn) next() (jsonrpc.Message, error) {
 			code, fault = jsonrpc.CodeParseError, errors.New("the line is not JSON")
 		default:
 			var message jsonrpc.Message
-			if message, fault = jsonrpc.DecodeMessage(next.text); fault == nil {
+			message, fault = jsonrpc.DecodeMessage(next.text)
+			if fault == nil {
 				return message, nil
 			}
 			fault = fmt.Errorf("the line is not one JSON-RPC message: %w", fault)

@@ -38,13 +38,15 @@ func (s *Server) addTools() error {
 		},
 	})
 	s.tools = []*mcp.Tool{}
-	for i, tool := range s.simulator.Tools() {
+	for i, tool := range s.offered {
 		if !tool.Served() {
 			continue
 		}
 		names := wire.NamesOf(tool.Tool)
 		schema := names.InputSchema(bodyTypes(tool.Body))
-		listed := &mcp.Tool{Name: tool.Name, Description: s.conceal.Text(tool.Description), InputSchema: schema, Annotations: s.hints(&tool)}
+		listed := &mcp.Tool{
+			Name: tool.Name, Description: s.conceal.Text(tool.Description), InputSchema: schema, Annotations: s.hints(&tool),
+		}
 		o := &offer{s, i, names, sync.OnceValues(func() (*wire.Schema, error) { return wire.ParseSchema(schema) })}
 		s.mcp.AddTool(listed, o.handle)
 		s.tools = append(s.tools, listed)
@@ -86,13 +88,13 @@ func (s *Server) hints(tool *simulator.Tool) *mcp.ToolAnnotations {
 func (s *Server) replaysOnly() bool { return s.description.State == "replay-only" }
 
 // handle answers a tool's call. A refusal is a result, which a model can read and act on.
-func (o *offer) handle(_ context.Context, request *mcp.CallToolRequest) (result *mcp.CallToolResult, err error) {
+func (o *offer) handle(ctx context.Context, request *mcp.CallToolRequest) (result *mcp.CallToolResult, err error) {
 	defer func() { // the SDK runs handlers bare, and one state's fault must not end all the others
 		if cause := recover(); cause != nil {
 			result, err = nil, fmt.Errorf("internal error in %s: %v", request.Params.Name, cause)
 		}
 	}()
-	result, refusal := o.answer(request)
+	result, refusal := o.answer(ctx, request)
 	if refusal != nil {
 		o.server.options.Log.Info("call", "tool", request.Params.Name, "refused", secret.Text(refusal.Error()))
 		result = new(mcp.CallToolResult)
@@ -101,7 +103,7 @@ func (o *offer) handle(_ context.Context, request *mcp.CallToolRequest) (result 
 	return result, nil
 }
 
-func (o *offer) answer(request *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
+func (o *offer) answer(ctx context.Context, request *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
 	s := o.server
 	sent, err := wire.DecodeMeta[wire.Sent](request.Params.Meta, wire.RequestKey)
 	if err != nil {
@@ -121,7 +123,7 @@ func (o *offer) answer(request *mcp.CallToolRequest) (*mcp.CallToolResult, error
 	}
 	st.mu.Lock()
 	defer st.mu.Unlock()
-	answer, facts, err := s.call(st, &call)
+	answer, facts, err := s.call(ctx, st, &call)
 	if err != nil {
 		return nil, err
 	} else if answer.Outcome != step.Answered {
@@ -173,7 +175,7 @@ func (s *Server) resultOf(answer *step.Answer, facts *simulator.Facts) wire.Resu
 		}
 	}
 	switch {
-	case s.replaysOnly():
+	case s.simulator == nil || s.replaysOnly():
 	case facts.View == "":
 		result.State = &wire.State{Source: "recording", Reason: facts.Reason}
 	default:
