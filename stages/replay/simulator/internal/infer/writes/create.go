@@ -17,67 +17,109 @@ import (
 	"github.com/fidelity/fidelity/stages/replay/simulator/internal/model"
 )
 
-func createPlan(app *facts.App, t *facts.Table, r *facts.Route, touches []*facts.Mutation) *model.Plan {
-	s := writeScope(app, t, touches)
-	for _, from := range slices.Sorted(maps.Keys(t.Linked)) {
-		t.AddColumn(from)
+var unexplainedValueRule = decide.Rule{
+	Name:    "unexplained-value",
+	Doc:     "a new row's value that no rule gives is one that was recorded",
+	Example: `three creates answer with "score":17, "score":4 and "score":9`,
+}
+
+// createPlan learns what a new row has in the columns that nothing sent has set.
+func createPlan(app *facts.App, t *facts.Table, r *facts.Route, creates []*facts.Mutation) *model.Plan {
+	c := creator{app: app, table: t, route: r, creates: creates, scope: writeScope(app, t, creates)}
+	for _, column := range slices.Sorted(maps.Keys(t.Linked)) {
+		t.AddColumn(column)
 	}
-	rules := map[*model.Column]model.Expr{}
-	size := func(c *model.Column) int { return len(touches[0].After.Row.Get(c.Name).Raw()) }
+	// The longest go first, since a URL is made from a slug and not the other way round.
+	size := func(c *model.Column) int { return len(creates[0].After.Row.Get(c.Name).Raw()) }
 	columns := slices.Clone(t.Columns)
 	slices.SortStableFunc(columns, func(a, b *model.Column) int { return size(b) - size(a) })
+	values := map[*model.Column]model.Expr{}
 	for _, column := range columns {
-		if x := createRule(app, s, r, column, touches); x != nil {
-			rules[column] = x
+		if x := c.valueOf(column); x != nil {
+			values[column] = x
 			t.NoteNeeds(column.Name, x)
 		}
 	}
 	plan := &model.Plan{}
-	for _, column := range inOrder(t, pick.Filter(t.Columns, func(c *model.Column) bool { return rules[c] != nil })) {
-		plan.Sets = append(plan.Sets, model.Set{Column: column.Name, Value: rules[column]})
+	for _, column := range inOrderOfNeed(t, pick.Filter(t.Columns, func(c *model.Column) bool { return values[c] != nil })) {
+		plan.Sets = append(plan.Sets, model.Set{Column: column.Name, Value: values[column]})
 	}
 	return plan
 }
 
-// createRule returns what a new row has in a column that nothing sent has set, or nil for nothing.
-func createRule(app *facts.App, s *solve.Scope, r *facts.Route, column *model.Column, touches []*facts.Mutation) model.Expr {
-	t, name := s.Table, column.Name
-	if step, err := strconv.Atoi(strings.TrimPrefix(name, "@")); model.IsHidden(name) && !words.IsLifted(name) {
-		switch {
-		case err == nil:
-			return model.Arg(step)
-		case name == model.HiddenKey && !t.Scoped && r.LastParam() != nil:
-			return model.LastArg{}
-		case name == model.HiddenKey || t.Linked[name]:
-			return nil
-		}
-		return model.Const{Value: model.EmptyArray}
+// A creator holds the examples of one route's new rows.
+type creator struct {
+	app     *facts.App
+	table   *facts.Table
+	route   *facts.Route
+	creates []*facts.Mutation
+	scope   *solve.Scope
+}
+
+// valueOf returns what a new row has in a column, or nil for nothing.
+func (c creator) valueOf(column *model.Column) model.Expr {
+	t, name := c.table, column.Name
+	if model.IsHidden(name) && !words.IsLifted(name) {
+		return c.hiddenValue(name)
 	}
 	if column.Live || column.Formula != nil && !solve.Uses(column.Formula, solve.IsUnexplained) {
 		return column.Formula
 	}
-	h := solve.Ask(app, s, model.Path{name}, func(i int) (jsonview.Value, bool) {
-		return touches[i].After.Row.Get(name), touches[i].After.Sure(name) && !sets(t, touches[i].Sent, name)
+	problem := solve.Ask(c.app, c.scope, model.Path{name}, func(i int) (jsonview.Value, bool) {
+		w := c.creates[i]
+		return w.After.Row.Get(name), w.After.Sure(name) && !setsColumn(t, w.Sent, name)
 	})
-	if len(h.Cases) == 0 {
-		return unsentRule(t, column)
+	if len(problem.Cases) == 0 {
+		return defaultOf(t, column)
 	}
-	s.Column, s.Allows = name, func(a *solve.Operand) bool {
-		return a.Column == "" || name != t.Key && isKept(t, a.Column) && !t.DependsOn(a.Column, name) && !t.Tallied[a.Column] && !layout.IsClock(s.Value(a, h.Cases[0]))
+	c.scope.Column = name
+	c.scope.Allows = func(a *solve.Operand) bool {
+		if a.Column == "" {
+			return true // It is not of the new row.
+		}
+		return name != t.Key && !t.Tallied[a.Column] && mayReadOwn(problem, a)
 	}
-	found := h.SolveColumn()
-	if !solve.IsLiteral(found.Expr) && !solve.IsUnexplained(found.Expr) && column.Formula == nil &&
-		!decide.Accept(app, decide.Decision{About: decide.Route(r), Hypothesis: found.Hypothesis, Text: name + " is " + found.String(), Support: h.Support(), Settle: "create another, then read it"}) && name != t.Key {
-		return model.Const{Value: h.Expected[0]}
-	}
-	if solve.IsUnexplained(found.Expr) {
-		decide.Accept(app, decide.Decision{About: decide.Route(r), Hypothesis: "unexplained", Text: "no rule gives " + name + ", so it gets a recorded value", Support: nil, Settle: "create more, varying one field at a time"})
+	found := problem.SolveColumn()
+	d := decide.Decision{About: decide.Route(c.route), Question: "new " + t.Name + "/" + name}
+	switch {
+	case solve.IsUnexplained(found.Expr):
+		d.By, d.Hypothesis = unexplainedValueRule, "unexplained"
+		d.Text, d.Settle = "no rule gives "+name+", so it gets a recorded value", "create more, varying one field at a time"
+		decide.Accept(c.app, d) // There is nothing better to serve.
+	case !solve.IsLiteral(found.Expr) && column.Formula == nil:
+		d.By, d.Hypothesis, d.Support = found.By, found.Hypothesis, problem.Support()
+		d.Text, d.Settle = name+" is "+found.String(), "create another, then read it"
+		trusted := decide.Accept(c.app, d)
+		if !trusted && name != t.Key { // A row cannot do without a new key.
+			return model.Const{Value: problem.Expected[0]}
+		}
 	}
 	return patch(column.Formula, found.Expr)
 }
 
-// unsentRule returns a new row's value for a column that was never seen without being sent.
-func unsentRule(t *facts.Table, column *model.Column) model.Expr {
+// mayReadOwn reports whether a write's rule may read another column of the row that is being written. A timestamp is
+// ruled out, since two that a write sets are both the time of the call.
+func mayReadOwn(problem *solve.Problem, a *solve.Operand) bool {
+	t := problem.Table
+	return isUpToDate(t, a.Column) && !t.DependsOn(a.Column, problem.Column) && !layout.IsClock(problem.Value(a, problem.Cases[0]))
+}
+
+// hiddenValue returns a new row's value in a column that no answer shows.
+func (c creator) hiddenValue(name string) model.Expr {
+	if step, err := strconv.Atoi(strings.TrimPrefix(name, "@")); err == nil {
+		return model.Arg(step) // "@0" links the row to the first parameter.
+	}
+	switch {
+	case name == model.HiddenKey && !c.table.Scoped && c.route.LastParam() != nil:
+		return model.LastArg{}
+	case name == model.HiddenKey || c.table.Linked[name]:
+		return nil // The interpreter sets those.
+	}
+	return model.Const{Value: model.EmptyArray} // It holds members, and a new row has none.
+}
+
+// defaultOf returns a new row's value for a column that was never seen without being sent, or nil for nothing.
+func defaultOf(t *facts.Table, column *model.Column) model.Expr {
 	switch {
 	case column.Formula != nil:
 		return column.Formula
@@ -86,9 +128,13 @@ func unsentRule(t *facts.Table, column *model.Column) model.Expr {
 	case t.Open || column.Name == t.Key:
 		return nil
 	case t.Main.Shows(column.Name):
-		return model.Const{Value: blankOf(t.Values(model.Path{column.Name}))}
+		return blankIn(t, column.Name)
 	}
-	if solve.Uses(column.Fill, func(x model.Expr) bool { f, ok := x.(model.Field); return ok && t.DependsOn(f.Path[0], column.Name) }) {
+	readsItself := func(x model.Expr) bool {
+		field, ok := x.(model.Field)
+		return ok && t.DependsOn(field.Path[0], column.Name)
+	}
+	if solve.Uses(column.Fill, readsItself) {
 		return nil
 	}
 	return column.Fill
@@ -117,6 +163,7 @@ func patch(formula, other model.Expr) model.Expr {
 	return formula
 }
 
+// partOf returns the expression for a member of a value or, if the name is "", for an element.
 func partOf(whole model.Expr, name string, index int) model.Expr {
 	switch x := whole.(type) {
 	case model.Object:
@@ -124,7 +171,9 @@ func partOf(whole model.Expr, name string, index int) model.Expr {
 			return p.Value
 		}
 	case model.Array:
-		return append(slices.Clone(x), model.Const{})[min(index, len(x))]
+		if index < len(x) {
+			return x[index]
+		}
 	case model.Const:
 		return model.Const{Value: model.Path{cmp.Or(name, strconv.Itoa(index))}.In(x.Value)}
 	}

@@ -14,109 +14,134 @@ import (
 	"github.com/fidelity/fidelity/stages/replay/simulator/internal/model"
 )
 
-// updatePlan learns what an update changes besides what it sends. A table's plain updates share their examples.
+var unexplainedChangeRule = decide.Rule{
+	Name:    "unexplained-change",
+	Doc:     "a value that updates change in a way that no rule gives stays as it was",
+	Example: `updates of the title turn "score":17 into 4, and then into 9`,
+}
+
+// updatesTried caps the examples of a table's plain updates.
+const updatesTried = 16
+
+// stampSlack is how far from its call a timestamp may be, and still be that call's: it may be cut to whole seconds.
+const stampSlack = 2 * time.Second
+
+// fewestForFixedChange is the evidence that every plain update sets a constant. One update may have met another cause.
+const fewestForFixedChange = 2
+
+// updatePlan learns what an update changes besides what it sends. An action has its own examples, and a table's plain
+// updates share theirs.
 func updatePlan(app *facts.App, t *facts.Table, r *facts.Route, own []*facts.Mutation) *model.Plan {
-	plain := pick.Sample(pick.Filter(t.Mutations, func(w *facts.Mutation) bool {
-		other := w.Call.Route.Write
-		return w.Effect == facts.Updated && other != nil && !other.Action && !other.Delete && other.Members == nil && other.Target != model.Holders
-	}), 16)
-	plan, touches := &model.Plan{}, plain
+	plain := pick.Sample(pick.Filter(t.Mutations, isPlainUpdate), updatesTried)
+	plan, examples := &model.Plan{}, plain
 	if r.Write.Action {
-		touches, plan.Below = own, learnBelow(app, t, r, own)
+		examples = own
+		plan.Below = learnChildUpdates(app, t, r, own)
 	}
-	puts := r.Intent == protocol.Replace && !r.Write.Action && r.Write.Target != model.NamedRows
-	postsWhole := r.Intent == protocol.Submit && r.Write.Target == model.BodyRows && t.Open && len(own) > 0
-	if puts || postsWhole {
+	if mayReplace(t, r, own) {
 		learnReplace(app, t, r, plan, own)
 	}
-	s := writeScope(app, t, touches)
-	for _, column := range pick.Filter(t.Columns, func(c *model.Column) bool {
-		return c.Name != t.Key && !t.Tallied[c.Name] && !c.Live && !model.IsHidden(c.Name) && c.Formula == nil
-	}) {
-		if x := updateRule(app, s, r, column.Name, touches); x != nil {
+	u := updater{app: app, table: t, route: r, updates: examples, scope: writeScope(app, t, examples)}
+	for _, column := range t.Columns {
+		isDerived := column.Live || column.Formula != nil || t.Tallied[column.Name]
+		if isDerived || column.Name == t.Key || model.IsHidden(column.Name) {
+			continue
+		}
+		if x := u.changeOf(column.Name); x != nil {
 			plan.Sets = append(plan.Sets, model.Set{Column: column.Name, Value: x})
 		}
 	}
-	if plan.Spawn = learnSpawn(app, t, r, touches); plan.Spawn == nil && r.Write.Action && pick.Some(own, func(w *facts.Mutation) bool { return changesUnexplained(t, w) }) {
-		plan.Spawn = learnSpawn(app, t, r, plain)
+	plan.Spawn = learnChildInsert(app, t, r, examples)
+	// An action may add the child that plain updates do, though its own calls were too few to show it.
+	if plan.Spawn == nil && r.Write.Action && pick.Some(own, changesUnexplained) {
+		plan.Spawn = learnChildInsert(app, t, r, plain)
 	}
 	return plan
 }
 
-func updateRule(app *facts.App, s *solve.Scope, r *facts.Route, name string, touches []*facts.Mutation) model.Expr {
-	t, changed := s.Table, false
-	h := solve.Ask(app, s, model.Path{name}, func(i int) (jsonview.Value, bool) {
-		w := touches[i]
-		_, known := w.Before.Row.Lookup(name)
-		cleared := w.Call.Intent == protocol.Replace && !r.Write.Action && model.IsBlank(w.After.Row.Get(name)) && !model.IsBlank(w.Before.Row.Get(name))
-		counts := known && w.After.Sure(name) && !sets(t, w.Sent, name) && !cleared
-		changed = changed || counts && !t.Same(name, w.Before.Row.Get(name), w.After.Row.Get(name))
-		return w.After.Row.Get(name), counts
+// isPlainUpdate reports whether a write set the fields that it sent, and was no action.
+func isPlainUpdate(w *facts.Mutation) bool {
+	target := w.Call.Route.Write
+	if w.Effect != facts.Updated || target == nil {
+		return false
+	}
+	return !target.Action && !target.Delete && target.Members == nil && target.Target != model.Holders
+}
+
+// An updater holds the examples of one route's updates.
+type updater struct {
+	app     *facts.App
+	table   *facts.Table
+	route   *facts.Route
+	updates []*facts.Mutation
+	scope   *solve.Scope
+}
+
+// changeOf returns what an update that does not send a column sets it to, or nil if it stays as it is.
+//
+//	"updated_at" becomes the time of the call, and POST /posts/7/publish makes "state" "published"
+func (u updater) changeOf(name string) model.Expr {
+	t, isAction := u.table, u.route.Write.Action
+	problem := solve.Ask(u.app, u.scope, model.Path{name}, func(i int) (jsonview.Value, bool) {
+		return u.updates[i].After.Row.Get(name), u.showsEffectOn(u.updates[i], name)
 	})
-	stamped := words.Update.Inside(name) && len(h.Cases) > 0 && pick.Every(h.Expected, layout.IsClock) && pick.Every(h.Cases, func(i int) bool {
-		instant, _, _ := model.ParseClock(touches[i].After.Row.Get(name))
-		return changed || instant.Sub(touches[i].Call.Start).Abs() < 2*time.Second
+	changed := pick.Some(problem.Cases, func(i int) bool {
+		return !t.Same(name, u.updates[i].Before.Row.Get(name), u.updates[i].After.Row.Get(name))
 	})
-	if !changed && !stamped {
+	isStamp := u.isStamp(problem, changed)
+	if !changed && !isStamp {
 		return nil
 	}
-	s.Column, s.Allows = name, func(a *solve.Operand) bool {
+	u.scope.Column = name
+	u.scope.Allows = func(a *solve.Operand) bool {
 		field, _ := a.Expr.(model.Field)
-		if field.Source == model.FromOld {
-			return !stamped && (field.Path[0] == name || r.Write.Action && !layout.IsClock(s.Value(a, h.Cases[0])))
+		switch {
+		case field.Source != model.FromOld:
+			return a.Column == "" || mayReadOwn(problem, a)
+		case isStamp:
+			return false
 		}
-		return a.Column == "" || !t.DependsOn(a.Column, name) && isKept(t, a.Column) && !layout.IsClock(s.Value(a, h.Cases[0]))
+		return field.Path[0] == name || isAction && !layout.IsClock(problem.Value(a, problem.Cases[0]))
 	}
-	found := h.SolveColumn()
-	if !found.Exact || solve.IsLiteral(found.Expr) && !r.Write.Action && len(h.Cases) < 2 {
-		decide.Accept(app, decide.Decision{About: decide.Route(r), Hypothesis: "unexplained", Text: "no rule gives the change in " + name + ", so it stays as it was", Support: nil, Settle: "update more, varying one field at a time"})
+	found := problem.SolveColumn()
+	d := decide.Decision{About: decide.Route(u.route), Question: "change/" + name}
+	seenOnce := solve.IsLiteral(found.Expr) && !isAction && len(problem.Cases) < fewestForFixedChange
+	if !found.Exact || seenOnce {
+		d.By, d.Hypothesis = unexplainedChangeRule, "unexplained"
+		d.Text, d.Settle = "no rule gives the change in "+name+", so it stays as it was", "update more, varying one field at a time"
+		decide.Accept(u.app, d) // There is nothing better to serve.
 		return nil
 	}
-	if !decide.Accept(app, decide.Decision{About: decide.Route(r), Hypothesis: found.Hypothesis, Text: name + " becomes " + found.String(), Support: h.Support(), Settle: "update another, then read it"}) {
+	d.By, d.Hypothesis, d.Support = found.By, found.Hypothesis, problem.Support()
+	d.Text, d.Settle = name+" becomes "+found.String(), "update another, then read it"
+	if !decide.Accept(u.app, d) {
 		return nil
 	}
 	return found.Expr
 }
 
-// learnReplace decides whether an update clears what it does not send.
-func learnReplace(app *facts.App, t *facts.Table, r *facts.Route, plan *model.Plan, touches []*facts.Mutation) {
-	var writable []*model.Column
-	for _, column := range pick.Filter(t.Columns, func(c *model.Column) bool {
-		return c.Name != t.Key && c.Formula == nil && !c.Live && !comesFromPath(t, c.Name)
-	}) {
-		isRevision := pick.Some(t.Values(model.Path{column.Name}), func(v jsonview.Value) bool { return solve.RevisionPattern.MatchString(v.Text()) })
-		for _, sets := range t.Inputs {
-			if !isRevision && pick.Some(sets, func(set model.Set) bool { return set.Column == column.Name }) {
-				writable = pick.AppendNew(writable, column)
-			}
-		}
+// showsEffectOn reports whether an update shows what becomes of a column that is not sent.
+func (u updater) showsEffectOn(w *facts.Mutation, name string) bool {
+	before, known := w.Before.Row.Lookup(name)
+	if !known || !w.After.Sure(name) || setsColumn(u.table, w.Sent, name) {
+		return false
 	}
-	var support []*facts.Call
-	for _, w := range touches {
-		for _, column := range writable {
-			if before := w.Before.Row.Get(column.Name); !model.IsBlank(before) && !sets(t, w.Sent, column.Name) && w.After.Sure(column.Name) && !layout.IsClock(before) {
-				if t.Same(column.Name, before, w.After.Row.Get(column.Name)) {
-					return
-				}
-				support = append(support, w.Call)
-			}
-		}
+	if w.Call.Intent != protocol.Replace || u.route.Write.Action {
+		return true
 	}
-	if len(support) == 0 && !t.Open || !decide.Accept(app, decide.Decision{About: decide.Route(r), Hypothesis: "write", Text: "what is not sent is cleared", Support: support, Settle: "send only some fields, then read the entity"}) {
-		return
-	}
-	plan.Replace = true
-	for _, column := range writable {
-		if cleared := (model.Const{}); t.Open {
-			plan.Cleared = append(plan.Cleared, model.Set{Column: column.Name, Value: cleared})
-		} else if cleared.Value = blankOf(t.Values(model.Path{column.Name})); !t.Linked[column.Name] {
-			plan.Cleared = append(plan.Cleared, model.Set{Column: column.Name, Value: cleared})
-		}
-	}
+	wasCleared := !model.IsBlank(before) && model.IsBlank(w.After.Row.Get(name))
+	return !wasCleared // That is learnReplace's to explain.
 }
 
-// comesFromPath reports whether a column places or names a row, and no write sent it.
-func comesFromPath(t *facts.Table, column string) bool {
-	return (t.Linked[column] || pick.Some(t.IDs, func(id model.Path) bool { return id[0] == column })) &&
-		!pick.Some(pick.Sample(t.Mutations, 32), func(w *facts.Mutation) bool { return w.Sent.Get(column).Exists() })
+// isStamp reports whether a column holds the time of the last update. It may seem not to change, if the row was made in
+// the same second.
+func (u updater) isStamp(problem *solve.Problem, changed bool) bool {
+	name := problem.At[0]
+	if !words.Update.Inside(name) || len(problem.Cases) == 0 || !pick.Every(problem.Expected, layout.IsClock) {
+		return false
+	}
+	return changed || pick.Every(problem.Cases, func(i int) bool {
+		instant, _, _ := model.ParseClock(u.updates[i].After.Row.Get(name))
+		return instant.Sub(u.updates[i].Call.Start).Abs() < stampSlack
+	})
 }
