@@ -34,7 +34,7 @@ A capture or probe is a HAR or REA's Evidence, plain or gzipped. Each probe star
 from the state that the capture started from. Without a MANIFEST of REA's, the tools
 are derived from the capture. The exit status is 0 unless a gate fails.
 
-` + a.passesHelp() + a.environmentsHelp(),
+` + a.passesHelp() + a.checksHelp() + a.environmentsHelp(),
 		Example: `  fidelity compare --evidence capture.har --probe probes/
   fidelity compare --evidence capture.har --probe probes/ --output - --output report.html
   fidelity compare --evidence capture.har --probe probes/ --min-agreement 0.9`,
@@ -55,13 +55,11 @@ func manifestArgument(_ *cobra.Command, args []string) error {
 
 func (a *app) registerCompare(cmd *cobra.Command, f *compareFlags, defaultFormat string) {
 	f.env.registerEvidence(cmd)
-	cmd.Flags().StringArrayVarP(&f.probes, "probe", "p", nil, "a recording of the application, or a folder of them; repeat `PATH` for more")
+	cmd.Flags().StringArrayVarP(&f.probes, "probe", "p", nil,
+		"a recording of the application, or a folder of them; repeat `PATH` for more")
 	markPaths(cmd, "probe")
 	f.mcp.register(cmd)
-	if len(a.ext.Environments) > 0 {
-		cmd.Flags().StringVar(&f.environment, "environment", "", "judge the environment of this `NAME` in the simulator's place")
-		completeFrom(cmd, "environment", a.environmentNames())
-	}
+	a.registerEnvironment(cmd, &f.environment, "judge")
 	a.registerRun(cmd, &f.runFlags, defaultFormat)
 	f.env.registerLimits(cmd)
 }
@@ -102,19 +100,33 @@ func (a *app) runCompare(ctx context.Context, f *compareFlags, args []string) er
 
 // environment returns what is to be judged.
 func (a *app) environment(ctx context.Context, f *compareFlags, setup Setup) (step.Environment, error) {
+	defer a.measures.timings.begin("build the environment")()
+	f.env.timer = a.measures.timings
 	if f.mcp.given() && f.environment != "" {
 		return nil, usagef("--mcp-command and --environment each name what is judged: give one")
 	} else if f.mcp.given() {
 		return f.mcp.environment(ctx, &f.env, setup)
 	}
 	if f.environment != "" {
-		i := slices.Index(a.environmentNames(), f.environment)
-		if i < 0 {
-			return nil, usagef("unknown --environment %q: want one of %s", f.environment, strings.Join(a.environmentNames(), ", "))
-		}
-		return a.ext.Environments[i].New(ctx, setup)
+		return a.ownEnvironment(ctx, f.environment, setup)
 	}
 	return f.env.learn(ctx, setup)
+}
+
+// registerEnvironment adds --environment, if the program has any.
+func (a *app) registerEnvironment(cmd *cobra.Command, name *string, verb string) {
+	if len(a.ext.Environments) > 0 {
+		cmd.Flags().StringVar(name, "environment", "", verb+" the environment of this `NAME` in the simulator's place")
+		completeFrom(cmd, "environment", a.environmentNames())
+	}
+}
+
+func (a *app) ownEnvironment(ctx context.Context, name string, setup Setup) (step.Environment, error) {
+	i := slices.Index(a.environmentNames(), name)
+	if i < 0 {
+		return nil, usagef("unknown --environment %q: want one of %s", name, strings.Join(a.environmentNames(), ", "))
+	}
+	return a.ext.Environments[i].New(ctx, setup)
 }
 
 func (a *app) environmentNames() []string {

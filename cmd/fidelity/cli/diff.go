@@ -26,7 +26,7 @@ mock and the real service. Ids, times and tokens may differ; they are mapped, no
 Two folders are paired by file name, and a.har pairs with a.har.gz. With no gate, the
 exit status is 1 if a step differs, or if a call or a file has no partner.
 
-` + a.passesHelp(),
+` + a.passesHelp() + a.checksHelp(),
 		Example: `  fidelity diff before.har after.har
   fidelity diff v1/ v2/ --noise v1-again/ --ignore /meta/build --output report.html`,
 		Args: argsBetween(2, 2),
@@ -74,7 +74,8 @@ func (a *app) runDiff(ctx context.Context, f *runFlags, in *inputFlags, live, ot
 		}
 	}
 	if !isFolder(other) { // a folder has no id, and every shard must name the one file
-		if r.Environment.EvidenceID, err = a.otherID(ctx, in, other, r); err != nil {
+		r.Environment.EvidenceID, err = a.otherID(ctx, in, other, r)
+		if err != nil {
 			return err
 		}
 	}
@@ -109,7 +110,8 @@ func pairSides(in *inputFlags, live, other string) (s sides, err error) {
 			return s, usagef("%s is a file and the other side is a folder: give two files or two folders", path)
 		}
 	}
-	if s.allLive, err = evidence.List(live); err != nil {
+	s.allLive, err = evidence.List(live)
+	if err != nil {
 		return s, err
 	}
 	others, err := evidence.List(other)

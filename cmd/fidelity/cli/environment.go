@@ -17,6 +17,7 @@ type environmentFlags struct {
 	trust      simulator.Grade
 	replayOnly bool
 	maxRules   int
+	timer      simulator.Timer
 }
 
 // register adds the flags. Call it after the command's own, which help then lists before the limits.
@@ -64,12 +65,13 @@ func (f *environmentFlags) options(setup Setup) (simulator.Options, error) {
 		return simulator.Options{}, usagef("--evidence CAPTURE is needed: a HAR, or REA's Evidence, of the application")
 	}
 	return simulator.Options{
-		Manifest: setup.Manifest, Trust: f.trust, ReplayOnly: f.replayOnly, MaxRules: f.maxRules, Log: setup.Log,
+		Manifest: setup.Manifest, Trust: f.trust, ReplayOnly: f.replayOnly, MaxRules: f.maxRules, Log: setup.Log, Timer: f.timer,
 	}, nil
 }
 
 // readEvidence reads the manifest and the captures, if there are any, and names all that cannot be read.
 func (a *app) readEvidence(ctx context.Context, f *environmentFlags, args []string) (Setup, error) {
+	defer a.measures.timings.begin("load evidence")()
 	setup := Setup{Log: a.log()}
 	paths, err := f.list(f.evidence)
 	if err != nil {
@@ -84,7 +86,8 @@ func (a *app) readEvidence(ctx context.Context, f *environmentFlags, args []stri
 	}
 	for _, path := range paths {
 		capture, err := a.readCapture(ctx, &f.inputFlags, path)
-		if faults = append(faults, blame(err, "evidence")); err == nil {
+		faults = append(faults, blame(err, "evidence"))
+		if err == nil {
 			setup.Captures = append(setup.Captures, capture)
 			a.noteCapture(capture)
 		}

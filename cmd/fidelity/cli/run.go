@@ -17,10 +17,11 @@ import (
 // runFlags is what compare and diff share.
 type runFlags struct {
 	reportFlags
-	options       compare.Options
-	with, without []string
-	noise         []string
-	shard         shardFlag
+	options          compare.Options
+	with, without    []string
+	checks, noChecks []string
+	noise            []string
+	shard            shardFlag
 }
 
 func (a *app) registerRun(cmd *cobra.Command, f *runFlags, defaultFormat string) {
@@ -28,18 +29,27 @@ func (a *app) registerRun(cmd *cobra.Command, f *runFlags, defaultFormat string)
 	f.register(cmd, defaultFormat)
 	flags.BoolVar(&o.Details, "details", false, "keep bodies, translations and the id map in the JSON report")
 	flags.BoolVar(&o.ShowSecrets, "show-secrets", false, "do not mask values under names such as password and token")
-	flags.BoolVar(&o.Strict, "strict", false, "judge by REA's rules alone, with no optional pass")
+	flags.BoolVar(&o.Strict, "strict", false, "judge by REA's rules alone, with no optional pass and no check")
 	flags.StringSliceVar(&f.with, "pass", nil, "turn on the pass of this `NAME`, also under --strict")
 	flags.StringSliceVar(&f.without, "no-pass", nil, "turn off the pass of this `NAME`")
-	flags.StringArrayVar(&o.Ignore, "ignore", nil, "excuse what matches this `RULE`: /items/*/rank, TOOL:/POINTER or 'GET /route/*:/POINTER'")
-	flags.StringArrayVar(&f.noise, "noise", nil, "excuse what varies between live recordings and their twins, of the same names, at `PATH`")
-	flags.Var((*size)(&o.MaxBody), "max-body", "compare bodies over this `SIZE` by status alone (default 32MiB; 256KiB under --strict)")
+	flags.StringSliceVar(&f.checks, "check", nil, "turn on the check of this `NAME`, also under --strict")
+	flags.StringSliceVar(&f.noChecks, "no-check", nil, "turn off the check of this `NAME`")
+	flags.StringArrayVar(&o.Ignore, "ignore", nil,
+		"excuse what matches this `RULE`: /items/*/rank, TOOL:/POINTER or 'GET /route/*:/POINTER'")
+	flags.StringArrayVar(&f.noise, "noise", nil,
+		"excuse what varies between live recordings and their twins, of the same names, at `PATH`")
+	flags.Var((*size)(&o.MaxBody), "max-body",
+		"compare bodies over this `SIZE` by status alone (default 32MiB; 256KiB under --strict)")
 	flags.VarP((*positive)(&o.Jobs), "jobs", "j", "judge `N` probes at once (default: one a core)")
 	flags.Var(&f.shard, "shard", "judge only share `I/N` of the probes, I from 1; \"fidelity report\" merges the shares")
-	flags.BoolVar(&o.KeepGoing, "keep-going", false, "report the probes that can be read, though others cannot; the exit status is still 2")
+	flags.BoolVar(&o.KeepGoing, "keep-going", false,
+		"report the probes that can be read, though others cannot; the exit status is still 2")
+	a.registerMeasures(cmd)
 	markPaths(cmd, "noise")
 	completeFrom(cmd, "pass", a.passNames())
 	completeFrom(cmd, "no-pass", a.passNames())
+	completeFrom(cmd, "check", checkNames(a.checks()))
+	completeFrom(cmd, "no-check", checkNames(a.checks()))
 }
 
 // A run is one comparison, from its checked flags to its report.
@@ -63,6 +73,15 @@ func (a *app) newRun(f *runFlags, in *inputFlags, probes, live, otherInputs []st
 	if err := a.choosePasses(&r.options, f.with, f.without); err != nil {
 		return nil, err
 	}
+	if err := a.chooseChecks(&r.options, f.checks, f.noChecks); err != nil {
+		return nil, err
+	}
+	r.options.Headers = a.ext.Headers
+	headers, err := r.options.WantedHeaders()
+	if err != nil {
+		return nil, err
+	}
+	in.headers = headers
 	twins, err := in.list(f.noise)
 	if err != nil {
 		return nil, err
@@ -70,9 +89,14 @@ func (a *app) newRun(f *runFlags, in *inputFlags, probes, live, otherInputs []st
 	if err := r.pairTwins(live, twins); err != nil {
 		return nil, err
 	}
-	if r.plan, err = a.planReport(&f.reportFlags, slices.Concat(live, twins, otherInputs)); err != nil {
+	r.plan, err = a.planReport(&f.reportFlags, slices.Concat(live, twins, otherInputs))
+	if err != nil {
 		return nil, err
 	}
+	if err := a.measures.start(slices.Concat(live, twins, otherInputs, []string{f.baseline}), r.plan.outputs); err != nil {
+		return nil, err
+	}
+	r.options.Timed = a.measures.timings.recorder()
 	r.plan.details = f.options.Details
 	r.options.Details = f.options.Details || r.plan.outputs.wants("html")
 	return r, nil
@@ -141,8 +165,10 @@ func (r *run) judge(ctx context.Context, env step.Environment) (*report.Report, 
 
 // finish warns, checks the gates and writes the report. A probe that failed is an error, after the report is written.
 func (r *run) finish(ctx context.Context, result *report.Report) error {
+	r.measures.timings.countSteps(result.Summary.Steps)
+	defer r.measures.timings.begin("write the report")()
 	if r.shard.Of > 0 {
-		settings := fmt.Sprint(r.settings, r.captures, r.plan.details, r.options.ShowSecrets)
+		settings := fmt.Sprint(r.settings, r.captures, r.plan.details, r.options.ShowSecrets) + r.ownSettings()
 		r.shard.Run = runDigest(settings, slices.Concat(r.probes, r.partners))
 		result.Shard = &r.shard
 	}
@@ -152,7 +178,8 @@ func (r *run) finish(ctx context.Context, result *report.Report) error {
 		if p.Failure != "" {
 			failures = append(failures, fmt.Errorf("probe %s: %s", p.Label, p.Failure))
 		} else if looksForeign(p, result.Command) {
-			r.warnings.add(p.Label, "it looks like a recording of another application: hardly any of its calls is known to the other side")
+			r.warnings.add(p.Label,
+				"it looks like a recording of another application: hardly any of its calls is known to the other side")
 		}
 	}
 	for _, line := range r.warnings.lines() {

@@ -8,7 +8,6 @@ import (
 	"errors"
 	"io"
 	"io/fs"
-	"os"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -69,7 +68,8 @@ func Open(ctx context.Context, r io.Reader, options Options) (*File, error) {
 	if options.Digest != nil {
 		text = io.TeeReader(text, options.Digest)
 	}
-	if file.Reader, err = asUTF8(text); err != nil {
+	file.Reader, err = asUTF8(text)
+	if err != nil {
 		return nil, err
 	}
 	if options.Ahead && whole != nil && whole.Size() > 2*chunkSize { // never a pipe, whose reads Close would wait on
@@ -77,26 +77,6 @@ func Open(ctx context.Context, r io.Reader, options Options) (*File, error) {
 		file.Reader = file.ahead
 	}
 	return file, nil
-}
-
-// ReadFile returns the whole of a file as UTF-8.
-func ReadFile(ctx context.Context, path string, options Options) ([]byte, error) {
-	f, err := os.Open(path)
-	if err != nil {
-		return nil, err
-	}
-	defer func() { _ = f.Close() }()
-	return ReadAll(ctx, f, options)
-}
-
-// ReadAll returns the whole of r as UTF-8.
-func ReadAll(ctx context.Context, r io.Reader, options Options) ([]byte, error) {
-	file, err := Open(ctx, r, options)
-	if err != nil {
-		return nil, err
-	}
-	defer file.Close()
-	return io.ReadAll(file)
 }
 
 // Decode returns data as UTF-8 without a byte order mark.
@@ -171,7 +151,8 @@ func (m *meter) Read(p []byte) (int, error) {
 		return 0, err
 	}
 	n, err := m.r.Read(p[:min(len(p), 4<<20)])
-	if m.count += int64(n); m.count > m.limit.Max {
+	m.count += int64(n)
+	if m.count > m.limit.Max {
 		return 0, &m.limit
 	}
 	if m.progress != nil && n > 0 {

@@ -7,54 +7,101 @@ import (
 
 	"github.com/fidelity/fidelity/evidence"
 	"github.com/fidelity/fidelity/evidence/jsonview"
+	"github.com/fidelity/fidelity/stages/replay/simulator/internal/infer/facts"
+	"github.com/fidelity/fidelity/stages/replay/simulator/internal/infer/pick"
 	"github.com/fidelity/fidelity/stages/replay/simulator/internal/model"
 )
 
+// Caps on work.
+const (
+	// callsTriedForBodies is how many of a route's calls say which kinds of body it takes.
+	callsTriedForBodies = 64
+	// rerunsPerRoute and longestRerun bound the calls that are made again, and the bytes of each one's answer.
+	rerunsPerRoute = 48
+	longestRerun   = 1 << 20
+)
+
 // publish makes the manifest and the router, and gives the handlers their recordings.
-func (l *learner) publish() {
-	_, host, _ := strings.Cut(l.model.Origin, "://")
-	manifest := &evidence.Manifest{Origin: l.model.Origin, Name: model.Slug.Text(host)}
-	slices.SortStableFunc(l.routes, func(a, b *route) int {
-		x, y := &a.tool, &b.tool
-		return cmp.Or(cmp.Compare(x.Template, y.Template), cmp.Compare(x.Method, y.Method), cmp.Compare(x.Operation.Kind, y.Operation.Kind), cmp.Compare(x.Operation.Name, y.Operation.Name))
+func publish(app *facts.App) {
+	_, host, _ := strings.Cut(app.Model.Origin, "://")
+	manifest := &evidence.Manifest{Origin: app.Model.Origin, Name: model.Slug.Text(host)}
+	slices.SortStableFunc(app.Routes, func(a, b *facts.Route) int {
+		x, y := &a.Tool, &b.Tool
+		return cmp.Or(
+			cmp.Compare(x.Template, y.Template), cmp.Compare(x.Method, y.Method),
+			cmp.Compare(x.Operation.Kind, y.Operation.Kind), cmp.Compare(x.Operation.Name, y.Operation.Name),
+		)
 	})
-	for _, r := range l.routes {
-		slices.Sort(r.tool.Query)
-		r.tool.Query = slices.Compact(r.tool.Query)
-		manifest.Tools, l.model.Handlers = append(manifest.Tools, r.tool), append(l.model.Handlers, r.handler)
-		for _, c := range sample(r.calls, 64) {
-			r.handler.Bodies.Array = r.handler.Bodies.Array || c.Request.Body.JSON.Kind() == jsonview.Array
-			r.handler.Bodies.Text = r.handler.Bodies.Text || c.Request.Body.Kind == evidence.TextBody || c.Request.Body.Kind == evidence.BinaryBody || c.Request.Body.JSON.Kind() == jsonview.String
+	for _, r := range app.Routes {
+		slices.Sort(r.Tool.Query)
+		r.Tool.Query = slices.Compact(r.Tool.Query)
+		noteBodies(r)
+		if len(r.Calls) > 0 && !pick.Some(r.Calls, wasAnswered) {
+			r.Handler.Withheld = "no-call: the capture has no answer to learn from"
 		}
-		if !some(r.calls, func(c *call) bool { return c.Status > 0 }) && len(r.calls) > 0 {
-			r.handler.Withheld = "no-call: the capture has no answer to learn from"
-		}
+		manifest.Tools = append(manifest.Tools, r.Tool)
+		app.Model.Handlers = append(app.Model.Handlers, r.Handler)
 	}
 	manifest.NameTools()
-	l.model.Router = evidence.NewRouter(manifest)
-	l.model.Script = make([][]*model.Event, 1)
-	epochs := map[int]int{} // by capture
-	for _, c := range filter(l.calls, func(c *call) bool { return c.Status > 0 }) {
-		h := c.route.handler
-		event := &model.Event{Handler: h, Recording: c.Recording, Changes: c.changes}
-		c.Epoch = epochs[c.Capture]
-		if h.Record(c.Recording); c.Capture == 0 {
-			l.model.Calls = append(l.model.Calls, event)
-		}
-		if c.succeeded() && (!h.Reads || h.Writes != nil) && h.Withheld == "" && !l.ReplayOnly {
-			epochs[c.Capture] = l.addToScript(event, c.Epoch)
+	app.Model.Router = evidence.NewRouter(manifest)
+	addRecordings(app)
+}
+
+func wasAnswered(c *facts.Call) bool { return c.Outcome.Answered() }
+
+// noteBodies lets a route take the kinds of body that it was sent.
+func noteBodies(r *facts.Route) {
+	for _, c := range pick.Sample(r.Calls, callsTriedForBodies) {
+		switch body := c.Request.Body; {
+		case body.JSON.Kind() == jsonview.Array:
+			r.Handler.Bodies.Array = true
+		case body.JSON.Kind() == jsonview.String, body.Kind == evidence.TextBody, body.Kind == evidence.BinaryBody:
+			r.Handler.Bodies.Text = true
 		}
 	}
 }
 
+// addRecordings gives each handler its answered calls, and writes the script of recorded states.
+func addRecordings(app *facts.App) {
+	app.Model.Script = make([][]*model.Event, 1)
+	epochOf := map[int]int{} // by capture
+	for _, c := range pick.Filter(app.Calls, wasAnswered) {
+		h := c.Route.Handler
+		c.Epoch = epochOf[c.Capture]
+		h.Record(c.Recording)
+		event := &model.Event{Handler: h, Recording: c.Recording, Changes: c.Changes}
+		if c.Capture == 0 {
+			app.Model.Calls = append(app.Model.Calls, event)
+		}
+		mayChange := !h.Reads || h.Writes != nil
+		served := h.Withheld == "" && !app.ReplayOnly
+		if c.Succeeded() && mayChange && served {
+			epochOf[c.Capture] = addToScript(app.Model, event, c.Epoch)
+		}
+	}
+}
+
+// addToScript notes a write that was made in one recorded state, and returns the state that it led to. Captures
+// that begin with the same writes share those states.
+func addToScript(m *model.Model, event *model.Event, epoch int) int {
+	if known := m.Following(epoch, event.Handler, event.Recording.Sent); known != nil {
+		return known.Next
+	}
+	event.Next = len(m.Script)
+	m.Script[epoch] = append(m.Script[epoch], event)
+	m.Script = append(m.Script, nil)
+	return event.Next
+}
+
 // rerun marks the recordings that the rules do not reproduce, among the first few of each route.
-func (l *learner) rerun() {
-	const perRoute = 48
+func rerun(app *facts.App) {
 	checked := map[*model.Handler]int{}
-	l.model.Rerun(func(event *model.Event) bool {
+	wanted := func(event *model.Event) bool {
 		checked[event.Handler]++
-		return checked[event.Handler] <= perRoute && event.Handler.Table != nil && len(event.Recording.Response.Text) < 1<<20
-	}, func(event *model.Event, reproduced, _ bool) {
+		withinCaps := checked[event.Handler] <= rerunsPerRoute && len(event.Recording.Response.Text) < longestRerun
+		return withinCaps && event.Handler.Table != nil
+	}
+	app.Model.Rerun(wanted, func(event *model.Event, reproduced, _ bool) {
 		if !reproduced {
 			event.Handler.MarkUnexplained(event.Recording)
 		}
