@@ -9,7 +9,6 @@ package diverge
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 
 	"github.com/fidelity/fidelity/evidence/session"
@@ -19,10 +18,11 @@ import (
 //
 // Two turns match if they have as many calls, and each pair, in order, has one name and equal arguments. Arguments are
 // equal if they are the same text, or JSON of the same value: key order, spacing and escapes do not count, and numbers
-// compare exactly. If a run recorded no arguments at all, only names are compared, and the Result warns of it.
+// compare exactly. If a run recorded no arguments at all, only names are compared, and if they match the Result cannot tell.
 func Compare(a, b []Turn) Result { return new(Comparer).Compare(a, b) }
 
-// CompareSessions compares the turns of two sessions, and passes on their warnings.
+// CompareSessions compares the turns of two sessions, and passes on their warnings. If all the turns match
+// and either session has a gap, the Result is of KindCannotTell, and is not Identical.
 func CompareSessions(a, b *session.Session) Result { return new(Comparer).CompareSessions(a, b) }
 
 // Compare is the package's Compare, with the Comparer's passes and rules.
@@ -57,10 +57,14 @@ func newRun(name string, s *session.Session) *run {
 
 func (c *Comparer) compare(a, b *run) (Result, *walk) {
 	w := c.walk(c.side(a), c.side(b))
-	result := Result{TurnsA: len(a.turns), TurnsB: len(b.turns), TurnsMatched: w.matched, Warnings: c.warnings(w.a, w.b)}
-	if !w.identical() {
+	result := Result{TurnsA: len(a.turns), TurnsB: len(b.turns), TurnsMatched: w.matched}
+	result.Gaps, result.Warnings = c.caveats(w.gaps(), w.a, w.b)
+	switch {
+	case !w.matchedAll():
 		result.WouldMove = c.wouldMove(w)
 		result.Divergence = w.divergence()
+	case len(result.Gaps) > 0:
+		result.Divergence = &Divergence{Kind: KindCannotTell, TurnIndex: len(a.turns), Cause: Cause{Verdict: Unknown}}
 	}
 	result.Excused = c.excused(w.counts)
 	if exact := new(Comparer); !c.isExact() {
@@ -94,40 +98,9 @@ func (c *Comparer) wouldMove(w *walk) []Alternative {
 		}
 	}
 	if all := try(together...); !slices.ContainsFunc(tried, all.endsLike) {
-		found = append(found, all.alternative(slices.DeleteFunc(together, func(id passID) bool { return all.counts[id] == 0 })...))
+		needed := slices.DeleteFunc(together, func(id passID) bool { return all.counts[id] == 0 })
+		found = append(found, all.alternative(needed...))
 	}
 	slices.SortStableFunc(found, func(x, y Alternative) int { return cmp.Compare(y.TurnA+y.TurnB, x.TurnA+x.TurnB) })
 	return found
-}
-
-// warnings says what a comparison of these runs cannot see.
-func (c *Comparer) warnings(sides ...*side) []string {
-	var all []string
-	seen := map[string]bool{}
-	warn := func(text string) {
-		if text = c.display.text(text); !seen[text] {
-			all, seen[text] = append(all, text), true
-		}
-	}
-	anyCall, anyCompared := false, false
-	for _, s := range sides {
-		for _, text := range s.session.Warnings {
-			warn(text)
-		}
-		calls, unrecorded := countCalls(s.turns)
-		if s.namesOnly {
-			warn(s.name + ": the arguments were not recorded, so only the tools' names were compared")
-		} else if unrecorded > 0 {
-			warn(fmt.Sprintf("%s: the arguments of %d of %s were not recorded", s.name, unrecorded, plural(calls, "call")))
-		}
-		anyCall = anyCall || calls > 0
-		anyCompared = anyCompared || slices.ContainsFunc(s.steps, func(t step) bool { return len(t.calls) > 0 })
-	}
-	switch {
-	case !anyCall:
-		warn("no tool calls were found in any run, so no behaviour was compared")
-	case !anyCompared:
-		warn("the ignore rules leave no tool calls, so no behaviour was compared")
-	}
-	return all
 }

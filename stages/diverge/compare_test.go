@@ -175,9 +175,10 @@ func TestAHollowIdenticalWarns(t *testing.T) {
 	unrecorded := script("f")
 	unrecorded.Items[0].Message.ToolCalls[0].Unrecorded = true
 	ignoring := comparer(t, diverge.Options{Ignore: []string{"*"}})
+	byName := comparer(t, diverge.Options{Passes: []string{"names-only"}})
 	for want, r := range map[string]diverge.Result{
 		"no tool calls were found":         diverge.CompareSessions(script(""), script("")),
-		"B: the arguments were not":        diverge.CompareSessions(script(`f {"a":1}`), unrecorded),
+		"B: the arguments were not":        byName.CompareSessions(script(`f {"a":1}`), unrecorded),
 		"the ignore rules leave no tool c": ignoring.CompareSessions(script("f"), script("g")),
 	} {
 		if !r.Identical() || len(r.Warnings) != 1 || !strings.HasPrefix(r.Warnings[0], want) {

@@ -113,7 +113,7 @@ func (d display) call(c call) string {
 
 // finding returns the short values of a difference between the values a and b.
 func (d display) finding(f judge.Finding, a, b jsonview.Value) (string, string) {
-	if !d.showSecrets && (f.Secret || isUnderSecret(a, f.Pointer) || isUnderSecret(b, f.Pointer)) {
+	if d.hides(f, a, b) {
 		mask := map[bool]string{true: `"` + secret.Mask + `"`}
 		return mask[f.Live.Exists()], mask[f.Env.Exists()]
 	}
@@ -123,13 +123,19 @@ func (d display) finding(f judge.Finding, a, b jsonview.Value) (string, string) 
 	if f.Live.Kind() == jsonview.String && f.Env.Kind() == jsonview.String {
 		textA, textB := f.Live.Text(), f.Env.Text()
 		start := max(0, sharedStart(textA, textB)-window/2)
-		return fromDifference(string(jsonview.AppendQuoted(nil, d.head(textA[start:]))), string(jsonview.AppendQuoted(nil, d.head(textB[start:]))))
+		quote := func(text string) string { return string(jsonview.AppendQuoted(nil, d.head(text[start:]))) }
+		return fromDifference(quote(textA), quote(textB))
 	}
 	x, y := fromDifference(string(d.compact(heads(f.Live), window)), string(d.compact(heads(f.Env), window)))
 	if f.Category == report.Length {
 		return plural(f.Live.Len(), "item") + ": " + x, plural(f.Env.Len(), "item") + ": " + y
 	}
 	return x, y
+}
+
+// hides reports whether a difference between the values a and b lies in a secret that is not to be shown.
+func (d display) hides(f judge.Finding, a, b jsonview.Value) bool {
+	return !d.showSecrets && (f.Secret || isUnderSecret(a, f.Pointer) || isUnderSecret(b, f.Pointer))
 }
 
 // isUnderSecret also knows a value that is named by its neighbour, as in {"name": "Cookie", "value": …}.

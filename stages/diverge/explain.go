@@ -4,7 +4,6 @@ import (
 	"strings"
 
 	"github.com/fidelity/fidelity/evidence/jsonview"
-	"github.com/fidelity/fidelity/evidence/session"
 	"github.com/fidelity/fidelity/stages/internal/judge"
 	"github.com/fidelity/fidelity/stages/report"
 )
@@ -17,7 +16,11 @@ const (
 	missingCall = "missing-call"
 	extraCall   = "extra-call"
 	failedOnce  = "error"
+	encrypted   = "encrypted"
 )
+
+// ciphertext is shown in place of an encrypted argument.
+const ciphertext = "(encrypted, so it could not be compared)"
 
 // divergence describes the place where a walk stopped.
 func (w *walk) divergence() *Divergence {
@@ -39,39 +42,80 @@ func (w *walk) divergence() *Divergence {
 
 // detached copies a turn, so that a Result does not keep a whole transcript in memory.
 func (t *Turn) detached() *Turn {
-	own := &Turn{Index: t.Index, Agent: strings.Clone(t.Agent), Content: strings.Clone(t.Content), File: strings.Clone(t.File), Line: t.Line, Depth: t.Depth}
+	own := &Turn{
+		Index: t.Index, Agent: strings.Clone(t.Agent), Content: strings.Clone(t.Content),
+		File: strings.Clone(t.File), Line: t.Line, Depth: t.Depth,
+	}
 	for _, c := range t.ToolCalls {
 		own.ToolCalls = append(own.ToolCalls, ToolCall{strings.Clone(c.Name), strings.Clone(c.Arguments)})
 	}
 	return own
 }
 
-// differences keeps the first few, and counts the rest.
+// differences keeps the first few places that differ, and counts the rest.
 type differences struct {
 	display
-	first []Difference
-	more  int
+	first  []Difference
+	places int // fewer than first, since a long text is one place with a Difference for each change
+	more   int
 }
 
+// A subject is the call that a Difference is about. An input has none.
+type subject struct {
+	call int
+	tool string
+}
+
+func (c call) subject() subject { return subject{c.at, strings.Clone(c.name())} }
+
 // add asks for the values only if they will be shown.
-func (d *differences) add(of call, category, pointer string, values func() (a, b string)) {
-	if len(d.first) == maxDifferences {
+func (d *differences) add(of subject, category, pointer string, values func() (a, b string)) {
+	if d.places == maxDifferences {
 		d.more++
 		return
 	}
 	a, b := values()
-	d.first = append(d.first, Difference{of.at, strings.Clone(of.name()), category, d.text(pointer), strings.Clone(a), strings.Clone(b)})
+	d.places++
+	d.first = append(d.first, Difference{
+		Call: of.call, Tool: of.tool, Category: category, Pointer: d.text(pointer), A: strings.Clone(a), B: strings.Clone(b),
+	})
 }
 
 // addValues adds what compare's differ finds between two values that are known to differ.
-func (d *differences) addValues(of call, a, b jsonview.Value) {
-	findings := judge.Differences(a, b)
+func (d *differences) addValues(of subject, a, b jsonview.Value) {
+	var findings []judge.Finding
+	if a.Exists() && b.Exists() {
+		findings = judge.Differences(a, b)
+	}
 	if len(findings) == 0 {
 		findings = []judge.Finding{{Category: report.Value, Live: a, Env: b}}
 	}
 	for _, f := range findings {
-		d.add(of, string(f.Category), f.Pointer, func() (string, string) { return d.finding(f, a, b) })
+		if !d.addChanges(of, f, a, b) {
+			d.add(of, string(f.Category), f.Pointer, func() (string, string) { return d.finding(f, a, b) })
+		}
 	}
+}
+
+// addChanges adds each change between two long texts, and reports whether it did.
+func (d *differences) addChanges(of subject, f judge.Finding, a, b jsonview.Value) bool {
+	if f.Live.Kind() != jsonview.String || f.Env.Kind() != jsonview.String {
+		return false
+	}
+	if d.places == maxDifferences || max(len(f.Live.Raw()), len(f.Env.Raw())) <= shortWidth || d.hides(f, a, b) {
+		return false
+	}
+	changes, more := d.changes(f.Live.Text(), f.Env.Text())
+	if len(changes) == 0 {
+		return false
+	}
+	d.places, d.more = d.places+1, d.more+more
+	for _, c := range changes {
+		d.first = append(d.first, Difference{
+			Call: of.call, Tool: of.tool, Category: string(f.Category), Pointer: d.text(f.Pointer), A: c.a, B: c.b, Line: c.line,
+		})
+	}
+	return true
 }
 
 func (w *walk) callDifferences(a, b []call) differences {
@@ -84,15 +128,19 @@ func (w *walk) callDifferences(a, b []call) differences {
 	for i := range max(len(a), len(b)) {
 		switch {
 		case i >= len(b):
-			found.add(a[i], missingCall, "", func() (string, string) { return w.display.call(a[i]), "" })
+			found.add(a[i].subject(), missingCall, "", func() (string, string) { return w.display.call(a[i]), "" })
 		case i >= len(a):
-			found.add(b[i], extraCall, "", func() (string, string) { return "", w.display.call(b[i]) })
+			found.add(b[i].subject(), extraCall, "", func() (string, string) { return "", w.display.call(b[i]) })
 		case a[i].name() != b[i].name():
-			found.add(a[i], otherTool, "", func() (string, string) { return a[i].name(), b[i].name() })
+			found.add(a[i].subject(), otherTool, "", func() (string, string) { return a[i].name(), b[i].name() })
 		case !t.match(a[i], b[i]):
 			x, _ := asValue(a[i].arguments())
 			y, _ := asValue(b[i].arguments())
-			found.addValues(a[i], x, t.excuse(x, y, w.argumentRules(a[i].name())))
+			y, sealed := t.excuseArguments(a[i], b[i], x, y)
+			found.addValues(a[i].subject(), x, y)
+			if sealed {
+				found.add(a[i].subject(), encrypted, a[i].record().Encrypted, func() (string, string) { return ciphertext, ciphertext })
+			}
 		}
 	}
 	w.counts.add(t.used) // what was excused here is missing from the differences, so it counts
@@ -108,81 +156,4 @@ func alignByName(a, b []call) {
 			}
 		}
 	}
-}
-
-// cause looks for the first call before the divergence that both runs made alike, and that got different results.
-func (w *walk) cause() Cause {
-	cause := Cause{Verdict: Model}
-	for _, p := range w.pairs {
-		found, compared := w.resultDifferences(p)
-		switch {
-		case len(found) > 0:
-			cause.Verdict, cause.A, cause.B, cause.Differences = Environment, p.a.turn.detached(), p.b.turn.detached(), found
-			return cause
-		case !compared:
-			cause.Verdict = Unknown
-			cause.Uncompared++
-		case !p.a.record().Delegated:
-			cause.Same++
-		}
-	}
-	return cause
-}
-
-// resultDifferences compares the results of two calls. A sub-agent's answer is prose, so only its failure counts.
-func (w *walk) resultDifferences(p pair) (_ []Difference, compared bool) {
-	a, b := p.a.record(), p.b.record()
-	delegated := a.Delegated || b.Delegated
-	if p.byName || a.Result == nil || b.Result == nil {
-		return nil, delegated
-	}
-	found := differences{display: w.display}
-	if a.Result.IsError != b.Result.IsError {
-		outcome := map[bool]string{false: "succeeded: ", true: "failed: "}
-		found.add(p.a, failedOnce, "", func() (string, string) {
-			return outcome[a.Result.IsError] + w.display.short(answerOf(a.Result)), outcome[b.Result.IsError] + w.display.short(answerOf(b.Result))
-		})
-	} else if !delegated && a.Result.JSON != b.Result.JSON {
-		x, y := answerOf(a.Result), answerOf(b.Result)
-		if w.on[mapIDs] || w.on[mapPaths] {
-			y = (&trial{walk: w}).excuse(x, y, nil)
-		}
-		if !jsonview.Equal(x, y) {
-			found.addValues(p.a, x, y)
-		}
-	}
-	return found.first, true
-}
-
-// answerOf returns what a tool answered, out of its wrapping: blocks of text are one text, and text that holds a JSON
-// object or list is that value.
-func answerOf(result *session.Result) jsonview.Value {
-	v, _ := asValue(result.JSON)
-	text, isText := textOf(v)
-	if !isText {
-		return v
-	}
-	if inner, _ := jsonview.Parse(text); inner.Kind() >= jsonview.Array {
-		return inner
-	}
-	if v.Kind() == jsonview.String {
-		return v
-	}
-	var b jsonview.Builder
-	b.String(text)
-	return b.Finish()
-}
-
-func textOf(v jsonview.Value) (text string, isText bool) {
-	if v.Kind() == jsonview.String {
-		return v.Text(), true
-	}
-	var parts []string
-	for _, block := range v.Elements() {
-		if !strings.HasSuffix(block.Get("type").Text(), "text") || block.Get("text").Kind() != jsonview.String {
-			return "", false
-		}
-		parts = append(parts, block.Get("text").Text())
-	}
-	return strings.Join(parts, "\n"), len(parts) > 0
 }

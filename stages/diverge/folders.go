@@ -14,10 +14,11 @@ import (
 
 // Folders is the outcome of comparing two folders' runs in pairs.
 type Folders struct {
-	// Identical and Diverged count the Pairs.
-	Identical int    `json:"identical"`
-	Diverged  int    `json:"diverged"`
-	Pairs     []Pair `json:"pairs"`
+	// Identical, Diverged and CannotTell count the Pairs.
+	Identical  int    `json:"identical"`
+	Diverged   int    `json:"diverged"`
+	CannotTell int    `json:"cannot_tell,omitempty"`
+	Pairs      []Pair `json:"pairs"`
 	// Unpaired lists the files that have no partner, and Unreadable the errors of those that could not be read.
 	Unpaired   []string `json:"unpaired,omitempty"`
 	Unreadable []string `json:"unreadable,omitempty"`
@@ -31,15 +32,15 @@ type Pair struct {
 	*Report
 }
 
-// Folders pairs two lists of files by name, less any ".gz", and compares at most jobs pairs at once. If jobs is not
+// Folders pairs two lists of files by name, less any ".gz" or ".zst", and compares at most jobs pairs at once. If jobs is not
 // positive, it uses every core. If some files cannot be read, it returns an error that names them all, and with it
 // the report of the rest.
 func (c *Comparer) Folders(ctx context.Context, load LoadFunc, jobs int, a, b []string) (*Report, error) {
 	byName := map[string][2]string{}
 	for side, paths := range [][]string{a, b} {
 		for _, path := range slices.Sorted(slices.Values(paths)) {
-			name := strings.TrimSuffix(filepath.Base(path), ".gz")
-			if byName[name][side] != "" { // both a file and its gzip
+			name := strings.TrimSuffix(strings.TrimSuffix(filepath.Base(path), ".gz"), ".zst")
+			if byName[name][side] != "" { // both a file and its compressed copy
 				name = filepath.Base(path)
 			}
 			both := byName[name]
@@ -47,7 +48,8 @@ func (c *Comparer) Folders(ctx context.Context, load LoadFunc, jobs int, a, b []
 			byName[name] = both
 		}
 	}
-	outcomes, err := pipeline.Spread(ctx, jobs, slices.Sorted(maps.Keys(byName)), func(ctx context.Context, name string) (pairOutcome, error) {
+	names := slices.Sorted(maps.Keys(byName))
+	outcomes, err := pipeline.Spread(ctx, jobs, names, func(ctx context.Context, name string) (pairOutcome, error) {
 		return c.comparePair(ctx, load, name, byName[name]), ctx.Err()
 	})
 	if err != nil {
@@ -63,8 +65,10 @@ func (c *Comparer) Folders(ctx context.Context, load LoadFunc, jobs int, a, b []
 		return nil, fmt.Errorf("no transcript has a partner of the same name (%s found); name the files to compare them as a tree",
 			plural(len(f.Unpaired), "transcript"))
 	}
-	alike := f.Diverged+len(f.Unpaired)+len(f.Unreadable) == 0
-	return &Report{Alike: alike, Folders: f, FormatVersion: formatVersion, display: c.display}, errors.Join(errs...)
+	r := &Report{Folders: f, FormatVersion: formatVersion, display: c.display}
+	r.Outcome = outcomeOf(f.Diverged+len(f.Unpaired) > 0, f.CannotTell+len(f.Unreadable) > 0)
+	r.Alike = r.Outcome == OutcomeIdentical
+	return r, errors.Join(errs...)
 }
 
 type pairOutcome struct {
@@ -105,10 +109,13 @@ func (f *Folders) add(o pairOutcome) {
 		return
 	}
 	f.Pairs = append(f.Pairs, o.Pair)
-	if o.Alike {
+	switch o.Outcome {
+	case OutcomeIdentical:
 		f.Identical++
-	} else {
+	case OutcomeDiverged:
 		f.Diverged++
+	case OutcomeCannotTell:
+		f.CannotTell++
 	}
 	for i, row := range o.Excused {
 		f.Excused[i].Count += row.Count

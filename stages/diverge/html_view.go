@@ -16,13 +16,16 @@ const (
 	pageCalls       = 20
 	pageArguments   = 30
 	pageWarnings    = 100
+	pageResults     = 200
 	pagePairs       = 500 // with their turns; the rest have their row alone
 	pageText        = 1500
 )
 
 type pageView struct {
 	Headline     string
-	Alike        bool
+	Mark, Tone   string // beside the headline
+	Gaps         []string
+	MoreGaps     int
 	Warnings     []string
 	MoreWarnings int
 	Passes       []string
@@ -37,14 +40,21 @@ type pageView struct {
 type runView struct{ Label, Name, About string }
 
 type divergenceView struct {
-	Turns             rowView
-	Differences       []differenceView
-	MoreDifferences   int
-	Verdict           Verdict
-	Cause             string
-	CauseCall         string
-	CausePlaces       [2]string
-	ResultDifferences []differenceView
+	Turns           rowView
+	Differences     []differenceView
+	MoreDifferences int
+	Verdict         Verdict
+	Cause           string
+	Results, Inputs []changeView
+	MoreResults     int
+}
+
+// A changeView is a result or an input that differs.
+type changeView struct {
+	Title           string
+	Places          [2]string
+	Differences     []differenceView
+	MoreDifferences int
 }
 
 type differenceView struct {
@@ -75,43 +85,64 @@ type callView struct {
 
 type branchView struct {
 	Count, Percent int
-	Stretch        string
-	Contrast       []string
-	Names          []string
-	First          *turnView
-	Branches       []*branchView
+	// Deep says that the branch's own branches are indented no further, so that any tree fits the page.
+	Deep     bool
+	Depth    int
+	Stretch  string
+	Contrast []string
+	Names    []string
+	First    *turnView
+	Branches []*branchView
 }
 
 type pairView struct {
-	Name, Outcome string
-	Alike         bool
-	Divergence    *divergenceView
+	Name, Row, Tag, Tone string
+	// LeftOut says that the pair diverged, and that the page has no room for its turns.
+	LeftOut    bool
+	Divergence *divergenceView
+}
+
+// looks says how the page shows each outcome: as a sign, as a word and in which colour.
+var looks = map[Outcome]struct{ mark, tag, tone string }{
+	OutcomeIdentical:  {"=", "identical", "good"},
+	OutcomeDiverged:   {"≠", "diverged", "bad"},
+	OutcomeCannotTell: {"?", "cannot tell", "unsure"},
 }
 
 func (r *Report) view() pageView {
-	v := pageView{Headline: r.headline(), Alike: r.Alike, Passes: r.passNotes(), Folders: r.Folders}
-	v.Warnings, v.MoreWarnings = firstOf(r.AllWarnings(), pageWarnings)
+	look := looks[cmp.Or(r.Outcome, outcomeOf(!r.Alike, false))]
+	v := pageView{Headline: r.headline(), Mark: look.mark, Tone: look.tone, Passes: r.passNotes(), Folders: r.Folders}
+	gaps, warnings := r.caveats()
+	v.Gaps, v.MoreGaps = firstOf(gaps, pageWarnings)
+	v.Warnings, v.MoreWarnings = firstOf(warnings, pageWarnings)
 	switch {
 	case r.Tree != nil:
-		v.Tree = r.branchView(r.Tree.Root)
+		v.Tree = r.branchView(r.Tree.Root, 0)
 	case r.Folders != nil:
-		for _, alike := range []bool{false, true} {
-			for _, p := range r.Folders.Pairs {
-				if p.Alike != alike {
-					continue
-				}
-				row := pairView{Name: p.Name, Outcome: p.outcome(), Alike: p.Alike}
-				if len(v.Pairs) < pagePairs {
-					row.Divergence = r.divergenceView(p.Divergence)
-				}
-				v.Pairs = append(v.Pairs, row)
-			}
-		}
+		v.Pairs = r.pairViews()
 	default:
 		v.Runs = []runView{{"A", r.Runs[0].Name, r.Runs[0].describe()}, {"B", r.Runs[1].Name, r.Runs[1].describe()}}
-		v.Divergence, v.Rows = r.divergenceView(r.Divergence), r.rows()
+		v.Divergence, v.Rows = r.divergenceView(r.parted()), r.rows()
 	}
 	return v
+}
+
+func (r *Report) pairViews() []pairView {
+	var views []pairView
+	for _, outcome := range []Outcome{OutcomeDiverged, OutcomeCannotTell, OutcomeIdentical} {
+		for _, p := range r.Folders.Pairs {
+			if p.outcome() != outcome {
+				continue
+			}
+			v := pairView{Name: p.Name, Row: p.row(), Tag: looks[outcome].tag, Tone: looks[outcome].tone}
+			v.LeftOut = outcome == OutcomeDiverged && len(views) >= pagePairs
+			if !v.LeftOut {
+				v.Divergence = r.divergenceView(p.parted())
+			}
+			views = append(views, v)
+		}
+	}
+	return views
 }
 
 func (r *Report) divergenceView(d *Divergence) *divergenceView {
@@ -123,12 +154,25 @@ func (r *Report) divergenceView(d *Divergence) *divergenceView {
 	for _, difference := range d.Differences {
 		v.Differences = append(v.Differences, markDifference(difference.where(), difference))
 	}
-	for _, difference := range d.Cause.Differences {
-		v.CauseCall = r.display.call(call{d.Cause.A, difference.Call})
-		v.CausePlaces = [2]string{d.Cause.A.title(), d.Cause.B.title()}
-		v.ResultDifferences = append(v.ResultDifferences, markDifference("result "+difference.Pointer, difference))
+	results, more := firstOf(d.Cause.Results, pageResults)
+	v.MoreResults = more
+	for _, c := range results {
+		v.Results = append(v.Results, changeView{c.Call, titles(c.A, c.B), markAll("result", c.Differences), c.MoreDifferences})
+	}
+	for _, in := range d.Cause.Inputs {
+		v.Inputs = append(v.Inputs, changeView{in.name(), titles(in.A, in.B), markAll(in.name(), in.Differences), in.MoreDifferences})
 	}
 	return v
+}
+
+func titles(a, b Place) [2]string { return [2]string{a.title(), b.title()} }
+
+func markAll(whole string, differences []Difference) []differenceView {
+	var views []differenceView
+	for _, d := range differences {
+		views = append(views, markDifference(d.within(whole), d))
+	}
+	return views
 }
 
 func markDifference(where string, d Difference) differenceView {
@@ -153,6 +197,12 @@ func (r *Report) rows() []rowView {
 		return nil
 	}
 	var rows []rowView
+	resultsDiffer := map[int]bool{}
+	if d := r.parted(); d != nil {
+		for _, result := range d.Cause.Results {
+			resultsDiffer[result.A.Turn] = true
+		}
+	}
 	first := max(0, w.matched-pageTurnsBefore)
 	if first > 0 {
 		rows = append(rows, rowView{Gap: plural(first, "earlier turn") + " matched, and are left out of this page"})
@@ -160,7 +210,8 @@ func (r *Report) rows() []rowView {
 	last := max(len(w.a.steps), len(w.b.steps))
 	for n := first; n < min(last, w.matched+1+pageTurnsAfter); n++ {
 		if skippedA, skippedB := w.a.skippedBefore(n), w.b.skippedBefore(n); skippedA+skippedB > 0 {
-			rows = append(rows, rowView{Gap: fmt.Sprintf("skipped by a pass or rule: %s of A, %d of B", plural(skippedA, "turn"), skippedB)})
+			note := fmt.Sprintf("skipped by a pass or rule: %s of A, %d of B", plural(skippedA, "turn"), skippedB)
+			rows = append(rows, rowView{Gap: note})
 		}
 		row := r.row("same", "matched", w.a.stepTurn(n), w.b.stepTurn(n), false)
 		switch {
@@ -168,7 +219,7 @@ func (r *Report) rows() []rowView {
 			row.Class, row.Tag = "later", "not compared"
 		case n == w.matched:
 			row.Class, row.Tag = "parted", "diverged"
-		case !r.Alike && r.Divergence.Cause.A != nil && r.Divergence.Cause.A.Index == row.Sides[0].Index:
+		case resultsDiffer[row.Sides[0].Index]:
 			row.Class, row.Tag = "cause", "results differ"
 		case len(w.a.steps[n].calls) == 0:
 			row.Tag = "no calls"
@@ -209,7 +260,8 @@ func (r *Report) turnView(label string, t *Turn, open bool) *turnView {
 		return nil
 	}
 	const deepestIndent = 4
-	v := &turnView{Label: label, Index: t.Index, Who: t.who(), Place: t.place(), Indent: min(t.Depth, deepestIndent)}
+	place := placeOf(t)
+	v := &turnView{Label: label, Index: t.Index, Who: place.who(), Place: place.where(), Indent: min(t.Depth, deepestIndent)}
 	v.Said = excerpt(r.display.head(strings.TrimSpace(t.Content)))
 	var calls []ToolCall
 	calls, v.MoreCalls = firstOf(t.ToolCalls, pageCalls)
@@ -250,16 +302,18 @@ func excerpt(text string) string {
 	return text
 }
 
-func (r *Report) branchView(b *Branch) *branchView {
+func (r *Report) branchView(b *Branch, depth int) *branchView {
+	const deepestIndent = 6
 	v := &branchView{
 		Count: len(b.Runs), Percent: max(1, 100*len(b.Runs)/len(r.Runs)),
+		Depth: depth, Deep: depth >= deepestIndent,
 		Stretch: b.stretch(), Contrast: b.contrast(), First: r.turnView("", b.First, true),
 	}
 	if len(b.Branches) == 0 {
 		v.Names = r.namesOf(b)
 	}
 	for _, next := range b.Branches {
-		v.Branches = append(v.Branches, r.branchView(next))
+		v.Branches = append(v.Branches, r.branchView(next, depth+1))
 	}
 	return v
 }

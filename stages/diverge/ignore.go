@@ -33,22 +33,25 @@ func parseIgnoreRule(text string, id passID) (rule ignoreRule, err error) {
 	return rule, err
 }
 
-func (r ignoreRule) isFor(tool string) bool { return r.tool.Matches("/" + jsonview.EscapeToken(tool)) }
+// isFor reports whether the rule names a call's tool, with its namespace or without.
+func (r ignoreRule) isFor(c call) bool {
+	return r.tool.Matches("/"+jsonview.EscapeToken(c.name())) || r.tool.Matches("/"+jsonview.EscapeToken(c.bareName()))
+}
 
 // ignoresTool returns the rule that leaves out a tool's calls.
-func (c *Comparer) ignoresTool(name string) (passID, bool) {
+func (c *Comparer) ignoresTool(of call) (passID, bool) {
 	for _, rule := range c.rules {
-		if rule.pointer == nil && rule.isFor(name) {
+		if rule.pointer == nil && rule.isFor(of) {
 			return rule.id, true
 		}
 	}
 	return 0, false
 }
 
-func (c *Comparer) argumentRules(tool string) []ignoreRule {
+func (c *Comparer) argumentRules(of call) []ignoreRule {
 	var rules []ignoreRule
 	for _, rule := range c.rules {
-		if rule.pointer != nil && rule.isFor(tool) {
+		if rule.pointer != nil && rule.isFor(of) {
 			rules = append(rules, rule)
 		}
 	}

@@ -8,13 +8,16 @@ import (
 )
 
 // WriteJUnit writes JUnit XML with a case for each pair of runs. In a tree each run is a case, which fails if it
-// leaves the largest branch.
+// leaves the largest branch. A case of which it cannot be told is an error.
 func (r *Report) WriteJUnit(w io.Writer) error {
 	var cases []junit.Case
 	switch {
 	case r.Tree != nil:
 		cases = r.branchCases(r.Tree.Root, nil)
 		cases[0].Output = strings.Join(r.Tree.Warnings, "\n")
+		if r.Outcome == OutcomeCannotTell {
+			cases = append(cases, junit.Case{Name: "what was not compared", Error: r.junitOutcome(KindCannotTell)})
+		}
 	case r.Folders != nil:
 		for _, p := range r.Folders.Pairs {
 			cases = append(cases, p.pairCase(p.Name))
@@ -36,10 +39,17 @@ func (r *Report) WriteJUnit(w io.Writer) error {
 
 func (r *Report) pairCase(name string) junit.Case {
 	c := junit.Case{Name: name, Output: strings.Join(r.Warnings, "\n")}
-	if !r.Alike {
-		c.Failure = junit.NewOutcome(string(r.Divergence.Kind), r.headline(), strings.Split(r.text(), "\n")...)
+	switch {
+	case r.parted() != nil:
+		c.Failure = r.junitOutcome(r.Divergence.Kind)
+	case !r.Alike:
+		c.Error = r.junitOutcome(KindCannotTell)
 	}
 	return c
+}
+
+func (r *Report) junitOutcome(kind Kind) *junit.Outcome {
+	return junit.NewOutcome(string(kind), r.headline(), strings.Split(r.text(), "\n")...)
 }
 
 // branchCases makes a case of each run on a branch. failure says where they first left the largest, if they did.

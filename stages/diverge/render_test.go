@@ -5,9 +5,12 @@ import (
 	"encoding/json"
 	"encoding/xml"
 	"errors"
+	"os"
 	"strconv"
 	"strings"
 	"testing"
+
+	"github.com/google/jsonschema-go/jsonschema"
 
 	"github.com/fidelity/fidelity/evidence/session"
 	"github.com/fidelity/fidelity/stages/diverge"
@@ -39,13 +42,30 @@ func allFormats(t *testing.T, report *diverge.Report) map[string]string {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if !json.Valid([]byte(asJSON.String())) {
-		t.Errorf("not JSON: %s", &asJSON)
-	}
+	checkSchema(t, asJSON.String())
 	if err := xml.Unmarshal([]byte(junit.String()), new(struct{})); err != nil {
 		t.Errorf("not XML: %v", err)
 	}
 	return map[string]string{"text": text.String(), "json": asJSON.String(), "html": html.String(), "junit": junit.String(), "markdown": markdown.String()}
+}
+
+// checkSchema holds a report against the published schema, made strict so that no member goes undocumented.
+func checkSchema(t *testing.T, report string) {
+	t.Helper()
+	text, err := os.ReadFile("../../docs/schema/sessions.schema.json")
+	strict := strings.ReplaceAll(string(text), `"properties":`, `"additionalProperties": false, "properties":`)
+	var schema jsonschema.Schema
+	var instance any
+	if err := errors.Join(err, json.Unmarshal([]byte(strict), &schema), json.Unmarshal([]byte(report), &instance)); err != nil {
+		t.Fatal(err)
+	}
+	resolved, err := schema.Resolve(nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if err := resolved.Validate(instance); err != nil {
+		t.Error(err)
+	}
 }
 
 func checkInert(t *testing.T, out string) {

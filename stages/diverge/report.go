@@ -22,12 +22,14 @@ const formatVersion = 1
 type Report struct {
 	// Result is set for two runs. Its fields are the JSON's own.
 	*Result
-	// Alike says that all the runs behaved alike, or that every file has a partner that did.
+	// Alike says that all the runs are known to have behaved alike, or that every file has a partner that did.
 	Alike         bool     `json:"identical"`
 	Runs          []Run    `json:"runs,omitempty"`
 	Tree          *Tree    `json:"tree,omitempty"`
 	Folders       *Folders `json:"folders,omitempty"`
 	FormatVersion int      `json:"format_version"`
+	// Outcome is OutcomeIdentical exactly if Alike is set.
+	Outcome Outcome `json:"outcome"`
 
 	display display
 	walk    *walk // for two runs, to show them whole
@@ -92,11 +94,12 @@ func (c *Comparer) report(runs []*run) *Report {
 	}
 	if len(runs) > 2 {
 		r.Tree = c.tree(runs)
-		r.Alike = r.Tree.Behaviours == 1
+		r.Outcome = outcomeOf(r.Tree.Behaviours > 1, len(r.Tree.Gaps) > 0)
+		r.Alike = r.Outcome == OutcomeIdentical
 		return r
 	}
 	result, w := c.compare(runs[0], runs[1])
-	r.Result, r.Alike, r.walk = &result, result.Identical(), w
+	r.Result, r.Alike, r.Outcome, r.walk = &result, result.Identical(), result.outcome(), w
 	return r
 }
 
@@ -115,6 +118,37 @@ func (r *Report) AllWarnings() []string {
 		return all
 	}
 	return r.Warnings
+}
+
+// caveats returns the report's warnings in two lists: the gaps, and the rest.
+func (r *Report) caveats() (gaps, others []string) {
+	switch {
+	case r.Tree != nil:
+		return splitWarnings(r.Tree.Warnings, len(r.Tree.Gaps))
+	case r.Folders == nil:
+		return splitWarnings(r.Warnings, len(r.Gaps))
+	}
+	for _, p := range r.Folders.Pairs {
+		own, rest := p.caveats()
+		gaps = append(gaps, own...) // Each names its file.
+		for _, warning := range rest {
+			others = append(others, p.Name+": "+warning)
+		}
+	}
+	return gaps, others
+}
+
+func splitWarnings(warnings []string, gaps int) (_, others []string) {
+	gaps = min(gaps, len(warnings))
+	return warnings[:gaps], warnings[gaps:]
+}
+
+// parted returns the divergence of two runs that are known to differ, or nil.
+func (r *Report) parted() *Divergence {
+	if r.Divergence == nil || r.Divergence.Kind == KindCannotTell {
+		return nil
+	}
+	return r.Divergence
 }
 
 // WriteJSON writes the report as indented JSON.

@@ -12,7 +12,8 @@ import (
 // How much of each list the text shows.
 const (
 	textCalls    = 10
-	textResults  = 5
+	textResults  = 5  // with their differences
+	textChanges  = 10 // of one result
 	textNames    = 8
 	textWarnings = 20
 	textWidth    = 400
@@ -25,7 +26,8 @@ const plain, bold, faint, red, green, amber = safetext.Plain, safetext.Bold, saf
 // PrintResult writes a comparison for a person to read, with secrets masked. Nothing in a transcript can reach the
 // terminal as a control code. It does not report a failure to write: Report.WriteText does.
 func PrintResult(out io.Writer, r Result, nameA, nameB string) {
-	report := Report{Result: &r, Alike: r.Identical(), Runs: []Run{{Name: nameA, Turns: r.TurnsA}, {Name: nameB, Turns: r.TurnsB}}}
+	report := Report{Result: &r, Alike: r.Identical(), Outcome: r.outcome()}
+	report.Runs = []Run{{Name: nameA, Turns: r.TurnsA}, {Name: nameB, Turns: r.TurnsB}}
 	_ = report.WriteText(out, false)
 }
 
@@ -62,12 +64,14 @@ func (t *textWriter) body() {
 		for i, label := range []string{"  A  ", "  B  "} {
 			t.line(label, plain, fmt.Sprintf("%s (%s)", t.Runs[i].Name, t.Runs[i].describe()))
 		}
-		if t.Divergence != nil {
-			t.divergence(t.Divergence)
+		if d := t.parted(); d != nil {
+			t.divergence(d)
 		}
 	}
+	gaps, warnings := t.caveats()
+	t.list("Could not be compared", amber, gaps, textWarnings)
 	t.list("Passes", plain, t.passNotes(), len(passes)*3+textWarnings)
-	t.list("Warnings", amber, t.AllWarnings(), textWarnings)
+	t.list("Warnings", amber, warnings, textWarnings)
 }
 
 // line writes text after a margin. All recorded text goes through here, which makes it safe for the terminal.
@@ -108,16 +112,40 @@ func (t *textWriter) divergence(d *Divergence) {
 	}
 	t.heading("Model or environment")
 	t.line("  ", plain, d.Cause.describe())
-	if d.Cause.Verdict == Environment {
-		t.line("  A  ", faint, d.Cause.A.title())
-		t.line("  B  ", faint, d.Cause.B.title())
-		t.line("     ", plain, t.display.call(call{d.Cause.A, d.Cause.Differences[0].Call}))
-		shown, more := firstOf(d.Cause.Differences, textResults)
-		for _, difference := range shown {
-			t.difference(strings.TrimSpace("result "+difference.Pointer), difference)
+	for i, result := range d.Cause.Results {
+		if i > 0 && i <= textResults {
+			t.WriteByte('\n')
 		}
-		t.more("  ", more)
+		t.changedResult(result, i < textResults)
 	}
+	for _, in := range d.Cause.Inputs {
+		t.heading("The " + in.name() + " differs")
+		t.places(in.A, in.B)
+		t.differencesIn(in.name(), in.Differences, in.MoreDifferences)
+	}
+}
+
+func (t *textWriter) changedResult(result ChangedResult, inFull bool) {
+	if !inFull {
+		t.line("  ", plain, "also "+result.A.title()+": "+result.Call)
+		return
+	}
+	t.places(result.A, result.B)
+	t.line("     ", plain, result.Call)
+	shown, more := firstOf(result.Differences, textChanges)
+	t.differencesIn("result", shown, more+result.MoreDifferences)
+}
+
+func (t *textWriter) places(a, b Place) {
+	t.line("  A  ", faint, a.title())
+	t.line("  B  ", faint, b.title())
+}
+
+func (t *textWriter) differencesIn(whole string, all []Difference, more int) {
+	for _, d := range all {
+		t.difference(d.within(whole), d)
+	}
+	t.more("  ", more)
 }
 
 func (t *textWriter) turn(label string, turn *Turn, turns int) {
@@ -126,7 +154,7 @@ func (t *textWriter) turn(label string, turn *Turn, turns int) {
 		t.line(label, faint, "ended after "+plural(turns, "turn"))
 		return
 	}
-	t.line(label, faint, turn.title())
+	t.line(label, faint, placeOf(turn).title())
 	if said := strings.Join(strings.Fields(safetext.Clip(t.display.head(turn.Content), textWidth)), " "); said != "" {
 		t.line(margin, faint, "said: "+safetext.Clip(said, shortWidth))
 	}
@@ -184,16 +212,13 @@ func (t *textWriter) pairs() {
 	for _, p := range t.Folders.Pairs {
 		width = min(max(width, len(p.Name)), widestName)
 	}
-	var diverged, alike []string
+	rows := map[Outcome][]string{}
 	for _, p := range t.Folders.Pairs {
-		if row := fmt.Sprintf("%-*s  %s", width, p.Name, p.outcome()); p.Alike {
-			alike = append(alike, row)
-		} else {
-			diverged = append(diverged, row)
-		}
+		rows[p.outcome()] = append(rows[p.outcome()], fmt.Sprintf("%-*s  %s", width, p.Name, p.row()))
 	}
-	t.list("Diverged", plain, diverged, len(diverged))
+	t.list("Diverged", plain, rows[OutcomeDiverged], len(t.Folders.Pairs))
+	t.list("Cannot tell", plain, rows[OutcomeCannotTell], len(t.Folders.Pairs))
 	t.list("No partner", red, t.Folders.Unpaired, len(t.Folders.Unpaired))
 	t.list("Unreadable", red, t.Folders.Unreadable, len(t.Folders.Unreadable))
-	t.list("Identical", plain, alike, textWarnings)
+	t.list("Identical", plain, rows[OutcomeIdentical], textWarnings)
 }

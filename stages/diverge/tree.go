@@ -5,6 +5,8 @@ import (
 	"math"
 	"slices"
 	"strings"
+
+	"github.com/fidelity/fidelity/evidence/session"
 )
 
 // A Tree groups many runs by the turns that they share.
@@ -17,6 +19,8 @@ type Tree struct {
 	// WouldMove lists the passes that were off and would have moved a branching.
 	WouldMove []string `json:"would_move,omitempty"`
 	Warnings  []string `json:"warnings,omitempty"`
+	// Gaps are the places where a run did something that could not be compared. Warnings starts with them.
+	Gaps []session.Gap `json:"gaps,omitempty"`
 }
 
 // A Branch is a stretch of turns that some runs share.
@@ -49,6 +53,7 @@ type grower struct {
 	shared map[[2]int]int // the steps that two runs share, or identical
 	counts map[int]tally  // by run, against the run that it stayed with longest
 	moves  map[string]bool
+	gaps   []session.Gap // those that only a walk finds
 	tree   Tree
 }
 
@@ -72,7 +77,8 @@ func (c *Comparer) tree(runs []*run) *Tree {
 			g.tree.WouldMove = append(g.tree.WouldMove, pass.Name)
 		}
 	}
-	g.tree.Excused, g.tree.Warnings = c.excused(total), c.warnings(g.sides...)
+	g.tree.Excused = c.excused(total)
+	g.tree.Gaps, g.tree.Warnings = c.caveats(append(c.gapsOf(g.sides...), g.gaps...), g.sides...)
 	return &g.tree
 }
 
@@ -80,9 +86,11 @@ func (g *grower) sharedSteps(a, b int) int {
 	n, known := g.shared[[2]int{a, b}]
 	if !known {
 		w := g.walk(g.sides[a], g.sides[b])
-		if n = w.matched; w.identical() {
+		n = w.matched
+		if w.matchedAll() {
 			n = identical
 		}
+		g.gaps = append(g.gaps, w.encryptedGaps()...)
 		g.shared[[2]int{a, b}], g.counts[b] = n, w.counts
 	}
 	return n
@@ -135,7 +143,7 @@ func (g *grower) split(runs []int, at int) [][]int {
 
 func (g *grower) explain(largest, other *Branch) {
 	w := g.walk(g.sides[largest.Runs[0]], g.sides[other.Runs[0]])
-	if w.identical() { // a run with no recorded arguments matches runs that differ from each other
+	if w.matchedAll() { // a run with no recorded arguments matches runs that differ from each other
 		return
 	}
 	for _, alternative := range g.wouldMove(w) {

@@ -13,6 +13,7 @@ type trial struct {
 	used      []passID // once for each thing excused
 	temporary pathMap  // the temporary paths that were paired
 	byName    map[call]bool
+	encrypted map[call]bool // the calls that matched but for an encrypted argument
 }
 
 // match reports whether two calls are alike. If not, it leaves the trial as it was.
@@ -55,17 +56,41 @@ func (t *trial) sameArguments(a, b call) bool {
 	case errA != nil && errB != nil:
 		return t.sameText(textA, textB)
 	}
-	rules := t.argumentRules(a.name())
-	return errA == nil && errB == nil && (t.on[mapIDs] || t.on[mapPaths] || len(rules) > 0) && jsonview.Equal(x, t.excuse(x, y, rules))
+	mayExcuse := t.on[mapIDs] || t.on[mapPaths] || len(t.rules) > 0 || a.record().Encrypted != ""
+	if errA != nil || errB != nil || !mayExcuse {
+		return false
+	}
+	y, sealed := t.excuseArguments(a, b, x, y)
+	if !jsonview.Equal(x, y) {
+		return false
+	}
+	if sealed && t.encrypted == nil {
+		t.encrypted = map[call]bool{}
+	}
+	if sealed {
+		t.encrypted[a] = true
+	}
+	return true
+}
+
+// excuseArguments is excuse for x and y, the arguments of the calls a and b. It also passes over an argument that
+// both have only as ciphertext, and reports whether it had to.
+func (t *trial) excuseArguments(a, b call, x, y jsonview.Value) (_ jsonview.Value, sealed bool) {
+	r := rewrite{trial: t, rules: t.argumentRules(a)}
+	if pointer := a.record().Encrypted; pointer == b.record().Encrypted {
+		r.ciphertextAt = pointer
+	}
+	r.value(x, y, "")
+	return r.out.Finish(), r.sealed
 }
 
 func isEmpty(text string, v jsonview.Value) bool {
 	return strings.TrimSpace(text) == "" || v.Kind() == jsonview.Null || v.Kind() == jsonview.Object && !v.First().Exists()
 }
 
-// excuse returns b with a's value in each place that a pass or a rule excuses. What then differs is a true difference.
-func (t *trial) excuse(a, b jsonview.Value, rules []ignoreRule) jsonview.Value {
-	r := rewrite{trial: t, rules: rules}
+// excuse returns b with a's value in each place that a pass excuses. What then differs is a true difference.
+func (t *trial) excuse(a, b jsonview.Value) jsonview.Value {
+	r := rewrite{trial: t}
 	r.value(a, b, "")
 	return r.out.Finish()
 }
@@ -75,6 +100,9 @@ type rewrite struct {
 	rules   []ignoreRule
 	pointer []byte
 	out     jsonview.Builder
+	// ciphertextAt is the pointer of an encrypted argument, and sealed says that it differed.
+	ciphertextAt string
+	sealed       bool
 }
 
 // value writes b, or the parts of a that stand in for it. field is the nearest key above.
@@ -123,6 +151,9 @@ func (r *rewrite) child(a, b jsonview.Value, token, field string, isMember bool)
 		if rule.pointer.Matches(string(r.pointer)) && !jsonview.Equal(a, b) {
 			r.used, b = append(r.used, rule.id), a
 		}
+	}
+	if string(r.pointer) == r.ciphertextAt && !jsonview.Equal(a, b) {
+		r.sealed, b = true, a
 	}
 	if b.Exists() {
 		if isMember {

@@ -9,6 +9,7 @@ import (
 
 // A ToolCall is the part of a call that is compared.
 type ToolCall struct {
+	// Name starts with the tool's namespace or server and a dot, if it has one.
 	Name string `json:"name"`
 	// Arguments is compared as JSON if it is JSON, and else as text.
 	Arguments string `json:"arguments"`
@@ -29,9 +30,9 @@ type Turn struct {
 	// Depth is 0 for the main agent, 1 for its sub-agents, and so on.
 	Depth int `json:"depth,omitempty"`
 
-	recorded []*session.ToolCall // with results; nil in a Turn that was built by hand
-	workDir  string
-	owner    *session.Session
+	message *session.Message // with inputs and results; nil in a Turn that was built by hand
+	workDir string
+	owner   *session.Session
 }
 
 // TurnsOf returns a session's turns in order, with each sub-agent's in the place where it was delegated to, at any
@@ -48,9 +49,9 @@ func TurnsOf(sess *session.Session) []Turn {
 		for _, item := range s.Items {
 			if m := item.Message; m != nil {
 				turn := Turn{Index: len(turns), Agent: m.Agent, Content: m.Content, File: m.File, Line: m.Line, Depth: depth}
-				turn.recorded, turn.workDir, turn.owner = m.ToolCalls, workDir, s
+				turn.message, turn.workDir, turn.owner = m, workDir, s
 				for _, call := range m.ToolCalls {
-					turn.ToolCalls = append(turn.ToolCalls, ToolCall{call.Name, call.Arguments})
+					turn.ToolCalls = append(turn.ToolCalls, ToolCall{fullName(call), call.Arguments})
 				}
 				turns = append(turns, turn)
 			}
@@ -62,19 +63,27 @@ func TurnsOf(sess *session.Session) []Turn {
 	return turns
 }
 
-// record returns what the transcript holds about the turn's ith call.
-func (t *Turn) record(i int) session.ToolCall {
-	if len(t.recorded) != len(t.ToolCalls) {
-		return session.ToolCall{}
+func fullName(call *session.ToolCall) string {
+	if call.Namespace == "" {
+		return call.Name
 	}
-	return *t.recorded[i]
+	return call.Namespace + "." + call.Name
 }
 
-func (t *Turn) place() string {
-	if t.Line == 0 {
-		return t.File
+// record returns what the transcript holds about the turn's ith call.
+func (t *Turn) record(i int) session.ToolCall {
+	if t.message == nil || len(t.message.ToolCalls) != len(t.ToolCalls) {
+		return session.ToolCall{}
 	}
-	return fmt.Sprintf("%s:%d", t.File, t.Line)
+	return *t.message.ToolCalls[i]
+}
+
+// where writes a place as FILE:LINE.
+func (p Place) where() string {
+	if p.Line == 0 {
+		return p.File
+	}
+	return fmt.Sprintf("%s:%d", p.File, p.Line)
 }
 
 // countCalls counts a run's calls, and those of them whose arguments were not recorded.

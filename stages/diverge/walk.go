@@ -1,6 +1,7 @@
 package diverge
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/fidelity/fidelity/evidence/session"
@@ -15,6 +16,9 @@ type call struct {
 func (c call) name() string             { return c.turn.ToolCalls[c.at].Name }
 func (c call) arguments() string        { return c.turn.ToolCalls[c.at].Arguments }
 func (c call) record() session.ToolCall { return c.turn.record(c.at) }
+
+// bareName returns the tool's name without its namespace.
+func (c call) bareName() string { return cmp.Or(c.record().Name, c.name()) }
 
 // A step is a turn that is compared, with those of its calls that are.
 type step struct {
@@ -43,7 +47,7 @@ func (c *Comparer) side(r *run) *side {
 	for t := range r.turns {
 		turn, first := &r.turns[t], len(kept)
 		for i := range turn.ToolCalls {
-			if _, ignored := c.ignoresTool(turn.ToolCalls[i].Name); !ignored {
+			if _, ignored := c.ignoresTool(call{turn, i}); !ignored {
 				kept = append(kept, call{turn, i})
 			}
 		}
@@ -70,6 +74,8 @@ type pair struct {
 	a, b call
 	// byName says that the arguments were not compared, or differ.
 	byName bool
+	// encrypted says that an argument could not be compared.
+	encrypted bool
 }
 
 // A walk goes through two runs side by side, up to their first difference.
@@ -100,14 +106,15 @@ func (c *Comparer) walk(a, b *side) *walk {
 	return w
 }
 
-func (w *walk) identical() bool { return w.matched == len(w.a.steps) && w.matched == len(w.b.steps) }
+func (w *walk) matchedAll() bool { return w.matched == len(w.a.steps) && w.matched == len(w.b.steps) }
 
 func (w *walk) endsLike(other *walk) bool {
 	return w.a.turnAt(w.matched) == other.a.turnAt(other.matched) && w.b.turnAt(w.matched) == other.b.turnAt(other.matched)
 }
 
 func (w *walk) alternative(added ...passID) Alternative {
-	outcome := Alternative{Identical: w.identical(), TurnA: w.a.turnAt(w.matched), TurnB: w.b.turnAt(w.matched)}
+	outcome := Alternative{TurnA: w.a.turnAt(w.matched), TurnB: w.b.turnAt(w.matched)}
+	outcome.Identical = w.matchedAll() && len(w.gaps()) == 0
 	for _, id := range added {
 		outcome.Passes = append(outcome.Passes, passes[id].Name)
 	}
@@ -144,7 +151,7 @@ func (w *walk) matchStep() bool {
 	}
 	for i, x := range a.calls {
 		y := partners[i]
-		w.pairs = append(w.pairs, pair{x, y, t.byName[x]})
+		w.pairs = append(w.pairs, pair{x, y, t.byName[x], t.encrypted[x]})
 		if w.on[mapPaths] {
 			w.paths.reserve(x.arguments(), y.arguments())
 		}
@@ -162,8 +169,8 @@ func (w *walk) countSkipped(s *side) {
 		if len(turn.ToolCalls) == 0 && w.on[skipNoCalls] {
 			w.counts[skipNoCalls]++
 		}
-		for _, c := range turn.ToolCalls {
-			if id, ignored := w.ignoresTool(c.Name); ignored {
+		for i := range turn.ToolCalls {
+			if id, ignored := w.ignoresTool(call{turn, i}); ignored {
 				w.counts[id]++
 			}
 		}

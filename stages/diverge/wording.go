@@ -28,13 +28,17 @@ func someOf(names []string, most int) string {
 
 func (r *Report) headline() string {
 	caveat := ""
-	if n := len(r.AllWarnings()); n > 0 {
-		caveat = ", with " + plural(n, "warning")
+	gaps, warnings := r.caveats()
+	if len(warnings) > 0 {
+		caveat = ", with " + plural(len(warnings), "warning")
 	}
 	switch {
 	case r.Folders != nil:
 		f := r.Folders
 		text := fmt.Sprintf("%d of %s identical", f.Identical, plural(len(f.Pairs), "pair"))
+		if f.CannotTell > 0 {
+			text += ", cannot tell for " + plural(f.CannotTell, "pair")
+		}
 		if len(f.Unpaired) > 0 {
 			text += ", " + plural(len(f.Unpaired), "file") + " with no partner"
 		}
@@ -42,14 +46,21 @@ func (r *Report) headline() string {
 			text += ", " + plural(len(f.Unreadable), "file") + " unreadable"
 		}
 		return text + caveat
+	case r.Tree != nil && r.Outcome == OutcomeCannotTell:
+		return fmt.Sprintf("Cannot tell: %d runs matched over %s, but %s could not be compared",
+			len(r.Runs), plural(r.Tree.Root.Turns, "turn"), plural(len(gaps), "place"))
 	case r.Tree != nil && r.Alike:
 		return fmt.Sprintf("Identical behaviour in %d runs over %s%s", len(r.Runs), plural(r.Tree.Root.Turns, "turn"), caveat)
 	case r.Tree != nil:
-		return fmt.Sprintf("%d runs behaved in %d ways, and first part at turn %d", len(r.Runs), r.Tree.Behaviours, r.Tree.Root.Branches[0].TurnIndex)
+		return fmt.Sprintf("%d runs behaved in %d ways, and first part at turn %d",
+			len(r.Runs), r.Tree.Behaviours, r.Tree.Root.Branches[0].TurnIndex)
 	case r.Alike:
 		return "Identical behaviour over " + plural(r.TurnsMatched, "turn") + caveat
+	case r.parted() == nil:
+		return fmt.Sprintf("Cannot tell: %s matched, but %s could not be compared", plural(r.TurnsMatched, "turn"), plural(len(gaps), "place"))
 	}
-	return fmt.Sprintf("Diverged at turn %d, after %s: %s", r.Divergence.TurnIndex, plural(r.TurnsMatched, "matching turn"), r.Divergence.summary())
+	return fmt.Sprintf("Diverged at turn %d, after %s: %s",
+		r.Divergence.TurnIndex, plural(r.TurnsMatched, "matching turn"), r.Divergence.summary())
 }
 
 // summary says in a few words what happened.
@@ -81,23 +92,17 @@ func (t *Turn) tools() string {
 }
 
 // title says which turn this is, who took it, and where it is written.
-func (t *Turn) title() string {
-	parts := []string{fmt.Sprintf("turn %d", t.Index)}
-	if who := t.who(); who != "" {
-		parts = append(parts, who)
-	}
-	if t.File != "" {
-		parts = append(parts, t.place())
-	}
-	return strings.Join(parts, ", ")
+func (p Place) title() string {
+	parts := []string{fmt.Sprintf("turn %d", p.Turn), p.who(), p.where()}
+	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), ", ")
 }
 
-func (t *Turn) who() string {
+func (p Place) who() string {
 	switch {
-	case t.Depth > 0:
-		return strings.TrimSpace("sub-agent " + t.Agent)
-	case t.Agent != "":
-		return "agent " + t.Agent
+	case p.Depth > 0:
+		return strings.TrimSpace("sub-agent " + p.Agent)
+	case p.Agent != "":
+		return "agent " + p.Agent
 	}
 	return ""
 }
@@ -118,29 +123,65 @@ func (d Difference) where() string {
 	if d.isWholeCall() {
 		return fmt.Sprintf("call %d", d.Call)
 	}
-	return strings.TrimSpace(fmt.Sprintf("call %d, %s %s", d.Call, d.Tool, d.Pointer))
+	return d.within(fmt.Sprintf("call %d, %s", d.Call, d.Tool))
 }
+
+// within names a difference's place in something: its pointer and its line, where it has them.
+func (d Difference) within(whole string) string {
+	place := strings.TrimSpace(whole + " " + d.Pointer)
+	if d.Line > 0 {
+		return fmt.Sprintf("%s, line %d", place, d.Line)
+	}
+	return place
+}
+
+var inputNames = map[string]string{"system": "system prompt", "user": "user message", "tools": "list of tools", "model": "model's name"}
+
+func (in ChangedInput) name() string { return inputNames[in.Kind] }
 
 func orAbsent(value string) string { return cmp.Or(value, "(absent)") }
 
 func (c Cause) describe() string {
 	switch {
+	case c.Verdict == Environment && len(c.Results) > 1:
+		return fmt.Sprintf("Environment: %d calls that both runs made alike got different results. The last comes first.", len(c.Results))
 	case c.Verdict == Environment:
-		return fmt.Sprintf("Environment: both runs made the same call to %s at turn %d, and got different results.", c.Differences[0].Tool, c.A.Index)
+		return fmt.Sprintf("Environment: both runs made the same call to %s at turn %d, and got different results.",
+			c.Differences[0].Tool, c.A.Index)
 	case c.Verdict == Unknown:
 		return fmt.Sprintf("Unknown: no earlier result differs, but %d of %d could not be compared.", c.Uncompared, c.Uncompared+c.Same)
 	case c.Same == 0:
-		return "Model: no tool had answered yet, so it was the model, or what it was told."
+		return "Model: no tool had answered yet, " + c.suspect()
 	case c.Same == 1:
-		return "Model: the one earlier call got the same result, so it was the model, or what it was told."
+		return "Model: the one earlier call got the same result, " + c.suspect()
 	}
-	return fmt.Sprintf("Model: all %d earlier calls got the same results, so it was the model, or what it was told.", c.Same)
+	return fmt.Sprintf("Model: all %d earlier calls got the same results, %s", c.Same, c.suspect())
 }
 
-func (a Alternative) outcome() string {
+// suspect ends a sentence that has cleared the tools.
+func (c Cause) suspect() string {
+	var changed, same []string
+	for _, in := range c.Inputs {
+		changed = append(changed, "the "+in.name())
+	}
+	for _, kind := range c.SameInputs {
+		same = append(same, "the "+inputNames[kind])
+	}
+	switch {
+	case len(changed) > 0:
+		return "but " + english.WordSeries(changed, "and") + " changed."
+	case len(same) > 0:
+		return "and " + english.WordSeries(same, "and") + " did not change, so it was the model, or something not recorded."
+	}
+	return "so it was the model, or what it was told."
+}
+
+func (r *Result) describeAlternative(a Alternative) string {
 	switch {
 	case a.Identical:
 		return "the runs are identical"
+	case a.TurnA == r.TurnsA && a.TurnB == r.TurnsB:
+		return "all that can be compared matches"
 	case a.TurnA == a.TurnB:
 		return fmt.Sprintf("the runs part at turn %d", a.TurnA)
 	}
@@ -162,10 +203,11 @@ func (r *Report) passNotes() []string {
 	default:
 		rows = r.Excused
 		if r.WithoutPasses != nil {
-			notes = append(notes, "With no pass or rule, "+r.WithoutPasses.outcome()+".")
+			notes = append(notes, "With no pass or rule, "+r.describeAlternative(*r.WithoutPasses)+".")
 		}
 		for _, a := range r.WouldMove {
-			notes = append(notes, fmt.Sprintf("--pass %s would move the divergence: with it, %s.", strings.Join(a.Passes, ","), a.outcome()))
+			notes = append(notes, fmt.Sprintf("--pass %s would move the divergence: with it, %s.",
+				strings.Join(a.Passes, ","), r.describeAlternative(a)))
 		}
 	}
 	var lines []string
@@ -194,16 +236,20 @@ func (f *Folders) wouldMove() []string {
 			}
 		}
 		if moved > 0 {
-			notes = append(notes, fmt.Sprintf("--pass %s would move the divergence of %s, and make %d identical.", pass.Name, plural(moved, "pair"), mended))
+			notes = append(notes, fmt.Sprintf("--pass %s would move the divergence of %s, and make %d identical.",
+				pass.Name, plural(moved, "pair"), mended))
 		}
 	}
 	return notes
 }
 
-// outcome is a pair's row in a summary.
-func (p Pair) outcome() string {
+// row is a pair's row in a summary.
+func (p Pair) row() string {
 	if p.Alike {
 		return "identical over " + plural(p.TurnsMatched, "turn")
+	}
+	if p.parted() == nil {
+		return plural(p.TurnsMatched, "turn") + " matched, but " + plural(len(p.Gaps), "place") + " could not be compared"
 	}
 	return fmt.Sprintf("turn %d: %s (%s)", p.Divergence.TurnIndex, p.Divergence.summary(), p.Divergence.Cause.Verdict)
 }
@@ -244,8 +290,11 @@ func (b *Branch) contrast() []string {
 	for _, d := range shown {
 		lines = append(lines, fmt.Sprintf("%s: %s, not %s", strings.TrimSpace(d.Tool+" "+d.Pointer), orAbsent(d.B), orAbsent(d.A)))
 	}
-	if cause := b.Against.Cause; cause.Verdict == Environment {
-		lines = append(lines, fmt.Sprintf("environment: %s got another result at turn %d", cause.Differences[0].Tool, cause.B.Index))
+	if results := b.Against.Cause.Results; len(results) > 0 {
+		lines = append(lines, fmt.Sprintf("environment: %s got another result at turn %d", results[0].Tool, results[0].B.Turn))
+	}
+	for _, in := range b.Against.Cause.Inputs {
+		lines = append(lines, fmt.Sprintf("another %s at turn %d", in.name(), in.B.Turn))
 	}
 	return lines
 }

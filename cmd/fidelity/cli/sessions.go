@@ -24,10 +24,13 @@ FILE#NAME picks one run of a file that holds several: an id, a prefix of one, or
 -N for the Nth newest. Without it, such a file lists its runs.
 
 Formats are told apart by content: Claude Code, Codex CLI, Gemini CLI,
-docker-agent (JSON and SQLite), OpenAI and Anthropic message lists, tau-bench,
-SWE-agent, mini-swe-agent, Harbor ATIF, and OpenTelemetry GenAI spans.
+docker-agent (JSON and SQLite), the OpenAI, Anthropic, Gemini and Bedrock APIs,
+the Agents SDK, the Vercel AI SDK, LangChain, Inspect AI, tau-bench, SWE-agent,
+mini-swe-agent, Harbor ATIF, and OpenTelemetry and OpenInference spans.
 
-Exit status: 0 identical, 1 not, 2 bad usage or unreadable input.
+Exit status: 0 identical, 1 diverged, 2 bad usage or unreadable input. If no
+difference is found but a call or a sub-agent's work could not be compared, the
+report says "Cannot tell" and where, and the status is 2.
 
 Passes, all off by default:`
 
@@ -102,11 +105,18 @@ func (a *app) sessions(ctx context.Context, f *sessionsFlags, args []string) err
 	if writeErr := a.writeSessions(ctx, outs, report); writeErr != nil || err != nil {
 		return errors.Join(writeErr, err)
 	}
-	if !report.Alike {
+	switch {
+	case report.Outcome == diverge.OutcomeCannotTell:
+		return errCannotTell
+	case !report.Alike:
 		return errFailed
 	}
 	return nil
 }
+
+// errCannotTell ends the command as unreadable input does, so that a script takes the runs neither for alike nor for
+// different.
+var errCannotTell = errors.New("cannot tell whether the runs are identical: part of a run could not be compared")
 
 func pathsOf(names []string) []string {
 	paths := make([]string, len(names))

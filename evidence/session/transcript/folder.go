@@ -1,9 +1,11 @@
 package transcript
 
 import (
+	"bufio"
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -21,17 +23,28 @@ func (l Loader) folder(ctx context.Context, dir string) *formats.Folder {
 		Path:   dir,
 		Limits: l.options().Limits,
 		Text: func(name string) (string, error) {
-			text, err := l.readInside(ctx, dir, name)
+			text, err := l.readInside(ctx, dir, name, readText)
 			if err != nil {
 				return "", fileError(filepath.Join(dir, name), err)
 			}
 			return text, nil
 		},
-		Names: func(inner string) []string { return namesInside(dir, inner) },
+		FirstLine: func(name string) string {
+			line, _ := l.readInside(ctx, dir, name, readFirstLine) // The readers note each file that they then miss.
+			return line
+		},
+		Names:   func(inner string) []string { return namesInside(dir, inner, false) },
+		Folders: func(inner string) []string { return namesInside(dir, inner, true) },
+		Above: func(levels int) (*formats.Folder, string) {
+			above := filepath.Join(dir, strings.Repeat("../", levels))
+			whole, _ := filepath.Abs(dir)
+			down, _ := filepath.Rel(filepath.Join(whole, strings.Repeat("../", levels)), whole)
+			return l.folder(ctx, above), filepath.ToSlash(down)
+		},
 	}
 }
 
-func (l Loader) readInside(ctx context.Context, dir, name string) (string, error) {
+func (l Loader) readInside(ctx context.Context, dir, name string, read func(io.Reader, int64) (string, error)) (string, error) {
 	root, err := os.OpenRoot(dir)
 	if err != nil {
 		return "", fs.ErrNotExist
@@ -51,11 +64,17 @@ func (l Loader) readInside(ctx context.Context, dir, name string) (string, error
 	if err != nil {
 		return "", err
 	}
-	return readText(content, size)
+	return read(content, size)
 }
 
-// namesInside lists nothing for a folder that cannot be read. The readers warn about each file that they then miss.
-func namesInside(dir, inner string) []string {
+func readFirstLine(content io.Reader, _ int64) (string, error) {
+	const longest = 4 << 20 // far above a header with the whole system prompt
+	return bufio.NewReader(io.LimitReader(content, longest)).ReadString('\n')
+}
+
+// namesInside lists the files of a folder, or its folders. It lists nothing for one that cannot be read, and the
+// readers note each file that they then miss.
+func namesInside(dir, inner string, folders bool) []string {
 	root, err := os.OpenRoot(dir)
 	if err != nil {
 		return nil
@@ -67,7 +86,7 @@ func namesInside(dir, inner string) []string {
 	entries, _ := fs.ReadDir(root.FS(), inner)
 	var names []string
 	for _, entry := range entries {
-		if !entry.IsDir() && !source.IsLitter(entry.Name()) {
+		if entry.IsDir() == folders && !source.IsLitter(entry.Name()) {
 			names = append(names, entry.Name())
 		}
 	}
@@ -104,8 +123,8 @@ func (l Loader) mayBeTranscript(ctx context.Context, path string) bool {
 	if err == nil && !info.Mode().IsRegular() {
 		return false
 	}
-	extension := filepath.Ext(strings.TrimSuffix(strings.ToLower(path), ".gz"))
-	if slices.Contains([]string{".json", ".jsonl", ".ndjson", ".traj"}, extension) {
+	extension := filepath.Ext(strings.TrimSuffix(strings.TrimSuffix(strings.ToLower(path), ".gz"), ".zst"))
+	if slices.Contains([]string{".json", ".jsonl", ".ndjson", ".traj", ".eval"}, extension) {
 		return true
 	}
 	file, err := os.Open(path)

@@ -53,6 +53,20 @@ func contents(dir string) map[string]string {
 	return files
 }
 
+func TestATemporaryFolderMayHaveAnyName(t *testing.T) {
+	liveStore(t, schema+rows)
+	for _, name := range []string{"what?mode=ro", "100% #1", "a%3Fb"} {
+		dir := filepath.Join(t.TempDir(), name)
+		if err := os.Mkdir(dir, 0o700); err != nil {
+			t.Skip(err)
+		}
+		t.Setenv("TMPDIR", dir)
+		if got := describe(t, "s.db#-2"); got != "docker-agent-sqlite\nold:\n" {
+			t.Errorf("%s: %s", name, got)
+		}
+	}
+}
+
 func TestStore(t *testing.T) {
 	liveStore(t, schema+rows)
 	const newer = `docker-agent-sqlite
@@ -60,7 +74,7 @@ root: transfer_task()
 >helper:
 root:
 warning: s.db#sub: item 1 delegates to session abd2, which is already part of the run, and was read once
-warning: s.db#abd2: item 3 delegates to a sub-session "gone" that is missing from the store, so its turns were not compared
+gap: s.db#abd2: item 3 delegates to a sub-session "gone" that is missing from the store, so its turns were not compared
 `
 	for name, want := range map[string]string{
 		"s.db#-1":   newer,

@@ -1,8 +1,14 @@
 // Package transcript reads agents' transcripts as sessions, and tells their formats apart by content.
 //
 // It reads docker-agent's JSON and SQLite store, Claude Code, Codex CLI, Gemini CLI, Harbor's ATIF, OpenTelemetry
-// spans, and OpenAI and Anthropic message lists, bare or as tau-bench, SWE-agent and mini-swe-agent wrap them.
-// It never writes to a transcript or its folder, and opens no file outside that folder on a transcript's word.
+// spans, Inspect AI's logs, and the messages of the OpenAI, Anthropic, Gemini and Bedrock APIs, bare or as the Agents
+// SDK, the Vercel AI SDK, LangChain, tau-bench, SWE-agent and mini-swe-agent keep them.
+//
+// A call is kept whole, less what is known to be bookkeeping. What looks like a call and was not read, and work that
+// is named and not found, are the session's Gaps.
+//
+// It never writes to a transcript or its folder, and opens no file outside that folder on a transcript's word. The
+// one exception is a rollout in Codex's YYYY/MM/DD tree, whose sub-agents and history may lie under another day.
 //
 // This is the only package of the module's library that links SQLite.
 package transcript
@@ -47,6 +53,9 @@ func (l Loader) Load(ctx context.Context, name string) (*session.Session, error)
 		return nil, fileError(path, err)
 	}
 	defer func() { _ = file.Close() }()
+	if runs := l.evalRuns(ctx, path, file); len(runs) > 0 {
+		return readOne(path, selector, runs)
+	}
 	content, size, err := l.open(ctx, file)
 	if err != nil {
 		return nil, fileError(path, err)
@@ -104,9 +113,14 @@ func (l Loader) open(ctx context.Context, file *os.File) (*bufio.Reader, int64, 
 	if err != nil {
 		return nil, 0, err
 	}
-	content, err := source.Open(ctx, file, l.options())
+	var content io.Reader
+	if isZstd(file) {
+		content, err = l.openZstd(ctx, file, info.Size())
+	} else {
+		content, err = source.Open(ctx, file, l.options())
+	}
 	if errors.Is(err, source.ErrNotOneRecording) {
-		err = errors.New("a zip is not read; unpack it first")
+		err = errors.New("a zip is not read, unless it is a log of Inspect with samples; unpack it first")
 	}
 	if err != nil {
 		return nil, 0, err

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -31,7 +32,7 @@ func outline(s *session.Session, depth string) string {
 		}
 		out.WriteString(depth + item.Message.Agent + ":")
 		for _, call := range item.Message.ToolCalls {
-			fmt.Fprintf(&out, " %s(%s)", call.Name, compact(call.Arguments))
+			fmt.Fprintf(&out, " %s(%s)", strings.TrimPrefix(call.Namespace+"."+call.Name, "."), compact(call.Arguments))
 			if call.Result != nil {
 				out.WriteString(map[bool]string{false: "=", true: "!"}[call.Result.IsError] + compact(call.Result.JSON))
 			}
@@ -39,7 +40,11 @@ func outline(s *session.Session, depth string) string {
 		out.WriteString("\n")
 	}
 	for _, warning := range s.Warnings {
-		out.WriteString("warning: " + filepath.ToSlash(warning) + "\n")
+		label := "warning: "
+		if slices.ContainsFunc(s.Gaps, func(gap session.Gap) bool { return gap.String() == warning }) {
+			label = "gap: "
+		}
+		out.WriteString(label + filepath.ToSlash(warning) + "\n")
 	}
 	return out.String()
 }
@@ -112,16 +117,17 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 			_ = w.Close()
 			return out.Bytes()
 		},
+		"zstd":       func(b []byte) []byte { return compressed(string(b)) },
 		"spread out": func(b []byte) []byte { return bytes.ReplaceAll(b, []byte(`{"`), []byte("{\n  \"")) },
 	}
 	paths, _ := filepath.Glob(fixtures + "/formats/*")
-	if len(paths) != 10 {
-		t.Fatalf("%d formats, want 10", len(paths))
+	if len(paths) != 16 {
+		t.Fatalf("%d formats, want 16", len(paths))
 	}
 	for _, path := range paths {
 		data, _ := os.ReadFile(path)
 		want := describe(t, path)
-		if format := strings.TrimSuffix(filepath.Base(path), filepath.Ext(path)); !strings.HasPrefix(want, format+"\n") {
+		if format, _, _ := strings.Cut(filepath.Base(path), "."); !strings.HasPrefix(want, format+"\n") {
 			t.Errorf("%s is read as %s", path, want)
 		}
 		for name, form := range forms {
@@ -170,7 +176,7 @@ func TestALinkOutOfTheFolderIsNotFollowed(t *testing.T) {
 	if err := os.Symlink("../outside.json", "run/link.json"); err != nil {
 		t.Skip(err)
 	}
-	if got := describe(t, "run/a.json"); got != "atif\nwarning: run/a.json: line 1: link.json is missing, so its turns were not compared\n" {
+	if got := describe(t, "run/a.json"); got != "atif\ngap: run/a.json: line 1: link.json is missing, so its turns were not compared\n" {
 		t.Error(got)
 	}
 }

@@ -17,7 +17,8 @@ func atifRuns(f *file, records []record) []Run {
 	var runs []Run
 	for _, root := range records {
 		if isATIF(root) {
-			runs = append(runs, newRun(f, cmp.Or(root.field("session_id"), root.field("trajectory_id")), func(r *reading) *session.Session {
+			id := cmp.Or(root.field("session_id"), root.field("trajectory_id"))
+			runs = append(runs, newRun(f, id, []record{root}, func(r *reading) *session.Session {
 				return readTrajectory(r, f, root, map[string]*trajectory{})
 			}))
 		}
@@ -34,21 +35,26 @@ type trajectory struct {
 
 // readTrajectory reads a trajectory and those in which it goes on. embedded holds those that it may refer to by id.
 func readTrajectory(r *reading, f *file, root record, embedded map[string]*trajectory) *session.Session {
-	s := &session.Session{Format: "atif"}
+	c := newConversation(r, f, "atif")
 	for f != nil {
 		own := map[string]*trajectory{}
 		for _, sub := range f.objects(root, root.Get("subagent_trajectories")) {
 			own[sub.field("trajectory_id")] = &trajectory{file: f, root: sub}
 		}
 		maps.Copy(embedded, own)
+		c.file, c.model = f, modelOf(record{Value: root.Get("agent")})
+		c.tell(session.ToolList, root, root.At("/agent/tool_definitions"))
 		for _, step := range f.objects(root, root.Get("steps")) {
-			if !isTrue(step.Get("is_copied_context")) {
-				readStep(r, f, s, step, text(root.At("/agent/name")), embedded)
+			if isTrue(step.Get("is_copied_context")) {
+				r.account(step.Value)
+				continue
 			}
+			readStep(c, step, text(root.At("/agent/name")), embedded)
 		}
 		for _, id := range slices.Sorted(maps.Keys(own)) {
 			if !own[id].read {
-				r.warn(f, own[id].root, "no step refers to the embedded trajectory %q, so its turns were not compared", id)
+				r.account(own[id].root.Value)
+				r.gap(f, own[id].root, "no step refers to the embedded trajectory %q, so its turns were not compared", id)
 			}
 		}
 		next := root.Get("continued_trajectory_ref")
@@ -57,21 +63,31 @@ func readTrajectory(r *reading, f *file, root record, embedded map[string]*traje
 		}
 		f, root = followReference(r, f, f.within(root, next), text(next))
 	}
-	return s
+	return c.session
 }
 
-func readStep(r *reading, f *file, s *session.Session, step record, agent string, embedded map[string]*trajectory) {
+func readStep(c *conversation, step record, agent string, embedded map[string]*trajectory) {
+	f := c.file
 	var calls []*session.ToolCall
 	byID := map[string]*session.ToolCall{}
-	if step.field("source") == "agent" {
-		turn := f.addMessage(s, step, agent)
+	switch step.field("source") {
+	case "system":
+		c.tell(session.SystemPrompt, step, step.Get("message"))
+	case "user":
+		c.tell(session.UserMessage, step, step.Get("message"))
+	case "agent":
+		c.open, c.model = nil, cmp.Or(modelOf(step), c.model)
+		turn := c.turn(step, agent)
 		turn.Content = prose(step.Get("message"))
 		for _, entry := range f.objects(step, step.Get("tool_calls")) {
-			byID[entry.field("tool_call_id")] = addCall(turn, entry.field("function_name"), entry.Get("arguments"))
+			made := c.takeCall(entry.Value, "extra")
+			c.addCall(turn, made)
+			byID[entry.field("tool_call_id")] = made.ToolCall
 		}
 		calls = turn.ToolCalls
 	}
 	for i, result := range f.objects(step, step.At("/observation/results")) {
+		c.account(result.Value)
 		references := f.objects(result, result.Get("subagent_trajectory_ref"))
 		id := result.field("source_call_id")
 		call := byID[id]
@@ -82,7 +98,7 @@ func readStep(r *reading, f *file, s *session.Session, step record, agent string
 			call.Result, call.Delegated = resultOf(result.Get("content"), false), len(references) > 0
 		}
 		for _, reference := range references {
-			addReferenced(r, f, s, reference, embedded)
+			addReferenced(c.reading, f, c.session, reference, embedded)
 		}
 	}
 }
@@ -96,7 +112,8 @@ func addReferenced(r *reading, f *file, s *session.Session, reference record, em
 			addSubSession(s, readTrajectory(r, sub.file, sub.root, embedded))
 		}
 	case name == "":
-		r.warn(f, reference, "the sub-agent's trajectory %q is missing, so its turns were not compared", cmp.Or(id, reference.field("session_id")))
+		r.gap(f, reference, "the sub-agent's trajectory %q is missing, so its turns were not compared",
+			cmp.Or(id, reference.field("session_id")))
 	default:
 		if next, root := followReference(r, f, reference, name); next != nil {
 			addSubSession(s, readTrajectory(r, next, root, map[string]*trajectory{}))
@@ -113,7 +130,7 @@ func followReference(r *reading, f *file, at record, reference string) (*file, r
 		}
 	}
 	if !filepath.IsLocal(relative) || strings.Contains(reference, "://") {
-		r.warn(f, at, "%s is outside this file's folder and was not opened, so its turns were not compared", reference)
+		r.gap(f, at, "%s is outside this file's folder and was not opened, so its turns were not compared", reference)
 		return nil, record{}
 	}
 	name := path.Join(path.Dir(f.name), filepath.ToSlash(relative))
@@ -123,7 +140,7 @@ func followReference(r *reading, f *file, at record, reference string) (*file, r
 	}
 	next := r.open(name)
 	if next == nil || len(next.values) == 0 {
-		r.warn(f, at, "%s is missing, so its turns were not compared", reference)
+		r.gap(f, at, "%s is missing, so its turns were not compared", reference)
 		return nil, record{}
 	}
 	if !next.values[0].Get("steps").Exists() {

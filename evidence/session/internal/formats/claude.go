@@ -25,8 +25,9 @@ type chain struct {
 
 // A claudeCall is a call with what is needed to find the sub-agent that it may have started.
 type claudeCall struct {
-	*session.ToolCall
+	call
 	id       string
+	turn     *session.Message
 	input    record
 	answered record // the record that holds its result
 }
@@ -100,57 +101,111 @@ func chainStart(parents map[string]string, id string) string {
 // readChain reads one agent's turns, each followed by those of the sub-agents that it started.
 func (a *claudeAgents) readChain(c *chain) *session.Session {
 	c.claimed = true
-	s := &session.Session{Format: "claude-code", WorkDir: firstField(c.records, "cwd")}
-	own, calls := claudeTurns(c)
-	for _, item := range own.Items {
-		s.Items = append(s.Items, item)
-		for _, call := range calls[item.Message] {
-			if sub := a.claim(c.file, call); sub != nil {
-				addSubSession(s, a.readChain(sub))
+	t := claudeTurns{
+		conversation: newConversation(a.reading, c.file, "claude-code"), agent: c.agent,
+		byMessage: map[string]*session.Message{}, byCall: map[string]*claudeCall{},
+	}
+	for _, r := range c.records {
+		t.addRecord(r)
+	}
+	t.session.WorkDir = firstField(c.records, "cwd")
+	after := map[*session.Message][]*session.Session{}
+	for _, call := range t.made {
+		for _, sub := range a.claim(c.file, call) {
+			if !sub.claimed {
+				after[call.turn] = append(after[call.turn], a.readChain(sub))
 			}
 		}
 	}
-	return s
+	addSubSessions(t.session, after)
+	return t.session
 }
 
 // claudeTurns groups a chain's lines into turns by message id, since the lines of one response need not be adjacent.
-func claudeTurns(c *chain) (*session.Session, map[*session.Message][]*claudeCall) {
-	s := new(session.Session)
-	turns := map[string]*session.Message{}
-	byID := map[string]*claudeCall{}
-	byTurn := map[*session.Message][]*claudeCall{}
-	for _, r := range c.records {
-		kind, m := r.field("type"), r.Get("message")
-		var turn *session.Message
-		if kind == "assistant" && text(m.Get("model")) != "<synthetic>" && !isTrue(r.Get("isApiErrorMessage")) {
-			if m.Kind() != jsonview.Object {
-				c.file.fail(r, "message: expected an object, found %s", m.Kind())
-			}
-			id := cmp.Or(text(m.Get("id")), r.field("uuid"))
-			if turn = turns[id]; turn == nil || id == "" {
-				turn = c.file.addMessage(s, r, c.agent)
-				turns[id] = turn
-			}
-			if more := prose(m.Get("content")); !strings.HasSuffix(turn.Content, more) {
-				say(turn, more)
-			}
-		} else if kind != "user" {
-			continue
+type claudeTurns struct {
+	*conversation
+	agent     string
+	byMessage map[string]*session.Message
+	byCall    map[string]*claudeCall
+	made      []*claudeCall
+}
+
+func (t *claudeTurns) addRecord(r record) {
+	switch r.field("type") {
+	case "assistant":
+		if text(r.At("/message/model")) != "<synthetic>" && !isTrue(r.Get("isApiErrorMessage")) {
+			t.addAssistant(r)
 		}
-		for _, block := range m.Get("content").Elements() {
-			switch blockKind := text(block.Get("type")); {
-			case strings.HasSuffix(blockKind, "tool_use") && turn != nil:
-				if id := text(block.Get("id")); id == "" || byID[id] == nil {
-					input := record{block.Get("input"), r.line}
-					byID[id] = &claudeCall{ToolCall: addCall(turn, text(block.Get("name")), input.Value), id: id, input: input}
-					byTurn[turn] = append(byTurn[turn], byID[id])
-				}
-			case strings.HasSuffix(blockKind, "tool_result"):
-				if call := byID[text(block.Get("tool_use_id"))]; call != nil && call.Result == nil {
-					call.Result, call.answered = resultOf(block.Get("content"), isTrue(block.Get("is_error"))), r
-				}
-			}
+	case "user":
+		t.addUser(r)
+	case "api-request-shape":
+		t.tellSettings(record{r.Get("shape"), r.line})
+	case "system":
+		if r.field("subtype") == "compact_boundary" && t.last == nil {
+			t.gap(t.file, r, "the transcript starts after a compaction, so the turns before it were not compared")
+		}
+	case "attachment", "progress": // context for the model, and what a sub-agent's own file repeats
+		t.account(r.Value)
+	}
+}
+
+func (t *claudeTurns) addAssistant(r record) {
+	m := record{r.Get("message"), r.line}
+	if m.Kind() != jsonview.Object {
+		t.file.fail(r, "message: expected an object, found %s", m.Kind())
+	}
+	id := cmp.Or(m.field("id"), r.field("uuid"))
+	turn := t.byMessage[id]
+	if turn == nil || id == "" {
+		t.open, t.model = nil, m.field("model")
+		turn = t.turn(r, t.agent)
+		t.byMessage[id] = turn
+	}
+	if more := prose(m.Get("content")); !strings.HasSuffix(turn.Content, more) {
+		say(turn, more)
+	}
+	for _, block := range blocksOf(m) {
+		if isCall(block) {
+			t.addToolUse(turn, record{block, r.line})
+		} else if isResult(block) {
+			t.addToolResult(r, block)
 		}
 	}
-	return s, byTurn
+}
+
+// addToolUse adds a call, unless the line repeats one.
+func (t *claudeTurns) addToolUse(turn *session.Message, block record) {
+	made, id := t.takeCall(block.Value), block.field("id")
+	if earlier := t.byCall[id]; earlier != nil && id != "" && earlier.fingerprint() == made.fingerprint() {
+		return
+	}
+	t.addCall(turn, made)
+	t.byCall[id] = &claudeCall{call: made, id: id, turn: turn, input: record{block.Get("input"), block.line}}
+	t.made = append(t.made, t.byCall[id])
+}
+
+func (t *claudeTurns) addUser(r record) {
+	m := record{r.Get("message"), r.line}
+	t.account(r.Get("toolUseResult"))
+	for _, block := range blocksOf(m) {
+		if isResult(block) {
+			t.addToolResult(r, block)
+		}
+	}
+	kind := session.UserMessage
+	if isTrue(r.Get("isMeta")) || isTrue(r.Get("isCompactSummary")) {
+		kind = session.SystemPrompt
+	}
+	t.tell(kind, r, m.Get("content"))
+}
+
+func (t *claudeTurns) addToolResult(r record, block jsonview.Value) {
+	t.account(block)
+	id, result := readResult(block)
+	switch made := t.byCall[id]; {
+	case made == nil:
+		t.strays = append(t.strays, stray{placed{t.file, r}, id})
+	case made.Result == nil:
+		made.Result, made.answered = result, r
+	}
 }

@@ -17,14 +17,22 @@ type claudeAgents struct {
 	byPrompt map[string][]*chain
 	byAgent  map[string]*chain
 	byCall   map[string]*chain
+	// workflows has the folder of each run of a workflow, by its id.
+	workflows map[string]string
 	// partial is set when the run is itself a sub-agent, whose neighbours are not its own unless it claims them.
 	partial bool
 }
 
 func findAgents(r *reading, main *chain, inline []*chain) *claudeAgents {
-	a := &claudeAgents{reading: r, byPrompt: map[string][]*chain{}, byAgent: map[string]*chain{}, byCall: map[string]*chain{}}
-	a.partial = !slices.ContainsFunc(main.records, func(r record) bool { return isConversation(r) && !isTrue(r.Get("isSidechain")) })
+	a := &claudeAgents{
+		reading: r, partial: !slices.ContainsFunc(main.records, isMainRecord), workflows: map[string]string{},
+		byPrompt: map[string][]*chain{}, byAgent: map[string]*chain{}, byCall: map[string]*chain{},
+	}
 	for _, c := range inline {
+		if isHousekeeping(firstField(c.records, "agentId")) {
+			a.accountFor(c)
+			continue
+		}
 		prompt := prose(c.records[0].At("/message/content"))
 		a.chains, a.byPrompt[prompt] = append(a.chains, c), append(a.byPrompt[prompt], c)
 		a.byAgent[firstField(c.records, "agentId")] = c
@@ -35,22 +43,42 @@ func findAgents(r *reading, main *chain, inline []*chain) *claudeAgents {
 	// A copied or renamed transcript keeps its sub-agents under the session's id.
 	id := firstField(main.records, "sessionId")
 	for _, dir := range []string{stem(r.root.name), id} {
-		if a.addFiles(path.Join(dir, "subagents"), "") {
+		if a.addFiles(r.root.folder.filesUnder(path.Join(dir, "subagents"), deepestAgent), "") {
 			break
 		}
 	}
 	if id != "" {
-		a.addFiles(".", id)
+		a.addFiles(r.root.folder.Names("."), id)
 	}
 	return a
 }
 
-// addFiles reads the sub-agents in dir, and reports whether it has any. If sessionID is set, they must name it.
-func (a *claudeAgents) addFiles(dir, sessionID string) (found bool) {
-	for _, name := range a.root.folder.Names(dir) {
-		if strings.HasPrefix(name, "agent-") && strings.HasSuffix(strings.TrimSuffix(name, ".gz"), ".jsonl") {
+// deepestAgent bounds the folders under "subagents" that are searched. A workflow's agents lie two down.
+const deepestAgent = 8
+
+func isMainRecord(r record) bool { return isConversation(r) && !isTrue(r.Get("isSidechain")) }
+
+// isHousekeeping knows the agents that Claude Code starts for itself: to guess the next prompt, and to summarise.
+func isHousekeeping(agentID string) bool {
+	return strings.HasPrefix(agentID, "aprompt_suggestion-") || strings.HasPrefix(agentID, "acompact-")
+}
+
+func (a *claudeAgents) accountFor(c *chain) {
+	for _, r := range c.records {
+		a.account(r.Value)
+	}
+}
+
+// addFiles reads the sub-agents among the files, and reports whether there are any. If sessionID is set, they must
+// name it.
+func (a *claudeAgents) addFiles(names []string, sessionID string) (found bool) {
+	for _, name := range names {
+		if dir := path.Dir(name); isInWorkflow(name) {
+			found, a.workflows[path.Base(dir)] = true, dir
+		}
+		if id, ok := strings.CutPrefix(stem(name), "agent-"); ok && isLog(name) && !isHousekeeping(id) {
 			found = true
-			a.addFile(path.Join(dir, name), sessionID)
+			a.addFile(name, sessionID)
 		}
 	}
 	return found
@@ -61,19 +89,18 @@ func (a *claudeAgents) addFile(name, sessionID string) {
 	if sessionID != "" {
 		mention = `"` + sessionID + `"`
 	}
-	f := a.openIf(name, mention)
+	f := a.openIn(a.root.folder, name, mention)
 	if f == nil {
 		return
 	}
 	c := &chain{file: f, records: f.records()}
 	// Beside the session lie other sessions' sub-agents, and perhaps whole runs with a similar name.
-	isMain := func(r record) bool { return isConversation(r) && !isTrue(r.Get("isSidechain")) }
-	if sessionID != "" && (firstField(c.records, "sessionId") != sessionID || slices.ContainsFunc(c.records, isMain)) {
+	if sessionID != "" && (firstField(c.records, "sessionId") != sessionID || slices.ContainsFunc(c.records, isMainRecord)) {
 		a.files = a.files[:len(a.files)-1]
 		return
 	}
 	id := strings.TrimPrefix(stem(name), "agent-")
-	if a.byAgent[id] != nil {
+	if a.byAgent[id] != nil && !isInWorkflow(name) {
 		return
 	}
 	a.chains, a.byAgent[id] = append(a.chains, c), c
@@ -84,8 +111,11 @@ func (a *claudeAgents) addFile(name, sessionID string) {
 	}
 }
 
-// claim returns the chain that a call started, unless it started none or an earlier call has claimed it.
-func (a *claudeAgents) claim(f *file, call *claudeCall) *chain {
+// claim returns the chains that a call started, less those that an earlier call has claimed.
+func (a *claudeAgents) claim(f *file, call *claudeCall) []*chain {
+	if call.Name == "Workflow" {
+		return a.claimWorkflow(f, call)
+	}
 	id := text(call.answered.At("/toolUseResult/agentId"))
 	delegates := call.Name == "Task" || call.Name == "Agent"
 	failed := call.Result != nil && call.Result.IsError
@@ -102,16 +132,16 @@ func (a *claudeAgents) claim(f *file, call *claudeCall) *chain {
 	if c == nil && delegates {
 		c = a.inlineChain(call, failed)
 	}
-	call.Delegated = c != nil || delegates && !failed
+	call.Delegated = c != nil || id != "" || delegates && !failed
 	switch {
 	case c != nil && !c.claimed:
 		c.agent = cmp.Or(call.input.field("subagent_type"), c.agent, call.Name)
-		return c
+		return []*chain{c}
 	case c != nil || !call.Delegated:
 	case id != "":
-		a.warn(f, call.input, "the sub-agent's file agent-%s.jsonl is missing, so its turns were not compared", id)
+		a.gap(f, call.input, "the sub-agent's file agent-%s.jsonl is missing, so its turns were not compared", id)
 	default:
-		a.warn(f, call.input, "the transcript of the sub-agent that %s started is missing, so its turns were not compared", call.Name)
+		a.gap(f, call.input, "the transcript of the sub-agent that %s started is missing, so its turns were not compared", call.Name)
 	}
 	return nil
 }

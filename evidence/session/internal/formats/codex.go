@@ -12,92 +12,108 @@ import (
 func isCodexLine(r record) bool { return r.Get("payload").Exists() && r.Get("type").Exists() }
 
 func isOldCodexHeader(r record) bool {
-	return r.Get("id").Exists() && r.Get("timestamp").Exists() && r.Get("instructions").Exists()
+	return r.Get("id").Exists() && r.Get("timestamp").Exists() && r.Get("instructions").Exists() && !r.Get("output").Exists()
 }
 
 func codexID(records []record) string {
 	return text(either(records[0].Get("payload").Get("id"), records[0].Get("id")))
 }
 
-// A rollout finds the turns in Codex's items, where nothing marks the end of a response.
+// A rollout is one thread of Codex: the items of the Responses API, among lines of its own.
 type rollout struct {
-	*reading
-	session *session.Session
-	calls   waiting
-	turn    *session.Message // nil between turns
+	*conversation
+	threads *threads
+	agent   string
+	own     string // the thread's id
+	// lineage has that id, and those of the threads whose history it goes on from.
+	lineage []string
+	items   []jsonview.Value // by which a sub-agent's copies of them are known
+	spawns  []*spawn
 }
 
 func readCodex(r *reading, records []record) *session.Session {
-	c := rollout{reading: r, session: &session.Session{Format: "codex"}, calls: waiting{}}
-	for _, line := range records {
+	return (&threads{reading: r}).read(r.root, records, nil)
+}
+
+// addLines reads lines of a file, after those of the rollout that they go on from.
+func (c *rollout) addLines(f *file, lines []record) {
+	if len(lines) > 0 && lines[0].field("type") == "session_meta" {
+		c.addHistory(f, lines)
+	}
+	c.file = f
+	for _, line := range lines {
 		payload := record{line.Get("payload"), line.line}
 		switch kind := line.field("type"); {
 		case kind == "compacted":
-			c.turn = nil
+			c.open = nil
+			c.account(line.Value)
 		case !payload.Exists():
-			c.addItem(line)
+			c.tell(session.SystemPrompt, line, line.Get("instructions"))
+			c.addCodexItem(line)
 		case kind == "response_item":
-			c.addItem(payload)
-		case kind == "session_meta", kind == "turn_context":
+			c.addCodexItem(payload)
+		case kind == "session_meta":
+			c.addMeta(payload)
+		case kind == "turn_context":
 			c.session.WorkDir = cmp.Or(c.session.WorkDir, payload.field("cwd"))
+			c.model = cmp.Or(payload.field("model"), c.model)
 		case kind == "event_msg":
-			if event := payload.field("type"); event == "task_started" || event == "task_complete" || event == "turn_aborted" {
-				c.turn = nil
-			}
+			c.addEvent(payload)
 		}
 	}
-	return c.session
+}
+
+func (c *rollout) addMeta(meta record) {
+	if len(c.lineage) == 0 {
+		c.tell(session.SystemPrompt, meta, firstOf(meta.Value, "base_instructions", "instructions"))
+		c.tell(session.ToolList, meta, meta.Get("dynamic_tools"))
+	}
+	c.lineage = append(c.lineage, meta.field("id"))
+	c.session.WorkDir = cmp.Or(c.session.WorkDir, meta.field("cwd"))
+}
+
+// addEvent reads a line for the screen. These repeat the items, but they alone say where a task ends.
+func (c *rollout) addEvent(event record) {
+	c.account(event.Value)
+	switch event.field("type") {
+	case "task_started", "task_complete", "turn_aborted":
+		c.open = nil
+	default:
+		c.noteStartedThreads(event)
+	}
 }
 
 var statedWorkDir = regexp.MustCompile(`^<environment_context>\s*<cwd>([^<]+)</cwd>`)
 
-func (c *rollout) addItem(item record) {
-	kind := item.field("type")
-	switch isMessage := kind == "message" || kind == "" && hasRole(item); {
-	case isMessage && item.field("role") == "assistant":
-		say(c.openTurn(item), prose(item.Get("content")))
-	case isMessage:
-		c.turn = nil
-		if c.session.WorkDir != "" {
-			break
-		}
+func (c *rollout) addCodexItem(item record) {
+	c.items = append(c.items, item.Value)
+	role, before := roleOf(item), len(c.calls)
+	if role == "user" && c.session.WorkDir == "" {
 		if match := statedWorkDir.FindStringSubmatch(prose(item.Get("content"))); match != nil {
 			c.session.WorkDir = match[1]
 		}
-	case strings.HasSuffix(kind, "_output"):
-		c.turn = nil
-		result := resultOf(either(item.Get("output"), item.Get("tools")), false)
-		result.JSON = withoutTimings(result.JSON)
-		c.calls.answer(item.field("call_id"), result)
-	case strings.HasSuffix(kind, "_call"):
-		name, arguments := codexCall(kind, item)
-		call := addCall(c.openTurn(item), name, arguments)
-		if id := item.field("call_id"); id != "" {
-			c.calls.add(id, call)
-		}
-		if name == "spawn_agent" {
-			c.warn(c.root, item, "spawn_agent started a sub-agent whose rollout is another file, so its turns were not compared")
-		}
+	}
+	c.add(item, role, c.agent)
+	for _, made := range c.calls[before:] {
+		made.Encrypted = encryptedArgument(made.Arguments)
+		c.noteSpawn(item, made)
 	}
 }
 
-func (c *rollout) openTurn(at record) *session.Message {
-	if c.turn == nil {
-		c.turn = c.root.addMessage(c.session, at, "")
-	}
-	return c.turn
-}
+// ciphertext is a Fernet token, in which the server hands over what one agent says to another.
+var ciphertext = regexp.MustCompile(`^gAAAAA[\w-]+=*$`)
 
-func codexCall(kind string, item record) (name string, arguments jsonview.Value) {
-	switch kind {
-	case "function_call":
-		return item.field("name"), item.Get("arguments")
-	case "custom_tool_call":
-		return item.field("name"), item.Get("input")
-	case "local_shell_call", "web_search_call":
-		return strings.TrimSuffix(kind, "_call"), item.Get("action")
+// encryptedArgument returns the pointer of the first argument that is ciphertext, or "".
+func encryptedArgument(arguments string) string {
+	if !strings.Contains(arguments, `"gAAAAA`) {
+		return ""
 	}
-	return strings.TrimSuffix(kind, "_call"), item.Get("arguments")
+	for key, value := range asValue(arguments).Members() {
+		if ciphertext.MatchString(text(value)) {
+			return "/" + jsonview.EscapeToken(key)
+		}
+	}
+	return ""
 }
 
 var (

@@ -53,7 +53,7 @@ func Open(folder *Folder, name, text string) (Contents, error) {
 func detect(f *file, records []record) Contents {
 	some := func(is func(record) bool) bool { return slices.ContainsFunc(records, is) }
 	one := func(id string, read func(*reading, []record) *session.Session) Contents {
-		return Contents{Runs: []Run{newRun(f, id, func(r *reading) *session.Session { return read(r, records) })}}
+		return Contents{Runs: []Run{newRun(f, id, records, func(r *reading) *session.Session { return read(r, records) })}}
 	}
 	switch {
 	case some(isATIF):
@@ -67,9 +67,9 @@ func detect(f *file, records []record) Contents {
 	case some(isClaudeRecord):
 		return one(firstField(records, "sessionId"), readClaude)
 	case some(isDockerItem):
-		return one("", func(r *reading, items []record) *session.Session { return readDockerItems(r.root, items) })
-	case some(hasRole):
-		return one("", func(r *reading, list []record) *session.Session { return readMessages(r.root, record{}, list) })
+		return one("", func(r *reading, items []record) *session.Session { return readDockerItems(r, r.root, items) })
+	case some(isEntry):
+		return one("", func(r *reading, list []record) *session.Session { return readMessages(r, record{}, list).session })
 	}
 	return Contents{Runs: wrappedRuns(f, records)}
 }
@@ -78,7 +78,10 @@ func detect(f *file, records []record) Contents {
 func wrappedRuns(f *file, wrappers []record) []Run {
 	var runs []Run
 	for _, w := range wrappers {
-		switch batch := either(w.Get("sessions"), w.Get("simulations")); {
+		batch := firstOf(w.Value, "sessions", "simulations", "samples")
+		switch {
+		case isInspectSample(w):
+			runs = append(runs, inspectRun(f, w))
 		case isDockerSession(w):
 			runs = append(runs, dockerRun(f, w))
 		case messageList(w).Exists():
@@ -90,9 +93,11 @@ func wrappedRuns(f *file, wrappers []record) []Run {
 	return runs
 }
 
-func newRun(f *file, id string, read func(*reading) *session.Session) Run {
+// newRun offers a run whose calls all stand in the given records, or in other files.
+func newRun(f *file, id string, records []record, read func(*reading) *session.Session) Run {
 	return Run{ID: id, Read: func() (*session.Session, error) {
 		r := newReading(f)
+		r.search(f, records...)
 		s := read(r)
 		s.ID = id
 		return r.finish(s)
@@ -126,5 +131,6 @@ func adviceFor(values []record) string {
 	if v.At("/log/entries").Exists() || v.Get("evidence_id").Exists() {
 		return "this is a recording of HTTP calls, not an agent's transcript; compare recordings with `fidelity diff`"
 	}
-	return fmt.Sprintf("not an agent's transcript: it is a JSON %s, but of none of the formats that `fidelity sessions --help` lists", v.Kind())
+	return fmt.Sprintf("not an agent's transcript: it is a JSON %s, but of none of the formats that "+
+		"`fidelity sessions --help` lists", v.Kind())
 }

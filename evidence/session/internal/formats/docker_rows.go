@@ -66,11 +66,12 @@ func (r storeReader) readList(f *file, stored *StoredSession) (*session.Session,
 	if err != nil && stored.Messages != "" {
 		return nil, fmt.Errorf("%s: column messages: not valid JSON: %w", f.path, err)
 	}
-	return readDockerItems(f, f.objects(record{}, list)), nil
+	r.search(f, record{Value: list})
+	return readDockerItems(r.reading, f, f.objects(record{}, list)), nil
 }
 
 func (r storeReader) readRows(f *file, stored *StoredSession) (*session.Session, error) {
-	c := newConversation(dockerAgent)
+	c := newConversation(r.reading, f, dockerAgent)
 	for _, row := range stored.Rows {
 		switch {
 		case row.Type == "message":
@@ -78,17 +79,21 @@ func (r storeReader) readRows(f *file, stored *StoredSession) (*session.Session,
 			if err != nil {
 				return nil, fmt.Errorf("%s: item %d: message_json: not valid JSON: %w", f.path, row.Position, err)
 			}
-			c.add(f, record{Value: m}, row.Agent)
+			r.search(f, record{Value: m})
+			c.add(record{Value: m}, roleOf(record{Value: m}), row.Agent)
 		case row.Type != "subsession":
+			r.search(f, record{Value: asValue(row.MessageJSON)})
 		case r.seen[row.SubSessionID]:
-			r.warn(f, record{}, "item %d delegates to session %s, which is already part of the run, and was read once", row.Position, row.SubSessionID)
+			r.warn(f, record{}, "item %d delegates to session %s, which is already part of the run, and was read once",
+				row.Position, row.SubSessionID)
 		default:
 			sub, err := r.read(row.SubSessionID)
 			if err != nil {
 				return nil, err
 			}
 			if sub == nil {
-				r.warn(f, record{}, "item %d delegates to a sub-session %q that is missing from the store, so its turns were not compared", row.Position, row.SubSessionID)
+				r.gap(f, record{}, "item %d delegates to a sub-session %q that is missing from the store, "+
+					"so its turns were not compared", row.Position, row.SubSessionID)
 				continue
 			}
 			c.delegate(sub)

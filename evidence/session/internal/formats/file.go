@@ -29,7 +29,6 @@ type file struct {
 	values      []record
 	linesBefore []int // at the start of each block of text, counted on first use
 	cutAt       int   // the half-written last line, or 0
-	warnings    []string
 	err         error // the first fault in the shape of a value
 }
 
@@ -156,11 +155,19 @@ func (f *file) add(r record) error {
 // within gives v, a part of outer, its line. A value that was rewritten to drop a repeated key is no longer part of
 // the text, and takes the line of outer.
 func (f *file) within(outer record, v jsonview.Value) record {
+	if offset := f.offsetOf(v); offset >= 0 {
+		return record{v, f.lineAt(offset)}
+	}
+	return record{v, outer.line}
+}
+
+// offsetOf returns where v starts in the text, or -1 if it is not part of it.
+func (f *file) offsetOf(v jsonview.Value) int {
 	offset := uintptr(unsafe.Pointer(unsafe.StringData(v.Raw()))) - uintptr(unsafe.Pointer(unsafe.StringData(f.text)))
 	if offset >= uintptr(len(f.text)) {
-		return record{v, outer.line}
+		return -1
 	}
-	return record{v, f.lineAt(int(offset))}
+	return int(offset)
 }
 
 // objects returns the elements of a list of objects. Null and absent are empty lists, and anything else is a fault.

@@ -40,6 +40,10 @@ func FuzzOpen(f *testing.F) {
 		folder := &Folder{
 			Path: "dir", Limits: source.Limits{}.OrDefault(),
 			Names: func(string) []string { return []string{"agent-a.jsonl"} },
+			Folders: func(dir string) []string {
+				return map[string][]string{"run/subagents": {"workflows"}, "run/subagents/workflows": {"wf_1"}}[dir]
+			},
+			FirstLine: func(string) string { return strings.SplitN(text, "\n", 2)[0] },
 			Text: func(string) (string, error) {
 				if opened++; opened > 8 {
 					return "", fs.ErrNotExist
@@ -47,7 +51,11 @@ func FuzzOpen(f *testing.F) {
 				return text, nil
 			},
 		}
+		folder.Above = func(int) (*Folder, string) { return folder, "" }
 		contents, err := Open(folder, "run", text)
+		if sample, ok := EvalRun(folder, "log", "samples/1.json", func() (string, error) { return text, nil }); ok {
+			contents.Runs = append(contents.Runs, sample)
+		}
 		if err == nil && contents.Whole != nil {
 			contents.Runs = append(contents.Runs, Run{Read: contents.Whole})
 		}
@@ -59,6 +67,19 @@ func FuzzOpen(f *testing.F) {
 		}
 		if err != nil && !strings.Contains(err.Error(), ": ") {
 			t.Errorf("an error with no place: %v", err)
+		}
+	})
+}
+
+// FuzzCall reads any JSON as a call. A member that no producer has is never lost.
+func FuzzCall(f *testing.F) {
+	f.Add(`"type":"mcp_call","server_label":"shop","name":"get","arguments":"{\"@zzz\":1}"`)
+	f.Add(`"function":{"name":"a","arguments":"patch"},"args":[1],"environment":{"container_id":"c"}`)
+	f.Fuzz(func(t *testing.T, members string) {
+		a, errA := jsonview.Parse(`{` + members + `,"zzz":1}`)
+		b, errB := jsonview.Parse(`{` + members + `,"zzz":2}`)
+		if errA == nil && errB == nil && readCall(a).fingerprint() == readCall(b).fingerprint() {
+			t.Errorf("both are read as %s", readCall(a).Arguments)
 		}
 	})
 }

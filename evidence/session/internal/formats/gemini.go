@@ -54,16 +54,26 @@ func hashedFolder(s *session.Session, digest string) string {
 	return ""
 }
 
+// geminiBookkeeping is what Gemini CLI adds to a call for the screen. The description is the tool's own.
+var geminiBookkeeping = []string{"timestamp", "displayName", "description", "resultDisplay", "renderOutputAsMarkdown", "agentId"}
+
 func readGeminiChat(r *reading, f *file, records []record, agent string) *session.Session {
-	s := &session.Session{Format: "gemini-cli", ID: firstField(records, "sessionId")}
-	for _, m := range geminiMessages(f, records) {
+	c := newConversation(r, f, "gemini-cli")
+	s := c.session
+	s.ID = firstField(records, "sessionId")
+	for _, m := range geminiMessages(r, f, records) {
+		if m.field("type") == "user" {
+			c.tell(session.UserMessage, m, m.Get("content"))
+		}
 		if m.field("type") != "gemini" {
 			continue
 		}
-		turn := f.addMessage(s, m, agent)
+		c.open, c.model = nil, modelOf(m)
+		turn := c.turn(m, agent)
 		turn.Content = prose(m.Get("content"))
 		for _, entry := range f.objects(m, m.Get("toolCalls")) {
-			call := addCall(turn, entry.field("name"), entry.Get("args"))
+			call := r.takeCall(entry.Value, geminiBookkeeping...)
+			r.addCall(turn, call)
 			if result := entry.Get("result"); !isNothing(result) {
 				call.Result = resultOf(geminiAnswer(result), entry.field("status") == "error")
 			}
@@ -77,10 +87,11 @@ func readGeminiChat(r *reading, f *file, records []record, agent string) *sessio
 }
 
 // geminiMessages returns the last version of each message, at the place of its first.
-func geminiMessages(f *file, records []record) []record {
+func geminiMessages(in *reading, f *file, records []record) []record {
 	var messages []record
 	places := map[string]int{}
 	for _, r := range records {
+		in.account(r.Get("$set")) // the history again, after a compaction
 		batch := []record{r}
 		if isGeminiHeader(r) {
 			batch = f.objects(r, r.Get("messages"))
@@ -88,6 +99,7 @@ func geminiMessages(f *file, records []record) []record {
 		for _, m := range batch {
 			id := m.field("id")
 			if at, seen := places[id]; seen && id != "" {
+				in.account(messages[at].Value)
 				messages[at] = m
 			} else if m.Get("type").Exists() {
 				places[id], messages = len(messages), append(messages, m)
@@ -99,11 +111,7 @@ func geminiMessages(f *file, records []record) []record {
 
 // geminiAnswer unwraps a result, whose wrapping repeats the call's id.
 func geminiAnswer(result jsonview.Value) jsonview.Value {
-	response := either(result.Index(0), result).At("/functionResponse/response")
-	if response.Len() == 1 {
-		response = either(response.Get("output"), response)
-	}
-	return either(response, result)
+	return either(unwrapAnswer(either(result.Index(0), result).At("/functionResponse/response")), result)
 }
 
 func addGeminiAgent(r *reading, s *session.Session, f *file, call record, id string) {
@@ -120,5 +128,5 @@ func addGeminiAgent(r *reading, s *session.Session, f *file, call record, id str
 			}
 		}
 	}
-	r.warn(f, call, "the sub-agent's file %s is missing, so its turns were not compared", path.Join(s.ID, id+".jsonl"))
+	r.gap(f, call, "the sub-agent's file %s is missing, so its turns were not compared", path.Join(s.ID, id+".jsonl"))
 }

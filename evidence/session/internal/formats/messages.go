@@ -2,8 +2,6 @@ package formats
 
 import (
 	"cmp"
-	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -11,27 +9,64 @@ import (
 	"github.com/fidelity/fidelity/evidence/session"
 )
 
-// The formats that are a list of messages with roles.
+// The formats that are a list of messages.
 const (
 	openAI       = "openai-messages"
 	anthropic    = "anthropic-messages"
+	geminiAPI    = "gemini-api"
+	bedrock      = "bedrock-converse"
+	vercel       = "vercel-ai"
+	langChain    = "langchain"
+	inspect      = "inspect-ai"
 	sweAgent     = "swe-agent"
 	miniSWEAgent = "mini-swe-agent"
 )
 
 func hasRole(r record) bool { return r.Get("role").Kind() == jsonview.String }
 
+// isEntry reports whether r belongs in a list of messages: a message, an item, or a whole response of an API.
+func isEntry(r record) bool {
+	m, role := unwrapEntry(r)
+	isItem := m.Get("type").Exists() && (looksLikeCall(m.Value) || isResult(m.Value))
+	return role != "" || isItem || responseOf(r).Exists() && !messageList(r).Exists()
+}
+
+// unwrapEntry takes a message out of what a library stores it in, and says who speaks in it.
+func unwrapEntry(entry record) (m record, role string) {
+	if inner, role := langChainMessage(entry); role != "" {
+		return record{inner, entry.line}, role
+	}
+	m = record{either(firstOf(entry.Value, "rawItem", "raw_item"), entry.Value), entry.line} // the Agents SDK's run items
+	return m, roleOf(m)
+}
+
+// responseOf returns the message or the items in a whole response of an API, or the absent value.
+func responseOf(r record) jsonview.Value {
+	if output := r.Get("output"); output.First().Get("type").Exists() && output.Kind() == jsonview.Array && !isItemType(r) {
+		return output
+	}
+	return either(r.At("/choices/0/message"), r.At("/candidates/0/content"), r.At("/output/message"))
+}
+
+func isItemType(r record) bool { return r.Get("type").Exists() || hasRole(r) }
+
+// listPointers are where a wrapper holds its messages. The first that fits is read.
+var listPointers = []string{
+	"/history", "/messages", "/traj", "/contents", "/input", "/items", "/generatedItems", "/generated_items", "/new_items",
+	"/steps", "/values/messages", "/response/messages",
+}
+
 // messageList returns the list of messages that a wrapper holds, or the absent value.
 func messageList(wrapper record) jsonview.Value {
 	var empty jsonview.Value
-	for _, key := range []string{"history", "messages", "traj"} {
-		list := wrapper.Get(key)
+	for _, pointer := range listPointers {
+		list := wrapper.At(pointer)
 		for _, m := range list.Elements() {
-			if hasRole(record{Value: m}) {
+			if isEntry(record{Value: m}) {
 				return list
 			}
 		}
-		if list.Kind() == jsonview.Array && !list.First().Exists() {
+		if list.Raw() == "[]" && slices.Contains([]string{"history", "messages", "traj"}, list.Key()) {
 			empty = list
 		}
 	}
@@ -44,157 +79,127 @@ func messagesRun(f *file, wrapper record) Run {
 		trial := cmp.Or(wrapper.field("trial"), "0")
 		id, title = cmp.Or(id, task+"-"+trial), "task "+task+", trial "+trial
 	}
-	run := newRun(f, id, func(*reading) *session.Session {
-		return readMessages(f, wrapper, f.objects(wrapper, messageList(wrapper)))
+	run := newRun(f, id, []record{wrapper}, func(r *reading) *session.Session {
+		return readMessages(r, wrapper, f.objects(wrapper, messageList(wrapper))).session
 	})
 	run.Title = title
 	return run
 }
 
 func listFormat(wrapper record, list []record) string {
-	switch {
-	case strings.HasPrefix(wrapper.field("trajectory_format"), miniSWEAgent):
+	if strings.HasPrefix(wrapper.field("trajectory_format"), miniSWEAgent) {
 		return miniSWEAgent
-	case messageList(wrapper).Key() == "history":
+	}
+	for _, m := range list {
+		if format := formatOfMessage(m); format != "" {
+			return format
+		}
+	}
+	if messageList(wrapper).Key() == "history" && !slices.ContainsFunc(list, isBareCall) {
 		return sweAgent
-	case slices.ContainsFunc(list, hasToolBlock):
-		return anthropic
-	case slices.ContainsFunc(list, isMiniObservation):
+	}
+	if slices.ContainsFunc(list, isMiniObservation) {
 		return miniSWEAgent
 	}
 	return openAI
 }
 
-func hasToolBlock(m record) bool {
-	for _, block := range m.Get("content").Elements() {
-		if kind := text(block.Get("type")); kind == "tool_result" || strings.HasSuffix(kind, "tool_use") {
-			return true
+// formatOfMessage names the format that a message gives away, if it does. All of these are read alike.
+func formatOfMessage(m record) string {
+	if _, role := langChainMessage(m); role != "" {
+		return langChain
+	}
+	if m.At("/tool_calls/0/function").Kind() == jsonview.String {
+		return inspect
+	}
+	for _, block := range blocksOf(record{Value: either(responseOf(m), m.Value)}) {
+		switch kind := text(block.Get("type")); {
+		case kind == "tool_result" || strings.HasSuffix(kind, "tool_use"):
+			return anthropic
+		case strings.HasPrefix(kind, "tool-") || kind == "dynamic-tool":
+			return vercel
+		case block.Get("toolUse").Exists():
+			return bedrock
+		case kind == "" && looksLikeCall(block):
+			return geminiAPI
 		}
 	}
-	return false
+	return ""
 }
 
-// isMiniObservation knows mini-swe-agent's early files, which name no format, by how they report a command's end.
-func isMiniObservation(m record) bool {
-	return m.field("role") == "user" && strings.HasPrefix(prose(m.Get("content")), "<returncode>")
+// isBareCall knows a call of the Responses API, which stands in no message.
+func isBareCall(entry record) bool {
+	m, role := unwrapEntry(entry)
+	return role == "" && !responseOf(m).Exists() && isCall(m.Value)
 }
 
-func isBareCall(r record) bool { return !hasRole(r) && strings.HasSuffix(r.field("type"), "_call") }
-
-// A conversation turns messages with roles into a session, one message at a time.
-type conversation struct {
-	session *session.Session
-	calls   waiting
-	last    *session.Message
-}
-
-func newConversation(format string) *conversation {
-	return &conversation{session: &session.Session{Format: format}, calls: waiting{}}
-}
-
-func readMessages(f *file, wrapper record, list []record) *session.Session {
-	if slices.ContainsFunc(list, isBareCall) { // OpenAI's Responses API, whose items Codex also writes
-		s := readCodex(newReading(f), list)
-		s.Format = openAI
-		return s
+// readMessages reads a list of messages, and what its wrapper says beside it. The wrapper may be absent.
+func readMessages(r *reading, wrapper record, list []record) *conversation {
+	c := newConversation(r, r.root, listFormat(wrapper, list))
+	c.merges = slices.ContainsFunc(list, isBareCall)
+	c.session.WorkDir = text(either(wrapper.At("/info/config/environment/cwd"), wrapper.At("/trajectory/0/state/working_dir")))
+	// A benchmark's expected actions, and the one tool that a request insists on, are no calls.
+	c.account(wrapper.Get("info"), wrapper.Get("reward_info"), wrapper.Get("function_call"), wrapper.Get("tool_choice"))
+	c.tellSettings(wrapper)
+	c.tell(session.UserMessage, wrapper, firstOf(wrapper.Value, "originalInput", "original_input"))
+	c.requireEarlier(wrapper, nil)
+	responses := map[string]bool{}
+	for _, entry := range list {
+		if !responseOf(entry).Exists() {
+			c.addEntry(entry)
+			continue
+		}
+		c.requireEarlier(entry, responses)
+		c.tellSettings(entry)
+		c.tell(session.UserMessage, entry, entry.Get("input"))
+		c.addWholeResponse(entry)
+		responses[entry.field("id")] = true
 	}
-	c := newConversation(listFormat(wrapper, list))
-	c.session.WorkDir = cmp.Or(text(wrapper.At("/info/config/environment/cwd")), text(wrapper.At("/trajectory/0/state/working_dir")))
-	for _, m := range list {
-		if !isTrue(m.Get("is_demo")) {
-			c.add(f, m, cmp.Or(m.field("agent"), m.field("name")))
+	if !wrapper.Get("epoch").Exists() { // Inspect's output repeats its last message.
+		c.addWholeResponse(wrapper)
+	}
+	return c
+}
+
+// requireEarlier notes a request or a response that goes on from one which only the server holds.
+func (c *conversation) requireEarlier(holder record, held map[string]bool) {
+	earlier := firstOf(holder.Value, "previous_response_id", "previousResponseId", "cachedContent")
+	if id := text(earlier); id != "" && !held[id] {
+		c.gap(c.file, c.file.within(holder, earlier), "the run goes on from %.60q, which is not in the file, "+
+			"so the turns before were not compared", id)
+	}
+}
+
+func (c *conversation) addWholeResponse(holder record) {
+	response, merges := responseOf(holder), c.merges
+	c.open, c.merges = nil, true
+	switch response.Kind() {
+	case jsonview.Object:
+		c.add(c.file.within(holder, response), "assistant", "")
+	case jsonview.Array:
+		for _, item := range c.file.objects(holder, response) {
+			c.addEntry(item)
 		}
 	}
-	return c.session
+	c.open, c.merges = nil, merges
 }
 
-func (c *conversation) add(f *file, m record, agent string) {
-	switch role := strings.ToLower(strings.TrimSpace(m.field("role"))); role {
-	case "assistant":
-		c.addTurn(f, m, agent)
-	case "tool", "function":
-		c.addResult(m)
-		for _, part := range m.Get("tool_messages").Elements() {
-			c.addResult(record{Value: part})
-		}
-	case "user":
-		c.addBlockResults(m)
-		if c.session.Format == sweAgent || c.session.Format == miniSWEAgent {
-			c.calls.answer("", resultOf(m.Get("content"), false))
-		}
-	default:
-		if m.Get("tool_calls").First().Exists() || hasToolBlock(m) {
-			f.warnings = append(f.warnings, fmt.Sprintf("%s: a message of the unknown role %.40q has calls, which were not compared", f.place(m), role))
-		}
-	}
-}
-
-func (c *conversation) addTurn(f *file, m record, agent string) {
-	delete(c.calls, "") // a result without an id can only answer the latest turn
-	turn := f.addMessage(c.session, m, agent)
-	turn.Content, c.last = prose(m.Get("content")), turn
-	for _, block := range m.Get("content").Elements() {
-		if strings.HasSuffix(text(block.Get("type")), "tool_use") {
-			c.calls.add(text(block.Get("id")), addCall(turn, text(block.Get("name")), block.Get("input")))
-		}
-	}
-	for _, entry := range f.objects(m, m.Get("tool_calls")) {
-		call := either(entry.Get("function"), entry.Get("custom"), entry.Value)
-		c.calls.add(entry.field("id"), addCall(turn, text(call.Get("name")), either(call.Get("arguments"), call.Get("input"))))
-	}
-	if call := m.Get("function_call"); call.Kind() == jsonview.Object && len(turn.ToolCalls) == 0 {
-		c.calls.add("", addCall(turn, text(call.Get("name")), call.Get("arguments")))
-	}
-	if len(turn.ToolCalls) == 0 {
-		for _, command := range writtenCommands(c.session.Format, m, turn.Content) {
-			var arguments jsonview.Builder
-			arguments.BeginObject()
-			arguments.Key("command")
-			arguments.String(strings.TrimSpace(command))
-			arguments.End()
-			c.calls.add("", addCall(turn, "bash", arguments.Finish()))
-		}
-	}
-	c.addBlockResults(m)
-}
-
-func (c *conversation) addResult(m record) {
-	if m.field("requestor") == "user" || m.Get("tool_messages").Exists() {
+func (c *conversation) addEntry(entry record) {
+	if isTrue(entry.Get("is_demo")) {
+		c.account(entry.Value)
 		return
 	}
-	id := text(either(m.Get("tool_call_id"), m.Get("tool_call_ids").Index(0), m.Get("id")))
-	c.calls.answer(id, resultOf(m.Get("content"), isTrue(m.Get("is_error")) || isTrue(m.Get("error"))))
-}
-
-func (c *conversation) addBlockResults(m record) {
-	for _, block := range m.Get("content").Elements() {
-		if strings.HasSuffix(text(block.Get("type")), "tool_result") {
-			c.calls.answer(text(block.Get("tool_use_id")), resultOf(block.Get("content"), isTrue(block.Get("is_error"))))
-		}
+	m, role := unwrapEntry(entry)
+	agent := cmp.Or(entry.field("agent"), text(entry.At("/agent/name")))
+	if role != "" {
+		agent = cmp.Or(agent, m.field("name"))
 	}
-}
-
-var fencedCommand = regexp.MustCompile("(?s)```(?:bash|mswea_bash_command)\\s*\n(.*?)\n```")
-
-// writtenCommands returns what an agent that works without tool calling ran.
-func writtenCommands(format string, m record, content string) []string {
-	var commands []string
-	switch format {
-	case sweAgent:
-		if action := m.field("action"); strings.TrimSpace(action) != "" {
-			commands = append(commands, action)
-		}
-	case miniSWEAgent:
-		actions := m.At("/extra/actions")
-		for _, action := range actions.Elements() {
-			commands = append(commands, text(action.Get("command")))
-		}
-		if len(commands) > 0 {
-			break
-		}
-		if blocks := fencedCommand.FindAllStringSubmatch(content, 2); len(blocks) == 1 {
-			commands = append(commands, blocks[0][1])
-		}
+	if c.session.Format == sweAgent || c.session.Format == miniSWEAgent {
+		c.addWithCommands(m, role, agent)
+	} else {
+		c.add(m, role, agent)
 	}
-	return commands
+	if role == "assistant" && len(c.last.ToolCalls) == 0 && callInProse.MatchString(prose(contentOf(m))) {
+		c.gap(c.file, m, "this message has a call written as text, which was not compared")
+	}
 }

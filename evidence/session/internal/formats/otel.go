@@ -2,9 +2,7 @@ package formats
 
 import (
 	"cmp"
-	"maps"
 	"slices"
-	"strconv"
 	"strings"
 	"time"
 
@@ -16,7 +14,7 @@ import (
 func otelContents(f *file, envelopes []record) Contents {
 	spans := readSpans(f, envelopes)
 	run := func(id string, spans []*span) Run {
-		return newRun(f, id, func(r *reading) *session.Session { return readTrace(r, spans) })
+		return newRun(f, id, nil, func(r *reading) *session.Session { return readTrace(r, spans) })
 	}
 	ofTrace := map[string]string{}
 	for _, s := range spans {
@@ -44,38 +42,21 @@ func otelContents(f *file, envelopes []record) Contents {
 	return contents
 }
 
-// A flatDialect spreads a model's output over many attributes.
-type flatDialect struct{ output, content, calls, id, name, arguments string }
-
-var flatDialects = []flatDialect{
-	{"gen_ai.completion.0.", "content", "tool_calls.", "id", "name", "arguments"},
-	{"llm.output_messages.0.", "message.content", "message.tool_calls.", "tool_call.id", "tool_call.function.name", "tool_call.function.arguments"},
-}
-
-const outputMessages = "gen_ai.output.messages"
-
 func (s *span) operation() string { return s.attribute("gen_ai.operation.name") }
-
-func (s *span) dialect() *flatDialect {
-	for i, dialect := range flatDialects {
-		for key := range s.attributes {
-			if strings.HasPrefix(key, dialect.output) {
-				return &flatDialects[i]
-			}
-		}
-	}
-	return nil
-}
 
 func (s *span) recordsOutput() bool {
 	switch s.operation() {
 	case "", "chat", "generate_content", "text_completion":
-		return !isNothing(s.attributes[outputMessages]) || s.dialect() != nil
+		return !isNothing(s.attributes[outputMessages]) || s.flatOutput() != ""
 	}
 	return false
 }
 
-func (s *span) runsTool() bool { return s.operation() == "execute_tool" }
+// runsTool knows the span of a tool in the GenAI conventions, in OpenInference and in the AI SDK.
+func (s *span) runsTool() bool {
+	isOpenInference := s.attribute("openinference.span.kind") == "TOOL" && s.attribute("tool.name") != ""
+	return s.operation() == "execute_tool" || isOpenInference || s.attribute("ai.toolCall.name") != ""
+}
 
 // modelSpans returns the spans that record a model's output, and of those that record one call, the innermost.
 // A tool between two such spans shows that they are different calls.
@@ -96,25 +77,25 @@ func modelSpans(spans []*span) []*span {
 
 // A trace turns spans into a session.
 type trace struct {
-	*reading
-	byID   waiting
-	byName waiting // for tool spans that do not give the call's id
+	*conversation
+	byName map[string][]*session.ToolCall // for tool spans that do not give the call's id
 }
 
 func readTrace(r *reading, spans []*span) *session.Session {
-	t := trace{r, waiting{}, waiting{}}
-	s := &session.Session{Format: "otel"}
+	t := trace{newConversation(r, r.root, "otel"), map[string][]*session.ToolCall{}}
 	models := modelSpans(spans)
 	next := 0
 	for _, span := range spans {
 		switch {
 		case next < len(models) && span == models[next]:
-			t.readOutput(span, r.root.addMessage(s, span.record, span.agent))
+			t.addModelSpan(span)
 			next++
 		case !span.runsTool():
+			t.searchOutputs(span)
 		case len(models) == 0:
-			arguments := either(span.attributes["gen_ai.tool.call.arguments"], span.attributes["gcp.vertex.agent.tool_call_args"])
-			t.addCall(r.root.addMessage(s, span.record, span.agent), "", span.toolName(), arguments).Result = span.result()
+			made := span.call()
+			made.Result, t.open = span.result(), nil
+			t.addCall(t.turn(span.record, span.agent), made)
 		default:
 			if call := t.callOf(span); call != nil {
 				call.Result = span.result()
@@ -122,15 +103,49 @@ func readTrace(r *reading, spans []*span) *session.Session {
 			}
 		}
 	}
-	return s
+	if len(models) == 0 && len(t.calls) == 0 {
+		for _, span := range spans {
+			t.requireNoCall(span)
+		}
+	}
+	return t.session
 }
 
-func (s *span) toolName() string {
-	return cmp.Or(s.attribute("gen_ai.tool.name"), strings.TrimPrefix(s.field("name")+s.field("operationName"), "execute_tool "))
+// requireNoCall notes a span whose model stopped to call a tool, though no call is recorded.
+func (t trace) requireNoCall(s *span) {
+	if reason := s.first("gen_ai.response.finish_reasons", "llm.finish_reason").Text(); strings.Contains(reason, "tool_") {
+		t.gap(t.file, s.record, "span %s: the model called a tool, but the call was not recorded, so it was not compared", s.id)
+	}
+}
+
+// first returns the first of the attributes that the span has.
+func (s *span) first(keys ...string) jsonview.Value {
+	for _, key := range keys {
+		if v := s.attributes[key]; !isNothing(v) {
+			return v
+		}
+	}
+	return jsonview.Value{}
+}
+
+// asked returns the call that a tool's span ran, in the shape of any other.
+func (s *span) asked() jsonview.Value {
+	name := text(s.first("gen_ai.tool.name", "tool.name", "ai.toolCall.name"))
+	name = cmp.Or(name, strings.TrimPrefix(s.field("name")+s.field("operationName"), "execute_tool "))
+	arguments := s.first("gen_ai.tool.call.arguments", "gcp.vertex.agent.tool_call_args",
+		"ai.toolCall.args", "ai.toolCall.input", "input.value")
+	id := s.first("gen_ai.tool.call.id", "ai.toolCall.id")
+	return objectOf([]member{{"type", quoted("tool_call")}, {"id", id}, {"name", quoted(name)}, {"arguments", arguments}})
+}
+
+func (s *span) call() call {
+	made := readCall(s.asked())
+	made.Unrecorded = made.Arguments == ""
+	return made
 }
 
 func (s *span) result() *session.Result {
-	content := either(s.attributes["gen_ai.tool.call.result"], s.attributes["gcp.vertex.agent.tool_response"])
+	content := s.first("gen_ai.tool.call.result", "gcp.vertex.agent.tool_response", "ai.toolCall.result", "output.value")
 	if !content.Exists() {
 		return nil
 	}
@@ -139,81 +154,59 @@ func (s *span) result() *session.Result {
 }
 
 // callOf takes the call that a tool span ran: by id, or else the one of that tool with the same arguments, or else
-// the earliest of that tool.
+// the earliest of that tool. A span that ran no call of any model's output is left to be found as unread.
 func (t trace) callOf(s *span) *session.ToolCall {
-	if id := s.attribute("gen_ai.tool.call.id"); id != "" && len(t.byID[id]) > 0 {
+	ran := s.call()
+	if id := cmp.Or(ran.ids...); len(t.byID[id]) > 0 {
 		call := t.byID[id][0]
 		t.byID[id] = t.byID[id][1:]
+		t.byName[call.Name] = slices.DeleteFunc(t.byName[call.Name], func(other *session.ToolCall) bool { return other == call })
 		return call
 	}
-	calls := t.byName[s.toolName()]
+	calls, isCalled := t.byName[ran.Name]
 	if len(calls) == 0 {
+		if !isCalled || !ran.Unrecorded { // Two libraries may each write a span for one call.
+			t.search(t.file, record{s.asked(), s.line})
+		}
 		return nil
 	}
-	ran, _ := jsonview.Parse(s.attributes["gen_ai.tool.call.arguments"].Text())
 	const parallel = 64 // calls of one tool in one turn that are searched
+	arguments := asValue(ran.Arguments)
 	at := max(0, slices.IndexFunc(calls[:min(parallel, len(calls))], func(call *session.ToolCall) bool {
-		asked, _ := jsonview.Parse(call.Arguments)
-		return jsonview.Equal(asked, ran)
+		return jsonview.Equal(asValue(call.Arguments), arguments)
 	}))
 	call := calls[at]
 	copy(calls[1:], calls[:at])
-	t.byName[s.toolName()] = calls[1:]
+	t.byName[ran.Name] = calls[1:]
 	return call
 }
 
-func (t trace) addCall(turn *session.Message, id, name string, arguments jsonview.Value) *session.ToolCall {
-	call := addCall(turn, name, arguments)
-	call.Unrecorded = !arguments.Exists()
-	if len(turn.ToolCalls) == 1 {
-		delete(t.byName, name) // an earlier turn's call that never ran
-	}
-	t.byID.add(id, call)
-	t.byName.add(name, call)
-	return call
-}
-
-func (t trace) readOutput(s *span, turn *session.Message) {
-	messages := s.attributes[outputMessages]
-	if isNothing(messages) {
-		t.readFlatOutput(s, s.dialect(), turn)
-		return
-	}
-	first := t.decoded(s, t.decoded(s, messages).Index(0))
-	turn.Content = prose(first.Get("parts"))
-	for _, part := range first.Get("parts").Elements() {
-		if text(part.Get("type")) == "tool_call" {
-			t.addCall(turn, text(part.Get("id")), text(part.Get("name")), part.Get("arguments"))
+// addModelSpan reads all the output messages of a span as one turn.
+func (t trace) addModelSpan(s *span) {
+	t.tellInputs(s)
+	t.open, t.merges = nil, true
+	turn, before := t.turn(s.record, s.agent), len(t.calls)
+	for _, m := range t.outputs(s) {
+		t.search(t.file, m)
+		t.open = turn
+		switch role := roleOf(m); {
+		case role == "tool":
+			t.answerFromBlocks(m)
+		case role == "" && m.Get("type").Exists():
+			t.addItem(m, s.agent)
+		default:
+			t.addResponse(m, s.agent)
 		}
 	}
-}
-
-// decoded opens a value that may have been written as a string of JSON. Collectors cut long attributes, which spoils
-// one turn and not the file.
-func (t trace) decoded(s *span, v jsonview.Value) jsonview.Value {
-	if v.Kind() != jsonview.String {
-		return v
+	t.searchOtherOutputs(s)
+	if len(turn.ToolCalls) == 0 {
+		t.requireNoCall(s)
 	}
-	inner, err := jsonview.ParseDepth(v.Text(), t.root.folder.Limits.Depth)
-	if err != nil {
-		t.warn(t.root, s.record, "span %s: %s is cut short or not JSON, so its calls were not compared", s.id, outputMessages)
+	for _, made := range t.calls[before:] {
+		t.byName[made.Name] = nil // an earlier turn's call that never ran
 	}
-	return inner
-}
-
-func (t trace) readFlatOutput(s *span, d *flatDialect, turn *session.Message) {
-	turn.Content = s.attribute(d.output + d.content)
-	prefixes := map[int]string{}
-	for key := range s.attributes {
-		if rest, ok := strings.CutPrefix(key, d.output+d.calls); ok {
-			digits, _, _ := strings.Cut(rest, ".")
-			if n, err := strconv.Atoi(digits); err == nil {
-				prefixes[n] = d.output + d.calls + strconv.Itoa(n) + "."
-			}
-		}
-	}
-	for _, n := range slices.Sorted(maps.Keys(prefixes)) {
-		call := prefixes[n]
-		t.addCall(turn, s.attribute(call+d.id), s.attribute(call+d.name), s.attributes[call+d.arguments])
+	for _, made := range t.calls[before:] {
+		made.Unrecorded = made.Arguments == ""
+		t.byName[made.Name] = append(t.byName[made.Name], made.ToolCall)
 	}
 }

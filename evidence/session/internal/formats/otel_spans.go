@@ -5,6 +5,7 @@ import (
 	"math/big"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/fidelity/fidelity/evidence/jsonview"
 )
@@ -53,7 +54,20 @@ func otlpSpan(r record) *span {
 		start: wholeNumber(r.field("startTimeUnixNano")), end: wholeNumber(r.field("endTimeUnixNano")),
 		attributes: map[string]jsonview.Value{},
 	}
-	for _, attribute := range r.Get("attributes").Elements() {
+	// Some libraries write a model's messages as events of its span.
+	for _, event := range r.Get("events").Elements() {
+		if name := text(event.Get("name")); name == "gen_ai.choice" {
+			s.addAttributes(name+".", event)
+		} else if strings.HasPrefix(name, "gen_ai.client.") {
+			s.addAttributes("", event)
+		}
+	}
+	s.addAttributes("", r.Value)
+	return s
+}
+
+func (s *span) addAttributes(prefix string, holder jsonview.Value) {
+	for _, attribute := range holder.Get("attributes").Elements() {
 		value := attribute.Get("value")
 		plain := value.Get("stringValue")
 		if !plain.Exists() {
@@ -61,9 +75,8 @@ func otlpSpan(r record) *span {
 			buildPlain(&b, value)
 			plain = b.Finish()
 		}
-		s.attributes[text(attribute.Get("key"))] = plain
+		s.attributes[prefix+text(attribute.Get("key"))] = plain
 	}
-	return s
 }
 
 // buildPlain writes one of OTLP's typed values as plain JSON.

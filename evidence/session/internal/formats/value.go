@@ -60,13 +60,6 @@ func say(m *session.Message, more string) {
 	}
 }
 
-// addCall adds a call to a turn. The arguments are a JSON value, or a string that holds JSON or text.
-func addCall(m *session.Message, name string, arguments jsonview.Value) *session.ToolCall {
-	call := &session.ToolCall{Name: name, Arguments: arguments.Text()}
-	m.ToolCalls = append(m.ToolCalls, call)
-	return call
-}
-
 func resultOf(content jsonview.Value, isError bool) *session.Result {
 	if !content.Exists() {
 		return &session.Result{JSON: `""`, IsError: isError}
@@ -74,14 +67,80 @@ func resultOf(content jsonview.Value, isError bool) *session.Result {
 	return &session.Result{JSON: content.Raw(), IsError: isError}
 }
 
-// waiting holds the calls that have no result yet, by id. Some producers use an id again, or none at all.
-type waiting map[string][]*session.ToolCall
-
-func (w waiting) add(id string, call *session.ToolCall) { w[id] = append(w[id], call) }
-
-// answer gives the result to the earliest call that waits under id.
-func (w waiting) answer(id string, result *session.Result) {
-	if calls := w[id]; len(calls) > 0 {
-		calls[0].Result, w[id] = result, calls[1:]
+// firstOf returns the member of v under the first of the keys that has one.
+func firstOf(v jsonview.Value, keys ...string) jsonview.Value {
+	for _, key := range keys {
+		if value := v.Get(key); !isNothing(value) {
+			return value
+		}
 	}
+	return jsonview.Value{}
+}
+
+// asValue parses text. What is not JSON becomes a JSON string.
+func asValue(text string) jsonview.Value {
+	if v, err := jsonview.Parse(text); err == nil {
+		return v
+	}
+	return quoted(text)
+}
+
+func quoted(text string) jsonview.Value {
+	var b jsonview.Builder
+	b.String(text)
+	return b.Finish()
+}
+
+func objectOf(members []member) jsonview.Value {
+	var b jsonview.Builder
+	b.BeginObject()
+	for _, m := range members {
+		b.Key(m.key)
+		b.Value(m.value)
+	}
+	b.End()
+	return b.Finish()
+}
+
+// rewritten returns v with each value in it replaced by what change returns for it. The absent value drops it.
+func rewritten(v jsonview.Value, change func(jsonview.Value) jsonview.Value) jsonview.Value {
+	if !v.Exists() {
+		return v
+	}
+	var b jsonview.Builder
+	var write func(v jsonview.Value)
+	write = func(v jsonview.Value) {
+		switch v.Kind() {
+		case jsonview.Object:
+			b.BeginObject()
+		case jsonview.Array:
+			b.BeginArray()
+		default:
+			b.Value(v)
+			return
+		}
+		for child := v.First(); child.Exists(); child = child.Next() {
+			changed := change(child)
+			if !changed.Exists() {
+				continue
+			}
+			if v.Kind() == jsonview.Object {
+				b.Key(child.Key())
+			}
+			write(changed)
+		}
+		b.End()
+	}
+	write(v)
+	return b.Finish()
+}
+
+// withoutKey drops the members of that name, at any depth.
+func withoutKey(v jsonview.Value, key string) jsonview.Value {
+	return rewritten(v, func(inner jsonview.Value) jsonview.Value {
+		if inner.Key() == key {
+			return jsonview.Value{}
+		}
+		return inner
+	})
 }

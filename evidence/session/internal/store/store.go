@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"net/url"
 	"os"
 	"path/filepath"
 	"strings"
@@ -51,7 +52,8 @@ func (s *Store) open(ctx context.Context, content io.Reader, options source.Opti
 	if err = copyStore(ctx, s.path, content, private, options); err != nil {
 		return err
 	}
-	if s.db, err = sql.Open("sqlite", private); err != nil {
+	// The driver takes what follows a "?" in a plain path for its options.
+	if s.db, err = sql.Open("sqlite", "file:"+url.PathEscape(filepath.ToSlash(private))); err != nil {
 		return err
 	}
 	if s.sessions, err = s.columnsOf(ctx, "sessions"); err != nil {
