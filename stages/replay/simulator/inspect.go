@@ -2,9 +2,7 @@ package simulator
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
-	"strings"
 
 	"github.com/fidelity/fidelity/stages/internal/secret"
 	"github.com/fidelity/fidelity/stages/replay/simulator/internal/model"
@@ -93,6 +91,16 @@ type Advice struct {
 	Record  string `json:"record"`
 }
 
+// The values of InspectedTool.Answer. The last is also one of Advice.Settles.
+const (
+	answeredFromState = "state"
+	answeredByReplay  = "replay"
+	withheld          = "withheld"
+)
+
+// urgency ranks advice by what it settles: the less is known, the sooner it is listed.
+var urgency = map[string]int{withheld: 0, Assumed.String(): 1, Seen.String(): 2}
+
 // Inspect describes the simulator. It makes all the first capture's calls again, so it takes time.
 func (s *Simulator) Inspect() *Inspection {
 	in := &Inspection{
@@ -108,9 +116,12 @@ func (s *Simulator) Inspect() *Inspection {
 	for _, rule := range s.model.Rules {
 		in.addRule(rule)
 	}
-	urgency := map[string]int{"withheld": 0, Assumed.String(): 1, Seen.String(): 2}
 	slices.SortStableFunc(in.RecordNext, func(a, b Advice) int {
-		return cmp.Or(urgency[a.Settles]-urgency[b.Settles], cmp.Compare(a.Subject, b.Subject), cmp.Compare(a.Record, b.Record))
+		return cmp.Or(
+			cmp.Compare(urgency[a.Settles], urgency[b.Settles]),
+			cmp.Compare(a.Subject, b.Subject),
+			cmp.Compare(a.Record, b.Record),
+		)
 	})
 	in.RecordNext = slices.Compact(in.RecordNext)
 	return in
@@ -120,7 +131,8 @@ func (s *Simulator) reproduce() Reproduction {
 	r := Reproduction{Calls: len(s.model.Calls), Unexplained: []Entry{}}
 	answered := map[*model.Event]bool{}
 	s.model.Rerun(func(*model.Event) bool { return true }, func(event *model.Event, reproduced, replayed bool) {
-		if answered[event] = reproduced; reproduced && replayed {
+		answered[event] = reproduced
+		if reproduced && replayed {
 			r.Replayed++
 		} else if reproduced {
 			r.ByRules++
@@ -135,14 +147,19 @@ func (s *Simulator) reproduce() Reproduction {
 }
 
 func (in *Inspection) addTool(tool *Tool) {
-	out := InspectedTool{Name: tool.Name, Method: tool.Method, Template: tool.Template, Answer: "state", Query: append([]string{}, tool.Query...)}
-	switch h := tool.handler; {
+	out := InspectedTool{
+		Name: tool.Name, Method: tool.Method, Template: tool.Template,
+		Answer: answeredFromState, Query: append([]string{}, tool.Query...),
+	}
+	h := tool.handler
+	switch {
 	case !tool.Served():
-		out.Answer, out.Reason = "withheld", tool.Withheld
-		in.RecordNext = append(in.RecordNext, Advice{tool.Name, "withheld",
-			"two successful calls of " + tool.Method + " " + tool.Template + " with different values, and a read of what each changed, before and after"})
-	case len(h.Replies)+len(h.Writes) == 0:
-		out.Answer, out.Reason = "replay", h.Why
+		out.Answer, out.Reason = withheld, tool.Withheld
+		record := "two successful calls of " + tool.Method + " " + tool.Template +
+			" with different values, and a read of what each changed, before and after"
+		in.RecordNext = append(in.RecordNext, Advice{Subject: tool.Name, Settles: withheld, Record: record})
+	case len(h.Replies) == 0 && len(h.Writes) == 0:
+		out.Answer, out.Reason = answeredByReplay, h.Why
 	case h.Table != nil:
 		out.Table = h.Table.Name
 	}
@@ -150,34 +167,33 @@ func (in *Inspection) addTool(tool *Tool) {
 }
 
 func (in *Inspection) addTable(table *model.Table) {
-	out := InspectedTable{Name: table.Name, Type: table.Type, Document: table.Document, Key: table.Key, Rows: len(table.Rows), Columns: []string{}}
+	out := InspectedTable{
+		Name: table.Name, Type: table.Type, Document: table.Document, Key: table.Key, Rows: len(table.Rows), Columns: []string{},
+	}
 	for _, column := range table.Columns {
 		out.Columns = append(out.Columns, column.Name)
 	}
 	in.Tables = append(in.Tables, out)
 	for _, r := range table.Parents {
 		in.Relations = append(in.Relations, Relation{
-			table.Name + "." + r.From.String(), r.Parent.Name + "." + r.To.String(), [...]string{"keep", "clear", "delete"}[r.Dangling],
+			From:     table.Name + "." + r.From.String(),
+			To:       r.Parent.Name + "." + r.To.String(),
+			OnDelete: r.Dangling.String(),
 		})
 	}
 }
 
 func (in *Inspection) addRule(rule *model.Rule) {
-	out := Rule{Subject: rule.Subject, Hypothesis: rule.Hypothesis, Text: masked(rule.Text), Grade: Grade(rule.Grade), Served: rule.Served, Entries: []Entry{}}
+	out := Rule{
+		Subject: rule.Subject, Hypothesis: rule.Hypothesis, Text: secret.Sentence(rule.Text),
+		Grade: Grade(rule.Grade), Served: rule.Served, Entries: []Entry{},
+	}
 	for _, entry := range rule.Entries {
-		out.Entries = append(out.Entries, Entry{entry.Capture, entry.Ordinal})
+		out.Entries = append(out.Entries, Entry{Capture: entry.Capture, Ordinal: entry.Ordinal})
 	}
-	if in.Rules = append(in.Rules, out); rule.Settle != "" {
-		in.RecordNext = append(in.RecordNext, Advice{rule.Subject, rule.Grade.String(), masked(rule.Settle)})
+	in.Rules = append(in.Rules, out)
+	if rule.Settle != "" {
+		advice := Advice{Subject: rule.Subject, Settles: rule.Grade.String(), Record: secret.Sentence(rule.Settle)}
+		in.RecordNext = append(in.RecordNext, advice)
 	}
-}
-
-var quoted = regexp.MustCompile(`"(?:[^"\\]|\\.)*(?:"|$)`)
-
-// masked hides the recorded values in a rule that speaks of a credential.
-func masked(text string) string {
-	if slices.ContainsFunc(strings.FieldsFunc(text, func(r rune) bool { return strings.ContainsRune(` .,:(){}[]"`, r) }), secret.IsName) {
-		text = quoted.ReplaceAllString(text, `"`+secret.Mask+`"`)
-	}
-	return secret.Text(text)
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/fidelity/fidelity/evidence/jsonview"
 	"github.com/fidelity/fidelity/pipeline"
 	"github.com/fidelity/fidelity/stages/internal/judge"
+	"github.com/fidelity/fidelity/stages/internal/protocol"
 	"github.com/fidelity/fidelity/stages/learn"
 	"github.com/fidelity/fidelity/stages/normalise"
 	"github.com/fidelity/fidelity/stages/order"
@@ -24,10 +25,34 @@ import (
 // restate rewrites a further capture in the ids of the first, from which s was learned, so that both start from one
 // state. It replays the capture as if it were a probe, and takes the id map that the judge finds.
 func (s *Simulator) restate(ctx context.Context, capture *evidence.Capture) (*evidence.Capture, error) {
+	steps, err := s.judgeAsProbe(ctx, capture)
+	if err != nil {
+		return nil, err
+	}
+	// Only now is the id map whole, so that an early answer can use what a later step taught.
+	restated := &evidence.Capture{Label: capture.Label, ID: capture.ID}
+	for _, judged := range steps {
+		record := *judged.Record
+		record.Origin, record.Request, record.Response = s.model.Origin, judged.Call.Request, s.restatedAnswer(judged)
+		record.Headers = slices.Clone(record.Headers)
+		for i := range record.Headers {
+			record.Headers[i].Value, _ = translated(judged, nil, record.Headers[i].Value)
+		}
+		restated.Records = append(restated.Records, record)
+	}
+	return restated, nil
+}
+
+// anyBodySize is a limit that no body reaches: every answer must be read for its ids.
+const anyBodySize = 1 << 30
+
+// judgeAsProbe runs a capture's calls through the stages from order to normalise.
+func (s *Simulator) judgeAsProbe(ctx context.Context, capture *evidence.Capture) ([]*step.Normalised, error) {
 	passes := slices.Concat(normalise.StrictPasses(), normalise.OptionalPasses())
 	probe := &step.Probe{Capture: capture, Origin: capture.Origin(), Router: s.description.Router, Session: s.NewSession()}
-	probe.Memory = learn.Memories(s.description, learn.Options{Passes: passes, MaxBody: 1 << 30, Details: true})(probe)
-	stages := pipeline.Then(pipeline.Then(pipeline.Then(pipeline.Then(route.Stage(), translate.Stage()), replay.Stage()), learn.Stage()), normalise.Stage(passes))
+	probe.Memory = learn.Memories(s.description, learn.Options{Passes: passes, MaxBody: anyBodySize, Details: true})(probe)
+	call := pipeline.Then(pipeline.Then(route.Stage(), translate.Stage()), replay.Stage())
+	stages := pipeline.Then(pipeline.Then(call, learn.Stage()), normalise.Stage(passes))
 
 	ordered, err := order.Stage().Apply(ctx, probe)
 	if err != nil {
@@ -44,17 +69,7 @@ func (s *Simulator) restate(ctx context.Context, capture *evidence.Capture) (*ev
 		}
 		steps = append(steps, judged)
 	}
-	restated := &evidence.Capture{Label: capture.Label, ID: capture.ID}
-	for _, judged := range steps {
-		record := *judged.Record
-		record.Origin, record.Request, record.Response = s.model.Origin, judged.Call.Request, s.restatedAnswer(judged)
-		record.Headers = slices.Clone(record.Headers)
-		for i := range record.Headers {
-			record.Headers[i].Value, _ = translated(judged, nil, record.Headers[i].Value)
-		}
-		restated.Records = append(restated.Records, record)
-	}
-	return restated, nil
+	return steps, nil
 }
 
 // restatedAnswer takes the environment's value wherever the judge paired two ids, and translates by name in the
@@ -69,30 +84,42 @@ func (s *Simulator) restatedAnswer(judged *step.Normalised) evidence.Body {
 	}
 	r := restater{judged: judged, paired: map[jsonview.Value]jsonview.Value{}, unlike: map[jsonview.Value]bool{}}
 	for _, f := range judged.Findings {
-		instant, _, isClock := model.ParseClock(f.Env)
 		switch {
 		case f.ExcusedBy == "":
 			r.unlike[f.Live] = r.unlike[f.Live] || f.Category != report.Order
-		case f.Live.IsScalar() && (!isClock || instant.Before(s.model.Start)): // the time of a write stays its own
+		case f.Live.IsScalar() && !s.isTimeOfWrite(f.Env):
 			r.paired[f.Live] = f.Env
 		}
 	}
-	r.write(body.JSON, nil, judged.Places == nil || judged.Answer.Source > step.FromSameCall)
+	source := judged.Answer.Source
+	answeredAlike := judged.Places != nil && (source == step.FromState || source == step.FromSameCall)
+	r.write(body.JSON, nil, !answeredAlike)
 	body.JSON = r.out.Finish()
 	body.Text = body.JSON.Raw()
 	return body
 }
 
+// isTimeOfWrite reports whether the simulator's clock made a value. The capture keeps its own time in its place.
+func (s *Simulator) isTimeOfWrite(v jsonview.Value) bool {
+	instant, _, isClock := model.ParseClock(v)
+	return isClock && !instant.Before(s.model.Start)
+}
+
+// A restater writes one recorded answer anew.
 type restater struct {
 	judged *step.Normalised
+	// paired holds the environment's value for each recorded one that the judge excused.
 	paired map[jsonview.Value]jsonview.Value
+	// unlike has the recorded parts that the environment did not answer alike.
 	unlike map[jsonview.Value]bool
 	out    jsonview.Builder
 }
 
+// write restates a value. names holds the members that lead to it, and unlike says that it is in such a part.
 func (r *restater) write(v jsonview.Value, names []string, unlike bool) {
 	unlike = unlike || r.unlike[v]
-	switch kind := v.Kind(); {
+	kind := v.Kind()
+	switch {
 	case r.paired[v].Exists():
 		r.out.Value(r.paired[v])
 	case kind == jsonview.Object:
@@ -108,14 +135,24 @@ func (r *restater) write(v jsonview.Value, names []string, unlike bool) {
 			r.write(element, names, unlike)
 		}
 		r.out.End()
+	case unlike:
+		r.out.Value(r.translatedByName(v, names))
 	default:
-		if unlike && kind >= jsonview.Number && len(names) > 0 {
-			if text, changed := translated(r.judged, names, v.Text()); changed {
-				v = model.Cast(model.Str(text), kind)
-			}
-		}
 		r.out.Value(v)
 	}
+}
+
+// translatedByName returns a scalar that may be an id, such as that of "author_id", as the environment has it.
+func (r *restater) translatedByName(v jsonview.Value, names []string) jsonview.Value {
+	mayBeID := v.Kind() == jsonview.Number || v.Kind() == jsonview.String
+	if !mayBeID || len(names) == 0 {
+		return v
+	}
+	text, changed := translated(r.judged, names, v.Text())
+	if !changed {
+		return v
+	}
+	return model.Cast(model.Str(text), v.Kind())
 }
 
 var word = regexp.MustCompile(`[\w-]+`)
@@ -125,7 +162,9 @@ func translated(judged *step.Normalised, names []string, live string) (string, b
 	if env, ok := (*judge.Memory)(judged.Probe.Memory).Value(judged.Live, names, live); ok {
 		return env, env != live
 	}
-	if judged.Record.Status < 400 || len(judged.Live.Args) != len(judged.Call.Args) {
+	record := judged.Record
+	failed := protocol.Of(&record.Request).DecodeAnswer(record.Status, record.Response).Outcome.Failed()
+	if !failed || len(judged.Live.Args) != len(judged.Call.Args) {
 		return live, false
 	}
 	env := word.ReplaceAllStringFunc(live, func(w string) string {

@@ -63,8 +63,9 @@ func (s *Session) run(call *step.Call) model.Result {
 		return model.Decline(step.NotServed, tool.Withheld)
 	}
 	if tool.Body == (Bodies{}) {
-		request.Body = evidence.Body{}
-	} else if reason := tool.Body.refusal(request.Body); reason != "" {
+		request.Body = evidence.Body{} // A tool that takes no body drops any that is sent.
+	}
+	if reason := tool.Body.refusal(request.Body); reason != "" {
 		return model.Decline(step.Refused, reason)
 	}
 	handler, args := s.handlerOf(call)
@@ -75,7 +76,7 @@ func (s *Session) run(call *step.Call) model.Result {
 func (s *Session) handlerOf(call *step.Call) (*model.Handler, []string) {
 	learned := s.simulator.model
 	if s.simulator.recordings == nil {
-		return learned.Handlers[call.Index], call.Args
+		return learned.Handlers[call.Index], call.Args // No manifest was given, so the tools are the model's routes.
 	}
 	if own := learned.Router.Route(&call.Request); own.Tool != nil {
 		return learned.Handlers[own.Index], own.Args

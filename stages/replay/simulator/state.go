@@ -1,6 +1,7 @@
 package simulator
 
 import (
+	"errors"
 	"fmt"
 	"net/url"
 	"strings"
@@ -39,10 +40,12 @@ func (s *Session) State() State {
 		lister := s.simulator.listerOf(table)
 		for _, row := range s.state.Rows(table) {
 			if table.Document {
-				state.Documents = append(state.Documents, Document{fill(table.Type, strings.Split(row.Key, "/")[1:]), fieldsOf(row)})
-			} else {
-				state.Entities = append(state.Entities, Entity{table.Type, fill(table.Type, s.parentsOf(row, lister)), row.Key, fieldsOf(row)})
+				path := fill(table.Type, strings.Split(row.Key, "/")[1:])
+				state.Documents = append(state.Documents, Document{Path: path, Value: fieldsOf(row)})
+				continue
 			}
+			collection := fill(table.Type, s.parentsOf(row, lister))
+			state.Entities = append(state.Entities, Entity{Type: table.Type, Collection: collection, ID: row.Key, Fields: fieldsOf(row)})
 		}
 	}
 	return state
@@ -60,15 +63,19 @@ func fieldsOf(row *model.Row) jsonview.Value {
 }
 
 // fill puts values in the places of a template's parameters. One that is not known stays in braces.
+//
+//	/projects/{numeric}/tasks and 3 give /projects/3/tasks
 func fill(template string, values []string) string {
 	segments := strings.Split(template, "/")
 	for i, segment := range segments {
-		if _, suffix, isParam := strings.Cut(segment, "}"); isParam && len(values) > 0 {
-			if values[0] != "" {
-				segments[i] = url.PathEscape(values[0]) + suffix
-			}
-			values = values[1:]
+		_, suffix, isParam := strings.Cut(segment, "}")
+		if !isParam || len(values) == 0 {
+			continue
 		}
+		if values[0] != "" {
+			segments[i] = url.PathEscape(values[0]) + suffix
+		}
+		values = values[1:]
 	}
 	return strings.Join(segments, "/")
 }
@@ -76,8 +83,11 @@ func fill(template string, values []string) string {
 // listerOf returns the handler that lists a table's main collection, or nil.
 func (s *Simulator) listerOf(table *model.Table) *model.Handler {
 	for i, h := range s.model.Handlers {
-		if h.Table == table && h.List != nil && h.Target == model.Listed && strings.HasPrefix(s.model.Router.Manifest().Tools[i].Template, table.Type) &&
-			len(h.Steps) == strings.Count(table.Type, "{") {
+		if h.Table != table || h.Target != model.Listed || h.List == nil {
+			continue
+		}
+		template := s.model.Router.Manifest().Tools[i].Template
+		if strings.HasPrefix(template, table.Type) && len(h.Steps) == strings.Count(table.Type, "{") {
 			return h
 		}
 	}
@@ -90,71 +100,85 @@ func (s *Session) parentsOf(row *model.Row, lister *model.Handler) []string {
 		return nil
 	}
 	values := make([]string, len(lister.Steps))
-	var follow func(*model.Row, []model.Link)
-	follow = func(child *model.Row, links []model.Link) {
-		for _, link := range links {
-			step, text := &lister.Steps[link.Step], child.At(link.Child).Text()
-			if link.Parent == nil || step.Table == nil {
-				values[link.Step] = text
-			} else if parent := s.state.Find(step.Table, link.Parent, text); parent != nil {
-				values[link.Step] = parent.At(step.By).Text()
-				follow(parent, step.Links)
-			}
+	s.followLinks(row, lister.List.Links, lister, values)
+	return values
+}
+
+// followLinks fills in the path values of a row's parents, and of theirs.
+func (s *Session) followLinks(row *model.Row, links []model.Link, lister *model.Handler, values []string) {
+	for _, link := range links {
+		lookup, reference := &lister.Steps[link.Step], row.At(link.Child).Text()
+		if link.Parent == nil || lookup.Table == nil {
+			values[link.Step] = reference // The row has the path's value itself.
+			continue
+		}
+		if parent := s.state.Find(lookup.Table, link.Parent, reference); parent != nil {
+			values[link.Step] = parent.At(lookup.By).Text()
+			s.followLinks(parent, lookup.Links, lister, values)
 		}
 	}
-	follow(row, lister.List.Links)
-	return values
 }
 
 // SetState replaces the whole of the session's state. After an error, nothing has changed.
 func (s *Session) SetState(state State) error {
-	var rows []*model.Row
-	type address struct {
-		table *model.Table
-		key   string
-	}
-	held := map[address]bool{}
-	add := func(what string, table *model.Table, key string, fields jsonview.Value) error {
-		switch {
-		case table == nil:
-			return fmt.Errorf("%s: the environment has no such type", what)
-		case fields.Kind() != jsonview.Object:
-			return fmt.Errorf("%s: the fields must be an object", what)
-		case key == "" || held[address{table, key}]:
-			return fmt.Errorf("%s: the id is empty, or given twice", what)
-		}
-		held[address{table, key}] = true
-		rows = append(rows, &model.Row{Table: table, Key: key, Data: fields, Partial: true})
-		return nil
-	}
 	byType := map[string]*model.Table{}
 	for _, table := range s.simulator.model.Tables {
 		if !table.Document {
 			byType[table.Type] = table
 		}
 	}
+	given := givenRows{has: map[rowAddress]bool{}}
 	for i, e := range state.Entities {
-		if err := add(fmt.Sprintf("entity %d (%s)", i, e.Type), byType[e.Type], e.ID, e.Fields); err != nil {
-			return err
+		if err := given.add(byType[e.Type], e.ID, e.Fields); err != nil {
+			return fmt.Errorf("entity %d (%s): %v", i, e.Type, err)
 		}
 	}
 	for _, d := range state.Documents {
 		table, key := s.simulator.documentAt(d.Path)
-		if err := add("document "+d.Path, table, key, d.Value); err != nil {
-			return err
+		if err := given.add(table, key, d.Value); err != nil {
+			return fmt.Errorf("document %s: %v", d.Path, err)
 		}
 	}
-	s.state = model.Replace(s.simulator.model, rows)
+	s.state = model.Replace(s.simulator.model, given.rows)
 	return nil
 }
 
+// givenRows checks and gathers the rows of a state that a caller gives.
+type givenRows struct {
+	rows []*model.Row
+	has  map[rowAddress]bool
+}
+
+type rowAddress struct {
+	table *model.Table
+	key   string
+}
+
+func (g *givenRows) add(table *model.Table, key string, fields jsonview.Value) error {
+	address := rowAddress{table, key}
+	switch {
+	case table == nil:
+		return errors.New("the environment has no such type")
+	case fields.Kind() != jsonview.Object:
+		return errors.New("the fields must be an object")
+	case key == "" || g.has[address]:
+		return errors.New("the id is empty, or given twice")
+	}
+	g.has[address] = true
+	g.rows = append(g.rows, &model.Row{Table: table, Key: key, Data: fields, Partial: true})
+	return nil
+}
+
+// documentAt returns the table and the key of the document that is read at a path, or nil.
 func (s *Simulator) documentAt(path string) (table *model.Table, key string) {
-	for _, path := range []string{path, path + "/"} {
-		request := &evidence.Request{Method: "GET", Path: path}
-		if match := s.model.Router.Route(request); match.Tool != nil {
-			if table := s.model.Handlers[match.Index].Table; table != nil && table.Document {
-				return table, model.DocumentKey(model.Decode(request, match.Args).Args)
-			}
+	for _, spelling := range []string{path, path + "/"} {
+		request := &evidence.Request{Method: "GET", Path: spelling}
+		match := s.model.Router.Route(request)
+		if match.Tool == nil {
+			continue
+		}
+		if table := s.model.Handlers[match.Index].Table; table != nil && table.Document {
+			return table, model.DocumentKey(model.Decode(request, match.Args).Args)
 		}
 	}
 	return nil, ""

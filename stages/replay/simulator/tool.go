@@ -1,6 +1,7 @@
 package simulator
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/fidelity/fidelity/evidence"
@@ -36,19 +37,17 @@ type Bodies struct {
 
 // refusal says why the schema does not admit a body, or is "" if it does.
 func (b Bodies) refusal(body evidence.Body) string {
-	var admitted bool
-	kind := body.JSON.Kind()
-	switch {
-	case body.Kind == evidence.NoBody:
+	switch body.Kind {
+	case evidence.NoBody:
 		return ""
-	case body.Kind == evidence.UnrecordedBody || body.Kind == evidence.CutBody:
+	case evidence.UnrecordedBody, evidence.CutBody:
 		return "the request's body was not recorded whole"
-	case body.Kind != evidence.JSONBody || kind == jsonview.String:
-		kind, admitted = jsonview.String, b.Text
-	default:
-		admitted = kind == jsonview.Object && b.Object || kind == jsonview.Array && b.Array
 	}
-	if admitted {
+	kind := jsonview.String // What is not JSON is passed as one string.
+	if body.Kind == evidence.JSONBody {
+		kind = body.JSON.Kind()
+	}
+	if b.admits(kind) {
 		return ""
 	}
 	wanted := "an object"
@@ -56,6 +55,18 @@ func (b Bodies) refusal(body evidence.Body) string {
 		wanted += " or an array"
 	}
 	return "Invalid arguments: body must be " + wanted + ", not " + kind.String()
+}
+
+func (b Bodies) admits(kind jsonview.Kind) bool {
+	switch kind {
+	case jsonview.Object:
+		return b.Object
+	case jsonview.Array:
+		return b.Array
+	case jsonview.String:
+		return b.Text
+	}
+	return false
 }
 
 func describeTool(tool *evidence.Tool, handler *model.Handler) Tool {
@@ -71,6 +82,7 @@ func (s *Simulator) adopt(given *evidence.Manifest, capture *evidence.Capture) *
 	manifest := *given
 	manifest.Tools = slices.Clone(given.Tools)
 	router := evidence.NewRouter(&manifest)
+	// behind holds the learned route that describes each tool: the first that is served, of those that its calls fit.
 	behind := make([]*model.Handler, len(manifest.Tools))
 	s.recordings = make([]*model.Handler, len(manifest.Tools))
 	for i, tool := range manifest.Tools {
@@ -83,16 +95,16 @@ func (s *Simulator) adopt(given *evidence.Manifest, capture *evidence.Capture) *
 		}
 		s.recordings[match.Index].Record(&model.Recording{Record: record, EvidenceID: capture.ID, Args: match.Args})
 		own := s.model.Router.Route(&record.Request)
-		if chosen := behind[match.Index]; own.Tool != nil && (chosen == nil || chosen.Withheld != "") {
+		if own.Tool == nil {
+			continue
+		}
+		if chosen := behind[match.Index]; chosen == nil || chosen.Withheld != "" {
 			behind[match.Index] = s.model.Handlers[own.Index]
 			nameFields(match.Tool, own.Tool)
 		}
 	}
 	for i := range manifest.Tools {
-		if behind[i] == nil {
-			behind[i] = s.recordings[i]
-		}
-		s.tools = append(s.tools, describeTool(&manifest.Tools[i], behind[i]))
+		s.tools = append(s.tools, describeTool(&manifest.Tools[i], cmp.Or(behind[i], s.recordings[i])))
 	}
 	return router
 }
@@ -101,8 +113,9 @@ func (s *Simulator) adopt(given *evidence.Manifest, capture *evidence.Capture) *
 func nameFields(tool, own *evidence.Tool) {
 	tool.Params = slices.Clone(tool.Params)
 	for i := range tool.Params {
-		if param := own.ParamAt(tool.Params[i].Index); param != nil && tool.Params[i].Field == "" {
-			tool.Params[i].Field = param.Field
+		given := &tool.Params[i]
+		if learned := own.ParamAt(given.Index); learned != nil && given.Field == "" {
+			given.Field = learned.Field
 		}
 	}
 }
