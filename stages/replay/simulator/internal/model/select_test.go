@@ -6,18 +6,7 @@ import (
 	"slices"
 	"strconv"
 	"testing"
-
-	"github.com/fidelity/fidelity/evidence/jsonview"
 )
-
-func parse(t testing.TB, text string) Value {
-	t.Helper()
-	v, err := jsonview.Parse(text)
-	if err != nil {
-		t.Fatal(err)
-	}
-	return v
-}
 
 // The indexes, the cached lists and the merge with a state's changes must give what filtering and sorting all gives.
 func TestSelectAgreesWithTryingEveryRow(t *testing.T) {
@@ -25,7 +14,8 @@ func TestSelectAgreesWithTryingEveryRow(t *testing.T) {
 		random := rand.New(rand.NewPCG(1, uint64(size)))
 		table := &Table{Key: "id"}
 		newRow := func(id int) *Row {
-			text := fmt.Sprintf(`{"id":%d,"group":%d,"rank":%d,"tags":["t%d","t%d"]}`, id, random.IntN(3), random.IntN(9), random.IntN(20), random.IntN(20))
+			text := fmt.Sprintf(`{"id":%d,"group":%d,"rank":%d,"tags":["t%d","t%d"]}`,
+				id, random.IntN(3), random.IntN(9), random.IntN(20), random.IntN(20))
 			return &Row{Table: table, Key: strconv.Itoa(id), Seq: id, Data: parse(t, text)}
 		}
 		held := map[string]*Row{}
@@ -52,7 +42,8 @@ func TestSelectAgreesWithTryingEveryRow(t *testing.T) {
 			}
 			slices.SortFunc(want, func(a, b *Row) int { return compareRows(a, b, selection.Order) })
 			if got, matches := state.Select(selection); matches != len(want) || !slices.Equal(got, window(want, selection)) {
-				t.Fatalf("%d rows, step %d, %+v: got %d of %d matches, want %d of %d", size, step, selection, len(got), matches, len(window(want, selection)), len(want))
+				t.Fatalf("%d rows, step %d, %+v: got %d of %d matches, want %d of %d",
+					size, step, selection, len(got), matches, len(window(want, selection)), len(want))
 			}
 		}
 	}
