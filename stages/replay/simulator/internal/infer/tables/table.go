@@ -1,6 +1,7 @@
 package tables
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 	"strings"
@@ -11,126 +12,111 @@ import (
 	"github.com/fidelity/fidelity/stages/replay/simulator/internal/model"
 )
 
-// findTables merges the sites that show one kind of thing.
-func findTables(app *facts.App) {
-	var sites []*facts.Source
-	home := map[string]*facts.Source{}
-	for _, r := range app.Routes {
-		for _, s := range r.Sources {
-			s.Survey()
-			sites = append(sites, s)
-			merge(r.Sources[0], s)
+// addToTables puts each source in the table of its group, which it makes if there is none.
+func addToTables(app *facts.App, sources []*facts.Source) {
+	for _, s := range sources {
+		group := groupOf(s)
+		if group.Table == nil {
+			group.Table = newTable(app, group.Document)
 		}
-		if len(r.Sources) == 0 || r.Sources[0].Document {
-			continue
-		}
-		collection := r.Collection
-		if r.Lists && r.Handler.Reads {
-			collection = r.Path
-		}
-		if other := home[collection]; other == nil {
-			home[collection] = r.Sources[0]
-		} else if mayShare(r.Sources[0], other) {
-			merge(other, r.Sources[0])
-		}
-	}
-	mergeAlike(sites)
-	mergeNamesakes(sites)
-	gather(app, sites)
-	for round, fresh := 0, sites; round < 2; round++ {
-		if fresh = findEmbedded(fresh); len(fresh) > 0 {
-			sites = append(sites, fresh...)
-			mergeAlike(sites)
-			mergeStubs(app, fresh)
-			gather(app, pick.Filter(fresh, func(s *facts.Source) bool { return s.Merged != nil || isShared(s) }))
-			gather(app, pick.Filter(fresh, func(s *facts.Source) bool { return s.Table != nil && !slices.Contains(s.Table.Sources, s) }))
-		}
-	}
-	taken := map[string]int{}
-	for _, t := range app.Tables {
-		chooseKey(t)
-		name(app, t, taken)
-	}
-}
-
-func gather(app *facts.App, sites []*facts.Source) {
-	for _, s := range sites {
-		root := root(s)
-		if root.Table == nil {
-			root.Table = &facts.Table{
-				Table: &model.Table{Document: root.Document, Inputs: map[string][]model.Set{}}, Embedded: map[string]*facts.Source{},
-				ByKey: map[facts.EntityKey]*facts.Entity{}, Linked: map[string]bool{}, Tallied: map[string]bool{}, Needs: map[string][]string{},
-			}
-			app.Tables, app.TableOf[root.Table.Table] = append(app.Tables, root.Table), root.Table
-		}
-		if s.Table, root.Table.Sources = root.Table, append(root.Table.Sources, s); s.Route != nil {
+		s.Table = group.Table
+		s.Table.Sources = append(s.Table.Sources, s)
+		if s.Route != nil {
 			s.Route.Table = s.Table
 		}
 	}
 }
 
-// chooseKey orders the sites, the main one first, and makes them agree on a key if they all have one member for it.
-func chooseKey(t *facts.Table) {
+func newTable(app *facts.App, document bool) *facts.Table {
+	t := &facts.Table{
+		Table:    &model.Table{Document: document, Inputs: map[string][]model.Set{}},
+		Embedded: map[string]*facts.Source{},
+		Linked:   map[string]bool{},
+		Tallied:  map[string]bool{},
+		Needs:    map[string][]string{},
+	}
+	app.Tables = append(app.Tables, t)
+	app.TableOf[t.Table] = t
+	return t
+}
+
+// The ranks of sources, from the one that shows a table's rows best.
+const (
+	plainReadRank = iota
+	otherReadRank
+	writeRank
+	embeddedRank
+	noRowsRank
+)
+
+// sortSources puts a table's sources in order of how well they show its rows. It returns the views: the first source,
+// which is the main one, and the other reads of whole rows.
+func sortSources(t *facts.Table) (views []*facts.Source) {
 	rank := map[*facts.Source]int{}
 	for _, s := range t.Sources {
-		switch {
-		case s.KeysOnly || len(s.Observations) == 0:
-			rank[s] = 4
-		case s.Route == nil:
-			rank[s] = 3
-		case !s.Reads():
-			rank[s] = 2
-		case s.Variant != "" || wraps(t, s):
-			rank[s] = 1
-		}
+		rank[s] = rankOf(s)
 	}
-	slices.SortStableFunc(t.Sources, func(a, b *facts.Source) int {
-		if rank[a] != rank[b] {
-			return rank[a] - rank[b]
-		}
-		return len(b.Observations)*len(b.Names) - len(a.Observations)*len(a.Names)
+	size := func(s *facts.Source) int { return len(s.Observations) * len(s.Names) }
+	slices.SortStableFunc(t.Sources, func(a, b *facts.Source) int { return cmp.Or(rank[a]-rank[b], size(b)-size(a)) })
+	return pick.Filter(t.Sources, func(s *facts.Source) bool {
+		return s == t.Sources[0] || rank[s] == plainReadRank || rank[s] == otherReadRank
 	})
-	shown := pick.Filter(t.Sources, func(s *facts.Source) bool { return rank[s] < 2 || s == t.Sources[0] })
-	common := pick.First(shown, func(s *facts.Source) bool {
-		return s.Key != "" && pick.Every(shown, func(other *facts.Source) bool { return other.Shown[s.Key] > 0 })
-	})
-	for _, s := range t.Sources {
-		if common != nil && s.Shown[common.Key] > 0 {
-			s.Key = common.Key
-		}
-	}
-	if t.Key = t.Sources[0].Key; t.Key == "" {
-		t.Key = model.HiddenKey
-	}
 }
 
-// wraps reports whether a list shows rows under another key than the item's, as an index of them does.
-func wraps(t *facts.Table, s *facts.Source) bool {
-	return s.Route.Lists && pick.Some(t.Sources, func(item *facts.Source) bool { return item.IsItem() && item.Key != "" && s.Shown[item.Key] == 0 })
+func rankOf(s *facts.Source) int {
+	switch {
+	case s.KeysOnly || !hasRows(s):
+		return noRowsRank
+	case s.Route == nil:
+		return embeddedRank
+	case !s.Reads():
+		return writeRank
+	case s.Variant != "" || isIndex(s):
+		return otherReadRank
+	}
+	return plainReadRank
 }
 
-func name(app *facts.App, t *facts.Table, taken map[string]int) {
+// isIndex reports whether a source is a list whose rows lack the key that the table's items have.
+//
+//	GET /docs/a => {"_id": "a", "title": "Tides"}, and GET /docs => [{"id": "a", "value": …}]
+func isIndex(s *facts.Source) bool {
+	return s.Route.Lists && pick.Some(s.Table.Sources, func(item *facts.Source) bool {
+		return item.IsItem() && item.Key != "" && s.Shown[item.Key] == 0
+	})
+}
+
+// nameTable names a table for its items, or else its main source, and adds it to the model. taken counts the names
+// and types that earlier tables wanted.
+func nameTable(app *facts.App, t *facts.Table, taken map[string]int) {
 	main := pick.Preferring(t.Sources, (*facts.Source).IsItem)[0]
-	if t.Name = main.Member; main.Route != nil {
-		t.Name, t.Type = main.Route.Noun(), main.Route.Collection
+	t.Name = main.Member
+	if main.Route != nil {
+		t.Name = main.Route.Noun()
+		t.Type = main.Route.Collection
 	}
-	var names []string
-	for _, s := range t.Sources {
-		if s.Route == nil {
-			names = pick.AppendNew(names, words.Stem(s.Member))
-		} else if !t.Document {
-			names = pick.AppendNew(names, words.Stem(s.Route.Noun()))
-		}
-	}
-	for _, name := range names {
-		app.TablesNamed[name] = append(app.TablesNamed[name], t)
-	}
-	if taken[t.Name]++; taken[t.Name] > 1 {
-		t.Name += "_" + strconv.Itoa(taken[t.Name])
+	taken[t.Name]++
+	if n := taken[t.Name]; n > 1 {
+		t.Name += "_" + strconv.Itoa(n)
 	}
 	if t.Type == "" || taken[t.Type] > 0 {
 		t.Type = strings.TrimSuffix(t.Type, "/") + "/#" + t.Name
 	}
 	taken[t.Type]++
+	for _, stem := range stemsOf(t) {
+		app.TablesNamed[stem] = append(app.TablesNamed[stem], t)
+	}
 	app.Model.Tables = append(app.Model.Tables, t.Table)
+}
+
+// stemsOf returns the stem of each name by which other rows may refer to a table.
+func stemsOf(t *facts.Table) (stems []string) {
+	for _, s := range t.Sources {
+		if s.Route == nil {
+			stems = pick.AppendNew(stems, words.Stem(s.Member))
+		} else if !t.Document {
+			stems = pick.AppendNew(stems, words.Stem(s.Route.Noun()))
+		}
+	}
+	return stems
 }

@@ -1,0 +1,50 @@
+package tables
+
+import (
+	"github.com/fidelity/fidelity/stages/replay/simulator/internal/infer/decide"
+	"github.com/fidelity/fidelity/stages/replay/simulator/internal/infer/facts"
+	"github.com/fidelity/fidelity/stages/replay/simulator/internal/infer/words"
+	"github.com/fidelity/fidelity/stages/replay/simulator/internal/model"
+)
+
+var mergeByCollection = mergeRule{
+	Rule: decide.Rule{
+		Name:    "merge-by-collection",
+		Doc:     "the routes of one collection show one table, unless their keys are at odds",
+		Example: "GET /books, POST /books and GET /books/7",
+	},
+	run: func(m *merger) {
+		first := map[string]*facts.Source{} // by collection
+		for _, r := range m.app.Routes {
+			if len(r.Sources) == 0 || r.Sources[0].Document {
+				continue
+			}
+			collection := r.Collection
+			if r.Lists && r.Handler.Reads {
+				collection = r.Path // GET /messages/{channel} is a collection itself.
+			}
+			if earlier := first[collection]; earlier == nil {
+				first[collection] = r.Sources[0]
+			} else if keysAgree(r.Sources[0], earlier) {
+				m.join(earlier, r.Sources[0])
+			}
+		}
+	},
+}
+
+// keysAgree reports whether the keys of two sources allow them to be of one table.
+func keysAgree(a, b *facts.Source) bool {
+	if !hasRows(a) || !hasRows(b) {
+		return true // There is nothing to disagree.
+	}
+	if (a.Key == model.HiddenKey) != (b.Key == model.HiddenKey) {
+		return false // Rows that are known by all that they hold cannot be matched with rows that have keys.
+	}
+	if a.Key == "" || b.Key == "" {
+		return true // The address has the key.
+	}
+	if !a.Reads() || !b.Reads() {
+		return true // The answer to a write may call the key anything.
+	}
+	return a.Shown[b.Key] > 0 || b.Shown[a.Key] > 0 || words.IDs.Has(a.Key) && words.IDs.Has(b.Key)
+}
