@@ -1,0 +1,54 @@
+package effects
+
+import (
+	"github.com/fidelity/fidelity/evidence/jsonview"
+	"github.com/fidelity/fidelity/stages/internal/protocol"
+	"github.com/fidelity/fidelity/stages/replay/simulator/internal/infer/decide"
+	"github.com/fidelity/fidelity/stages/replay/simulator/internal/infer/facts"
+	"github.com/fidelity/fidelity/stages/replay/simulator/internal/infer/pick"
+	"github.com/fidelity/fidelity/stages/replay/simulator/internal/infer/words"
+	"github.com/fidelity/fidelity/stages/replay/simulator/internal/model"
+)
+
+var writesRowsContaining = targetRule{
+	Rule: decide.Rule{
+		Name:    "writes-rows-containing",
+		Doc:     "a write to a value that rows hold in an array renames or removes it in all of them",
+		Example: `GET /books => [{"id": 7, "tags": ["red"]}], and PUT /tags/red {"name": "blue"}`,
+	},
+	find: func(app *facts.App, r *facts.Route) *facts.WriteTarget {
+		param := r.LastParam()
+		if param == nil || len(param.Values) == 0 {
+			return nil
+		}
+		write := model.Write{Delete: r.Intent == protocol.Remove}
+		if newName := r.Successes[0].Sent.JSON.First(); newName.Kind() == jsonview.String {
+			write.Key = model.Path{newName.Key()}
+		}
+		if !write.Delete && write.Key == nil {
+			return nil // It neither removes nor renames.
+		}
+		for _, t := range pick.Sample(app.Tables, tablesSearched) {
+			column := pick.First(t.Sources[0].Names, func(name string) bool {
+				return words.Stem(name) == words.Stem(param.After) && t.KindOf(name) == jsonview.Array
+			})
+			if column != "" {
+				write.By = model.Path{column}
+				return &facts.WriteTarget{Table: t, Target: model.Holders, Write: write}
+			}
+		}
+		return nil
+	},
+}
+
+// contained reports whether an entity's array had the last key of a call's address, when last seen before the call.
+func contained(e *facts.Entity, array model.Path, c *facts.Call) bool {
+	var last jsonview.Value
+	for _, seen := range e.Observations {
+		if v := array.In(seen.Object); seen.Call.Time < c.Time && v.Exists() {
+			last = v
+		}
+	}
+	key := c.Sent.Args[len(c.Args)-1]
+	return model.Path(nil).Any(last, func(v jsonview.Value) bool { return v.Text() == key })
+}
