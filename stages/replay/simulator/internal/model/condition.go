@@ -112,8 +112,8 @@ type Taken Holder
 // Holds looks for the other row.
 func (t Taken) Holds(e *Env) bool { return Holder(t).Eval(e).Exists() }
 
-func (t Taken) String() string { return t.Value.String() + " is held by another row" }
-func (Taken) operands() []Expr { return nil }
+func (t Taken) String() string   { return t.Value.String() + " is held by another row" }
+func (t Taken) operands() []Expr { return []Expr{t.Value} }
 
 // UnknownKey holds when Value, or an element of it, is at the path By in no row of Table.
 //
@@ -138,8 +138,8 @@ func (u UnknownKey) Holds(e *Env) bool {
 	})
 }
 
-func (u UnknownKey) String() string { return u.Value.String() + " names none of " + u.Table.Name }
-func (UnknownKey) operands() []Expr { return nil }
+func (u UnknownKey) String() string   { return u.Value.String() + " names none of " + u.Table.Name }
+func (u UnknownKey) operands() []Expr { return []Expr{u.Value} }
 
 // HasChildren holds when other rows refer to the row being written.
 //

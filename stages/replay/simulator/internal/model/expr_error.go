@@ -107,7 +107,14 @@ func (x Reworded) rewordText(e *Env, text string) string {
 }
 
 func (x Reworded) String() string { return x.Of.String() + " with " + joinStrings(x.Swaps, ", ") }
-func (Reworded) inner() []Expr    { return nil }
+
+func (x Reworded) inner() []Expr {
+	all := []Expr{x.Of}
+	for _, swap := range x.Swaps {
+		all = append(all, swap.New)
+	}
+	return all
+}
 
 // NamesField reports whether a member of an error's object may be named after a faulty field.
 //
@@ -150,7 +157,15 @@ func (x Complaints) Eval(e *Env) Value {
 }
 
 func (Complaints) String() string { return "a complaint for each faulty field" }
-func (Complaints) inner() []Expr  { return nil }
+
+func (x Complaints) inner() []Expr {
+	var all []Expr
+	for _, c := range x {
+		all = append(all, c.Test.operands()...)
+		all = append(all, c.Body)
+	}
+	return all
+}
 
 // combineErrors joins two bodies that differ only in their arrays' elements and in which members they have.
 func combineErrors(a, b Value) (both Value, ok bool) {

@@ -182,4 +182,11 @@ func (l PageLinks) Eval(e *Env) Value {
 }
 
 func (PageLinks) String() string { return "links to other pages" }
-func (PageLinks) inner() []Expr  { return nil }
+
+func (l PageLinks) inner() []Expr {
+	urls := make([]Expr, len(l.URLs))
+	for i, u := range l.URLs {
+		urls[i] = u
+	}
+	return urls
+}

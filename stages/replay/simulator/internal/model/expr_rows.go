@@ -92,7 +92,7 @@ func (h Holder) Eval(e *Env) Value {
 }
 
 func (h Holder) String() string { return "the other row with " + h.Value.String() }
-func (Holder) inner() []Expr    { return nil }
+func (h Holder) inner() []Expr  { return []Expr{h.Value} }
 
 // Payload is the place in an answer where its rows go: an array of the Env's Rows, or else its Row.
 //
@@ -143,7 +143,7 @@ func (x EachRow) write(b *jsonview.Builder, e *Env) {
 }
 
 func (x EachRow) String() string { return x.Make.String() + " for each row" }
-func (EachRow) inner() []Expr    { return nil }
+func (x EachRow) inner() []Expr  { return []Expr{x.Make} }
 
 // Written is the number of rows that a write to many was about.
 //

@@ -140,6 +140,10 @@ func TestWalkReachesEveryInnerExpression(t *testing.T) {
 		{Merge{Lookup{Key: a}, Embed{Key: b}}, []Query{a, b}},
 		{Arithmetic{A: Choice{By: a}, B: Unique{Of: b}}, []Query{a, b}},
 		{Revision{Of: a}, []Query{a}},
+		{Reworded{a, []Swap{{New: b}}}, []Query{a, b}},
+		{Complaints{{Test: Blank(a), Body: b}}, []Query{a, b}},
+		{EachRow{Holder{Value: a}}, []Query{a}},
+		{If{Test: Both{Taken{Value: a}, UnknownKey{Value: b}}}, []Query{a, b}},
 	} {
 		var got []Query
 		Walk(c.x, func(inner Expr) {
@@ -150,5 +154,13 @@ func TestWalkReachesEveryInnerExpression(t *testing.T) {
 		if !slices.Equal(got, c.want) {
 			t.Errorf("%T: reached %v, want %v", c.x, got, c.want)
 		}
+	}
+}
+
+func TestWalkReachesTheURLsOfALinkHeader(t *testing.T) {
+	var got []string
+	Walk(PageLinks{URLs: []PageURL{{Turn: ToLast}}}, func(x Expr) { got = append(got, x.String()) })
+	if want := []string{"links to other pages", "the URL of the last page"}; !slices.Equal(got, want) {
+		t.Errorf("reached %q, want %q", got, want)
 	}
 }
