@@ -1,0 +1,132 @@
+package replies
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/fidelity/fidelity/stages/replay/simulator/internal/infer/facts"
+	"github.com/fidelity/fidelity/stages/replay/simulator/internal/infer/pick"
+	"github.com/fidelity/fidelity/stages/replay/simulator/internal/infer/solve"
+	"github.com/fidelity/fidelity/stages/replay/simulator/internal/infer/words"
+	"github.com/fidelity/fidelity/stages/replay/simulator/internal/model"
+)
+
+// nextCursorWords suggest the token of the next page.
+var nextCursorWords = words.Of("next cursor token after bookmark continu")
+
+// addTurns adds the ways in which an answer may point to other pages: tokens, URLs and Link headers. They are appended,
+// since Scope.Add would take the spellings of one URL for the same operand.
+func addTurns(s *solve.Scope, list *model.List) {
+	names := slices.Sorted(maps.Keys(list.Params))
+	var size string
+	for _, name := range names {
+		if list.Params[name].Role == model.LimitRole {
+			size = name
+		}
+	}
+	for _, name := range names {
+		switch list.Params[name].Role {
+		case model.CursorRole:
+			cursor := &solve.Operand{Expr: model.NextCursor{}, Hints: nextCursorWords}
+			useRecordedTokens(cursor, s.Examples, model.ToNext)
+			s.Operands = append(s.Operands, cursor)
+			addPageURLs(s, name, size, true)
+		case model.PageRole, model.OffsetRole, model.AfterRole:
+			addPageURLs(s, name, size, false)
+		}
+	}
+}
+
+// useRecordedTokens computes an operand with the token that each example had for a turn, since no rule can foretell one.
+func useRecordedTokens(a *solve.Operand, examples []solve.Example, to model.Turn) {
+	for _, e := range examples {
+		env := *e.Env
+		env.Hint = e.Call.Turn(to)
+		a.Values = append(a.Values, a.Eval(&env))
+		a.Known = append(a.Known, true)
+	}
+}
+
+// addPageURLs adds each spelling of the URLs that move a parameter, if some answer seems to have one.
+func addPageURLs(s *solve.Scope, param, size string, byToken bool) {
+	first := pick.First(s.Examples, func(e solve.Example) bool {
+		return linksToNext(e.Call) || strings.Contains(e.Call.Response.Text, param+"=")
+	})
+	if first.Call == nil {
+		return
+	}
+	for _, spelling := range urlSpellings(param, size, s.Examples[0].Call.Origin) {
+		for _, turn := range model.Turns {
+			url := spelling
+			url.Turn = turn
+			a := &solve.Operand{Expr: url, Hints: words.List{turn.String()}}
+			if byToken {
+				useRecordedTokens(a, s.Examples, turn)
+			}
+			s.Operands = append(s.Operands, a)
+		}
+		if linksToNext(first.Call) {
+			addLinkHeader(s, spelling)
+		}
+	}
+}
+
+// urlSpellings returns the sixteen ways to write a page's URL, the most usual first: with or without the origin, the
+// page's size, the parameter on the first page, and a sorted query.
+func urlSpellings(param, size, origin string) (urls []model.PageURL) {
+	for _, prefix := range []string{origin, ""} {
+		for _, sizeParam := range []string{"", size} {
+			for _, bare := range []bool{true, false} {
+				for _, sorted := range []bool{true, false} {
+					urls = append(urls, model.PageURL{Prefix: prefix, Param: param, Size: sizeParam, Bare: bare, Sorted: sorted})
+				}
+			}
+		}
+	}
+	return urls
+}
+
+// addLinkHeader adds the Link header of URLs in one spelling. It has the turns that the examples had, in the order of
+// the header that had most, and then of the others.
+//
+//	Link: </books?page=3>; rel="next", </books?page=1>; rel="prev"
+func addLinkHeader(s *solve.Scope, spelling model.PageURL) {
+	var headers []string
+	for _, e := range s.Examples {
+		headers = append(headers, linkHeaders(e.Call)...)
+	}
+	slices.SortStableFunc(headers, func(a, b string) int { return strings.Count(b, "rel=") - strings.Count(a, "rel=") })
+	all := strings.Join(headers, "\n")
+	place := func(url model.PageURL) int { return strings.Index(all, `rel="`+url.Turn.String()) }
+
+	links := model.PageLinks{Separator: ","}
+	if strings.Contains(all, ", <") {
+		links.Separator = ", "
+	}
+	for _, turn := range model.Turns {
+		url := spelling
+		url.Turn = turn
+		if turn != model.ToSame && place(url) >= 0 {
+			links.URLs = append(links.URLs, url)
+		}
+	}
+	slices.SortFunc(links.URLs, func(a, b model.PageURL) int { return place(a) - place(b) })
+	for _, elsewhere := range []bool{false, true} {
+		links.Elsewhere = elsewhere
+		s.Operands = append(s.Operands, &solve.Operand{Expr: links, Name: "Link"})
+	}
+}
+
+func linksToNext(c *facts.Call) bool {
+	return pick.Some(linkHeaders(c), func(value string) bool { return strings.Contains(value, "next") })
+}
+
+func linkHeaders(c *facts.Call) (values []string) {
+	for _, header := range c.Headers {
+		if strings.EqualFold(header.Name, "Link") {
+			values = append(values, header.Value)
+		}
+	}
+	return values
+}
