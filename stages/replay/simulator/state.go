@@ -45,7 +45,8 @@ func (s *Session) State() State {
 				continue
 			}
 			collection := fill(table.Type, s.parentsOf(row, lister))
-			state.Entities = append(state.Entities, Entity{Type: table.Type, Collection: collection, ID: row.Key, Fields: fieldsOf(row)})
+			entity := Entity{Type: table.Type, Collection: collection, ID: row.Key, Fields: fieldsOf(row)}
+			state.Entities = append(state.Entities, entity)
 		}
 	}
 	return state
