@@ -3,7 +3,6 @@ package failures
 import (
 	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/fidelity/fidelity/evidence/jsonview"
 	"github.com/fidelity/fidelity/stages/replay/simulator/internal/infer/decide"
@@ -15,162 +14,181 @@ import (
 
 // An observedError is a recorded error, or the part of one that is about one field, with its cause.
 type observedError struct {
-	candidateCause
+	cause candidateCause
 	solve.Example
 	body jsonview.Value
-	// several says that the error had other complaints beside this one.
+	// several says that the error had parts about other fields too.
 	several bool
 }
 
-// A check is a test that a route makes, and its answer.
+// A check is a cause that a route looks for, and its answer.
 type check struct {
 	candidateCause
 	reply *model.Reply
-	// rides says that the test fails no call by itself, but is reported along with others.
-	rides bool
+	// secondary says that the cause fails no call by itself, but is reported when another does.
+	secondary bool
 }
 
-// A guardFinder explains errors, and offers the explanations to other routes.
+// A guardFinder explains errors, and assumes the explanations for other routes.
 type guardFinder struct {
-	*facts.App
-	complaints []*observedError
-	checks     map[*facts.Route][]check
-	successes  map[*facts.Route][]solve.Example
+	app *facts.App
+	// observed holds the errors whose causes were accepted, and checks what each route has so far.
+	observed []*observedError
+	checks   map[*facts.Route][]check
+	// successes holds the calls that causes are tested on.
+	successes map[*facts.Route][]solve.Example
 }
 
-// learnGuards explains each error by a test that holds for it and for no success.
-func learnGuards(app *facts.App, failures map[*facts.Route][]solve.Example) {
-	g := &guardFinder{App: app, checks: map[*facts.Route][]check{}, successes: map[*facts.Route][]solve.Example{}}
+// learnGuards explains each error by a cause that holds for it and for no success.
+func learnGuards(app *facts.App, rejections map[*facts.Route][]solve.Example) {
+	g := &guardFinder{app: app, checks: map[*facts.Route][]check{}, successes: map[*facts.Route][]solve.Example{}}
 	routes := pick.Filter(app.Routes, func(r *facts.Route) bool { return r.Handler.Table != nil || r.Write != nil })
 	for _, r := range routes {
-		for left := failures[r]; len(left) > 0 && app.Ctx.Err() == nil; {
+		left := rejections[r]
+		for len(left) > 0 && app.Ctx.Err() == nil {
 			left = g.explain(r, left[0], left[1:])
 		}
 	}
 	for _, r := range routes {
-		if app.Ctx.Err() == nil {
-			g.lend(r)
-			r.Handler.Guards = append(guardsOf(g.checks[r]), g.refusals(r)...)
+		if app.Ctx.Err() != nil {
+			return
 		}
-		for _, k := range pick.Filter(g.checks[r], func(k check) bool { return k.kind == stale }) {
-			r.Tool.Query = pick.AppendNew(r.Tool.Query, strings.Trim(k.member, "_")) // the version may come back there
-		}
-	}
-}
-
-// contradicted reports whether a suspect holds for one of a route's successes whose state is known.
-func (g *guardFinder) contradicted(r *facts.Route, s candidateCause) bool {
-	if g.successes[r] == nil {
-		for _, c := range pick.Sample(r.Successes, 64) {
-			g.successes[r] = append(g.successes[r], callExample(g.App, c).Example)
+		g.assumeFromOthers(r)
+		r.Handler.Guards = append(guardsOf(g.checks[r]), g.titleRefusals(r)...)
+		for _, k := range g.checks[r] {
+			if k.kind == stale {
+				r.Tool.Query = pick.AppendNew(r.Tool.Query, versionParameter(k.member))
+			}
 		}
 	}
-	return pick.Some(g.successes[r], func(e solve.Example) bool {
-		opens := e.Call.Capture > 0 && g.FirstOf(e.Call.Capture) == e.Call // the history has no state before it
-		unseen := s.kind == stale && pick.Some(e.Call.Mutations, func(w *facts.Mutation) bool { return w.Before != nil && !w.Before.Sure(s.member) })
-		return s.Holds(e.Env) && !unseen && (!opens || s.kind != taken && s.kind != exists && s.kind != stale)
-	})
 }
 
 // explain adds the checks for one failure, and returns those of the others that they leave unexplained.
-func (g *guardFinder) explain(r *facts.Route, failure solve.Example, others []solve.Example) []solve.Example {
-	causes := g.causes(r, failure)
+func (g *guardFinder) explain(r *facts.Route, failed solve.Example, others []solve.Example) []solve.Example {
+	causes := g.causesOf(r, failed)
+	if len(causes) == 1 {
+		whole := &observedError{cause: causes[0], Example: failed, body: errorBody(failed.Call)}
+		g.acceptObserved(r, whole, others)
+		return pick.Filter(others, func(e solve.Example) bool { return !whole.explains(e) })
+	}
 	var fields []string
 	for _, cause := range causes {
 		fields = append(fields, cause.member)
 	}
 	for _, cause := range causes {
-		c := &observedError{candidateCause: cause, Example: failure, body: errorBody(failure.Call), several: len(causes) > 1}
-		if c.several {
-			c.body = partAbout(c.body, cause.member, fields)
-		}
-		support := []*facts.Call{failure.Call}
-		for _, e := range pick.Filter(others, c.explains) {
-			support = append(support, e.Call)
-		}
-		known := pick.Some(g.checks[r], func(k check) bool { return k.String() == cause.String() })
-		if !known && decide.Accept(g.App, decide.Decision{About: decide.Route(r), Hypothesis: "guard", Text: strconv.Itoa(failure.Call.Status) + " if " + cause.String(), Support: support, Settle: "make another call in which " + cause.String() + ", with other values"}) {
-			g.complaints, g.checks[r] = append(g.complaints, c), append(g.checks[r], check{candidateCause: cause, reply: g.replyFor(c, r, cause)})
-		}
-		if !c.several {
-			others = pick.Filter(others, func(e solve.Example) bool { return !c.explains(e) })
-		}
+		part := partAbout(errorBody(failed.Call), cause.member, fields)
+		g.acceptObserved(r, &observedError{cause: cause, Example: failed, body: part, several: true}, others)
 	}
-	return others
+	return others // Each may show how one of the fields is reported alone.
 }
 
-// explains reports whether another failure has the complaint's cause, and says little more.
-func (c *observedError) explains(e solve.Example) bool {
-	return e.Call.Status == c.Call.Status && c.Holds(e.Env) && 2*len(e.Call.Response.Text) <= 3*len(c.Call.Response.Text)
-}
-
-// causes returns the suspect that an error's text best supports, or one for each field where it has a part for each.
-func (g *guardFinder) causes(r *facts.Route, failure solve.Example) []candidateCause {
-	env, text := failure.Env, errorText(failure.Call)
-	initial := *env // a further capture shows only the rows that it read
-	initial.State = model.NewState(g.Model)
-	suspects := pick.Filter(suspects(g.App, r, env, text), func(s candidateCause) bool {
-		return (s.Holds(env) || s.kind == taken && failure.Call.Capture > 0 && s.Holds(&initial)) && !g.contradicted(r, s)
+// acceptObserved gives a route the check for an error, with the other failures that it explains as support.
+func (g *guardFinder) acceptObserved(r *facts.Route, o *observedError, others []solve.Example) {
+	condition := o.cause.String()
+	if pick.Some(g.checks[r], func(k check) bool { return k.String() == condition }) {
+		return
+	}
+	support := []*facts.Call{o.Call}
+	for _, e := range pick.Filter(others, o.explains) {
+		support = append(support, e.Call)
+	}
+	accepted := decide.Accept(g.app, decide.Decision{
+		About: decide.Route(r), Question: o.cause.question(), By: o.cause.by, Hypothesis: "guard",
+		Text:    strconv.Itoa(o.Call.Status) + " if " + condition,
+		Support: support,
+		Settle:  "make another call in which " + condition + ", with other values",
 	})
-	slices.SortStableFunc(suspects, func(a, b candidateCause) int { return b.weight(env, text) - a.weight(env, text) })
-	alone := len(suspects) == 1
-	if suspects = pick.Filter(suspects, func(s candidateCause) bool { return s.isPlausible(env, text, alone) }); len(suspects) == 0 {
-		same := candidateCause{Condition: model.SameRequest{Recorded: failure.Call.Sent}}
-		return pick.Filter([]candidateCause{same}, func(s candidateCause) bool { return !g.contradicted(r, s) })
+	if accepted {
+		g.observed = append(g.observed, o)
+		g.checks[r] = append(g.checks[r], check{candidateCause: o.cause, reply: o.replyFor(g.app, r, o.cause)})
 	}
-	causes, body := suspects[:1:1], errorBody(failure.Call)
-	for _, s := range suspects[1:] {
-		separate := func(other candidateCause) bool {
-			return other.member != "" && partAbout(body, other.member, []string{s.member}).Raw() != partAbout(body, other.member, nil).Raw() &&
-				mentions(strings.ToLower(partAbout(body, s.member, []string{other.member}).Raw()), s.member)
+}
+
+// explains reports whether another failure has the error's cause, and says little more.
+func (o *observedError) explains(e solve.Example) bool {
+	// A threshold of evidence: an error that is much longer is likely to have a second cause.
+	const mostGrowth = 1.5
+	if e.Call.Status != o.Call.Status || !o.cause.Holds(e.Env) {
+		return false
+	}
+	return float64(len(e.Call.Response.Text)) <= mostGrowth*float64(len(o.Call.Response.Text))
+}
+
+// causesOf returns the cause that an error's text best supports, or one for each field where it has a part for each.
+// It returns none if even the same request has succeeded.
+func (g *guardFinder) causesOf(r *facts.Route, failed solve.Example) []candidateCause {
+	f := failure{route: r, env: failed.Env, text: errorText(failed.Call)}
+	fitting := pick.Filter(candidateCauses(f), func(c candidateCause) bool { return g.holds(c, failed) && !g.contradicted(r, c) })
+	slices.SortStableFunc(fitting, func(a, b candidateCause) int { return b.weight(f) - a.weight(f) })
+	alone := len(fitting) == 1
+	plausible := pick.Filter(fitting, func(c candidateCause) bool { return c.isPlausible(f, alone) })
+	if len(plausible) > 0 {
+		return separateCauses(plausible, errorBody(failed.Call), f.text)
+	}
+	same := candidateCause{Condition: model.SameRequest{Recorded: failed.Call.Sent}, kind: unexplained, by: sameRequest}
+	if g.contradicted(r, same) {
+		return nil
+	}
+	return one(same)
+}
+
+// holds reports whether a cause is true of a failed call.
+func (g *guardFinder) holds(cause candidateCause, failed solve.Example) bool {
+	if cause.Holds(failed.Env) {
+		return true
+	}
+	if cause.kind != taken || failed.Call.Capture == 0 {
+		return false
+	}
+	// A further capture shows only the rows that it read. One of the first capture's may hold the value.
+	initial := *failed.Env
+	initial.State = model.NewState(g.app.Model)
+	return cause.Holds(&initial)
+}
+
+// separateCauses returns the first cause, and each other whose field has a part of the error to itself.
+//
+//	{"title": ["is required"], "pages": ["must be a number"]} has two
+func separateCauses(ranked []candidateCause, body jsonview.Value, text string) []candidateCause {
+	causes := one(ranked[0])
+	for _, next := range ranked[1:] {
+		if next.member == "" || !next.kind.cuedBy(text) {
+			continue
 		}
-		if s.member != "" && s.kind.cuedBy(text) && pick.Every(causes, separate) {
-			causes = append(causes, s)
+		if pick.Every(causes, func(c candidateCause) bool { return hasOwnPart(body, next.member, c.member) }) {
+			causes = append(causes, next)
 		}
 	}
 	return causes
 }
 
-// replyFor words a complaint as a route's answer when a like suspect holds.
-func (g *guardFinder) replyFor(c *observedError, r *facts.Route, s candidateCause) *model.Reply {
-	var swaps []model.Swap
-	if c.member != s.member && c.member != "" {
-		swaps = nameSwaps(c.member, s.member, true)
-	}
-	for i, x := range c.shows[:min(len(c.shows), len(s.shows))] {
-		if v := x.Eval(c.Env); v.IsScalar() && v.Raw() != "null" {
-			swaps = append(swaps, model.Swap{Old: v.Text(), New: s.shows[i]})
-		}
-	}
-	if from := c.Call.Route; from.Handler.Table != r.Handler.Table && from.Handler.Table != nil && r.Handler.Table != nil {
-		swaps = append(swaps, nounSwaps(from.Handler.Table.Name, r.Handler.Table.Name)...)
-	}
-	if from := c.Call.Route; from.Noun() != r.Noun() {
-		swaps = append(swaps, nounSwaps(from.Noun(), r.Noun())...)
-	}
-	for i, arg := range c.Call.Sent.Args {
-		if _, err := strconv.Atoi(arg); (err != nil || s.member == "" || len(arg) > 3) && len(r.Params) == len(c.Call.Sent.Args) {
-			swaps = append(swaps, model.Swap{Old: arg, New: model.Arg(i)})
-		}
-	}
-	return rewordedReply(g.App, c.Example, c.body, swaps)
-}
-
 // guardsOf makes a route's guards. One that is about a field also reports the other faulty fields.
 func guardsOf(checks []check) (guards []*model.Guard) {
-	reports := func(k check) bool { return k.kind.isAboutValue() && k.reply.Body != nil }
-	for _, k := range pick.Filter(checks, func(k check) bool { return !k.rides }) {
-		reply := *k.reply
-		var all model.Complaints
-		for _, other := range checks {
-			if reports(other) && other.reply.From.Status == reply.From.Status && other.reply.From.Response.Kind == reply.From.Response.Kind {
-				all = append(all, model.Complaint{Field: other.member, Test: other.Condition, Body: other.reply.Body})
-			}
+	for _, k := range checks {
+		if k.secondary {
+			continue
 		}
-		if reports(k) && len(all) > 1 {
-			reply.Body = all
+		reply := *k.reply
+		if together := reportedWith(k, checks); len(together) > 1 {
+			reply.Body = together
 		}
 		guards = append(guards, &model.Guard{Test: k.Condition, Reply: &reply, Early: k.kind == broken})
 	}
 	return guards
 }
+
+// reportedWith returns what can share an answer with a check, itself included: the checks of fields with like replies.
+func reportedWith(k check, checks []check) (all model.Complaints) {
+	if !k.reportsField() {
+		return nil
+	}
+	for _, other := range checks {
+		own, theirs := k.reply.From, other.reply.From
+		if other.reportsField() && theirs.Status == own.Status && theirs.Response.Kind == own.Response.Kind {
+			all = append(all, model.Complaint{Field: other.member, Test: other.Condition, Body: other.reply.Body})
+		}
+	}
+	return all
+}
+
+func (k check) reportsField() bool { return k.kind.isAboutValue() && k.reply.Body != nil }
