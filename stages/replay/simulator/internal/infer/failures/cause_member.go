@@ -96,7 +96,8 @@ var unknownReference = memberRule{
 
 func unknownCause(r *model.Relation, at model.Path) candidateCause {
 	sent := sentAt(at)
-	return candidateCause{Condition: model.Unknown(r.Parent, r.To, sent), kind: unknown, member: nameAt(at), quotes: []model.Expr{sent}}
+	namesNone := model.Unknown(r.Parent, r.To, sent)
+	return candidateCause{Condition: namesNone, kind: unknown, member: nameAt(at), quotes: []model.Expr{sent}}
 }
 
 var takenValue = memberRule{

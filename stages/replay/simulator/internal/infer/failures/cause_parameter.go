@@ -48,7 +48,9 @@ func sortsBy(r *facts.Route, name string) bool {
 	if r.Table == nil {
 		return false
 	}
-	return pick.Some(queryValues(r, name), func(v jsonview.Value) bool { return model.ParseOrder(r.Table.Table, v.Text(), false) != nil })
+	return pick.Some(queryValues(r, name), func(v jsonview.Value) bool {
+		return model.ParseOrder(r.Table.Table, v.Text(), false) != nil
+	})
 }
 
 var parameterOutOfRange = parameterRule{

@@ -109,7 +109,8 @@ func TestEachRuleTakesItsDecision(t *testing.T) {
 	add("taken-value", users+emailTaken,
 		`route POST /users: guard/taken/email => 409 if sent.email is held by another row`)
 	add("altered-member", books+`PATCH /books/1 {"format":"audio"} => 422 {"error":"format is immutable"}`,
-		`route PATCH /books/{numeric}: guard/altered/format => 422 if the row exists and sent.format is given and sent.format is not old.format`)
+		`route PATCH /books/{numeric}: guard/altered/format => 422 if the row exists and sent.format is given `+
+			`and sent.format is not old.format`)
 	add("member-out-of-range", books+`PATCH /books/1 {"pages":900} => 422 {"error":"pages must be between 5 and 500"}`,
 		`route PATCH /books/{numeric}: guard/out-of-range/pages => 422 if sent.pages is not between 5 and 500`)
 	add("refused-number", books+`PATCH /books/1 {"pages":900} => 422 {"error":"too many pages"}`,
