@@ -62,7 +62,9 @@ func valuesScope(app *facts.App, calls []*facts.Call) *solve.Scope {
 		s.Examples = append(s.Examples, solve.Example{Env: &model.Env{State: app.StateBefore(c), Request: c.Sent}, Call: c})
 	}
 	listed := model.Elements(calls[0].Response.JSON)
-	written := pick.Filter(app.Tables, func(t *facts.Table) bool { return !t.Document && len(t.Log) > 0 && len(t.Entities) < hugeTable })
+	written := pick.Filter(app.Tables, func(t *facts.Table) bool {
+		return !t.Document && len(t.Log) > 0 && len(t.Entities) < hugeTable
+	})
 	for _, t := range pick.Sample(written, tablesTriedForValues) {
 		addDistinct(s, t)
 		// A list of keys may also have some whose rows were never seen. Those stay in it.

@@ -93,9 +93,10 @@ func solveReceipts(app *facts.App, calls []*facts.Call) part {
 	if len(mutations) == 0 {
 		return part{} // No row was read afterwards, so none is known.
 	}
-	rows := solve.NewScope(solve.WriteExamples(app, mutations), func(s *solve.Scope, env *model.Env) { s.AddRow(model.FromRow, env.Row) })
+	examples := solve.WriteExamples(app, mutations)
+	rows := solve.NewScope(examples, func(s *solve.Scope, env *model.Env) { s.AddRow(model.FromRow, env.Row) })
 	receipt := solve.Ask(app, rows, nil, func(i int) (jsonview.Value, bool) { return receipts[i], true }).Solve()
-	whole := solve.Example{Env: rows.Examples[0].Env, Call: calls[0], Payload: calls[0].Payload, Rows: model.EachRow{Make: receipt.Expr}}
+	whole := solve.Example{Env: examples[0].Env, Call: calls[0], Payload: calls[0].Payload, Rows: model.EachRow{Make: receipt.Expr}}
 	return solveBody(app, &solve.Scope{Examples: []solve.Example{whole}, Fresh: true})
 }
 
