@@ -159,7 +159,7 @@ func (in *Inspection) addTool(tool *Tool) {
 			" with different values, and a read of what each changed, before and after"
 		in.RecordNext = append(in.RecordNext, Advice{Subject: tool.Name, Settles: withheld, Record: record})
 	case len(h.Replies) == 0 && len(h.Writes) == 0:
-		out.Answer, out.Reason = answeredByReplay, h.Why
+		out.Answer, out.Reason = answeredByReplay, h.ReplayReason
 	case h.Table != nil:
 		out.Table = h.Table.Name
 	}
@@ -178,7 +178,7 @@ func (in *Inspection) addTable(table *model.Table) {
 		in.Relations = append(in.Relations, Relation{
 			From:     table.Name + "." + r.From.String(),
 			To:       r.Parent.Name + "." + r.To.String(),
-			OnDelete: r.Dangling.String(),
+			OnDelete: r.OnDelete.String(),
 		})
 	}
 }

@@ -101,7 +101,7 @@ func (s *Simulator) restatedAnswer(judged *step.Normalised) evidence.Body {
 
 // isTimeOfWrite reports whether the simulator's clock made a value. The capture keeps its own time in its place.
 func (s *Simulator) isTimeOfWrite(v jsonview.Value) bool {
-	instant, _, isClock := model.ParseClock(v)
+	instant, _, isClock := model.ParseTime(v)
 	return isClock && !instant.Before(s.model.Start)
 }
 

@@ -88,7 +88,7 @@ func (s *Simulator) listerOf(table *model.Table) *model.Handler {
 			continue
 		}
 		template := s.model.Router.Manifest().Tools[i].Template
-		if strings.HasPrefix(template, table.Type) && len(h.Steps) == strings.Count(table.Type, "{") {
+		if strings.HasPrefix(template, table.Type) && len(h.Lookups) == strings.Count(table.Type, "{") {
 			return h
 		}
 	}
@@ -100,7 +100,7 @@ func (s *Session) parentsOf(row *model.Row, lister *model.Handler) []string {
 	if lister == nil {
 		return nil
 	}
-	values := make([]string, len(lister.Steps))
+	values := make([]string, len(lister.Lookups))
 	s.followLinks(row, lister.List.Links, lister, values)
 	return values
 }
@@ -108,13 +108,13 @@ func (s *Session) parentsOf(row *model.Row, lister *model.Handler) []string {
 // followLinks fills in the path values of a row's parents, and of theirs.
 func (s *Session) followLinks(row *model.Row, links []model.Link, lister *model.Handler, values []string) {
 	for _, link := range links {
-		lookup, reference := &lister.Steps[link.Step], row.At(link.Child).Text()
+		lookup, reference := &lister.Lookups[link.Param], row.At(link.Child).Text()
 		if link.Parent == nil || lookup.Table == nil {
-			values[link.Step] = reference // The row has the path's value itself.
+			values[link.Param] = reference // The row has the path's value itself.
 			continue
 		}
 		if parent := s.state.Find(lookup.Table, link.Parent, reference); parent != nil {
-			values[link.Step] = parent.At(lookup.By).Text()
+			values[link.Param] = parent.At(lookup.By).Text()
 			s.followLinks(parent, lookup.Links, lister, values)
 		}
 	}

@@ -84,7 +84,7 @@ func addRecordings(app *facts.App) {
 // addToScript notes a write that was made in one recorded state, and returns the state that it led to. Captures
 // that begin with the same writes share those states.
 func addToScript(m *model.Model, event *model.Event, epoch int) int {
-	if known := m.Following(epoch, event.Handler, event.Recording.Sent); known != nil {
+	if known := m.NextEvent(epoch, event.Handler, event.Recording.Sent); known != nil {
 		return known.Next
 	}
 	event.Next = len(m.Script)

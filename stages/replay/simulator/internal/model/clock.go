@@ -8,8 +8,8 @@ import (
 	"github.com/fidelity/fidelity/evidence/jsonview"
 )
 
-// A ClockFormat is a way to write an instant.
-type ClockFormat struct {
+// A TimeFormat is a way to write an instant.
+type TimeFormat struct {
 	// Layout is as the time package has it, and Offset the zone's, in seconds.
 	Layout string
 	Offset int
@@ -19,7 +19,7 @@ type ClockFormat struct {
 }
 
 // Spell writes an instant.
-func (f ClockFormat) Spell(instant time.Time) Value {
+func (f TimeFormat) Spell(instant time.Time) Value {
 	if f.Unit == 0 {
 		return Str(instant.In(time.FixedZone("UTC", f.Offset)).Format(f.Layout))
 	}
@@ -31,12 +31,12 @@ func (f ClockFormat) Spell(instant time.Time) Value {
 }
 
 // FractionDigits returns the number of digits after the seconds.
-func (f ClockFormat) FractionDigits() int {
+func (f TimeFormat) FractionDigits() int {
 	_, fraction, _ := strings.Cut(f.Layout, "05.")
 	return len(fraction) - len(strings.TrimLeft(fraction, "0"))
 }
 
-func (f ClockFormat) isDateOnly() bool { return f.Layout == time.DateOnly }
+func (f TimeFormat) isDateOnly() bool { return f.Layout == time.DateOnly }
 
 const (
 	// shortestClock and longestClock bound the length of a time in any format that is read.
@@ -46,17 +46,17 @@ const (
 	httpDateLayout = "Mon, 02 Jan 2006 15:04:05 GMT"
 )
 
-// ParseClock reads an ISO 8601 date or time, an HTTP date, or a count since 1970 that falls in this century.
+// ParseTime reads an ISO 8601 date or time, an HTTP date, or a count since 1970 that falls in this century.
 //
 //	"2026-03-02", "2026-03-02T09:00:01.250+01:00", "Mon, 02 Mar 2026 09:00:01 GMT", 1772442001, "1772442001250"
-func ParseClock(v Value) (time.Time, ClockFormat, bool) {
+func ParseTime(v Value) (time.Time, TimeFormat, bool) {
 	if !v.IsScalar() || len(v.Raw()) > 2*longestClock {
-		return time.Time{}, ClockFormat{}, false // Too long even if it is escaped: this spares unescaping prose.
+		return time.Time{}, TimeFormat{}, false // Too long even if it is escaped: this spares unescaping prose.
 	}
 	text := v.Text()
 	switch {
 	case len(text) < shortestClock || len(text) > longestClock:
-		return time.Time{}, ClockFormat{}, false
+		return time.Time{}, TimeFormat{}, false
 	case text[4] == '-' && text[7] == '-':
 		return parseLayout(isoLayout(text), text)
 	case text[3] == ',' && strings.HasSuffix(text, "GMT"):
@@ -68,9 +68,9 @@ func ParseClock(v Value) (time.Time, ClockFormat, bool) {
 }
 
 // parseUnixTime reads a count since 1970. Those from 2001 to 2065 start with 1 or 2, and their length gives the unit.
-func parseUnixTime(text string, quoted bool) (time.Time, ClockFormat, bool) {
+func parseUnixTime(text string, quoted bool) (time.Time, TimeFormat, bool) {
 	if text[0] != '1' && text[0] != '2' {
-		return time.Time{}, ClockFormat{}, false
+		return time.Time{}, TimeFormat{}, false
 	}
 	var unit time.Duration
 	switch len(text) {
@@ -83,19 +83,19 @@ func parseUnixTime(text string, quoted bool) (time.Time, ClockFormat, bool) {
 	case 19:
 		unit = time.Nanosecond
 	default:
-		return time.Time{}, ClockFormat{}, false
+		return time.Time{}, TimeFormat{}, false
 	}
 	count, err := strconv.ParseInt(text, 10, 64)
 	if err != nil {
-		return time.Time{}, ClockFormat{}, false
+		return time.Time{}, TimeFormat{}, false
 	}
-	return time.Unix(0, count*int64(unit)), ClockFormat{Unit: unit, Quoted: quoted}, true
+	return time.Unix(0, count*int64(unit)), TimeFormat{Unit: unit, Quoted: quoted}, true
 }
 
-func parseLayout(layout, text string) (time.Time, ClockFormat, bool) {
+func parseLayout(layout, text string) (time.Time, TimeFormat, bool) {
 	instant, err := time.Parse(layout, text)
 	_, offset := instant.Zone()
-	return instant, ClockFormat{Layout: layout, Offset: offset}, err == nil && layout != ""
+	return instant, TimeFormat{Layout: layout, Offset: offset}, err == nil && layout != ""
 }
 
 // isoLayout returns the layout of a text that starts with a date, or "" if its zone is written in no known way.

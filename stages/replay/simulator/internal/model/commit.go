@@ -47,7 +47,7 @@ func (s *State) commit(old, draft *Row) *Row {
 	s.put(t, row.Key, row)
 	s.updateParents(t, old, row)
 	for _, r := range t.Children {
-		if old != nil && old.differsIn(row, r.Reads) {
+		if old != nil && old.differsIn(row, r.ParentColumns) {
 			s.recomputeChildren(r, row)
 		}
 	}
@@ -71,7 +71,7 @@ func (s *State) changedKey(old, draft *Row) (string, bool) {
 func (s *State) recomputeChildren(r *Relation, parent *Row) {
 	for _, child := range s.children(r, parent) {
 		draft := child.Draft()
-		for _, column := range r.Feeds {
+		for _, column := range r.ChildColumns {
 			draft.Set(column.Name, column.Formula.Eval(&Env{State: s, Row: draft}))
 		}
 		s.put(r.Child, child.Key, s.inMainView(draft))
@@ -89,7 +89,7 @@ func (s *State) remove(row *Row, depth int) {
 		return
 	}
 	for _, r := range row.Table.Children {
-		if r.Dangling != KeepChild {
+		if r.OnDelete != KeepChild {
 			s.releaseChildren(r, row, depth)
 		}
 	}
@@ -102,7 +102,7 @@ func (s *State) releaseChildren(r *Relation, parent *Row, depth int) {
 		if child == nil {
 			continue // An earlier child took it along.
 		}
-		if r.Dangling == DeleteChild {
+		if r.OnDelete == DeleteChild {
 			s.remove(child, depth+1)
 		} else {
 			s.setColumn(child, r.From[0], r.withoutParent(child, parent))

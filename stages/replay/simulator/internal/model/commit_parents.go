@@ -6,12 +6,12 @@ import (
 	"github.com/fidelity/fidelity/evidence/jsonview"
 )
 
-// This file keeps each [Tally] in step with its children. The stored value is adjusted and never computed anew, since a
+// This file keeps each [ChildAggregate] in step with its children. The stored value is adjusted and never computed anew, since a
 // capture may not show all the children that it counts.
 
 // updateParents tells the parents of a row's old and new versions, either of which may be nil.
 func (s *State) updateParents(t *Table, old, row *Row) {
-	for _, aggregate := range t.Tallies {
+	for _, aggregate := range t.Aggregates {
 		before, after := s.parentsCounting(aggregate, old), s.parentsCounting(aggregate, row)
 		for _, key := range before {
 			if !slices.Contains(after, key) {
@@ -27,7 +27,7 @@ func (s *State) updateParents(t *Table, old, row *Row) {
 }
 
 // parentsCounting returns the keys of the parents that count or list a child, which may be nil.
-func (s *State) parentsCounting(aggregate *Tally, child *Row) []string {
+func (s *State) parentsCounting(aggregate *ChildAggregate, child *Row) []string {
 	if child == nil || !Match(child, aggregate.Terms) {
 		return nil
 	}
@@ -45,7 +45,7 @@ func (s *State) parentsCounting(aggregate *Tally, child *Row) []string {
 }
 
 // adjustParent adds a child to one parent's count or list (+1), or takes it out (-1).
-func (s *State) adjustParent(aggregate *Tally, key string, child *Row, by int64) {
+func (s *State) adjustParent(aggregate *ChildAggregate, key string, child *Row, by int64) {
 	parent, path := s.Row(aggregate.Relation.Parent, key), aggregate.Path
 	held := parent.At(path)
 	if !held.Exists() {
@@ -64,7 +64,7 @@ func (s *State) adjustParent(aggregate *Tally, key string, child *Row, by int64)
 }
 
 // adjustedList returns a list of children with one at its end, or without it. Numbers that were sorted stay so.
-func (s *State) adjustedList(aggregate *Tally, list Value, child *Row, add bool) Value {
+func (s *State) adjustedList(aggregate *ChildAggregate, list Value, child *Row, add bool) Value {
 	elements := slices.DeleteFunc(Elements(list), func(element Value) bool {
 		return element.Text() == child.Key || element.Get(child.Table.Key).Text() == child.Key
 	})

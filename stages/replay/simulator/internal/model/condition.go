@@ -52,13 +52,13 @@ func (b Both) operands() []Expr {
 	return all
 }
 
-// A CallFact is a condition on the whole call that takes no arguments.
-type CallFact uint8
+// A Fact is a condition on the whole call that takes no arguments.
+type Fact uint8
 
 // The facts of a call.
 const (
 	// BrokenBody holds for a body such as {"title": that is neither JSON nor a form.
-	BrokenBody CallFact = iota
+	BrokenBody Fact = iota
 	// RowExists holds when a write changes a row, and RowIsNew when it makes one.
 	RowExists
 	RowIsNew
@@ -67,7 +67,7 @@ const (
 )
 
 // Holds tests the call.
-func (f CallFact) Holds(e *Env) bool {
+func (f Fact) Holds(e *Env) bool {
 	switch f {
 	case BrokenBody:
 		return e.Request.Broken()
@@ -81,7 +81,7 @@ func (f CallFact) Holds(e *Env) bool {
 	return false
 }
 
-func (f CallFact) String() string {
+func (f Fact) String() string {
 	return [...]string{
 		BrokenBody: "the body is not JSON",
 		RowExists:  "the row exists",
@@ -90,7 +90,7 @@ func (f CallFact) String() string {
 	}[f]
 }
 
-func (CallFact) operands() []Expr { return nil }
+func (Fact) operands() []Expr { return nil }
 
 // SameRequest holds for a request with the path values, query and body of a recorded one. It guards an error whose
 // cause is not known.
@@ -104,13 +104,13 @@ func (s SameRequest) Holds(e *Env) bool {
 func (SameRequest) String() string   { return "the request is the recorded one" }
 func (SameRequest) operands() []Expr { return nil }
 
-// Taken holds when its [Holder] finds a row.
+// Taken holds when its [OtherRow] finds a row.
 //
 //	POST /users {"email": "a@example.com"}, when a user has that email
-type Taken Holder
+type Taken OtherRow
 
 // Holds looks for the other row.
-func (t Taken) Holds(e *Env) bool { return Holder(t).Eval(e).Exists() }
+func (t Taken) Holds(e *Env) bool { return OtherRow(t).Eval(e).Exists() }
 
 func (t Taken) String() string   { return t.Value.String() + " is held by another row" }
 func (t Taken) operands() []Expr { return []Expr{t.Value} }

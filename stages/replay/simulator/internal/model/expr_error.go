@@ -170,7 +170,7 @@ func (x Complaints) inner() []Expr {
 // combineErrors joins two bodies that differ only in their arrays' elements and in which members they have.
 func combineErrors(a, b Value) (both Value, ok bool) {
 	switch {
-	case !b.Exists() || EqualButClocks(a, b):
+	case !b.Exists() || EqualButTimes(a, b):
 		return a, true
 	case !a.Exists():
 		return b, true

@@ -14,7 +14,7 @@ import (
 
 // Now is the time of the call. The clock gains a second with each write.
 type Now struct {
-	Format ClockFormat
+	Format TimeFormat
 	// Trimmed says that the application drops a fraction's trailing zeros.
 	Trimmed bool
 	// Later is added, for a time such as an expiry.
@@ -26,7 +26,7 @@ const clockFraction = 123456789 * time.Nanosecond
 
 // Eval reads the state's clock.
 func (n Now) Eval(e *Env) Value {
-	if _, _, ok := ParseClock(e.Hint); ok {
+	if _, _, ok := ParseTime(e.Hint); ok {
 		return e.Hint
 	}
 	elapsed := time.Duration(e.State.writes)*time.Second + clockFraction

@@ -42,28 +42,28 @@ func hintedToken(hint Value, param string) string {
 	return values.Get(param)
 }
 
-// A Turn is a move to another page.
-type Turn uint8
+// A PageMove is a move to another page.
+type PageMove uint8
 
 // The turns.
 const (
-	ToNext Turn = iota
+	ToNext PageMove = iota
 	ToPrevious
 	ToFirst
 	ToLast
 	ToSame
 )
 
-// Turns lists every turn.
-var Turns = []Turn{ToNext, ToPrevious, ToFirst, ToLast, ToSame}
+// PageMoves lists every move.
+var PageMoves = []PageMove{ToNext, ToPrevious, ToFirst, ToLast, ToSame}
 
 // String returns the turn's name in a Link header.
-func (t Turn) String() string {
+func (t PageMove) String() string {
 	return [...]string{ToNext: "next", ToPrevious: "prev", ToFirst: "first", ToLast: "last", ToSame: "self"}[t]
 }
 
 // from returns the offset that the turn leads to from a page, and whether there is such a page.
-func (t Turn) from(p *Page) (offset int, exists bool) {
+func (t PageMove) from(p *Page) (offset int, exists bool) {
 	switch t {
 	case ToNext:
 		return p.end(), p.hasNext()
@@ -81,7 +81,7 @@ func (t Turn) from(p *Page) (offset int, exists bool) {
 //
 //	"https://example.com/books?genre=poetry&page=3" is the next from /books?genre=poetry&page=2
 type PageURL struct {
-	Turn Turn
+	Move PageMove
 	// Prefix goes before the path, and Param is the name that is moved.
 	Prefix, Param string
 	// Size names the page size, if the URL has it even when the request did not.
@@ -96,7 +96,7 @@ func (u PageURL) Eval(e *Env) Value {
 	if p == nil || p.List.Params[u.Param] == nil {
 		return Null
 	}
-	offset, exists := u.Turn.from(p)
+	offset, exists := u.Move.from(p)
 	if !exists {
 		return Null
 	}
@@ -134,7 +134,7 @@ func (u PageURL) position(e *Env, offset int) string {
 	return strconv.Itoa(offset)
 }
 
-func (u PageURL) String() string { return "the URL of the " + u.Turn.String() + " page" }
+func (u PageURL) String() string { return "the URL of the " + u.Move.String() + " page" }
 func (PageURL) inner() []Expr    { return nil }
 
 // setPair replaces the first pair of a name, or adds one.
@@ -170,12 +170,12 @@ func (l PageLinks) Eval(e *Env) Value {
 	}
 	var links []string
 	for _, u := range l.URLs {
-		leadsHere := (u.Turn == ToFirst && isFirst) || (u.Turn == ToLast && isLast)
+		leadsHere := (u.Move == ToFirst && isFirst) || (u.Move == ToLast && isLast)
 		if l.Elsewhere && leadsHere {
 			continue
 		}
 		if v := u.Eval(e); v.Kind() == jsonview.String {
-			links = append(links, "<"+v.Text()+`>; rel="`+u.Turn.String()+`"`)
+			links = append(links, "<"+v.Text()+`>; rel="`+u.Move.String()+`"`)
 		}
 	}
 	return Str(strings.Join(links, l.Separator))

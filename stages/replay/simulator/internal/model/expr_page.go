@@ -1,36 +1,36 @@
 package model
 
-// A Figure is a fact about the page being shown.
-type Figure uint8
+// A PageFigure is a fact about the page being shown.
+type PageFigure uint8
 
 // The figures. The examples are for ?page=2&size=10 of 25 rows, whose keys are 1 to 25. Page numbers count as the list's
 // parameter does.
 const (
-	Matches        Figure = iota // 25
-	Shown                        // 10
-	Skipped                      // 10
-	PageSize                     // 10
-	PageNumber                   // 2
-	PageCount                    // 3, and 0 for an empty list
-	PageCountOrOne               // 3, and 1 for an empty list
-	NextPage                     // 3
-	PreviousPage                 // 1
-	NextOffset                   // 20
-	FirstPosition                // 11
-	LastPosition                 // 20
-	Remaining                    // 5
-	HasMore                      // true
-	HasPrevious                  // true
-	IsLast                       // false
-	IsFirst                      // false
-	FirstKey                     // 11
-	LastKey                      // 20
-	NextKey                      // 20, and null on the last page
-	// Figures is the number of figures.
-	Figures
+	Matches        PageFigure = iota // 25
+	Shown                            // 10
+	Skipped                          // 10
+	PageSize                         // 10
+	PageNumber                       // 2
+	PageCount                        // 3, and 0 for an empty list
+	PageCountOrOne                   // 3, and 1 for an empty list
+	NextPage                         // 3
+	PreviousPage                     // 1
+	NextOffset                       // 20
+	FirstPosition                    // 11
+	LastPosition                     // 20
+	Remaining                        // 5
+	HasMore                          // true
+	HasPrevious                      // true
+	IsLast                           // false
+	IsFirst                          // false
+	FirstKey                         // 11
+	LastKey                          // 20
+	NextKey                          // 20, and null on the last page
+	// FigureCount is the number of figures.
+	FigureCount
 )
 
-var figureNames = [Figures]string{
+var figureNames = [FigureCount]string{
 	Matches:        "the number of matches",
 	Shown:          "the number listed",
 	Skipped:        "the offset",
@@ -54,7 +54,7 @@ var figureNames = [Figures]string{
 }
 
 // Eval returns the figure. One about a page or a row that is not there is null.
-func (f Figure) Eval(e *Env) Value {
+func (f PageFigure) Eval(e *Env) Value {
 	p := e.Page
 	if p == nil {
 		return Value{}
@@ -110,8 +110,8 @@ func (f Figure) Eval(e *Env) Value {
 	return Value{}
 }
 
-func (f Figure) String() string { return figureNames[f] }
-func (Figure) inner() []Expr    { return nil }
+func (f PageFigure) String() string { return figureNames[f] }
+func (PageFigure) inner() []Expr    { return nil }
 
 func intValue(n int) Value { return Int(int64(n)) }
 

@@ -61,10 +61,10 @@ func (x Self) Eval(e *Env) Value {
 func (Self) String() string { return "the row" }
 func (Self) inner() []Expr  { return nil }
 
-// Holder is the key of another row that has Value at Path. Within, if set, limits it to rows of the call's parent.
+// OtherRow is the key of another row that has Value at Path. Within, if set, limits it to rows of the call's parent.
 //
 //	12 in "this slug is in use by term 12"
-type Holder struct {
+type OtherRow struct {
 	Table  *Table
 	Path   Path
 	Value  Expr
@@ -72,7 +72,7 @@ type Holder struct {
 }
 
 // Eval finds the row. It is absent if there is none.
-func (h Holder) Eval(e *Env) Value {
+func (h OtherRow) Eval(e *Env) Value {
 	v := h.Value.Eval(e)
 	if IsBlank(v) || !v.IsScalar() {
 		return Value{}
@@ -91,8 +91,8 @@ func (h Holder) Eval(e *Env) Value {
 	return Str(row.Key)
 }
 
-func (h Holder) String() string { return "the other row with " + h.Value.String() }
-func (h Holder) inner() []Expr  { return []Expr{h.Value} }
+func (h OtherRow) String() string { return "the other row with " + h.Value.String() }
+func (h OtherRow) inner() []Expr  { return []Expr{h.Value} }
 
 // Payload is the place in an answer where its rows go: an array of the Env's Rows, or else its Row.
 //
@@ -161,12 +161,12 @@ func (Written) Eval(e *Env) Value {
 func (Written) String() string { return "the number written" }
 func (Written) inner() []Expr  { return nil }
 
-// A Range says which rows a Count starts from.
-type Range uint8
+// A CountScope says which rows a Count starts from.
+type CountScope uint8
 
 // The ranges.
 const (
-	WholeTable Range = iota
+	WholeTable CountScope = iota
 	// WholeList is the page's list before any query, and Matching is after it.
 	WholeList
 	Matching
@@ -177,19 +177,19 @@ const (
 //	the number of messages where read = false
 type Count struct {
 	Table *Table
-	Range Range
+	Scope CountScope
 	Terms []Term
 }
 
 // Eval counts the rows.
 func (c Count) Eval(e *Env) Value {
-	if c.Range != WholeTable && e.Page == nil {
+	if c.Scope != WholeTable && e.Page == nil {
 		return Value{}
 	}
 	terms := c.Terms
-	switch c.Range {
+	switch c.Scope {
 	case WholeList:
-		terms = slices.Concat(e.Page.Unasked, terms)
+		terms = slices.Concat(e.Page.BaseTerms, terms)
 	case Matching:
 		terms = slices.Concat(e.Page.Terms, terms)
 	}
@@ -197,7 +197,7 @@ func (c Count) Eval(e *Env) Value {
 }
 
 func (c Count) String() string {
-	which := [...]string{WholeTable: "", WholeList: "listable ", Matching: "matching "}[c.Range]
+	which := [...]string{WholeTable: "", WholeList: "listable ", Matching: "matching "}[c.Scope]
 	text := "the number of " + which + c.Table.Name
 	if len(c.Terms) > 0 {
 		text += " where " + joinStrings(c.Terms, " and ")

@@ -47,11 +47,11 @@ func TestEachExpressionHasItsValueAndItsWords(t *testing.T) {
 		{Choice{own("author"), map[string]Value{"2": True}, False}, `true`, `the value that goes with author`},
 		{Lookup{l.authors, at("id"), at("name"), own("author")}, `"Bo"`, `authors[author].name`},
 		{Embed{l.authors.Main, at("id"), sent("by")}, `[{"id":2,"name":"Bo","book_count":2}]`, `authors[sent.by]`},
-		{Holder{l.books, at("title"), sent("title"), l.wrote}, `"4"`, `the other row with sent.title`},
-		{Holder{l.books, at("title"), literal("apples"), l.wrote}, ``, `the other row with "apples"`},
+		{OtherRow{l.books, at("title"), sent("title"), l.wrote}, `"4"`, `the other row with sent.title`},
+		{OtherRow{l.books, at("title"), literal("apples"), l.wrote}, ``, `the other row with "apples"`},
 		{Count{Table: l.books, Terms: []Term{Equals(at("read"), "true")}}, `2`, `the number of books where read = true`},
 		{Values{Table: l.books, Path: at("tags"), Distinct: true}, `["old","sea"]`, `every tags of books`},
-		{Now{Format: ClockFormat{Layout: time.DateTime}, Later: time.Hour}, `"2026-03-02 10:00:00"`, `now + 1h0m0s`},
+		{Now{Format: TimeFormat{Layout: time.DateTime}, Later: time.Hour}, `"2026-03-02 10:00:00"`, `now + 1h0m0s`},
 		{Next{Table: l.books, Path: at("id"), Quoted: true, Width: 3}, `"005"`, `the next number`},
 		{Next{Table: l.books, Path: at("year"), Within: at("author")}, `2011`, `the next number for its author`},
 		{Revision{literal("7-ab"), Token{Like: "-"}}, `"8--"`, `the revision after "7-ab"`},
@@ -77,7 +77,7 @@ func TestEachFunctionHasItsValue(t *testing.T) {
 		{InHTML, `"a&b"`, `"a&amp;b"`}, {BaseName, `"docs/a.md"`, `"a.md"`}, {Base64, `"hi"`, `"aGk="`},
 		{SortedBy(at("n")), `[{"n":"b"},{"n":"a"}]`, `[{"n":"a"},{"n":"b"}]`},
 		{Between("<p>", "</p>"), `"<p>Hi</p>"`, `"Hi"`}, {Decimal(2), `4.5`, `"4.50"`},
-		{Respelled(ClockFormat{Layout: time.DateOnly}), `1772442001`, `"2026-03-02"`},
+		{Respelled(TimeFormat{Layout: time.DateOnly}), `1772442001`, `"2026-03-02"`},
 	} {
 		if got := c.f.Call(parse(t, c.from)).Raw(); got != c.to {
 			t.Errorf("%s(%s) = %s, want %s", c.f, c.from, got, c.to)
@@ -142,7 +142,7 @@ func TestWalkReachesEveryInnerExpression(t *testing.T) {
 		{Revision{Of: a}, []Query{a}},
 		{Reworded{a, []Swap{{New: b}}}, []Query{a, b}},
 		{Complaints{{Test: Blank(a), Body: b}}, []Query{a, b}},
-		{EachRow{Holder{Value: a}}, []Query{a}},
+		{EachRow{OtherRow{Value: a}}, []Query{a}},
 		{If{Test: Both{Taken{Value: a}, UnknownKey{Value: b}}}, []Query{a, b}},
 	} {
 		var got []Query
@@ -159,7 +159,7 @@ func TestWalkReachesEveryInnerExpression(t *testing.T) {
 
 func TestWalkReachesTheURLsOfALinkHeader(t *testing.T) {
 	var got []string
-	Walk(PageLinks{URLs: []PageURL{{Turn: ToLast}}}, func(x Expr) { got = append(got, x.String()) })
+	Walk(PageLinks{URLs: []PageURL{{Move: ToLast}}}, func(x Expr) { got = append(got, x.String()) })
 	if want := []string{"links to other pages", "the URL of the last page"}; !slices.Equal(got, want) {
 		t.Errorf("reached %q, want %q", got, want)
 	}

@@ -37,8 +37,8 @@ func (q *query) filter(p *Param, values []string) {
 
 // addFor adds a parameter's test, which may be of the row that a reference names.
 func (q *query) addFor(p *Param, term Term) {
-	if p.Holder != nil {
-		term = q.parentMeets(p.Holder, []Term{term})
+	if p.Via != nil {
+		term = q.parentMeets(p.Via, []Term{term})
 	}
 	q.add(term)
 }

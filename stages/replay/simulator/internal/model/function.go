@@ -21,7 +21,7 @@ type Function struct {
 	// Each operation reads only the arguments that its constructor sets.
 	Path           Path
 	Prefix, Suffix string
-	Format         ClockFormat
+	Format         TimeFormat
 	Digits         int
 }
 
@@ -93,7 +93,7 @@ func Between(prefix, suffix string) *Function {
 // Respelled returns the function that writes a time in another format.
 //
 //	as a date, "2026-03-02T09:00:01Z" gives "2026-03-02"
-func Respelled(format ClockFormat) *Function { return &Function{Op: opRespelled, Format: format} }
+func Respelled(format TimeFormat) *Function { return &Function{Op: opRespelled, Format: format} }
 
 // Decimal returns the function that writes a number as a string with so many decimals.
 //
@@ -212,8 +212,8 @@ func sortedBy(v Value, path Path) Value {
 	return ArrayOf(elements)
 }
 
-func respelled(v Value, format ClockFormat) Value {
-	instant, _, ok := ParseClock(v)
+func respelled(v Value, format TimeFormat) Value {
+	instant, _, ok := ParseTime(v)
 	if !ok {
 		return v
 	}

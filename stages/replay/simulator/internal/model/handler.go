@@ -15,9 +15,9 @@ type Handler struct {
 	// Reads says that the route is for reading, though it may have a Write, as opening a message marks it read.
 	Reads  bool
 	Bodies Bodies
-	// Steps finds the row that each of the path's parameters names.
-	Steps  []Step
-	Guards []*Guard
+	// Lookups finds the row that each of the path's parameters names.
+	Lookups []KeyLookup
+	Guards  []*Guard
 	// Table holds the rows that the route shows or writes. It is nil for a route that is only replayed.
 	Table *Table
 	// Target says which rows those are.
@@ -26,13 +26,13 @@ type Handler struct {
 	Fixed string
 	// List reads the query. Only a Listed target takes rows from it.
 	List *List
-	// Shapers names the parameters that choose among Replies, as ?format=short may. The keys are what Variant returns.
-	Shapers []string
-	Replies map[string]*Reply
+	// VariantParams names the parameters that choose among Replies, as ?format=short may. The keys are what Variant returns.
+	VariantParams []string
+	Replies       map[string]*Reply
 	// Writes holds what a call does, by Variant too. A read may have one.
 	Writes map[string]*Write
-	// Why says why a route is replayed.
-	Why string
+	// ReplayReason says why a route is replayed.
+	ReplayReason string
 	// Recordings holds the route's answered calls, in order.
 	Recordings []*Recording
 
@@ -50,18 +50,18 @@ type Target uint8
 
 // The targets, each with an example.
 const (
-	NoRow       Target = iota // GET /stats is replayed, or computed from whole tables.
-	PathRow                   // GET /books/7 is about the row that the last parameter names.
-	FixedRow                  // GET /me is always about the same one.
-	DocumentRow               // GET /projects/3/settings is about the row that has the path's values for its key.
-	Listed                    // GET /books?year=2000 is about the rows that the query selects.
-	BodyRows                  // POST /books is about the rows that the body describes, new or named by their keys.
-	NamedRows                 // DELETE /messages {"ids": [1, 2]} is about the rows of a list of keys.
-	Holders                   // DELETE /tags/old is about the rows that have the last parameter in an array.
+	NoRow          Target = iota // GET /stats is replayed, or computed from whole tables.
+	PathRow                      // GET /books/7 is about the row that the last parameter names.
+	FixedRow                     // GET /me is always about the same one.
+	DocumentRow                  // GET /projects/3/settings is about the row that has the path's values for its key.
+	Listed                       // GET /books?year=2000 is about the rows that the query selects.
+	BodyRows                     // POST /books is about the rows that the body describes, new or named by their keys.
+	NamedRows                    // DELETE /messages {"ids": [1, 2]} is about the rows of a list of keys.
+	RowsContaining               // DELETE /tags/old is about the rows that have the last parameter in an array.
 )
 
-// A Step finds the row that one path parameter names.
-type Step struct {
+// A KeyLookup finds the row that one path parameter names.
+type KeyLookup struct {
 	// Table is nil for a parameter that names no row. By is the path that has the parameter's value.
 	Table *Table
 	By    Path
@@ -99,7 +99,7 @@ type Reply struct {
 func NewReplay(method string) *Handler {
 	request := &evidence.Request{Method: method}
 	intent := protocol.Of(request).Intent(request)
-	return &Handler{Reads: !intent.MayWrite(), Bodies: Bodies{Object: intent.Sends()}, Why: unrecordedRequest}
+	return &Handler{Reads: !intent.MayWrite(), Bodies: Bodies{Object: intent.Sends()}, ReplayReason: unrecordedRequest}
 }
 
 // AnyValue starts the name of a shaper whose value does not matter.
@@ -123,8 +123,12 @@ func Variant(shapers []string, pairs []evidence.QueryPair) string {
 	return variant
 }
 
-func (h *Handler) replyFor(request *Request) *Reply { return forVariant(h.Replies, h.Shapers, request) }
-func (h *Handler) writeFor(request *Request) *Write { return forVariant(h.Writes, h.Shapers, request) }
+func (h *Handler) replyFor(request *Request) *Reply {
+	return forVariant(h.Replies, h.VariantParams, request)
+}
+func (h *Handler) writeFor(request *Request) *Write {
+	return forVariant(h.Writes, h.VariantParams, request)
+}
 
 // forVariant returns the entry for a request's variant, or else the one for none, or nil.
 func forVariant[T any](entries map[string]*T, shapers []string, request *Request) *T {

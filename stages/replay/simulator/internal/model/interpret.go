@@ -27,8 +27,8 @@ func (s *State) interpret(h *Handler, request *Request, event *Event) Result {
 
 	found, missing := s.Resolve(h, request)
 	c.found = found
-	if missing < len(h.Steps) && !h.createsMissing(write, missing) {
-		return c.answerMissing(&h.Steps[missing])
+	if missing < len(h.Lookups) && !h.createsMissing(write, missing) {
+		return c.answerMissing(&h.Lookups[missing])
 	}
 	c.Row, c.Parent = s.Subject(h, request, found)
 	c.Old = c.Row
@@ -52,15 +52,15 @@ func (h *Handler) createsMissing(w *Write, param int) bool {
 	if w == nil || w.Create == nil {
 		return false
 	}
-	return h.Target == PathRow && param == len(h.Steps)-1
+	return h.Target == PathRow && param == len(h.Lookups)-1
 }
 
 // Resolve finds the rows that a request's path names, and returns the index of the first that is missing, or else
 // the number of parameters.
 func (s *State) Resolve(h *Handler, request *Request) (found []*Row, missing int) {
-	found = make([]*Row, len(h.Steps))
-	for i := range h.Steps {
-		lookup := &h.Steps[i]
+	found = make([]*Row, len(h.Lookups))
+	for i := range h.Lookups {
+		lookup := &h.Lookups[i]
 		if lookup.Table == nil {
 			continue
 		}
@@ -69,7 +69,7 @@ func (s *State) Resolve(h *Handler, request *Request) (found []*Row, missing int
 			return found, i
 		}
 	}
-	return found, len(h.Steps)
+	return found, len(h.Lookups)
 }
 
 // parentTerms returns the terms that a row is under the parents that the path names, or was never seen under any.
@@ -82,7 +82,7 @@ func parentTerms(links []Link, request *Request, found []*Row) []Term {
 	return terms
 }
 
-func (s *State) lookUp(lookup *Step, key string, terms []Term) *Row {
+func (s *State) lookUp(lookup *KeyLookup, key string, terms []Term) *Row {
 	if row := s.Find(lookup.Table, lookup.By, key, terms...); row != nil {
 		return row
 	}
@@ -147,7 +147,7 @@ func (c *call) answerGuard(guard *Guard) Result {
 	return c.answerError(guard.Reply)
 }
 
-func (c *call) answerMissing(lookup *Step) Result {
+func (c *call) answerMissing(lookup *KeyLookup) Result {
 	if lookup.Missing == nil {
 		return refuse("there is no such entity in " + lookup.Table.Name +
 			", and the capture never shows the answer for one that is missing")
@@ -181,11 +181,11 @@ func (c *call) listPinned() {
 		return
 	}
 	r := c.handler.sameCall(c.Request, 0)
-	if r == nil || r.Members == nil {
+	if r == nil || r.PinnedKeys == nil {
 		return
 	}
 	rows := []*Row{}
-	for _, key := range r.Members {
+	for _, key := range r.PinnedKeys {
 		if row := c.State.Row(c.Page.Table, key); row != nil {
 			rows = append(rows, row)
 		}

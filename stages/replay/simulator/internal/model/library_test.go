@@ -30,7 +30,7 @@ func newLibrary(t *testing.T) *library {
 		`{"id":4,"title":"Dune","slug":"dune","year":null,"author":2,"tags":["old"],"read":true}`)
 	wrote := &Relation{Child: books, Parent: authors, From: at("author"), To: at("id"), Blank: Null}
 	books.Parents, authors.Children = []*Relation{wrote}, []*Relation{wrote}
-	books.Tallies = []*Tally{{Relation: wrote, Path: at("book_count")}}
+	books.Aggregates = []*ChildAggregate{{Relation: wrote, Path: at("book_count")}}
 
 	slug := books.Column("slug")
 	slug.Formula, slug.Needs = Apply{Slug, own("title")}, []string{"title"}
@@ -101,7 +101,7 @@ func (l *library) writer(table *Table, target Target, w Write) *Handler {
 	w.Reply, w.Created = replyOf(200, table.Main), replyOf(201, table.Main)
 	h := &Handler{Table: table, Target: target, Writes: map[string]*Write{"": &w}}
 	if target == PathRow {
-		h.Steps = []Step{{Table: table, By: at("id"), Missing: replyOf(404, nil)}}
+		h.Lookups = []KeyLookup{{Table: table, By: at("id"), Missing: replyOf(404, nil)}}
 	}
 	return h
 }

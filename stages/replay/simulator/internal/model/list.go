@@ -52,8 +52,8 @@ func (l *List) Pairs(request *Request) []evidence.QueryPair {
 //
 //	/authors/ann/books has the books whose author_id is the id of the author "ann"
 type Link struct {
-	// Step is the index of the parameter.
-	Step int
+	// Param is the index of the parameter.
+	Param int
 	// Child is the path in the rows that repeats a value at the path Parent of the parameter's row. With no Parent, it
 	// repeats the parameter itself.
 	Child, Parent Path
@@ -61,10 +61,10 @@ type Link struct {
 
 // term returns the test of the link. found holds the rows that the path's parameters name.
 func (l *Link) term(request *Request, found []*Row) Term {
-	if l.Parent == nil || found[l.Step] == nil {
-		return Equals(l.Child, request.Args[l.Step])
+	if l.Parent == nil || found[l.Param] == nil {
+		return Equals(l.Child, request.Args[l.Param])
 	}
-	return Equals(l.Child, found[l.Step].Texts(l.Parent)...)
+	return Equals(l.Child, found[l.Param].Texts(l.Parent)...)
 }
 
 // Page evaluates a request to a list. found holds the rows that the path's parameters name.
@@ -76,7 +76,7 @@ func (s *State) Page(l *List, request *Request, found []*Row) *Page {
 	unasked := slices.Concat(q.terms, l.Defaults)
 	q.read(l.Pairs(request))
 
-	p := &Page{Selection: q.selection(), List: l, Unasked: unasked, Shape: q.shape, Numbered: q.page != unset, All: q.all}
+	p := &Page{Selection: q.selection(), List: l, BaseTerms: unasked, Shape: q.shape, Numbered: q.page != unset, All: q.all}
 	if q.picked != nil {
 		p.Rows, p.Matches = q.picked, len(q.picked)
 		return p

@@ -46,8 +46,8 @@ type Change struct {
 	Table *Table
 	Key   string
 	Row   *Row
-	// Born says that the row was not there before, and Columns which of its values were seen to change.
-	Born    bool
+	// Created says that the row was not there before, and Columns which of its values were seen to change.
+	Created bool
 	Columns []string
 }
 

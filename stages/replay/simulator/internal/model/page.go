@@ -7,9 +7,9 @@ type Page struct {
 	// Rows holds the rows on the page, and Matches counts those on all pages.
 	Rows    []*Row
 	Matches int
-	// Unasked holds the terms that apply with no query.
-	Unasked []Term
-	Shape   Shape
+	// BaseTerms holds the terms that apply with no query.
+	BaseTerms []Term
+	Shape     Shape
 	// Numbered says that the page was asked for by its number.
 	Numbered bool
 	// All says that the page size was given as "all".

@@ -90,8 +90,8 @@ type Param struct {
 	// Terms and Order are what a FixedRole stands for. With neither, it lifts the list's defaults.
 	Terms []Term
 	Order []SortKey
-	// Holder is the reference that a ListedByRole follows, or that leads to the rows which a filter tests.
-	Holder *Relation
+	// Via is the reference that a ListedByRole follows, or that leads to the rows which a filter tests.
+	Via *Relation
 	// Nested says that the name is a path into a filter, as filters[$or][0][year][$gt] is.
 	Nested bool
 	// Descending is the direction of a sort that names none.
@@ -126,8 +126,8 @@ func (p *Param) meaning() string {
 	text := p.Role.String()
 	switch p.Role {
 	case FilterRole, OperandRole, SearchRole, PickRole:
-		if p.Holder != nil {
-			text += " its " + p.Holder.From.String() + "'s"
+		if p.Via != nil {
+			text += " its " + p.Via.From.String() + "'s"
 		}
 		// The usual operators go without saying.
 		return text + " " + strings.TrimSuffix(strings.TrimSuffix(p.Term.String(), " ="), "contains")

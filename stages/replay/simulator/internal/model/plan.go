@@ -21,24 +21,24 @@ type Plan struct {
 	// known column goes.
 	Replace bool
 	Cleared []Set
-	// Spawn adds a child row as well.
-	Spawn *Spawn
-	// Below changes the row's children as well.
-	Below []Below
+	// ChildInsert adds a child row as well.
+	ChildInsert *ChildInsert
+	// ChildUpdate changes the row's children as well.
+	ChildUpdates []ChildUpdate
 }
 
-// A Below sets a column in all the children of the row that is written.
+// A ChildUpdate sets a column in all the children of the row that is written.
 //
 //	POST /lists/3/complete sets "done": true in each of the list's tasks
-type Below struct {
+type ChildUpdate struct {
 	Relation *Relation
 	Set
 }
 
-// A Spawn is a row that a write adds to another table.
+// A ChildInsert is a row that a write adds to another table.
 //
 //	PUT /posts/7 also adds a revision of post 7
-type Spawn struct {
+type ChildInsert struct {
 	Table *Table
 	Plan  *Plan
 	// After holds what the written row then shows of its child.
@@ -74,7 +74,7 @@ func (c *call) create(t *Table, plan *Plan, sent Value) *Row {
 	if t.Key == HiddenKey {
 		draft.Set(HiddenKey, Str(draft.Key))
 	}
-	return c.addChild(plan.Spawn, nil, s.commit(nil, draft))
+	return c.addChild(plan.ChildInsert, nil, s.commit(nil, draft))
 }
 
 // linkToPathParents gives a new row its hidden references: POST /authors/3/books makes a book of author 3.
@@ -98,17 +98,17 @@ func (s *State) uniqueKey(draft *Row) string {
 
 // update changes and stores a row, unless that would leave it as it is.
 func (c *call) update(plan *Plan, old *Row, sent Value) *Row {
-	for _, change := range plan.Below {
+	for _, change := range plan.ChildUpdates {
 		c.updateChildren(change, old)
 		old = c.State.Row(old.Table, old.Key) // Its counts of them may have changed.
 	}
 	c.createImplied(old.Table, sent)
 	draft := c.revise(plan, old, sent)
 	differs := func(cell Cell) bool { return !jsonview.Equal(cell.Value, old.Get(cell.Column)) }
-	if plan.Spawn == nil && !slices.ContainsFunc(draft.Cells, differs) {
+	if plan.ChildInsert == nil && !slices.ContainsFunc(draft.Cells, differs) {
 		return old
 	}
-	return c.addChild(plan.Spawn, old, c.State.commit(old, draft))
+	return c.addChild(plan.ChildInsert, old, c.State.commit(old, draft))
 }
 
 // delete removes a row, and returns it as the answer shows it: after the plan, if there is one.
@@ -145,7 +145,7 @@ func (c *call) revise(plan *Plan, old *Row, sent Value) *Row {
 	return draft
 }
 
-func (c *call) updateChildren(change Below, parent *Row) {
+func (c *call) updateChildren(change ChildUpdate, parent *Row) {
 	v := change.Value.Eval(&c.Env)
 	for _, child := range c.State.children(change.Relation, parent) {
 		if !jsonview.Equal(child.Get(change.Column), v) {
@@ -156,7 +156,7 @@ func (c *call) updateChildren(change Below, parent *Row) {
 
 // addChild adds the row that a write makes besides, if insert is not nil, and returns the written row as it then is.
 // old is that row before the write.
-func (c *call) addChild(insert *Spawn, old, row *Row) *Row {
+func (c *call) addChild(insert *ChildInsert, old, row *Row) *Row {
 	if insert == nil {
 		return row
 	}
@@ -202,7 +202,7 @@ func (c *call) recordedRow(t *Table, key string) *Row {
 		if change.Key == key {
 			return change.Row
 		}
-		if key == "" && change.Born && c.State.Row(t, change.Key) == nil {
+		if key == "" && change.Created && c.State.Row(t, change.Key) == nil {
 			return change.Row
 		}
 	}

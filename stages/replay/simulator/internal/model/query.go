@@ -82,8 +82,8 @@ func (q *query) apply(p *Param, value string) {
 	case PickRole:
 		q.pick(p.Term.Paths[0], Names(value))
 	case ListedByRole:
-		referrer := q.state.Row(p.Holder.Child, value)
-		q.add(Equals(p.Holder.To, referrer.Texts(p.Holder.From)...))
+		referrer := q.state.Row(p.Via.Child, value)
+		q.add(Equals(p.Via.To, referrer.Texts(p.Via.From)...))
 	case SortRole:
 		q.sort(value, p.Descending)
 	case DirectionRole:

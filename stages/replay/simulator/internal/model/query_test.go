@@ -17,7 +17,7 @@ func (l *library) bookList() *List {
 		"since":    {Role: FilterRole, Term: on(Ge, "year"), Kind: jsonview.Number},
 		"has_year": {Role: FilterRole, Term: on(Present, "year")},
 		"tags":     {Role: FilterRole, Term: on(Eq, "tags"), Every: true},
-		"by":       {Role: FilterRole, Term: on(Eq, "name"), Holder: l.wrote},
+		"by":       {Role: FilterRole, Term: on(Eq, "name"), Via: l.wrote},
 		"read":     {Role: FilterRole, Term: on(Eq, "read"), Kind: jsonview.Bool, Cases: map[string]*Param{"all": {Role: FixedRole}}},
 		"y":        {Role: OperandRole, Term: on(Eq, "year"), Kind: jsonview.Number},
 		"q":        {Role: SearchRole, Term: on(Contains, "title")},
@@ -144,7 +144,7 @@ func TestTheFiguresOfAPage(t *testing.T) {
 		"year=1":         `0 0 0 null 1 0 1 null null null 1 0 0 false false true true null null null`,
 	} {
 		var got []string
-		for figure := range Figures {
+		for figure := range FigureCount {
 			got = append(got, figure.Eval(l.pageEnv(query)).Raw())
 		}
 		if strings.Join(got, " ") != want {
@@ -156,8 +156,8 @@ func TestTheFiguresOfAPage(t *testing.T) {
 func TestLinksAndTokensLeadToOtherPages(t *testing.T) {
 	l := newLibrary(t)
 	links := PageLinks{Separator: ", ", Elsewhere: true}
-	for _, turn := range []Turn{ToNext, ToPrevious, ToLast} {
-		links.URLs = append(links.URLs, PageURL{Turn: turn, Param: "page", Bare: true})
+	for _, turn := range []PageMove{ToNext, ToPrevious, ToLast} {
+		links.URLs = append(links.URLs, PageURL{Move: turn, Param: "page", Bare: true})
 	}
 	for query, want := range map[string]string{
 		"limit=3":        `</books?limit=3&page=2>; rel="next", </books?limit=3&page=2>; rel="last"`,

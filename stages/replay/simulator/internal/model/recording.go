@@ -22,8 +22,8 @@ type Recording struct {
 	Epoch int
 	// Unexplained says that the rules do not give this answer.
 	Unexplained bool
-	// Members holds the keys that the answer listed, if no rule selects them.
-	Members []string
+	// PinnedKeys holds the keys that the answer listed, if no rule selects them.
+	PinnedKeys []string
 }
 
 func (r *Recording) outcome() protocol.Outcome {
@@ -62,7 +62,7 @@ func searchEpoch(recordings []*Recording, epoch int) (at int, found bool) {
 
 // Pin records the rows that a recording listed, where no rule selects them. It is for use while learning.
 func (h *Handler) Pin(r *Recording, keys []string) {
-	r.Members = append([]string{}, keys...) // Not nil, even with no keys.
+	r.PinnedKeys = append([]string{}, keys...) // Not nil, even with no keys.
 	h.hasPinned = true
 }
 

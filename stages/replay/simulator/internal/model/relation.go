@@ -7,12 +7,12 @@ type Relation struct {
 	Child, Parent *Table
 	// From is the path in the child, and To the path in the parent whose value it repeats.
 	From, To Path
-	Dangling Dangling
+	OnDelete OnDelete
 	// Blank replaces a reference that is cleared.
 	Blank Value
-	// Feeds holds the child's columns whose formulas read the parent, and Reads the parent's columns that they read.
-	Feeds []*Column
-	Reads []string
+	// ChildColumns holds the child's columns whose formulas read the parent, and ParentColumns the parent's columns that they read.
+	ChildColumns  []*Column
+	ParentColumns []string
 }
 
 // isHidden reports whether no answer shows the reference, so that only a path tells of it.
@@ -28,24 +28,24 @@ func (s *State) children(r *Relation, parent *Row) []*Row {
 	return s.matches(r.Child, r.childTerms(parent))
 }
 
-// Dangling says what becomes of a child whose parent is deleted.
-type Dangling uint8
+// OnDelete says what becomes of a child whose parent is deleted.
+type OnDelete uint8
 
 // The ways to treat a dangling reference.
 const (
-	KeepChild Dangling = iota
+	KeepChild OnDelete = iota
 	ClearReference
 	DeleteChild
 )
 
-func (d Dangling) String() string {
+func (d OnDelete) String() string {
 	return [...]string{KeepChild: "keep", ClearReference: "clear", DeleteChild: "delete"}[d]
 }
 
-// A Tally is a value in a parent row that follows the parent's children: their number, or a list of them.
+// A ChildAggregate is a value in a parent row that follows the parent's children: their number, or a list of them.
 //
 //	projects.open_tasks counts the tasks that refer to the project and have "done": false
-type Tally struct {
+type ChildAggregate struct {
 	// Relation finds a child's parents. If its From is nil, the row with the key Fixed counts every child.
 	Relation *Relation
 	Fixed    string
@@ -57,10 +57,10 @@ type Tally struct {
 	Element Expr
 }
 
-// An Implied says that sending an unknown name in a member makes a row of another table.
+// An ImpliedRow says that sending an unknown name in a member makes a row of another table.
 //
 //	POST /posts {"tags": ["new"]} also makes the tag "new"
-type Implied struct {
+type ImpliedRow struct {
 	Member string
 	Table  *Table
 	// By is the column that has the name.

@@ -30,7 +30,7 @@ func (r *Result) reproduces(recording *Recording) bool {
 	}
 	want := &recording.Response
 	if r.Body.JSON.Exists() && want.JSON.Exists() {
-		return EqualButClocks(r.Body.JSON, want.JSON)
+		return EqualButTimes(r.Body.JSON, want.JSON)
 	}
 	if want.Kind == evidence.UnrecordedBody || want.Kind == evidence.CutBody {
 		return true // There is nothing to hold it against.

@@ -23,7 +23,7 @@ func (s *State) run(h *Handler, request *Request) Result {
 	if h.Withheld != "" {
 		return Decline(step.NotServed, h.Withheld)
 	}
-	if event := s.model.Following(s.epoch, h, request); event != nil {
+	if event := s.model.NextEvent(s.epoch, h, request); event != nil {
 		result := s.repeat(event, request)
 		s.epoch = event.Next
 		return withRecording(result, h, event.Recording)
@@ -39,8 +39,8 @@ func (s *State) run(h *Handler, request *Request) Result {
 	return result
 }
 
-// Following returns the event that repeats a request in a recorded state, or nil.
-func (m *Model) Following(epoch int, h *Handler, request *Request) *Event {
+// NextEvent returns the event that repeats a request in a recorded state, or nil.
+func (m *Model) NextEvent(epoch int, h *Handler, request *Request) *Event {
 	if epoch == offScript || epoch >= len(m.Script) {
 		return nil
 	}

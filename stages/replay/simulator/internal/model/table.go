@@ -36,16 +36,16 @@ type Table struct {
 	Derived []*Column
 	// Inputs says what sending each member does. One that maps to nothing is ignored.
 	Inputs map[string][]Set
-	// Implied holds the members that make the rows which they name, if those are not there.
-	Implied []Implied
+	// ImpliedRow holds the members that make the rows which they name, if those are not there.
+	Implied []ImpliedRow
 	// Open says that a member which Inputs lacks is stored as sent.
 	Open bool
 	// Fields finds the path that a query means by a name, once that is folded.
 	Fields map[string]Attribute
 	// Parents holds the table's references to others, and Children those of others to it.
 	Parents, Children []*Relation
-	// Tallies holds the columns elsewhere that count or list this table's rows.
-	Tallies []*Tally
+	// Aggregates holds the columns elsewhere that count or list this table's rows.
+	Aggregates []*ChildAggregate
 
 	columns map[string]*Column
 	cache   tableCache

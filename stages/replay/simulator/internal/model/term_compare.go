@@ -45,7 +45,7 @@ const (
 //
 //	"2026-03-02T09:00:01Z" is after 2026-03-01, and after 1772000000
 func compareInstants(v Value, text string) (order int, ok bool) {
-	instant, _, isClock := ParseClock(v)
+	instant, _, isClock := ParseTime(v)
 	if !isClock {
 		return 0, false
 	}
@@ -56,7 +56,7 @@ func compareInstants(v Value, text string) (order int, ok bool) {
 	case isNumber && count > leastUnixSeconds:
 		return cmp.Compare(float64(instant.Unix()), count), true
 	}
-	bound, _, isClock := ParseClock(Str(text))
+	bound, _, isClock := ParseTime(Str(text))
 	return instant.Compare(bound), isClock
 }
 

@@ -165,11 +165,11 @@ func scalarTexts(v Value) []string {
 	return texts
 }
 
-// EqualButClocks reports whether two values differ in nothing but the instants that their timestamps name. A date with
+// EqualButTimes reports whether two values differ in nothing but the instants that their timestamps name. A date with
 // no time of day is data, such as a birthday, and must be equal.
 //
 //	{"at": "2026-03-02T09:00:01Z"} and {"at": "2026-03-05T17:30:00Z"}
-func EqualButClocks(a, b Value) bool {
+func EqualButTimes(a, b Value) bool {
 	switch {
 	case a.Raw() == b.Raw():
 		return true
@@ -187,7 +187,7 @@ func EqualButClocks(a, b Value) bool {
 		if x.Key() != y.Key() {
 			counterpart = b.Get(x.Key()) // The members are in another order.
 		}
-		if !EqualButClocks(x, counterpart) {
+		if !EqualButTimes(x, counterpart) {
 			return false
 		}
 	}
@@ -195,7 +195,7 @@ func EqualButClocks(a, b Value) bool {
 }
 
 func areTimestampsOfOneFormat(a, b Value) bool {
-	_, formatA, isClock := ParseClock(a)
-	_, formatB, _ := ParseClock(b)
+	_, formatA, isClock := ParseTime(a)
+	_, formatB, _ := ParseTime(b)
 	return isClock && formatA == formatB && !formatA.isDateOnly()
 }

@@ -23,13 +23,13 @@ func TestAClockIsSpelledAsItWasRead(t *testing.T) {
 		`"2026-03-02T09:00:01Z"`, `"2026-03-02T09:00:01.250+01:00"`, `"2026-03-02 09:00:01"`, `"2026-03-02T09:00:01.000123-0500"`,
 		`"2026-03-02"`, `"Mon, 02 Mar 2026 09:00:01 GMT"`, `1772442001`, `1772442001250`, `"1772442001250"`,
 	} {
-		instant, format, ok := ParseClock(parse(t, text))
+		instant, format, ok := ParseTime(parse(t, text))
 		if got := format.Spell(instant).Raw(); !ok || got != text || instant.UTC().Format(time.DateOnly) != "2026-03-02" {
 			t.Errorf("%s: read as %v (%t), spelled %s", text, instant, ok, got)
 		}
 	}
 	for _, text := range []string{`"2026-13-02"`, `"on 2026-03-02"`, `17724420012`, `42`, `null`} {
-		if _, _, ok := ParseClock(parse(t, text)); ok {
+		if _, _, ok := ParseTime(parse(t, text)); ok {
 			t.Errorf("%s was read as a clock", text)
 		}
 	}

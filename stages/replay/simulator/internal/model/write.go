@@ -7,9 +7,9 @@ type Write struct {
 	// Raw says that the whole body is one text, which counts as the member RawMember.
 	Raw bool
 	// Key is the member of each part that names its row. For NamedRows, it is the path of the keys in the body; and
-	// for Holders, the path of the new name.
+	// for RowsContaining, the path of the new name.
 	Key Path
-	// By is the path in the rows that keys name. For Holders, it is the array's column.
+	// By is the path in the rows that keys name. For RowsContaining, it is the array's column.
 	By Path
 	// All says that a call which names no rows is about every one.
 	All bool
@@ -103,7 +103,7 @@ func (c *call) firstGuardOfParts(parts []part) *Guard {
 
 // conflict says why a write cannot be made, if it would change a row that it has no plan for or give two rows one key.
 func (c *call) conflict(w *Write, parts []part) string {
-	changesRows := w.Update != nil || w.Delete || w.Members != nil || c.handler.Target == Holders
+	changesRows := w.Update != nil || w.Delete || w.Members != nil || c.handler.Target == RowsContaining
 	for _, p := range parts {
 		if p.row != nil && !changesRows {
 			return "the entity exists, and the capture does not show the answer to that"
@@ -122,7 +122,7 @@ func (c *call) choosesTakenKey(sent Value) bool {
 	if !key.IsScalar() || len(t.Inputs[t.Key]) == 0 {
 		return false // The application chooses the key.
 	}
-	if len(c.handler.Steps) > 0 {
+	if len(c.handler.Lookups) > 0 {
 		return false // Each parent may have keys of its own.
 	}
 	return c.State.Row(t, key.Text()) != nil
@@ -140,9 +140,9 @@ func (c *call) writePart(w *Write, p part) (*Row, string) {
 	case w.Members != nil:
 		c.Sent = p.sent
 		row = c.changeMembers(w.Members, row)
-		c.found[w.Members.Step] = row
+		c.found[w.Members.Param] = row
 		return row, updateView
-	case c.handler.Target == Holders:
+	case c.handler.Target == RowsContaining:
 		return c.renameElement(w, row), updateView
 	case w.deletes(p.sent):
 		return c.delete(w.Update, row), deleteView

@@ -12,8 +12,8 @@ import (
 //
 //	POST /issues/7/labels {"labels": [4]} adds label 4 to those of issue 7
 type Membership struct {
-	// Step is the index of the path's parameter whose row has the array, and Column names the array.
-	Step   int
+	// Param is the index of the path's parameter whose row has the array, and Column names the array.
+	Param  int
 	Column string
 	// Keys gives the key, or the array of keys, of the rows referred to. By is the path that they name in Table.
 	Keys  Expr
@@ -60,7 +60,7 @@ func (c *call) changeMembers(m *Membership, row *Row) *Row {
 	return c.State.setColumn(row, m.Column, array)
 }
 
-// pathElement returns the value that a Holders target looks for.
+// pathElement returns the value that a RowsContaining target looks for.
 func (c *call) pathElement() string { return LastArg{}.Eval(&c.Env).Text() }
 
 // renameElement changes the path's value in a row's array to the one that was sent, or takes it out.

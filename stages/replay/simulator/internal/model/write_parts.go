@@ -21,7 +21,7 @@ func (c *call) findParts(w *Write) (parts []part, many bool, refusal string) {
 		return nil, false, "the body must have the entity at " + w.At.Pointer()
 	}
 	if w.Members != nil {
-		return []part{{c.found[w.Members.Step], sent}}, false, ""
+		return []part{{c.found[w.Members.Param], sent}}, false, ""
 	}
 	switch h.Target {
 	case BodyRows:
@@ -30,7 +30,7 @@ func (c *call) findParts(w *Write) (parts []part, many bool, refusal string) {
 	case NamedRows:
 		rows, refusal := c.namedRows(w)
 		return partsOf(rows, sent), true, refusal
-	case Holders:
+	case RowsContaining:
 		rows := c.State.matches(h.Table, []Term{Equals(w.By, c.pathElement())})
 		return partsOf(rows, sent), true, ""
 	case Listed:

@@ -56,9 +56,9 @@ func TestAnUpdateMayRenameReplaceOrCreate(t *testing.T) {
 }
 
 func TestADeleteTreatsChildrenAsTheRelationSays(t *testing.T) {
-	for onDelete, want := range map[Dangling]string{KeepChild: "[1,1,2,2]", ClearReference: "[null,null,2,2]", DeleteChild: "[2,2]"} {
+	for onDelete, want := range map[OnDelete]string{KeepChild: "[1,1,2,2]", ClearReference: "[null,null,2,2]", DeleteChild: "[2,2]"} {
 		l := newLibrary(t)
-		l.wrote.Dangling = onDelete
+		l.wrote.OnDelete = onDelete
 		l.wantAnswer(l.writer(l.authors, PathRow, Write{Delete: true}), newRequest("", "", "1"), 200, `{"name":"Ann"}`)
 		l.wantKeys(l.authors, "2 3")
 		if got := (Values{Table: l.books, Path: at("author")}).Eval(&Env{State: l.state}).Raw(); got != want {
@@ -72,8 +72,8 @@ func TestAWriteMayChangeOrAddChildren(t *testing.T) {
 	child := l.newBook()
 	child.Sets = append(child.Sets, Set{"author", Field{FromParent, at("id")}})
 	plan := &Plan{
-		Below: []Below{{l.wrote, Set{"read", Const{True}}}},
-		Spawn: &Spawn{Table: l.books, Plan: child, After: []Set{{"name", Field{FromChild, at("id")}}}},
+		ChildUpdates: []ChildUpdate{{l.wrote, Set{"read", Const{True}}}},
+		ChildInsert:  &ChildInsert{Table: l.books, Plan: child, After: []Set{{"name", Field{FromChild, at("id")}}}},
 	}
 	l.wantAnswer(l.writer(l.authors, PathRow, Write{Update: plan}), newRequest("", "", "1"), 200, `{"name":5,"book_count":3}`)
 	l.wantRow(l.books, "2", `{"read":true}`)
@@ -103,7 +103,7 @@ func TestAWriteToManyRowsIsMadeWholeOrNotAtAll(t *testing.T) {
 
 func TestAWriteMayChangeTheElementsOfArrays(t *testing.T) {
 	l := newLibrary(t)
-	rename := l.writer(l.books, Holders, Write{Key: at("name"), By: at("tags")})
+	rename := l.writer(l.books, RowsContaining, Write{Key: at("name"), By: at("tags")})
 	l.wantAnswer(rename, newRequest("", `{"name":"worn"}`, "old"), 200, ``)
 	l.wantRow(l.books, "1", `{"tags":["sea","worn"]}`)
 	l.wantRow(l.books, "4", `{"tags":["worn"]}`)
@@ -123,7 +123,7 @@ func recordingOf(request *Request, status int, body Value) *Recording {
 func TestARecordingIsServedOnlyWhileTheStateIsAsRecorded(t *testing.T) {
 	l := newLibrary(t)
 	read := &Handler{
-		Reads: true, Table: l.books, Target: PathRow, Steps: []Step{{Table: l.books, By: at("id")}},
+		Reads: true, Table: l.books, Target: PathRow, Lookups: []KeyLookup{{Table: l.books, By: at("id")}},
 		Replies: map[string]*Reply{"": replyOf(200, l.books.Main)},
 	}
 	read.Record(recordingOf(newRequest("", "", "1"), 200, parse(t, `{"title":"As recorded"}`)))

@@ -56,7 +56,7 @@ func (m *mutator) apply(c *facts.Call) {
 		return
 	}
 	if w.Members != nil {
-		addMutation(c, c.Named[w.Members.Step], facts.Updated, jsonview.Value{})
+		addMutation(c, c.Named[w.Members.Param], facts.Updated, jsonview.Value{})
 		return
 	}
 	sent := w.Sent(c.Sent)
@@ -76,7 +76,7 @@ func (m *mutator) apply(c *facts.Call) {
 		for _, key := range w.Key.In(c.Sent.JSON).Elements() {
 			m.updateOrDelete(c, entityByKey(w.Table, c, key.Text()), sent)
 		}
-	case model.Holders:
+	case model.RowsContaining:
 		for _, e := range w.Table.Entities {
 			if e.Capture == c.Capture && contained(e, w.By, c) {
 				addMutation(c, e, facts.Updated, jsonview.Value{})

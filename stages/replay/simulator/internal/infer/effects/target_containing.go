@@ -34,7 +34,7 @@ var writesRowsContaining = targetRule{
 			})
 			if column != "" {
 				write.By = model.Path{column}
-				return &facts.WriteTarget{Table: t, Target: model.Holders, Write: write}
+				return &facts.WriteTarget{Table: t, Target: model.RowsContaining, Write: write}
 			}
 		}
 		return nil

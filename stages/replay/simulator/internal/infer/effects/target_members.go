@@ -38,7 +38,7 @@ func memberInAddress(app *facts.App, r *facts.Route) *facts.WriteTarget {
 	if !mayTie(r, parentStep, param.Table) || !onlyTies(app, r) {
 		return nil
 	}
-	return membershipTarget(r, param.Table, &model.Membership{Step: parentStep, Keys: model.LastArg{}, By: model.Path{param.By}})
+	return membershipTarget(r, param.Table, &model.Membership{Param: parentStep, Keys: model.LastArg{}, By: model.Path{param.By}})
 }
 
 // onlyTies reports whether a route's first success left alone the row that ends its address.
@@ -76,7 +76,7 @@ func membersInInput(app *facts.App, r *facts.Route) *facts.WriteTarget {
 	if members == r.Params[parentStep].Table && list == nil {
 		return nil // POST /issues/7/move {"after": 3} is an action, which answers with its own row.
 	}
-	m := &model.Membership{Step: parentStep, Keys: keys, By: by, Replace: r.Intent == protocol.Replace}
+	m := &model.Membership{Param: parentStep, Keys: keys, By: by, Replace: r.Intent == protocol.Replace}
 	return membershipTarget(r, members, m)
 }
 
@@ -90,7 +90,7 @@ func mayTie(r *facts.Route, parentStep int, members *facts.Table) bool {
 
 // membershipTarget completes a membership, and returns it as a write to the parent.
 func membershipTarget(r *facts.Route, members *facts.Table, m *model.Membership) *facts.WriteTarget {
-	parent := r.Params[m.Step].Table
+	parent := r.Params[m.Param].Table
 	m.Table = members.Table
 	m.Column = parent.MemberColumn(members, r)
 	m.Remove = r.Intent == protocol.Remove

@@ -66,10 +66,10 @@ func (c *Call) Succeeded() bool { return c.Outcome.Succeeded() }
 // Wrote reports whether the call is a write that succeeded.
 func (c *Call) Wrote() bool { return c.Succeeded() && !c.Route.Handler.Reads }
 
-// Turn returns the first string in a call's envelope that is named for the next page, or for the previous one.
+// PageToken returns the first string in a call's envelope that is named for the next page, or for the previous one.
 //
 //	{"items": […], "paging": {"next_cursor": "b2Zm"}} turns to the next page by "b2Zm"
-func (c *Call) Turn(to model.Turn) (found jsonview.Value) {
+func (c *Call) PageToken(to model.PageMove) (found jsonview.Value) {
 	const envelopeDepth = 3
 	layout.Leaves(c.Response.JSON, nil, envelopeDepth, false, func(at model.Path, v jsonview.Value) {
 		if v.Kind() == jsonview.String && !found.Exists() && namesTurn(at.String(), to) {
@@ -79,7 +79,7 @@ func (c *Call) Turn(to model.Turn) (found jsonview.Value) {
 	return found
 }
 
-func namesTurn(name string, to model.Turn) bool {
+func namesTurn(name string, to model.PageMove) bool {
 	if words.PreviousPage.Inside(name) {
 		return to == model.ToPrevious // Even if it has a word of the other list, as "prev_cursor" does.
 	}

@@ -16,8 +16,8 @@ func (r *Route) IsCut(c *Call) bool {
 	return pick.Some(list.Pairs(c.Sent), func(pair evidence.QueryPair) bool { return words.RoleOf(pair.Name) == model.KeepRole })
 }
 
-// Shaper returns the meaning of a parameter that cuts or expands the route's rows.
-func (r *Route) Shaper(name string) *model.Param {
+// Projection returns the meaning of a parameter that cuts or expands the route's rows.
+func (r *Route) Projection(name string) *model.Param {
 	p := &model.Param{Role: words.RoleOf(name)}
 	if p.Role == model.KeepRole {
 		p.Extra = r.alwaysKept(name)

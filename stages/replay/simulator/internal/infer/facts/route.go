@@ -127,9 +127,9 @@ func (r *Route) String() string {
 // LastParam returns the parameter that ends the path, or nil.
 func (r *Route) LastParam() *PathParam { return r.Parts[len(r.Parts)-1].Param }
 
-// ParentStep returns the index of the parameter that says where another's row is: the one that qualifies its key, or
+// ParentParam returns the index of the parameter that says where another's row is: the one that qualifies its key, or
 // else the one just before.
-func (r *Route) ParentStep(step int) int {
+func (r *Route) ParentParam(step int) int {
 	within := r.Params[step].Table.Within
 	at := slices.IndexFunc(r.Params[:step], func(p *PathParam) bool { return p.Within == within })
 	if within == "" || at < 0 {

@@ -43,8 +43,8 @@ type Table struct {
 	// List is the first list of the table that phase lists learned.
 	List *model.List
 
-	// Tallied holds the columns that count or list the row's children. Phase writes sets it.
-	Tallied map[string]bool
+	// Aggregated holds the columns that count or list the row's children. Phase writes sets it.
+	Aggregated map[string]bool
 	// Needs holds, for each column, those that its rules read.
 	Needs map[string][]string
 

@@ -46,7 +46,9 @@ func (g *guardFinder) assumeFromOthers(r *facts.Route) {
 }
 
 // setsFields reports whether a route stores the members of its body in a row.
-func setsFields(r *facts.Route) bool { return storesInput(r.Write) && r.Write.Target != model.Holders }
+func setsFields(r *facts.Route) bool {
+	return storesInput(r.Write) && r.Write.Target != model.RowsContaining
+}
 
 // storesInput reports whether a write is a create or an update, and not a delete, an action or a change of membership.
 func storesInput(w *facts.WriteTarget) bool {

@@ -75,7 +75,7 @@ var valueNotHeld = callRule{
 	},
 	apply: func(f failure) []candidateCause {
 		w := f.route.Write
-		if w.Target != model.Holders {
+		if w.Target != model.RowsContaining {
 			return nil
 		}
 		notHeld := model.Unknown(w.Table.Table, w.By, model.LastArg{})
@@ -91,7 +91,7 @@ var rowInUse = callRule{
 	},
 	apply: func(f failure) (all []candidateCause) {
 		w := f.route.Write
-		if !w.Delete || w.Target == model.Holders {
+		if !w.Delete || w.Target == model.RowsContaining {
 			return nil
 		}
 		for _, relation := range w.Table.Children {
@@ -109,7 +109,7 @@ var rowInWrongState = callRule{
 	},
 	apply: func(f failure) (all []candidateCause) {
 		w := f.route.Write
-		if f.env.Old == nil || w.Target == model.Holders {
+		if f.env.Old == nil || w.Target == model.RowsContaining {
 			return nil
 		}
 		if !w.Action && f.env.Sent.First().Exists() {

@@ -122,7 +122,7 @@ var takenValue = memberRule{
 }
 
 func takenCause(t *facts.Table, at model.Path) candidateCause {
-	holder := model.Holder{Table: t.Table, Path: at, Value: sentAt(at), Within: owner(t)}
+	holder := model.OtherRow{Table: t.Table, Path: at, Value: sentAt(at), Within: owner(t)}
 	return candidateCause{Condition: model.Taken(holder), kind: taken, member: nameAt(at), quotes: []model.Expr{holder.Value, holder}}
 }
 

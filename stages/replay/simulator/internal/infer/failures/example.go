@@ -21,11 +21,11 @@ func exampleIn(state *model.State, c *facts.Call) (example solve.Example, step i
 		if env.Sent.Kind() == jsonview.Array && h.Target == model.BodyRows {
 			env.Sent = env.Sent.First() // One row stands for a batch.
 		}
-		if write.Create != nil && h.Target == model.PathRow && step == len(h.Steps)-1 {
+		if write.Create != nil && h.Target == model.PathRow && step == len(h.Lookups)-1 {
 			step++ // The call makes the row that it names, so that row is not missing.
 		}
 	}
-	if step != len(h.Steps) {
+	if step != len(h.Lookups) {
 		return example, step
 	}
 

@@ -1,7 +1,7 @@
 // Package failures learns when the application answers with an error, and what the error says.
 //
 // It needs each route's handler and write target, and the history, which gives the state that each call found.
-// It gives each model.Step its Missing reply and each model.Handler its Guards.
+// It gives each model.KeyLookup its Missing reply and each model.Handler its Guards.
 //
 // The steps are:
 //

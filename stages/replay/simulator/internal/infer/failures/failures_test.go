@@ -234,7 +234,7 @@ func TestWhichGuardsARouteGets(t *testing.T) {
 }
 
 func TestAMissIsRewordedForAnotherTable(t *testing.T) {
-	reply := handlerOf(t, books+users+noBook, "GET /users/{numeric}").Steps[0].Missing
+	reply := handlerOf(t, books+users+noBook, "GET /users/{numeric}").Lookups[0].Missing
 	got := reply.Body.Eval(&model.Env{Request: &model.Request{Args: []string{"77"}}}).Raw()
 	if want := `{"error":"no user 77"}`; reply.From.Status != 404 || got != want {
 		t.Errorf("got %d %s, want 404 %s", reply.From.Status, got, want)

@@ -111,9 +111,9 @@ func learnMissing(app *facts.App, misses map[*facts.Table][]miss) {
 			similar := mostSimilar(accepted[param.Table], r, step)
 			switch {
 			case len(similar) > 0 && (!hasUsual || similar[0].speaksFor(r, param)):
-				r.Handler.Steps[step].Missing = missingReply(app, similar, step)
+				r.Handler.Lookups[step].Missing = missingReply(app, similar, step)
 			case hasUsual && param.Table != nil:
-				r.Handler.Steps[step].Missing = missingReplyFor(app, usual, param.Table, step)
+				r.Handler.Lookups[step].Missing = missingReplyFor(app, usual, param.Table, step)
 			}
 		}
 	}

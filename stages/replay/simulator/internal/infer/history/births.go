@@ -92,7 +92,7 @@ func (a appearance) likeliestWrite() *facts.Call {
 
 func wasCreatedDuring(object jsonview.Value, c *facts.Call) bool {
 	for name, v := range object.Members() {
-		if instant, _, ok := model.ParseClock(v); ok && words.Creation.Inside(name) {
+		if instant, _, ok := model.ParseTime(v); ok && words.Creation.Inside(name) {
 			return !instant.Before(c.Start.Truncate(time.Second))
 		}
 	}

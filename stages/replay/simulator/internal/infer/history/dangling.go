@@ -20,7 +20,7 @@ const (
 	childrenTried = 8
 )
 
-var danglingTexts = map[model.Dangling]string{
+var danglingTexts = map[model.OnDelete]string{
 	model.KeepChild: "leaves it as it is", model.ClearReference: "clears it", model.DeleteChild: "deletes the row",
 }
 
@@ -47,10 +47,10 @@ func learnDangling(app *facts.App, t *facts.Table, r *model.Relation) {
 	}
 	if !decide.Accept(app, decide.Decision{
 		About: decide.Table(t), Question: "dangling/" + r.From.String(), By: danglingRule, Hypothesis: "dangling",
-		Text: "deleting what " + r.From.String() + " names " + danglingTexts[r.Dangling], Support: support,
+		Text: "deleting what " + r.From.String() + " names " + danglingTexts[r.OnDelete], Support: support,
 		Settle: "delete one of " + r.Parent.Name + " that has " + t.Name + ", then list those",
 	}) {
-		r.Dangling = model.KeepChild
+		r.OnDelete = model.KeepChild
 	}
 }
 
@@ -60,16 +60,16 @@ func assumeDangling(t *facts.Table, r *model.Relation) {
 	r.Blank = pick.First(held, model.IsBlank)
 	someLackIt := len(held) < len(t.Sampled) && !t.Linked[r.From[0]]
 	isOneOfMany := pick.Some(held, func(v jsonview.Value) bool { return v.Kind() == jsonview.Array })
-	r.Dangling = model.DeleteChild
+	r.OnDelete = model.DeleteChild
 	if r.Blank.Exists() || someLackIt || isOneOfMany {
-		r.Dangling = model.ClearReference
+		r.OnDelete = model.ClearReference
 	}
 }
 
 // observeDangling makes a relation do what became of one child, and returns the call that showed that, or nil.
 func observeDangling(r *model.Relation, child *facts.Entity, gone *facts.Mutation) *facts.Call {
 	if last := child.LastMutation(gone.Call.Time); last != nil && last.Call == gone.Call {
-		r.Dangling = model.DeleteChild
+		r.OnDelete = model.DeleteChild
 		return gone.Call
 	}
 	next := pick.First(child.Observations, func(seen *facts.Observation) bool {
@@ -80,9 +80,9 @@ func observeDangling(r *model.Relation, child *facts.Entity, gone *facts.Mutatio
 	}
 	key := gone.Before.Row.At(r.To).Text()
 	if r.From.Any(next.Object, func(v jsonview.Value) bool { return v.Text() == key }) {
-		r.Dangling = model.KeepChild
+		r.OnDelete = model.KeepChild
 	} else {
-		r.Dangling = model.ClearReference
+		r.OnDelete = model.ClearReference
 		r.Blank = next.Object.Get(r.From[0])
 	}
 	return next.Call

@@ -151,5 +151,5 @@ func mayBeCategory(v jsonview.Value) bool {
 	if v.Kind() != jsonview.String {
 		return v.Kind() == jsonview.Bool
 	}
-	return v.Raw() != `""` && len(v.Raw()) <= longestCategory && !layout.IsClock(v)
+	return v.Raw() != `""` && len(v.Raw()) <= longestCategory && !layout.IsTime(v)
 }

@@ -2,7 +2,7 @@
 //
 // It needs the tables, the entities and the mutations. In order, it gives:
 //
-//  1. Links: which rows are below which value of a path's parameter ([model.Handler.Steps], and each list's links).
+//  1. Links: which rows are below which value of a path's parameter ([model.Handler.Lookups], and each list's links).
 //  2. Views: the columns of each table, and the members under which each source shows them.
 //  3. Versions: each entity's row after each change, with the call that caused it. The rows that no call made are the
 //     initial state. From here on, [facts.App.StateAt] knows the state at any call.

@@ -47,7 +47,7 @@ func (l linker) addLookup(r *facts.Route, step int) {
 	if param.Table == nil {
 		return
 	}
-	lookup := &r.Handler.Steps[step]
+	lookup := &r.Handler.Lookups[step]
 	lookup.Table, lookup.By = param.Table.Table, model.Path{param.By}
 	for _, member := range param.Also {
 		lookup.Also = append(lookup.Also, model.Path{member})
@@ -58,10 +58,10 @@ func (l linker) addLookup(r *facts.Route, step int) {
 	if step == 0 {
 		return // Nothing is above it.
 	}
-	if w := r.Write; w != nil && w.Members != nil && step > w.Members.Step {
+	if w := r.Write; w != nil && w.Members != nil && step > w.Members.Param {
 		return // In PUT /issues/7/labels/2, the label is not below the issue yet.
 	}
-	parent := r.ParentStep(step)
+	parent := r.ParentParam(step)
 	lookup.Links = l.between(param.Table, r.Params[parent], parent)
 }
 
@@ -91,7 +91,7 @@ func (l linker) outerLinks(r *facts.Route) (links []model.Link) {
 	parent := r.Params[last].Table
 	for step, param := range r.Params[:last] {
 		member := param.Within
-		if parent != nil && parent.Within != "" && step == r.ParentStep(last) {
+		if parent != nil && parent.Within != "" && step == r.ParentParam(last) {
 			member = parent.Within
 		}
 		if member == "" || !r.Table.Shows(member) || r.Table.KindOf(member) != jsonview.String {
@@ -101,7 +101,7 @@ func (l linker) outerLinks(r *facts.Route) (links []model.Link) {
 			About: decide.Route(r), Question: "link " + param.Collection + param.Segment(), By: outerLinkRule,
 			Text: "lists the rows whose " + member + " is that parameter", Support: r.Successes[:min(len(r.Successes), 1)],
 		}) {
-			links = append(links, model.Link{Step: step, Child: model.Path{member}})
+			links = append(links, model.Link{Param: step, Child: model.Path{member}})
 		}
 	}
 	return links

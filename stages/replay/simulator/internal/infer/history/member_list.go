@@ -62,7 +62,7 @@ func linkMembers(r *facts.Route) []model.Link {
 	step := len(r.Params) - 1
 	parent := r.Params[step].Table
 	column := parent.MemberColumn(r.Table, r)
-	link := model.Link{Step: step, Child: model.Path{r.Table.Key}, Parent: model.Path{column}}
+	link := model.Link{Param: step, Child: model.Path{r.Table.Key}, Parent: model.Path{column}}
 	embedded := parent.Embedded[column]
 	if embedded != nil {
 		link.Parent = model.Path{column, embedded.Key}

@@ -60,7 +60,7 @@ func linkToParent(app *facts.App, t *facts.Table, param *facts.PathParam, step i
 	for _, p := range search.placements {
 		d.Support = append(d.Support, p.call)
 	}
-	link := model.Link{Step: step, Child: search.child, Parent: search.parent}
+	link := model.Link{Param: step, Child: search.child, Parent: search.parent}
 	d.By, d.Text = shownLinkRule, link.Child.String()+" says which parent a row is below"
 	if link.Child == nil || !decide.Structure(app, d) {
 		link.Child, link.Parent = hideLink(t, param, step, all)

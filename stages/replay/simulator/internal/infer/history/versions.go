@@ -155,7 +155,7 @@ func (h *historian) addToTable(e *facts.Entity, row *model.Row) {
 		for column := range row.All {
 			change.Columns = append(change.Columns, column)
 		}
-		change.Born = true
+		change.Created = true
 		logChange(t, e.CreatedBy, change)
 	case e.Capture == 0:
 		t.Rows = append(t.Rows, row)
@@ -194,7 +194,7 @@ func addLaterVersions(e *facts.Entity, deltas []delta) {
 			switch w.Effect {
 			case facts.Created:
 				w.Before = nil
-				change.Born = true
+				change.Created = true
 			case facts.Deleted:
 				change.Row = nil
 			}

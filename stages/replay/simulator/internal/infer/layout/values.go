@@ -37,9 +37,9 @@ func IsKey(v jsonview.Value) bool {
 	return v.Kind() == jsonview.Number || v.Kind() == jsonview.String && len(v.Raw()) > len(`""`)
 }
 
-// IsClock reports whether a value is a timestamp or a date.
-func IsClock(v jsonview.Value) bool {
-	_, _, ok := model.ParseClock(v)
+// IsTime reports whether a value is a timestamp or a date.
+func IsTime(v jsonview.Value) bool {
+	_, _, ok := model.ParseTime(v)
 	return ok
 }
 

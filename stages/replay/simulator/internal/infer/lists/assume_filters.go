@@ -81,7 +81,7 @@ func (s spelling) operatorsFor(field filterable) []string {
 
 // spell returns the name and the meaning of a field's filter with an operator. The name is "" if there is none.
 func (s spelling) spell(field filterable, operator string) (string, model.Param) {
-	p := model.Param{Role: s.role, Term: model.Equals(field.Path), Kind: field.Kind, Holder: field.holder}
+	p := model.Param{Role: s.role, Term: model.Equals(field.Path), Kind: field.Kind, Via: field.holder}
 	if !isColumn(field.spelled) {
 		switch {
 		case s.between == "__":
@@ -157,7 +157,7 @@ func isRanged(t *facts.Table, field model.Attribute) bool {
 		return true
 	}
 	held := pick.First(t.Values(field.Path), layout.IsKey)
-	return layout.IsClock(held) || strings.Trim(held.Text(), "0123456789") == "."
+	return layout.IsTime(held) || strings.Trim(held.Text(), "0123456789") == "."
 }
 
 // shortened returns the fields such as created_at, spelled without the ending.

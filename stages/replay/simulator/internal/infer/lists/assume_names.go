@@ -174,11 +174,11 @@ func meaningFor(app *facts.App, t *facts.Table, name string, p model.Param) (mod
 		if len(holders) == 0 {
 			return p, false
 		}
-		p.Holder = holders[0]
+		p.Via = holders[0]
 	case model.FilterRole:
 		field, ok := t.Attribute(p.Term.Paths[0].String())
 		p.Term.Paths = []model.Path{field.Path}
-		return p, ok && p.Holder == nil
+		return p, ok && p.Via == nil
 	}
 	return p, true
 }

@@ -37,7 +37,7 @@ func (f *listFit) learnCursors() {
 				continue
 			}
 			offsets[c] = offsets[giver] + len(giver.Shown)
-			if tokenIn(giver.Turn(model.ToPrevious), pair.Name) == pair.Value {
+			if tokenIn(giver.PageToken(model.ToPrevious), pair.Name) == pair.Value {
 				offsets[c] = max(offsets[giver]-len(c.Shown), 0)
 			}
 			cursorName = pair.Name
@@ -50,7 +50,7 @@ func (f *listFit) learnCursors() {
 		return
 	}
 	for _, c := range calls { // Some tokens were given and never followed.
-		f.noteCursor(tokenIn(c.Turn(model.ToNext), cursorName), offsets[c]+len(c.Shown))
+		f.noteCursor(tokenIn(c.PageToken(model.ToNext), cursorName), offsets[c]+len(c.Shown))
 	}
 }
 

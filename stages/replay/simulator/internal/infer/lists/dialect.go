@@ -37,7 +37,7 @@ func dialectOf(app *facts.App, lists []*facts.Route) *dialect {
 		}
 		for _, name := range r.Tool.Query {
 			if words.RoleOf(name).IsProjection() {
-				d.addName(name, r.Shaper(name))
+				d.addName(name, r.Projection(name))
 			}
 		}
 	}

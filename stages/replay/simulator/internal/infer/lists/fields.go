@@ -61,7 +61,7 @@ func isMachineText(text string) bool {
 	if len(text) >= shortestToken && words.LooksRandom(text) {
 		return true
 	}
-	return strings.HasPrefix(text, "http") || layout.IsClock(model.Str(text))
+	return strings.HasPrefix(text, "http") || layout.IsTime(model.Str(text))
 }
 
 // searchPaths returns the text that a search most likely covers: not the states, the references or what all rows share.

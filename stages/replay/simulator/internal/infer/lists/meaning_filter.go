@@ -115,7 +115,7 @@ func kindOfValues(values []string) valueKind {
 		numbers: pick.Every(values, func(v string) bool {
 			return strings.Trim(v, `-.,"0123456789`) == "" && strings.LastIndexByte(v, '-') < 1 // 2026-03 is no number.
 		}),
-		times: pick.Some(values, func(v string) bool { return layout.IsClock(model.Str(v)) }),
+		times: pick.Some(values, func(v string) bool { return layout.IsTime(model.Str(v)) }),
 	}
 }
 
@@ -128,5 +128,5 @@ func (k valueKind) compareWith(t *facts.Table, at model.Path, op model.Op) bool 
 	if kind == jsonview.Number && (!k.numbers || !op.IsComparison()) {
 		return false
 	}
-	return !k.times || pick.Some(t.Values(at), layout.IsClock)
+	return !k.times || pick.Some(t.Values(at), layout.IsTime)
 }

@@ -134,7 +134,7 @@ var listedByRow = meaningRule{
 	},
 	apply: func(d doubtfulName) (all []model.Param) {
 		for _, r := range childrenNamed(d.fit.app, d.fit.table, d.name) {
-			all = append(all, model.Param{Role: model.ListedByRole, Holder: r})
+			all = append(all, model.Param{Role: model.ListedByRole, Via: r})
 		}
 		return all
 	},

@@ -141,7 +141,7 @@ var projectionName = nameRule{
 		if !u.usual.IsProjection() {
 			return nil
 		}
-		return u.route.Shaper(u.name)
+		return u.route.Projection(u.name)
 	},
 }
 

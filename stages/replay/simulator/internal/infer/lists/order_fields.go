@@ -67,7 +67,7 @@ func followsCreation(t *facts.Table, at model.Path, value jsonview.Value) bool {
 	if column == t.Key && value.Kind() == jsonview.Number {
 		return true
 	}
-	if !layout.IsClock(value) || words.Update.Inside(column) {
+	if !layout.IsTime(value) || words.Update.Inside(column) {
 		return false
 	}
 	return words.Creation.Inside(column) || column == dateColumn
@@ -112,7 +112,7 @@ func ordersWithinGroups(t *facts.Table) (orders []order) {
 		standsForName := t.Key == model.HiddenKey && t.Reference(at[0]) != nil
 		if isName(at) || standsForName {
 			orders = slices.Insert(orders, 0, order{{Path: at}})
-		} else if pick.Some(t.Values(at), layout.IsClock) {
+		} else if pick.Some(t.Values(at), layout.IsTime) {
 			orders = append(orders, order{{Path: at, Descending: true}, {Descending: true}})
 		}
 	}

@@ -87,7 +87,7 @@ func (n splitName) filterOn(t *facts.Table, from, to int) (*model.Param, spellin
 	if isEmbeddedID(field.Path) && strings.HasSuffix(n.text, "_id") {
 		s.ending = "_id"
 	}
-	return &model.Param{Role: model.FilterRole, Term: term, Kind: field.Kind, Holder: holder}, s
+	return &model.Param{Role: model.FilterRole, Term: term, Kind: field.Kind, Via: holder}, s
 }
 
 // spellingAround returns the name's spelling, if some of its words are the field.

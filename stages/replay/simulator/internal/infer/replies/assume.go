@@ -20,9 +20,9 @@ var sharedEnvelopeRule = decide.Rule{
 func assumeEnvelopes(app *facts.App, reads []*facts.Route) {
 	lists := pick.Filter(reads, func(r *facts.Route) bool { return r.Handler.Target == model.Listed && len(r.ListCalls) > 0 })
 	// These are chosen first, so that what is assumed of one list is not passed on to a third.
-	withVariants := pick.Filter(lists, func(r *facts.Route) bool { return len(r.Handler.Shapers) > 0 })
+	withVariants := pick.Filter(lists, func(r *facts.Route) bool { return len(r.Handler.VariantParams) > 0 })
 	for _, from := range withVariants {
-		for _, variantParam := range from.Handler.Shapers {
+		for _, variantParam := range from.Handler.VariantParams {
 			for _, r := range lists {
 				assumeEnvelopeFrom(app, r, from, variantParam)
 			}
@@ -32,7 +32,7 @@ func assumeEnvelopes(app *facts.App, reads []*facts.Route) {
 
 func assumeEnvelopeFrom(app *facts.App, r, from *facts.Route, variantParam string) {
 	h := r.Handler
-	if r.Table != from.Table || len(h.Shapers) > 0 {
+	if r.Table != from.Table || len(h.VariantParams) > 0 {
 		return
 	}
 	name, anyValue := strings.CutPrefix(variantParam, model.AnyValue)
@@ -52,7 +52,7 @@ func assumeEnvelopeFrom(app *facts.App, r, from *facts.Route, variantParam strin
 	}
 	reply := *wrapped
 	reply.View = h.Replies[""].View
-	h.Shapers = []string{variantParam}
+	h.VariantParams = []string{variantParam}
 	h.Replies[variant] = &reply
 }
 
@@ -81,7 +81,7 @@ func assumeReadFromCreate(app *facts.App, r *facts.Route) {
 	h.Table = t.Table
 	h.Target = model.PathRow
 	h.Replies = map[string]*model.Reply{"": asRead(*create.Route.Handler.Writes[""].Created)}
-	h.Why = ""
+	h.ReplayReason = ""
 }
 
 // showsCreatedRow reports whether a source is the answers of a create, each with its one row.

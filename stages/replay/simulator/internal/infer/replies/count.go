@@ -57,7 +57,7 @@ func learnCount(l *learner, r *facts.Route, by decide.Rule) bool {
 	h.Target = model.Listed
 	h.List = list
 	h.Replies = map[string]*model.Reply{"": d.settle("reply")}
-	h.Why = ""
+	h.ReplayReason = ""
 	r.Tool.Query = append(r.Tool.Query, lister.Tool.Query...)
 	return true
 }

@@ -20,7 +20,7 @@ const (
 )
 
 // figureHints holds the words that suggest each figure of a page.
-var figureHints = [model.Figures]words.List{
+var figureHints = [model.FigureCount]words.List{
 	model.Matches:        words.Of("total count matches hits found"),
 	model.Shown:          words.Of("count size returned numberof"),
 	model.Skipped:        words.Of("offset start skip"),
@@ -44,7 +44,7 @@ var figureHints = [model.Figures]words.List{
 }
 
 // specificFigures are tried before the rest, whose hints are often part of their names: "total_pages" is no total.
-var specificFigures = []model.Figure{model.PageCount, model.PageCountOrOne, model.PageSize, model.NextPage, model.PreviousPage}
+var specificFigures = []model.PageFigure{model.PageCount, model.PageCountOrOne, model.PageSize, model.NextPage, model.PreviousPage}
 
 var (
 	// filteredWords name a count of the rows that a query matches, and unfilteredWords the total that stands beside one.
@@ -63,7 +63,7 @@ func addPage(s *solve.Scope, r *facts.Route, known model.Object) {
 	}
 	// Beside "filter_count", "total_count" is not the number of matches.
 	if hasFilteredCount(s.Examples) {
-		s.Add(solve.Operand{Expr: model.Count{Table: r.Table.Table, Range: model.WholeList}, Hints: unfilteredWords})
+		s.Add(solve.Operand{Expr: model.Count{Table: r.Table.Table, Scope: model.WholeList}, Hints: unfilteredWords})
 	}
 	addFigures(s)
 	addCounts(s, r.Table)
@@ -110,18 +110,18 @@ func addFigures(s *solve.Scope) {
 	for _, figure := range specificFigures {
 		s.Add(solve.Operand{Expr: figure, Hints: figureHints[figure]})
 	}
-	for figure := range model.Figures {
+	for figure := range model.FigureCount {
 		s.Add(solve.Operand{Expr: figure, Hints: figureHints[figure]})
 	}
 }
 
 // addCounts adds the number of rows in each range, in all and by category, as in {"total": 5, "unread": 2}.
 func addCounts(s *solve.Scope, t *facts.Table) {
-	for _, in := range []model.Range{model.WholeList, model.WholeTable, model.Matching} {
-		s.Add(solve.Operand{Expr: model.Count{Table: t.Table, Range: in}, Hints: words.Counts})
+	for _, in := range []model.CountScope{model.WholeList, model.WholeTable, model.Matching} {
+		s.Add(solve.Operand{Expr: model.Count{Table: t.Table, Scope: in}, Hints: words.Counts})
 		for _, term := range t.Categories[:min(len(t.Categories), categoriesCounted)] {
 			hints := words.List{model.Fold(term.Values[0]), model.Fold(term.Paths[0].String())}
-			s.Add(solve.Operand{Expr: model.Count{Table: t.Table, Range: in, Terms: []model.Term{term}}, Hints: hints})
+			s.Add(solve.Operand{Expr: model.Count{Table: t.Table, Scope: in, Terms: []model.Term{term}}, Hints: hints})
 		}
 	}
 }

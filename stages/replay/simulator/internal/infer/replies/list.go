@@ -50,7 +50,7 @@ func learnList(l *learner, r *facts.Route, by decide.Rule) bool {
 
 // examplesOfList prefers the calls whose rows the list's rules explain, since only their pages are computed rightly.
 func examplesOfList(r *facts.Route) (examples []solve.Example) {
-	calls := pick.Filter(r.ListCalls, func(c *facts.ListCall) bool { return c.Members == nil })
+	calls := pick.Filter(r.ListCalls, func(c *facts.ListCall) bool { return c.PinnedKeys == nil })
 	if len(calls) == 0 {
 		calls = r.ListCalls
 	}
@@ -82,7 +82,7 @@ func (l *learner) notePageMembers(reply *model.Reply) {
 
 func tellsOfPage(x model.Expr) bool {
 	switch x.(type) {
-	case model.Figure, model.PageURL, model.PageLinks:
+	case model.PageFigure, model.PageURL, model.PageLinks:
 		return true
 	}
 	return false

@@ -29,7 +29,7 @@ type learner struct {
 // learnRead explains a read, or says why it is only replayed.
 func (l *learner) learnRead(r *facts.Route) {
 	if r.Intent != protocol.Read && r.Intent != protocol.Submit {
-		r.Handler.Why = "method-replay"
+		r.Handler.ReplayReason = "method-replay"
 		return
 	}
 	for _, rule := range readRules {
@@ -38,7 +38,7 @@ func (l *learner) learnRead(r *facts.Route) {
 		}
 	}
 	if !showsOneRow(r) {
-		r.Handler.Why = "no-identity"
+		r.Handler.ReplayReason = "no-identity"
 	}
 }
 
@@ -47,7 +47,7 @@ func (l *learner) learnRead(r *facts.Route) {
 func learnVariants(app *facts.App, r *facts.Route, examples []solve.Example, gather func([]solve.Example) *solve.Scope) {
 	h := r.Handler
 	h.Replies = map[string]*model.Reply{}
-	h.Why = ""
+	h.ReplayReason = ""
 	var variants pick.Ballot[string]
 	for _, e := range examples {
 		variants.Add(variantOf(e.Call))
@@ -69,7 +69,7 @@ func learnVariants(app *facts.App, r *facts.Route, examples []solve.Example, gat
 // differ only in their rows, so all that have their rows in the same place are evidence for the envelope.
 func examplesFor(r *facts.Route, variant string, examples []solve.Example) []solve.Example {
 	isOwn := func(e solve.Example) bool { return variantOf(e.Call) == variant }
-	if len(r.Handler.Shapers) == 0 || !r.Lists {
+	if len(r.Handler.VariantParams) == 0 || !r.Lists {
 		return pick.Filter(examples, isOwn)
 	}
 	examples = pick.Preferring(examples, isOwn)
@@ -78,11 +78,13 @@ func examplesFor(r *facts.Route, variant string, examples []solve.Example) []sol
 }
 
 // variantOf returns the part of a call's query that chooses among its route's replies.
-func variantOf(c *facts.Call) string { return model.Variant(c.Route.Handler.Shapers, c.Sent.Pairs) }
+func variantOf(c *facts.Call) string {
+	return model.Variant(c.Route.Handler.VariantParams, c.Sent.Pairs)
+}
 
 // viewOf returns the view that a call's rows are shown in.
 func viewOf(r *facts.Route, c *facts.Call) *model.View {
-	variant := model.Variant(r.Handler.Shapers, c.Sent.Pairs)
+	variant := model.Variant(r.Handler.VariantParams, c.Sent.Pairs)
 	for _, s := range r.Sources {
 		if s.Variant == variant && s.View != nil {
 			return s.View

@@ -113,7 +113,7 @@ func TestAReadThatIsAssumedFromACreateIsAPlainSuccess(t *testing.T) {
 }
 
 func TestAReadOfNoRowsIsReplayed(t *testing.T) {
-	if why := handlerOf(t, `GET /ping => 200 "pong"`, "GET /ping").Why; why != "no-identity" {
+	if why := handlerOf(t, `GET /ping => 200 "pong"`, "GET /ping").ReplayReason; why != "no-identity" {
 		t.Errorf("the reason is %q", why)
 	}
 }

@@ -142,7 +142,7 @@ func learnProjections(app *facts.App, r *facts.Route) {
 			About: decide.Route(r), Question: "param/" + name, By: rowProjectionRule,
 			Text: name + " chooses what is shown of the row", Support: gave,
 		}) {
-			h.List.Params[name] = r.Shaper(name)
+			h.List.Params[name] = r.Projection(name)
 		}
 	}
 }
@@ -184,7 +184,7 @@ func unshownFlagSetBy(c *facts.Call) (column string, v jsonview.Value, ok bool) 
 		return "", jsonview.Value{}, false
 	}
 	change := c.Changes[0]
-	if change.Born || len(change.Columns) != 1 {
+	if change.Created || len(change.Columns) != 1 {
 		return "", jsonview.Value{}, false
 	}
 	column = change.Columns[0]

@@ -39,10 +39,10 @@ func addTurns(s *solve.Scope, list *model.List) {
 }
 
 // useRecordedTokens computes an operand with the token that each example had for a turn, since no rule can foretell one.
-func useRecordedTokens(a *solve.Operand, examples []solve.Example, to model.Turn) {
+func useRecordedTokens(a *solve.Operand, examples []solve.Example, to model.PageMove) {
 	for _, e := range examples {
 		env := *e.Env
-		env.Hint = e.Call.Turn(to)
+		env.Hint = e.Call.PageToken(to)
 		a.Values = append(a.Values, a.Eval(&env))
 		a.Known = append(a.Known, true)
 	}
@@ -57,9 +57,9 @@ func addPageURLs(s *solve.Scope, param, size string, byToken bool) {
 		return
 	}
 	for _, spelling := range urlSpellings(param, size, s.Examples[0].Call.Origin) {
-		for _, turn := range model.Turns {
+		for _, turn := range model.PageMoves {
 			url := spelling
-			url.Turn = turn
+			url.Move = turn
 			a := &solve.Operand{Expr: url, Hints: words.List{turn.String()}}
 			if byToken {
 				useRecordedTokens(a, s.Examples, turn)
@@ -98,15 +98,15 @@ func addLinkHeader(s *solve.Scope, spelling model.PageURL) {
 	}
 	slices.SortStableFunc(headers, func(a, b string) int { return strings.Count(b, "rel=") - strings.Count(a, "rel=") })
 	all := strings.Join(headers, "\n")
-	place := func(url model.PageURL) int { return strings.Index(all, `rel="`+url.Turn.String()) }
+	place := func(url model.PageURL) int { return strings.Index(all, `rel="`+url.Move.String()) }
 
 	links := model.PageLinks{Separator: ","}
 	if strings.Contains(all, ", <") {
 		links.Separator = ", "
 	}
-	for _, turn := range model.Turns {
+	for _, turn := range model.PageMoves {
 		url := spelling
-		url.Turn = turn
+		url.Move = turn
 		if turn != model.ToSame && place(url) >= 0 {
 			links.URLs = append(links.URLs, url)
 		}

@@ -46,7 +46,7 @@ func learnValues(l *learner, r *facts.Route, by decide.Rule) bool {
 		return false
 	}
 	r.Handler.Replies = map[string]*model.Reply{"": d.settle("reply")}
-	r.Handler.Why = ""
+	r.Handler.ReplayReason = ""
 	return true
 }
 

@@ -64,7 +64,7 @@ func argumentsOf(c *facts.Call, parts []facts.Part) (args []string) {
 // complete gives a route a handler that only replays, and fills in what follows from its calls.
 func complete(r *facts.Route) {
 	r.Handler = model.NewReplay(r.Tool.Method)
-	r.Handler.Steps = make([]model.Step, len(r.Params))
+	r.Handler.Lookups = make([]model.KeyLookup, len(r.Params))
 	for _, c := range r.Calls {
 		c.Sent = model.Decode(&c.Request, c.Args)
 		for _, pair := range c.Sent.Pairs {

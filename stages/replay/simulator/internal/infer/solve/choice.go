@@ -23,7 +23,7 @@ func proposeChoice(p *Problem, try func(model.Expr) bool) {
 	if !p.isColumn() || p.Branched {
 		return
 	}
-	if !pick.Every(p.Expected, jsonview.Value.IsScalar) || pick.Some(p.Expected, layout.IsClock) {
+	if !pick.Every(p.Expected, jsonview.Value.IsScalar) || pick.Some(p.Expected, layout.IsTime) {
 		return
 	}
 	for _, a := range pick.Filter(p.usable(), p.mayChooseBy) {

@@ -91,7 +91,7 @@ func (p *Problem) mayHaveSides() bool {
 	if _, votes := raws.Winner(); len(raws.Choices) == 2 || 2*votes > len(p.Expected) {
 		return true
 	}
-	return len(starts.Choices) == 1 && p.AllOfKind(jsonview.String) && !layout.IsClock(p.Expected[0])
+	return len(starts.Choices) == 1 && p.AllOfKind(jsonview.String) && !layout.IsTime(p.Expected[0])
 }
 
 // divide returns the cases for which a test holds and the others, with a text that is the same for any test that

@@ -21,7 +21,7 @@ func proposeSamePlace(p *Problem, try func(model.Expr) bool) {
 	if p.Table == nil || len(p.At) == 0 {
 		return
 	}
-	if p.isColumn() && (!p.AllOfKind(jsonview.Number) || layout.IsClock(p.Expected[0])) {
+	if p.isColumn() && (!p.AllOfKind(jsonview.Number) || layout.IsTime(p.Expected[0])) {
 		return // Of whole columns, only a counter is looked for here.
 	}
 	// A part of a route's own column, such as "title#2", may repeat that part of "title".
@@ -87,7 +87,7 @@ var distinctiveCopyRule = decide.Rule{
 
 func proposeDistinctiveCopy(p *Problem, try func(model.Expr) bool) {
 	want := p.Expected[p.Pivot()]
-	if !layout.IsDistinctive(want) || layout.IsClock(want) {
+	if !layout.IsDistinctive(want) || layout.IsTime(want) {
 		return // Timestamps are long, but two that one call sets are equal without being copies.
 	}
 	p.tryCopies(func(a *Operand) bool { return a.FromRequest && a.Column == "" }, try)

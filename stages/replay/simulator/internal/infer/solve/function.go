@@ -72,14 +72,14 @@ func functionsFor(from, to jsonview.Value, related, variedEnough bool) []*model.
 		return []*model.Function{model.Sorted}
 	case turns(jsonview.String, jsonview.Array) && isFilledContainer(to):
 		return []*model.Function{model.Split}
-	case turns(jsonview.String, jsonview.String) && !layout.IsClock(to):
+	case turns(jsonview.String, jsonview.String) && !layout.IsTime(to):
 		prefix, suffix, inside := strings.Cut(from.Text(), to.Text())
 		if !inside || !layout.IsDistinctive(to) {
 			return nil
 		}
 		return []*model.Function{model.Trim, model.Between(prefix, suffix)}
-	case layout.IsClock(from) && layout.IsClock(to):
-		_, format, _ := model.ParseClock(to)
+	case layout.IsTime(from) && layout.IsTime(to):
+		_, format, _ := model.ParseTime(to)
 		return []*model.Function{model.Respelled(format)}
 	case turns(jsonview.Number, jsonview.Number) && likely:
 		return []*model.Function{model.PlusOne}

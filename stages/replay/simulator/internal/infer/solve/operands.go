@@ -92,7 +92,7 @@ func (s *Scope) addReferent(env *model.Env, r *model.Relation) {
 
 // isWorthRepeating leaves out flags, blanks and timestamps, which two rows often share by chance.
 func isWorthRepeating(v jsonview.Value) bool {
-	return v.IsScalar() && v.Kind() != jsonview.Bool && !model.IsBlank(v) && !layout.IsClock(v)
+	return v.IsScalar() && v.Kind() != jsonview.Bool && !model.IsBlank(v) && !layout.IsTime(v)
 }
 
 // eachLeaf visits a row's columns, and the members of those that are objects. It stays out of an object such as

@@ -56,7 +56,7 @@ var textRule = decide.Rule{
 }
 
 func proposeText(p *Problem, try func(model.Expr) bool) {
-	if !p.AllOfKind(jsonview.String) || len(p.Expected[p.Pivot()].Raw()) > longestText || layout.IsClock(p.Expected[0]) {
+	if !p.AllOfKind(jsonview.String) || len(p.Expected[p.Pivot()].Raw()) > longestText || layout.IsTime(p.Expected[0]) {
 		return
 	}
 	texts := make([]string, len(p.Expected))
@@ -94,7 +94,7 @@ func (p *Problem) piecesIn(texts []string) (pieces []piece) {
 
 // mayBePiece reports whether it would mean something to find an operand, whose value is v, inside the text.
 func (p *Problem) mayBePiece(a *Operand, v jsonview.Value, ofOneRow bool) bool {
-	if !layout.IsKey(v) || layout.IsClock(v) {
+	if !layout.IsKey(v) || layout.IsTime(v) {
 		return false
 	}
 	if p.keyOnly && a.Column != p.Table.Key {

@@ -55,7 +55,7 @@ func (p *Problem) readTimestamps() (now model.Now, atCall, ok bool) {
 	atCall = true
 	widths := map[int]bool{}
 	for i, want := range p.Expected {
-		instant, format, isTimestamp := model.ParseClock(want)
+		instant, format, isTimestamp := model.ParseTime(want)
 		if !isTimestamp {
 			return model.Now{}, false, false
 		}
@@ -81,12 +81,12 @@ func (p *Problem) readTimestamps() (now model.Now, atCall, ok bool) {
 
 // widestFormat widens a format's fraction of a second to the widest among some timestamps. It reports whether the
 // widths differ, which shows that the server trims zeros: ".5" beside ".512".
-func widestFormat(values []jsonview.Value, format model.ClockFormat) (widest model.ClockFormat, trimmed bool) {
+func widestFormat(values []jsonview.Value, format model.TimeFormat) (widest model.TimeFormat, trimmed bool) {
 	if format.FractionDigits() == 0 {
 		return format, false
 	}
 	for _, v := range values {
-		_, other, ok := model.ParseClock(v)
+		_, other, ok := model.ParseTime(v)
 		if !ok || other.FractionDigits() == 0 || other.FractionDigits() == format.FractionDigits() {
 			continue
 		}

@@ -112,7 +112,7 @@ func eachFingerprint(seen *facts.Observation, visit func(fingerprint)) {
 	}
 	left := textsPerRow
 	visitText := func(v jsonview.Value) {
-		if left == 0 || v.Kind() != jsonview.String || len(v.Raw()) < shortestText || layout.IsClock(v) {
+		if left == 0 || v.Kind() != jsonview.String || len(v.Raw()) < shortestText || layout.IsTime(v) {
 			return
 		}
 		if text := v.Text(); text != key {

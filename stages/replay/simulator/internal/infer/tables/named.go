@@ -85,7 +85,7 @@ func isUnderParent(e *facts.Entity, c *facts.Call, parents []*facts.Entity) bool
 }
 
 // parentArg returns the value of the parameter that says where the row of the ith is.
-func parentArg(c *facts.Call, i int) string { return c.Sent.Args[c.Route.ParentStep(i)] }
+func parentArg(c *facts.Call, i int) string { return c.Sent.Args[c.Route.ParentParam(i)] }
 
 // provesExistence reports whether a call shows that a parameter names a row, though no answer showed that row.
 func provesExistence(c *facts.Call, param *facts.PathParam) bool {

@@ -27,7 +27,7 @@ func findSources(app *facts.App) {
 			continue
 		}
 		shape := findRows(app, r, answered)
-		r.Handler.Shapers = findVariantParams(app, r, answered, shape.key)
+		r.Handler.VariantParams = findVariantParams(app, r, answered, shape.key)
 		for _, c := range answered {
 			observe(c, shape)
 		}
@@ -55,7 +55,7 @@ func observe(c *facts.Call, shape rowShape) {
 // sourceFor returns the source of a call's variant, which it adds to the route if it is new.
 func sourceFor(c *facts.Call, shape rowShape) *facts.Source {
 	r := c.Route
-	variant, cut := model.Variant(r.Handler.Shapers, c.Sent.Pairs), r.IsCut(c)
+	variant, cut := model.Variant(r.Handler.VariantParams, c.Sent.Pairs), r.IsCut(c)
 	s := pick.First(r.Sources, func(s *facts.Source) bool { return s.Variant == variant && s.KeysOnly == cut })
 	if s == nil {
 		s = &facts.Source{Route: r, Variant: variant, Key: shape.key, KeysOnly: cut, Document: shape.document}

@@ -29,11 +29,11 @@ func addToTables(app *facts.App, sources []*facts.Source) {
 
 func newTable(app *facts.App, document bool) *facts.Table {
 	t := &facts.Table{
-		Table:    &model.Table{Document: document, Inputs: map[string][]model.Set{}},
-		Embedded: map[string]*facts.Source{},
-		Linked:   map[string]bool{},
-		Tallied:  map[string]bool{},
-		Needs:    map[string][]string{},
+		Table:      &model.Table{Document: document, Inputs: map[string][]model.Set{}},
+		Embedded:   map[string]*facts.Source{},
+		Linked:     map[string]bool{},
+		Aggregated: map[string]bool{},
+		Needs:      map[string][]string{},
 	}
 	app.Tables = append(app.Tables, t)
 	app.TableOf[t.Table] = t

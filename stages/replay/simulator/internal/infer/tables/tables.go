@@ -1,7 +1,7 @@
 // Package tables finds the rows in answers, which of them are one kind of thing, and which are one thing.
 //
 // It needs the routes. It gives App.Tables, TableOf and TablesNamed, each table with its Sources, Key, Name and
-// Entities; each route's Sources, Table, Lists and Handler.Shapers; each path parameter's Table and By; and each
+// Entities; each route's Sources, Table, Lists and Handler.VariantParams; each path parameter's Table and By; and each
 // call's At, Payload, Shown and Named.
 //
 // The steps are:

@@ -106,7 +106,7 @@ func learnAggregate(app *facts.App, r *model.Relation, at model.Path, observatio
 	t, child := app.TableOf[r.Parent], app.TableOf[r.Child]
 	needed := valuesNeeded(r, at)
 	for _, terms := range countedRows(child, model.Fold(at.String()), r) {
-		aggregate := &model.Tally{Relation: r, Path: at, Terms: terms}
+		aggregate := &model.ChildAggregate{Relation: r, Path: at, Terms: terms}
 		support, values := checkAggregate(app, aggregate, observations)
 		if values < needed {
 			continue
@@ -135,7 +135,7 @@ func valuesNeeded(r *model.Relation, at model.Path) int {
 	return valuesIfUnnamed
 }
 
-func addAggregate(t, child *facts.Table, aggregate *model.Tally) {
+func addAggregate(t, child *facts.Table, aggregate *model.ChildAggregate) {
 	column := aggregate.Path[0]
 	if aggregate.Relation.From == nil {
 		aggregate.Fixed = t.Rows[0].Key
@@ -146,8 +146,8 @@ func addAggregate(t, child *facts.Table, aggregate *model.Tally) {
 			aggregate.Element = model.Self{View: view}
 		}
 	}
-	t.Tallied[column] = true
-	child.Tallies = append(child.Tallies, aggregate)
+	t.Aggregated[column] = true
+	child.Aggregates = append(child.Aggregates, aggregate)
 }
 
 // countedRows returns the ways to pick the children that count, the likeliest first: by a word in the aggregate's name,
@@ -175,7 +175,7 @@ func countedRows(child *facts.Table, name string, r *model.Relation) [][]model.T
 
 // checkAggregate returns the calls that bear an aggregate out, and how many different values they have. That is 0 if one
 // contradicts it. A parent may count more than is known, if its children were not all listed.
-func checkAggregate(app *facts.App, aggregate *model.Tally, observations []*facts.Observation) (support []*facts.Call, values int) {
+func checkAggregate(app *facts.App, aggregate *model.ChildAggregate, observations []*facts.Observation) (support []*facts.Call, values int) {
 	r := aggregate.Relation
 	matched := map[int]bool{}
 	unlisted := 0

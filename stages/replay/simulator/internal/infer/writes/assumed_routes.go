@@ -65,9 +65,9 @@ func addRouteLike(app *facts.App, pattern, read *facts.Route) {
 	r.Tool.Params = read.Tool.Params
 	r.Write = &facts.WriteTarget{Table: t, Target: model.PathRow}
 	h := model.NewReplay(r.Tool.Method)
-	h.Steps, h.Table, h.Target = read.Handler.Steps, t.Table, model.PathRow
+	h.Lookups, h.Table, h.Target = read.Handler.Lookups, t.Table, model.PathRow
 	h.Writes = map[string]*model.Write{"": w}
-	h.Why = ""
+	h.ReplayReason = ""
 	r.Handler = h
 	if w.Delete {
 		return

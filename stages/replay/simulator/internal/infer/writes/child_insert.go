@@ -22,7 +22,7 @@ const fewestSideEffects = 2
 
 // bornElsewhere returns the changes that made rows of other tables during a write.
 func bornElsewhere(w *facts.Mutation) []model.Change {
-	return pick.Filter(w.Call.Changes, func(c model.Change) bool { return c.Born && c.Table != w.Entity.Table.Table })
+	return pick.Filter(w.Call.Changes, func(c model.Change) bool { return c.Created && c.Table != w.Entity.Table.Table })
 }
 
 func entityOf(app *facts.App, c *facts.Call, change model.Change) *facts.Entity {
@@ -30,7 +30,7 @@ func entityOf(app *facts.App, c *facts.Call, change model.Change) *facts.Entity 
 }
 
 // learnChildInsert finds a child row that updates add, and what the updated row then shows of it. It may return nil.
-func learnChildInsert(app *facts.App, t *facts.Table, r *facts.Route, updates []*facts.Mutation) *model.Spawn {
+func learnChildInsert(app *facts.App, t *facts.Table, r *facts.Route, updates []*facts.Mutation) *model.ChildInsert {
 	var births, causes []*facts.Mutation
 	var support []*facts.Call
 	for _, w := range updates {
@@ -55,7 +55,7 @@ func learnChildInsert(app *facts.App, t *facts.Table, r *facts.Route, updates []
 		return nil
 	}
 	plan := createPlan(app, child, r, births)
-	return &model.Spawn{Table: child.Table, Plan: plan, After: mentionsOfChild(app, t, births, causes)}
+	return &model.ChildInsert{Table: child.Table, Plan: plan, After: mentionsOfChild(app, t, births, causes)}
 }
 
 // mentionsOfChild explains by the new child the parts of formulas that nothing else did, such as a link to the latest

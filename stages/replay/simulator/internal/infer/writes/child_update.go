@@ -16,7 +16,7 @@ var childUpdateRule = decide.Rule{
 }
 
 // learnChildUpdates finds the values that an action sets in its row's children.
-func learnChildUpdates(app *facts.App, t *facts.Table, r *facts.Route, actions []*facts.Mutation) (updates []model.Below) {
+func learnChildUpdates(app *facts.App, t *facts.Table, r *facts.Route, actions []*facts.Mutation) (updates []model.ChildUpdate) {
 	for _, relation := range t.Children {
 		set, support := valueSetInChildren(relation, actions)
 		if len(support) < fewestSideEffects {
@@ -27,7 +27,7 @@ func learnChildUpdates(app *facts.App, t *facts.Table, r *facts.Route, actions [
 			Text:    "sets " + set.Column + " to " + set.Value.String() + " in its " + relation.Child.Name,
 			Support: support, Settle: "make the call for another, then list those",
 		}) {
-			updates = append(updates, model.Below{Relation: relation, Set: set})
+			updates = append(updates, model.ChildUpdate{Relation: relation, Set: set})
 		}
 	}
 	return updates
@@ -39,11 +39,11 @@ func valueSetInChildren(relation *model.Relation, actions []*facts.Mutation) (se
 	for _, w := range actions {
 		ownChildren := []model.Term{model.Equals(relation.From, w.After.Row.Texts(relation.To)...)}
 		for _, change := range w.Call.Changes {
-			if change.Table != relation.Child || change.Row == nil || change.Born {
+			if change.Table != relation.Child || change.Row == nil || change.Created {
 				continue
 			}
 			row := change.Row
-			column := pick.First(change.Columns, func(name string) bool { return row.Get(name).IsScalar() && !layout.IsClock(row.Get(name)) })
+			column := pick.First(change.Columns, func(name string) bool { return row.Get(name).IsScalar() && !layout.IsTime(row.Get(name)) })
 			if column == "" {
 				continue
 			}

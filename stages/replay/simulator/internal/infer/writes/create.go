@@ -77,7 +77,7 @@ func (c creator) valueOf(column *model.Column) model.Expr {
 		if a.Column == "" {
 			return true // It is not of the new row.
 		}
-		return name != t.Key && !t.Tallied[a.Column] && mayReadOwn(problem, a)
+		return name != t.Key && !t.Aggregated[a.Column] && mayReadOwn(problem, a)
 	}
 	found := problem.SolveColumn()
 	d := decide.Decision{About: decide.Route(c.route), Question: "new " + t.Name + "/" + name}
@@ -101,7 +101,7 @@ func (c creator) valueOf(column *model.Column) model.Expr {
 // ruled out, since two that a write sets are both the time of the call.
 func mayReadOwn(problem *solve.Problem, a *solve.Operand) bool {
 	t := problem.Table
-	return isUpToDate(t, a.Column) && !t.DependsOn(a.Column, problem.Column) && !layout.IsClock(problem.Value(a, problem.Cases[0]))
+	return isUpToDate(t, a.Column) && !t.DependsOn(a.Column, problem.Column) && !layout.IsTime(problem.Value(a, problem.Cases[0]))
 }
 
 // hiddenValue returns a new row's value in a column that no answer shows.

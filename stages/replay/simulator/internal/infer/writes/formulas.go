@@ -137,7 +137,7 @@ func mayRead(t *facts.Table, name, other string) bool {
 	if !t.Main.Shows(other) && !model.IsHidden(other) && other != t.Key {
 		return false // Not every row has it.
 	}
-	if t.Tallied[other] && other != words.Label(name) {
+	if t.Aggregated[other] && other != words.Label(name) {
 		return false
 	}
 	return !t.DependsOn(other, name)
@@ -147,11 +147,11 @@ func mayRead(t *facts.Table, name, other string) bool {
 // moves one, and an aggregate is kept by the rows that it counts.
 func mayFitByChance(problem *solve.Problem, found solve.Solution) bool {
 	t, name := problem.Table, problem.Column
-	if t.Tallied[name] && problem.Expected[0].IsScalar() {
+	if t.Aggregated[name] && problem.Expected[0].IsScalar() {
 		return true
 	}
 	_, conditional := found.Expr.(model.If)
-	return !conditional && t.Main.Shows(name) && layout.IsClock(problem.Expected[problem.Pivot()])
+	return !conditional && t.Main.Shows(name) && layout.IsTime(problem.Expected[problem.Pivot()])
 }
 
 // holdsThroughout checks a formula that fits the sample on many more rows.
@@ -176,8 +176,8 @@ func setFormula(t *facts.Table, column *model.Column, formula model.Expr) {
 	for _, r := range t.Parents {
 		model.Walk(formula, func(x model.Expr) {
 			if lookup, ok := x.(model.Lookup); ok && lookup.Table == r.Parent && lookup.Key.String() == r.From.String() {
-				r.Feeds = pick.AppendNew(r.Feeds, column)
-				r.Reads = pick.AppendNew(r.Reads, lookup.Path[0])
+				r.ChildColumns = pick.AppendNew(r.ChildColumns, column)
+				r.ParentColumns = pick.AppendNew(r.ParentColumns, lookup.Path[0])
 			}
 		})
 	}
@@ -190,7 +190,7 @@ func fillFrom(problem *solve.Problem, found solve.Solution) model.Expr {
 		return found.Expr
 	}
 	shownAs, example := words.Label(problem.Column), problem.Expected[problem.Pivot()]
-	isContent := !model.IsBlank(example) && example.Kind() != jsonview.Bool && !layout.IsClock(example)
+	isContent := !model.IsBlank(example) && example.Kind() != jsonview.Bool && !layout.IsTime(example)
 	mayVary := !problem.IsConstant() || isContent && len(problem.Cases) < fewestForConstant
 	if shownAs != problem.Column && mayVary && problem.Table.KindOf(shownAs) == example.Kind() {
 		return model.Field{Path: model.Path{shownAs}}
@@ -198,7 +198,7 @@ func fillFrom(problem *solve.Problem, found solve.Solution) model.Expr {
 	if found.Exact || problem.AllOfKind(jsonview.Object) {
 		return found.Expr
 	}
-	if layout.IsDistinctive(example) && !layout.IsClock(example) {
+	if layout.IsDistinctive(example) && !layout.IsTime(example) {
 		return model.Unexplained{Const: model.Const{Value: emptyLike(example)}}
 	}
 	return found.Expr

@@ -18,7 +18,7 @@ var impliedRowRule = decide.Rule{
 
 // learnImplied finds the first array of names in a table's writes that made rows, and how it makes them.
 func learnImplied(app *facts.App, t *facts.Table) {
-	var implied model.Implied
+	var implied model.ImpliedRow
 	var births []*facts.Mutation
 	for _, w := range someMutations(t) {
 		for _, change := range bornElsewhere(w) {
@@ -31,7 +31,7 @@ func learnImplied(app *facts.App, t *facts.Table) {
 			if births != nil && (implied.Table != change.Table || implied.Member != member) {
 				continue
 			}
-			implied = model.Implied{Member: member, Table: change.Table, By: by}
+			implied = model.ImpliedRow{Member: member, Table: change.Table, By: by}
 			sent := model.Object{{Name: by, Value: model.Const{Value: change.Row.Get(by)}}}.Eval(&model.Env{})
 			births = append(births, &facts.Mutation{Call: w.Call, Entity: e, Effect: facts.Created, Sent: sent, After: e.Versions[0]})
 		}

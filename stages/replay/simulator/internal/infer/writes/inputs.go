@@ -192,9 +192,9 @@ func (in *input) fallBack(column *model.Column, problem *solve.Problem, found so
 		return asSent(t, in.member, column) // Every write named the same row, so its key passed for a constant.
 	}
 	stored := pick.Filter(problem.Cases, func(i int) bool {
-		return model.EqualButClocks(in.mutations[i].Sent.Get(in.member), in.mutations[i].After.Row.Get(name))
+		return model.EqualButTimes(in.mutations[i].Sent.Get(in.member), in.mutations[i].After.Row.Get(name))
 	})
-	if 2*len(stored) <= len(problem.Cases) || layout.IsClock(problem.Expected[0]) {
+	if 2*len(stored) <= len(problem.Cases) || layout.IsTime(problem.Expected[0]) {
 		return nil
 	}
 	if !decide.Accept(in.app, decide.Decision{
@@ -257,7 +257,7 @@ func storesOnlyWhatIsSent(t *facts.Table) bool {
 			if !v.Exists() || w.Sent.Get(m.Name).Exists() {
 				continue
 			}
-			isBookkeeping := m.Name == t.Key || t.Linked[m.Name] || layout.IsClock(v) || words.LooksRandom(v.Text())
+			isBookkeeping := m.Name == t.Key || t.Linked[m.Name] || layout.IsTime(v) || words.LooksRandom(v.Text())
 			if !isBookkeeping {
 				return false
 			}

@@ -53,14 +53,14 @@ func referenceSuffix(t *facts.Table) string {
 // mayBeSent reports whether a column is likely to be the client's to set.
 func mayBeSent(t *facts.Table, column *model.Column) bool {
 	name := column.Name
-	if !isPlainColumn(name) || t.Tallied[name] {
+	if !isPlainColumn(name) || t.Aggregated[name] {
 		return false
 	}
 	if name == t.Key || words.IDs.Has(name) {
 		return false
 	}
 	values := t.Values(model.Path{name})
-	isStamp := pick.Some(values, layout.IsClock) && (words.Creation.Inside(name) || words.Update.Inside(name))
+	isStamp := pick.Some(values, layout.IsTime) && (words.Creation.Inside(name) || words.Update.Inside(name))
 	if isStamp && !t.Open {
 		return false
 	}

@@ -38,7 +38,7 @@ func learnReplace(app *facts.App, t *facts.Table, r *facts.Route, plan *model.Pl
 	for _, w := range updates {
 		for _, column := range writable {
 			before := w.Before.Row.Get(column.Name)
-			if model.IsBlank(before) || layout.IsClock(before) {
+			if model.IsBlank(before) || layout.IsTime(before) {
 				continue // It could not show a clearing.
 			}
 			if setsColumn(t, w.Sent, column.Name) || !w.After.Sure(column.Name) {

@@ -57,10 +57,10 @@ func learnRoute(app *facts.App, r *facts.Route) {
 // replayOrWithhold decides on a write whose effect the capture does not show.
 func replayOrWithhold(app *facts.App, r *facts.Route) {
 	h := r.Handler
-	h.Why = "no-state-target"
+	h.ReplayReason = "no-state-target"
 	if len(r.Successes) == 0 {
 		if pick.Some(r.Calls, func(c *facts.Call) bool { return c.Outcome.Failed() }) {
-			h.Why = "no-call" // Its errors can still be replayed.
+			h.ReplayReason = "no-call" // Its errors can still be replayed.
 		} else {
 			h.Withheld = "no-call: the capture has no answer to learn from"
 		}
@@ -90,7 +90,7 @@ func learnWrite(app *facts.App, r *facts.Route) {
 	h, target := r.Handler, r.Write
 	h.Table, h.Target = target.Table.Table, target.Target
 	h.Writes = map[string]*model.Write{}
-	h.Why = ""
+	h.ReplayReason = ""
 	usesList := target.Target == model.Listed || target.Members != nil && r.Lists
 	if list := app.Sibling(r.Collection, protocol.Read); list != nil && usesList {
 		h.List = list.Handler.List
@@ -102,7 +102,7 @@ func learnWrite(app *facts.App, r *facts.Route) {
 	var variants pick.Ballot[string]
 	calls := map[string][]*facts.Call{}
 	for _, c := range r.Successes {
-		variant := model.Variant(h.Shapers, c.Sent.Pairs)
+		variant := model.Variant(h.VariantParams, c.Sent.Pairs)
 		variants.Add(variant)
 		calls[variant] = append(calls[variant], c)
 	}
@@ -128,7 +128,7 @@ func learnVariant(app *facts.App, r *facts.Route, calls []*facts.Call) *model.Wr
 		}
 	}
 	creates, updates := having(facts.Created, mutations), having(facts.Updated, mutations)
-	writesHeldValue := r.Write.Target == model.Holders
+	writesHeldValue := r.Write.Target == model.RowsContaining
 	rowsOutlivedIt := len(updates) > 0 && len(having(facts.Deleted, mutations)) == 0
 	if w.Delete && rowsOutlivedIt && !writesHeldValue {
 		// It moves them to a bin, and is an action like any other.

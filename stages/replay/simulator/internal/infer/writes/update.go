@@ -36,14 +36,14 @@ func updatePlan(app *facts.App, t *facts.Table, r *facts.Route, own []*facts.Mut
 	plan, examples := &model.Plan{}, plain
 	if r.Write.Action {
 		examples = own
-		plan.Below = learnChildUpdates(app, t, r, own)
+		plan.ChildUpdates = learnChildUpdates(app, t, r, own)
 	}
 	if mayReplace(t, r, own) {
 		learnReplace(app, t, r, plan, own)
 	}
 	u := updater{app: app, table: t, route: r, updates: examples, scope: writeScope(app, t, examples)}
 	for _, column := range t.Columns {
-		isDerived := column.Live || column.Formula != nil || t.Tallied[column.Name]
+		isDerived := column.Live || column.Formula != nil || t.Aggregated[column.Name]
 		if isDerived || column.Name == t.Key || model.IsHidden(column.Name) {
 			continue
 		}
@@ -51,10 +51,10 @@ func updatePlan(app *facts.App, t *facts.Table, r *facts.Route, own []*facts.Mut
 			plan.Sets = append(plan.Sets, model.Set{Column: column.Name, Value: x})
 		}
 	}
-	plan.Spawn = learnChildInsert(app, t, r, examples)
+	plan.ChildInsert = learnChildInsert(app, t, r, examples)
 	// An action may add the child that plain updates do, though its own calls were too few to show it.
-	if plan.Spawn == nil && r.Write.Action && pick.Some(own, changesUnexplained) {
-		plan.Spawn = learnChildInsert(app, t, r, plain)
+	if plan.ChildInsert == nil && r.Write.Action && pick.Some(own, changesUnexplained) {
+		plan.ChildInsert = learnChildInsert(app, t, r, plain)
 	}
 	return plan
 }
@@ -65,7 +65,7 @@ func isPlainUpdate(w *facts.Mutation) bool {
 	if w.Effect != facts.Updated || target == nil {
 		return false
 	}
-	return !target.Action && !target.Delete && target.Members == nil && target.Target != model.Holders
+	return !target.Action && !target.Delete && target.Members == nil && target.Target != model.RowsContaining
 }
 
 // An updater holds the examples of one route's updates.
@@ -101,7 +101,7 @@ func (u updater) changeOf(name string) model.Expr {
 		case isStamp:
 			return false
 		}
-		return field.Path[0] == name || isAction && !layout.IsClock(problem.Value(a, problem.Cases[0]))
+		return field.Path[0] == name || isAction && !layout.IsTime(problem.Value(a, problem.Cases[0]))
 	}
 	found := problem.SolveColumn()
 	d := decide.Decision{About: decide.Route(u.route), Question: "change/" + name}
@@ -137,11 +137,11 @@ func (u updater) showsEffectOn(w *facts.Mutation, name string) bool {
 // the same second.
 func (u updater) isStamp(problem *solve.Problem, changed bool) bool {
 	name := problem.At[0]
-	if !words.Update.Inside(name) || len(problem.Cases) == 0 || !pick.Every(problem.Expected, layout.IsClock) {
+	if !words.Update.Inside(name) || len(problem.Cases) == 0 || !pick.Every(problem.Expected, layout.IsTime) {
 		return false
 	}
 	return changed || pick.Every(problem.Cases, func(i int) bool {
-		instant, _, _ := model.ParseClock(u.updates[i].After.Row.Get(name))
+		instant, _, _ := model.ParseTime(u.updates[i].After.Row.Get(name))
 		return instant.Sub(u.updates[i].Call.Start).Abs() < stampSlack
 	})
 }

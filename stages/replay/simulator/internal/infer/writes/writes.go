@@ -2,7 +2,7 @@
 //
 // It needs each entity's versions, the relations and the lists. In order, it gives:
 //
-//  1. Child aggregates: the values that count or list other rows ([model.Table.Tallies]).
+//  1. Child aggregates: the values that count or list other rows ([model.Table.Aggregates]).
 //  2. Columns: what each member that is sent sets ([model.Table.Inputs]), and the formulas of columns that follow from
 //     others.
 //  3. Plans: for each route that writes, what a new row gets, what an update changes unasked, and the reply
