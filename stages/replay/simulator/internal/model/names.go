@@ -6,6 +6,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/fidelity/fidelity/evidence/jsonview"
+	"github.com/fidelity/fidelity/stages/internal/names"
 )
 
 // Fold drops a name's case and separators, so that "created_at" and "createdAt" are both "createdat".
@@ -16,22 +17,6 @@ func Fold(name string) string {
 		}
 		return -1
 	}, name)
-}
-
-// pluralEndings pairs each ending with the singular's, the longest first.
-var pluralEndings = []struct{ plural, singular string }{
-	{"people", "person"}, {"lves", "lf"}, {"sses", "ss"}, {"uses", "us"}, {"ches", "ch"}, {"shes", "sh"}, {"ies", "y"},
-	{"xes", "x"}, {"ss", "ss"}, {"us", "us"}, {"s", ""},
-}
-
-// Singular returns the singular of a regular English plural, and any other word as it is.
-func Singular(word string) string {
-	for _, ending := range pluralEndings {
-		if stem, ok := strings.CutSuffix(word, ending.plural); ok && stem+ending.singular != "" {
-			return stem + ending.singular
-		}
-	}
-	return word
 }
 
 // Names splits a list of names that is written with commas, with spaces or as JSON.
@@ -94,4 +79,12 @@ func isWordByte(text string, i int) bool {
 	}
 	c := text[i]
 	return isDigit(c) || isLower(c) || isUpper(c) || c >= utf8.RuneSelf
+}
+
+// isIDOf reports whether a column holds the ids of what a name stands for. Both are folded.
+//
+//	movieid and movieids, for "movie" or "movies"
+func isIDOf(column, name string) bool {
+	noun, isID := strings.CutSuffix(strings.TrimSuffix(column, "s"), "id")
+	return isID && names.StemOf(noun) == names.StemOf(name)
 }

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/fidelity/fidelity/evidence/jsonview"
+	"github.com/fidelity/fidelity/stages/internal/names"
 )
 
 // expand adds to a rendered row the rows that a shape names.
@@ -98,13 +99,12 @@ func (s *State) related(row *Row, name string) (Value, *Table) {
 // parentNamed returns the reference that "authors" expands: the column authors, author_id or author_ids. It may be nil.
 func (t *Table) parentNamed(name string) *Relation {
 	name = Fold(name)
-	singular := Singular(name)
 	for _, r := range t.Parents {
 		if len(r.From) != 1 || r.isHidden() || r.Parent.Main == nil {
 			continue
 		}
 		column := Fold(r.From[0])
-		if column == name || column == singular+"id" || column == singular+"ids" {
+		if column == name || isIDOf(column, name) {
 			return r
 		}
 	}
@@ -113,9 +113,9 @@ func (t *Table) parentNamed(name string) *Relation {
 
 // childrenNamed returns the relation from the table that a name such as "comments" or "comment" stands for, or nil.
 func (t *Table) childrenNamed(name string) *Relation {
-	singular := Singular(Fold(name))
+	stem := names.StemOf(Fold(name))
 	for _, r := range t.Children {
-		if r.Child.Main != nil && Singular(Fold(r.Child.Name)) == singular {
+		if r.Child.Main != nil && names.StemOf(Fold(r.Child.Name)) == stem {
 			return r
 		}
 	}

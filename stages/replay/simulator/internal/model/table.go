@@ -107,7 +107,7 @@ func (t *Table) Reference(name string) *Relation {
 			continue
 		}
 		column := Fold(r.From[0])
-		if column == name || column == name+"id" || column == Singular(name)+"ids" {
+		if column == name || isIDOf(column, name) {
 			return r
 		}
 	}

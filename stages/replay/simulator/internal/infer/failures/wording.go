@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/fidelity/fidelity/evidence/jsonview"
+	"github.com/fidelity/fidelity/stages/internal/names"
 	"github.com/fidelity/fidelity/stages/replay/simulator/internal/infer/facts"
 	"github.com/fidelity/fidelity/stages/replay/simulator/internal/infer/pick"
 	"github.com/fidelity/fidelity/stages/replay/simulator/internal/infer/solve"
@@ -77,7 +78,7 @@ var tableNumber = regexp.MustCompile(`_[0-9]+$`)
 func nounSwaps(from, to string) []model.Swap {
 	from = tableNumber.ReplaceAllString(from, "")
 	to = tableNumber.ReplaceAllString(to, "")
-	return append(nameSwaps(model.Singular(from), model.Singular(to), false), nameSwaps(from, to, false)...)
+	return append(nameSwaps(names.Singular(from), names.Singular(to), false), nameSwaps(from, to, false)...)
 }
 
 // rewordedReply answers as a recorded error did, with this call's path and time, and with some words swapped.

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/fidelity/fidelity/evidence/jsonview"
+	"github.com/fidelity/fidelity/stages/internal/names"
 	"github.com/fidelity/fidelity/stages/replay/simulator/internal/infer/facts"
 	"github.com/fidelity/fidelity/stages/replay/simulator/internal/infer/layout"
 	"github.com/fidelity/fidelity/stages/replay/simulator/internal/infer/pick"
@@ -57,7 +58,7 @@ func (f *fieldFinder) addColumn(column string) {
 	at, name := model.Path{column}, model.Fold(column)
 	// So "tags" is also tag and tag_id, and "created_at" is also created.
 	forms := []string{
-		model.Singular(name), name + "s", words.Stem(name), words.Stem(name) + "id",
+		names.Singular(name), name + "s", words.Stem(name), words.Stem(name) + "id",
 		strings.TrimSuffix(strings.TrimSuffix(name, "at"), "on"),
 	}
 	for _, v := range pick.Sample(pick.Preferring(f.table.Values(at), model.IsBlank), valuesPerColumn) {

@@ -103,3 +103,16 @@ func TestANumberNamedInThePluralIsNoReference(t *testing.T) {
 		}
 	}
 }
+
+func TestAReferenceIsFoundWhateverThePlural(t *testing.T) {
+	for plural, singular := range map[string]string{
+		"movies": "movie", "warehouses": "warehouse", "caches": "cache", "statuses": "status", "companies": "company", "children": "child",
+	} {
+		app := infertest.Through(t, "history", `
+			GET /`+plural+` => 200 [{"id":3,"name":"North"}]
+			GET /things => 200 [{"id":7,"title":"Tides","`+singular+`_id":3}]`)
+		if things := app.Tables[1]; things.Reference(singular) == nil || things.Reference(plural) == nil {
+			t.Errorf("%s_id does not name one of %s", singular, plural)
+		}
+	}
+}

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/fidelity/fidelity/evidence/jsonview"
+	"github.com/fidelity/fidelity/stages/internal/names"
 	"github.com/fidelity/fidelity/stages/replay/simulator/internal/infer/decide"
 	"github.com/fidelity/fidelity/stages/replay/simulator/internal/infer/facts"
 	"github.com/fidelity/fidelity/stages/replay/simulator/internal/infer/layout"
@@ -102,7 +103,7 @@ func (f referenceFinder) find(t *facts.Table, column string) {
 	if !ok {
 		return
 	}
-	isPlural := model.Singular(model.Fold(column)) != model.Fold(column)
+	isPlural := names.IsPlural(names.Split(column))
 	if isPlural && t.KindOf(column) != jsonview.Array {
 		return // "comments": 3 counts them.
 	}

@@ -4,11 +4,12 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/fidelity/fidelity/stages/internal/names"
 	"github.com/fidelity/fidelity/stages/replay/simulator/internal/infer/pick"
 	"github.com/fidelity/fidelity/stages/replay/simulator/internal/model"
 )
 
-// otherRank is the keyRank of a name that suggests no key.
+// OtherRank is the KeyRank of a name that suggests no key.
 var OtherRank = len(IDs) + len(Names)
 
 // KeyRank orders the members that may be a key: ids, then names, then the rest.
@@ -31,13 +32,18 @@ func EndsLikeKey(name string) bool {
 
 var keyEndings = Of("id key name slug")
 
-// Stem folds a name, and drops a plural's ending and any "id" after it.
+// shortestNoun keeps "grid" and "paid" whole.
+const shortestNoun = 3
+
+// Stem returns a key that the names of one thing share, in the singular or the plural and with or without "id".
+//
+//	movies, movie_id and movieIds have one stem
 func Stem(name string) string {
-	name = model.Singular(model.Fold(Label(name)))
+	name = names.Singular(model.Fold(Label(name)))
 	for _, suffix := range [...]string{"uuid", "id"} {
-		if rest, ok := strings.CutSuffix(name, suffix); ok && len(rest) > 2 {
-			return model.Singular(rest)
+		if noun, ok := strings.CutSuffix(name, suffix); ok && len(noun) >= shortestNoun {
+			return names.StemOf(noun)
 		}
 	}
-	return name
+	return names.StemOf(name)
 }
