@@ -190,3 +190,6 @@ func (s *State) largest(sequence string, t *Table, path Path, among *Term) int64
 	}
 	return largest
 }
+
+// Advance moves a state that [PastState] made past one more change.
+func (s *State) Advance(t *Table, change Change) { s.edit(t).set(change.Key, change.Row) }

@@ -7,8 +7,8 @@ import (
 	"github.com/fidelity/fidelity/stages/replay/simulator/internal/model"
 )
 
-// exampleIn returns a call as the interpreter sees it when it tries its guards in a state. step is the first path
-// parameter that names no row, or else the number of parameters.
+// exampleIn returns a call as the interpreter sees it when it tries its guards in a state, but for its page.
+// step is the first path parameter that names no row, or else the number of parameters.
 func exampleIn(state *model.State, c *facts.Call) (example solve.Example, step int) {
 	h := c.Route.Handler
 	write := h.Writes[""]
@@ -34,8 +34,16 @@ func exampleIn(state *model.State, c *facts.Call) (example solve.Example, step i
 		env.Row = state.Find(h.Table, write.By, write.Key.In(env.Sent).Text())
 	}
 	env.Old = env.Row
-	if h.Target == model.Listed {
-		env.Page = state.Page(h.List, c.Sent, found)
-	}
 	return example, step
+}
+
+// addPage gives a call to a list the page that it asks for, if its path names no missing row.
+func addPage(e solve.Example) {
+	h, state := e.Call.Route.Handler, e.Env.State
+	if h.Target != model.Listed {
+		return
+	}
+	if found, step := state.Resolve(h, e.Call.Sent); step == len(h.Lookups) {
+		e.Env.Page = state.Page(h.List, e.Call.Sent, found)
+	}
 }

@@ -69,6 +69,7 @@ func sortFailures(app *facts.App) (misses map[*facts.Table][]miss, rejections ma
 		failed := pick.Filter(r.Calls, func(c *facts.Call) bool { return isAboutRequest(c) || isEmptyRead(c) })
 		for _, c := range pick.Sample(failed, maxFailures) {
 			example, step := exampleIn(app.StateBefore(c), c)
+			addPage(example)
 			if m, ok := asMiss(example, step); ok {
 				t := r.Params[step].Table
 				misses[t] = append(misses[t], m)

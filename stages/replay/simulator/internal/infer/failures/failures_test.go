@@ -1,7 +1,9 @@
 package failures_test
 
 import (
+	"fmt"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/fidelity/fidelity/stages/replay/simulator/internal/infer/failures"
@@ -238,5 +240,35 @@ func TestAMissIsRewordedForAnotherTable(t *testing.T) {
 	got := reply.Body.Eval(&model.Env{Request: &model.Request{Args: []string{"77"}}}).Raw()
 	if want := `{"error":"no user 77"}`; reply.From.Status != 404 || got != want {
 		t.Errorf("got %d %s, want 404 %s", reply.From.Status, got, want)
+	}
+}
+
+// manyNotes returns 200 creates that succeed. Each has a memo of its own, but for the second.
+func manyNotes(secondMemo string) string {
+	var capture strings.Builder
+	for id := 1; id <= 200; id++ {
+		memo := fmt.Sprint("memo ", id)
+		if id == 2 {
+			memo = secondMemo
+		}
+		fmt.Fprintf(&capture, `POST /notes {"memo":%q} => 201 {"id":%d,"memo":%[1]q}`+"\n", memo, id)
+	}
+	return capture.String()
+}
+
+func TestOneSuccessAmongManyRulesOutAGuard(t *testing.T) {
+	tests := []struct{ guard, failure, contradiction string }{
+		{"sent.memo is empty", `POST /notes {"memo":""} => 422 {"error":"memo must not be empty"}`, ""},
+		{"sent.memo is held by another row", `POST /notes {"memo":"memo 9"} => 409 {"error":"memo is taken"}`, "memo 1"},
+	}
+	for _, test := range tests {
+		t.Run(test.guard, func(t *testing.T) {
+			if got := answered(t, manyNotes("memo 2")+test.failure, "POST /notes"); !slices.Contains(got, test.guard) {
+				t.Errorf("with no contradiction, the guards are only %q", got)
+			}
+			if got := answered(t, manyNotes(test.contradiction)+test.failure, "POST /notes"); slices.Contains(got, test.guard) {
+				t.Errorf("the second call contradicts one of the guards %q", got)
+			}
+		})
 	}
 }

@@ -35,7 +35,7 @@ type guardFinder struct {
 	// observed holds the errors whose causes were accepted, and checks what each route has so far.
 	observed []*observedError
 	checks   map[*facts.Route][]check
-	// successes holds the calls that causes are tested on.
+	// successes holds the calls that causes are tested on first.
 	successes map[*facts.Route][]solve.Example
 }
 

@@ -6,18 +6,38 @@ import (
 	"github.com/fidelity/fidelity/stages/replay/simulator/internal/infer/solve"
 )
 
-// maxSuccesses is how many of a route's successes a cause is tested on. It is a cap on work.
-const maxSuccesses = 64
+// triedFirst is how many of a route's successes a cause is tested on before all the rest. It only saves work: most
+// wrong causes fail on these.
+const triedFirst = 64
 
-// contradicted reports whether a cause holds for a call of a route that succeeded.
+// contradicted reports whether a cause holds for any call of a route that succeeded.
 func (g *guardFinder) contradicted(r *facts.Route, cause candidateCause) bool {
+	holdsFor := func(e solve.Example) bool { return cause.Holds(e.Env) && g.canTest(e.Call, cause) }
+	if pick.Some(g.sampledSuccesses(r), holdsFor) {
+		return true
+	}
+	if len(r.Successes) <= triedFirst {
+		return false
+	}
+	past := &timeline{app: g.app}
+	return pick.Some(r.Successes, func(c *facts.Call) bool {
+		example, _ := exampleIn(past.stateBefore(c), c)
+		if cause.kind == pastEnd { // No other cause reads the page, which is slow to make.
+			addPage(example)
+		}
+		return holdsFor(example)
+	})
+}
+
+func (g *guardFinder) sampledSuccesses(r *facts.Route) []solve.Example {
 	if g.successes[r] == nil {
-		for _, c := range pick.Sample(r.Successes, maxSuccesses) {
+		for _, c := range pick.Sample(r.Successes, triedFirst) {
 			example, _ := exampleIn(g.app.StateBefore(c), c)
+			addPage(example)
 			g.successes[r] = append(g.successes[r], example)
 		}
 	}
-	return pick.Some(g.successes[r], func(e solve.Example) bool { return cause.Holds(e.Env) && g.canTest(e.Call, cause) })
+	return g.successes[r]
 }
 
 // canTest reports whether the history knows enough of the state before a call to test a cause on it.
