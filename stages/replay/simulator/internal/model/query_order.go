@@ -55,7 +55,7 @@ func isDirection(word string) bool {
 
 func isDescending(word string) bool {
 	word = strings.ToLower(word)
-	return strings.HasPrefix(word, "desc") || word == "-1"
+	return word == "desc" || word == "descending" || word == "-1"
 }
 
 func (q *query) sort(text string, descending bool) {

@@ -4,7 +4,6 @@ import (
 	"regexp"
 	"slices"
 	"strconv"
-	"strings"
 	"unicode/utf8"
 
 	"github.com/fidelity/fidelity/stages/replay/simulator/internal/infer/decide"
@@ -33,14 +32,14 @@ var refusedNumber = memberRule{
 		if !ok || len(m.known) == 0 || !hintsAt(m.text, m.name) {
 			return nil
 		}
-		if strings.HasSuffix(model.Fold(m.name), "id") {
+		if words.IDs.Inside(m.name) {
 			return nil // An id has no size.
 		}
 		return one(valueCause(outOfRange, m.name, model.Beyond(sentAt(m.at), model.Ge, float64(n))))
 	},
 }
 
-var lengthWords = words.Of("char long short length")
+var lengthWords = words.Of("char character long longer short shorter length")
 
 var wrongLength = memberRule{
 	Rule: decide.Rule{

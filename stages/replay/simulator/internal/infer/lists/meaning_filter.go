@@ -91,17 +91,16 @@ func (d doubtfulName) likelyPaths() []model.Path {
 }
 
 var (
-	upperBoundWords = words.Of("end max until before")
-	lowerBoundWords = words.Of("start since after from")
+	upperBoundWords = words.Of("end max maximum until before to endkey enddate endtime")
+	lowerBoundWords = words.Of("start min minimum since after from startkey startdate starttime")
 )
 
 // likelyOperators returns the operators that a name may stand for, the likeliest first.
 func likelyOperators(name string) []model.Op {
-	// "to" and "min" are inside too many words to be looked for anywhere.
 	switch {
-	case upperBoundWords.Inside(name) || name == "to" || strings.HasSuffix(name, "date_to"):
+	case upperBoundWords.Inside(name):
 		return []model.Op{model.Le, model.Lt}
-	case lowerBoundWords.Inside(name) || strings.HasPrefix(name, "min"):
+	case lowerBoundWords.Inside(name):
 		return []model.Op{model.Ge, model.Gt}
 	}
 	return []model.Op{model.Eq, model.Contains, model.Like, model.Ge, model.Le, model.Gt, model.Lt, model.StartsWith}

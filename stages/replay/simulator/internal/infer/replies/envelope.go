@@ -29,13 +29,13 @@ var figureHints = [model.FigureCount]words.List{
 	model.PageCount:      words.Of("pages pagecount lastpage"),
 	model.PageCountOrOne: words.Of("pages pagecount lastpage"),
 	model.NextPage:       words.Of("next"),
-	model.PreviousPage:   words.Of("prev"),
+	model.PreviousPage:   words.Of("prev previous"),
 	model.NextOffset:     words.Of("next"),
 	model.FirstPosition:  words.Of("from"),
 	model.LastPosition:   words.Of("to end"),
 	model.Remaining:      words.Of("remaining"),
 	model.HasMore:        words.Of("more next truncated"),
-	model.HasPrevious:    words.Of("prev"),
+	model.HasPrevious:    words.Of("prev previous"),
 	model.IsLast:         words.Of("last"),
 	model.IsFirst:        words.Of("first"),
 	model.FirstKey:       words.Of("first"),
@@ -48,7 +48,7 @@ var specificFigures = []model.PageFigure{model.PageCount, model.PageCountOrOne, 
 
 var (
 	// filteredWords name a count of the rows that a query matches, and unfilteredWords the total that stands beside one.
-	filteredWords   = words.Of("filter")
+	filteredWords   = words.Of("filter filtered")
 	unfilteredWords = words.Of("totalcount recordstotal")
 )
 

@@ -13,7 +13,7 @@ import (
 )
 
 // nextCursorWords suggest the token of the next page.
-var nextCursorWords = words.Of("next cursor token after bookmark continu")
+var nextCursorWords = words.Of("next cursor token after bookmark continue continuation")
 
 // addTurns adds the ways in which an answer may point to other pages: tokens, URLs and Link headers. They are appended,
 // since Scope.Add would take the spellings of one URL for the same operand.

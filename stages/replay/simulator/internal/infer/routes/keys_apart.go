@@ -1,8 +1,7 @@
 package routes
 
 import (
-	"strings"
-
+	"github.com/fidelity/fidelity/evidence"
 	"github.com/fidelity/fidelity/evidence/jsonview"
 	"github.com/fidelity/fidelity/stages/internal/protocol"
 	"github.com/fidelity/fidelity/stages/replay/simulator/internal/infer/decide"
@@ -78,7 +77,8 @@ func (l *level) readsWholeRowBelow(c *facts.Call) bool {
 	if len(c.Address.Parts) != l.depth+2 || c.Intent != protocol.Read || !c.Succeeded() {
 		return false
 	}
-	return showsRow(c) && !strings.Contains(c.Request.Query, "fields")
+	cutsRows := func(pair evidence.QueryPair) bool { return words.PhrasesOf(pair.Name).Has("fields") }
+	return showsRow(c) && !pick.Some(c.Parameters, cutsRows)
 }
 
 // segmentOrWildcard returns the last part of a call's address, or "*" if the answer repeats it, as it would a key.

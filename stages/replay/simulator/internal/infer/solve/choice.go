@@ -1,8 +1,6 @@
 package solve
 
 import (
-	"strings"
-
 	"github.com/fidelity/fidelity/evidence/jsonview"
 	"github.com/fidelity/fidelity/stages/replay/simulator/internal/infer/decide"
 	"github.com/fidelity/fidelity/stages/replay/simulator/internal/infer/layout"
@@ -52,5 +50,5 @@ func (p *Problem) mayChooseBy(a *Operand) bool {
 		return false
 	}
 	field, ok := a.Expr.(model.Field)
-	return ok && len(field.Path) <= 1 && strings.Contains(p.nameForms().folded, a.nameStem())
+	return ok && len(field.Path) <= 1 && p.nameForms().phrases.Has(a.nameStem())
 }

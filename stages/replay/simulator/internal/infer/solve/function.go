@@ -49,7 +49,7 @@ func proposeFunction(p *Problem, try func(model.Expr) bool) {
 
 // isNamedAfter reports whether the value's name has an operand's inside it.
 func (p *Problem) isNamedAfter(a *Operand) bool {
-	return len(a.nameStem()) >= shortestNamePart && strings.Contains(p.nameForms().folded, a.nameStem())
+	return len(a.nameStem()) >= shortestNamePart && p.nameForms().phrases.Has(a.nameStem())
 }
 
 // tryWithDefault tries a query's value, with what was answered when the query lacked it for a default.

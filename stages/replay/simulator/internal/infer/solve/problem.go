@@ -63,11 +63,14 @@ func nameAt(at model.Path) string {
 }
 
 // nameForms is a name in the forms that names are compared in.
-type nameForms struct{ folded, stem string }
+type nameForms struct {
+	stem    string
+	phrases words.Phrases
+}
 
 func (p *Problem) nameForms() nameForms {
 	if p.forms == nil {
-		p.forms = &nameForms{folded: model.Fold(p.Name()), stem: words.Stem(p.Name())}
+		p.forms = &nameForms{stem: words.Stem(p.Name()), phrases: words.PhrasesOf(p.Name())}
 	}
 	return *p.forms
 }
@@ -140,12 +143,12 @@ const shortestExtended = 7
 // suggests reports whether an operand's name, or one of its hints, suggests it for the value.
 func (p *Problem) suggests(a *Operand) bool {
 	name := p.nameForms()
-	if name.folded == "" {
+	if len(name.phrases) == 0 {
 		return false
 	}
 	stem := a.nameStem()
 	if stem == name.stem || len(stem) >= shortestExtended && strings.HasSuffix(name.stem, stem) {
 		return true
 	}
-	return pick.Some(a.Hints, func(hint string) bool { return strings.Contains(name.folded, hint) })
+	return name.phrases.HasAny(a.Hints)
 }

@@ -21,7 +21,7 @@ const (
 )
 
 // positionWords name a column that numbers the rows, though it is no key.
-var positionWords = words.Of("position order sort seq index")
+var positionWords = words.Of("position order ordering sort seq sequence index")
 
 var sequenceRule = decide.Rule{
 	Name:    "next-number",

@@ -105,7 +105,7 @@ func aggregatePaths(t *facts.Table) (paths []model.Path) {
 func learnAggregate(app *facts.App, r *model.Relation, at model.Path, observations []*facts.Observation) bool {
 	t, child := app.TableOf[r.Parent], app.TableOf[r.Child]
 	needed := valuesNeeded(r, at)
-	for _, terms := range countedRows(child, model.Fold(at.String()), r) {
+	for _, terms := range countedRows(child, at.String(), r) {
 		aggregate := &model.ChildAggregate{Relation: r, Path: at, Terms: terms}
 		support, values := checkAggregate(app, aggregate, observations)
 		if values < needed {
@@ -125,9 +125,8 @@ func learnAggregate(app *facts.App, r *model.Relation, at model.Path, observatio
 }
 
 func valuesNeeded(r *model.Relation, at model.Path) int {
-	name := model.Fold(at.String())
 	switch {
-	case name == "count" || strings.Contains(name, words.Stem(r.Child.Name)):
+	case model.Fold(at.String()) == "count" || words.PhrasesOf(at.String()).Has(words.Stem(r.Child.Name)):
 		return valuesIfNamedForChild
 	case r.From == nil || words.Counts.Inside(at.String()):
 		return valuesIfNamedAsCount
@@ -158,7 +157,7 @@ func countedRows(child *facts.Table, name string, r *model.Relation) [][]model.T
 		at := term.Paths[0]
 		switch {
 		case r.From != nil && at[0] == r.From[0]: // The reference itself splits nothing.
-		case strings.Contains(name, model.Fold(term.Values[0])):
+		case words.PhrasesOf(name).Has(model.Fold(term.Values[0])):
 			named = append(named, []model.Term{term})
 		case len(at) == 1 || words.States.Inside(at[0]):
 			others = append(others, []model.Term{term})
@@ -167,7 +166,7 @@ func countedRows(child *facts.Table, name string, r *model.Relation) [][]model.T
 	slices.SortStableFunc(named, func(a, b []model.Term) int {
 		return cmp.Or(len(a[0].Paths[0])-len(b[0].Paths[0]), len(b[0].Values[0])-len(a[0].Values[0]))
 	})
-	if name == "count" && child.List != nil && child.List.Defaults != nil {
+	if model.Fold(name) == "count" && child.List != nil && child.List.Defaults != nil {
 		named = append(named, child.List.Defaults)
 	}
 	return slices.Concat(named, [][]model.Term{nil}, others)
