@@ -17,6 +17,7 @@ import (
 	"github.com/fidelity/fidelity/stages/replay/simulator/internal/infer/failures"
 	"github.com/fidelity/fidelity/stages/replay/simulator/internal/infer/history"
 	"github.com/fidelity/fidelity/stages/replay/simulator/internal/infer/lists"
+	"github.com/fidelity/fidelity/stages/replay/simulator/internal/infer/operations"
 	"github.com/fidelity/fidelity/stages/replay/simulator/internal/infer/replies"
 	"github.com/fidelity/fidelity/stages/replay/simulator/internal/infer/routes"
 	"github.com/fidelity/fidelity/stages/replay/simulator/internal/infer/tables"
@@ -38,6 +39,7 @@ type Phase struct {
 // Phases returns the phases in order. Each needs what those before it give.
 func Phases() []Phase {
 	return []Phase{
+		{Name: "operations", Run: operations.Restate, ForState: true},
 		{Name: "routes", Run: routes.Find},
 		{Name: "tables", Run: tables.Find, ForState: true},
 		{Name: "effects", Run: effects.Find, ForState: true},

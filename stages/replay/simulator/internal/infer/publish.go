@@ -25,6 +25,8 @@ const (
 func publish(app *facts.App) {
 	_, host, _ := strings.Cut(app.Model.Origin, "://")
 	manifest := &evidence.Manifest{Origin: app.Model.Origin, Name: model.Slug.Text(host)}
+	addRecordings(app)
+	publishCarriers(app)
 	slices.SortStableFunc(app.Routes, func(a, b *facts.Route) int {
 		x, y := &a.Tool, &b.Tool
 		return cmp.Or(
@@ -44,7 +46,6 @@ func publish(app *facts.App) {
 	}
 	manifest.NameTools()
 	app.Model.Router = evidence.NewRouter(manifest)
-	addRecordings(app)
 }
 
 func wasAnswered(c *facts.Call) bool { return c.Outcome.Answered() }

@@ -33,6 +33,10 @@ type Handler struct {
 	Writes map[string]*Write
 	// ReplayReason says why a route is replayed.
 	ReplayReason string
+	// Carries is set for a route whose requests carry operations, which other handlers answer. Binding is that of its
+	// one operation, or nil if it takes any.
+	Carries *API
+	Binding *Binding
 	// Recordings holds the route's answered calls, in order.
 	Recordings []*Recording
 

@@ -12,6 +12,8 @@ type Model struct {
 	// Router finds a call's route, whose index is that of its handler.
 	Router   *evidence.Router
 	Handlers []*Handler
+	// Restated holds the routes that operations are restated as. They are no tools.
+	Restated Routes
 	Tables   []*Table
 	Rules    []*Rule
 	// Script holds, for each recorded state, the calls that were made in it and may have changed something.
@@ -30,6 +32,12 @@ type Model struct {
 
 	tablesByIDOnce sync.Once
 	tablesByID     map[string][]*Table
+}
+
+// Routes is a router and the handler of each of its routes. The zero value has none.
+type Routes struct {
+	Router   *evidence.Router
+	Handlers []*Handler
 }
 
 // An Event is one recorded call, with what it was seen to change.

@@ -24,6 +24,8 @@ type Recording struct {
 	Unexplained bool
 	// PinnedKeys holds the keys that the answer listed, if no rule selects them.
 	PinnedKeys []string
+	// Carried is the operation that the recording restates, or nil if it is a call as it was made.
+	Carried *Carried
 }
 
 func (r *Recording) outcome() protocol.Outcome {

@@ -17,6 +17,8 @@ type Result struct {
 	Handler   *Handler
 	// Key is that of the row that the call was about, if it was about one.
 	Key string
+	// Restated says that the call was an operation, whose own path does not tell the collection.
+	Restated bool
 }
 
 // The values of Result.View. Users see them, so they do not change.
@@ -61,6 +63,9 @@ func (r *Result) Collection(path string) (template, collection string) {
 	h := r.Handler
 	if h == nil || h.Table == nil {
 		return "", ""
+	}
+	if r.Restated {
+		return h.Table.Type, h.Table.Type
 	}
 	template, collection = h.Table.Type, strings.TrimSuffix(path, "/")
 	if h.Target != PathRow {

@@ -8,6 +8,9 @@ import (
 
 // Run answers a call, as the package comment describes.
 func (s *State) Run(h *Handler, request *Request) Result {
+	if h.Carries != nil {
+		return s.carry(h, request)
+	}
 	result := s.run(h, request)
 	if h.Table != nil {
 		return result

@@ -21,6 +21,9 @@ type Call struct {
 	protocol.Call
 	Outcome protocol.Outcome
 
+	// Binding is set by phase operations, for a call that restates an operation.
+	Binding *model.Binding
+
 	// Route and Body are set by phase routes. Body is the answer, with any lifted keys.
 	Route *Route
 	Body  jsonview.Value

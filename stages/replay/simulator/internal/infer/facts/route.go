@@ -18,6 +18,8 @@ type Route struct {
 	// Tool is how the route is published, and Handler how it is answered.
 	Tool    evidence.Tool
 	Handler *model.Handler
+	// Binding is set for a route that restates an operation. Such a route is no tool.
+	Binding *model.Binding
 	// Parts is the template, and Params the parameters among them.
 	Parts  []Part
 	Params []*PathParam
@@ -121,6 +123,9 @@ func (r *Route) addParams(suffix string) {
 
 // String returns the route as people read it, such as "GET /books/{numeric}".
 func (r *Route) String() string {
+	if r.Binding != nil {
+		return r.Binding.Name
+	}
 	return strings.TrimSpace(r.Tool.Method + " " + r.Tool.Template + " " + r.Tool.Operation.Name)
 }
 

@@ -49,6 +49,9 @@ func (l *level) markKeys() {
 		if b.text == "" {
 			b.isKey = false // No row has an empty key, whatever a rule says.
 		}
+		if binding := b.calls[0].Binding; binding != nil {
+			b.isKey = binding.Address[l.depth].Key != nil // The address was made from what is known.
+		}
 	}
 	l.chooseField()
 	l.noteValues()

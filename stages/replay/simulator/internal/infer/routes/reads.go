@@ -17,11 +17,11 @@ type readRule struct {
 }
 
 // readRules are tried in order. The first that holds decides.
-var readRules = []readRule{readByQueryDocument, readByProcedureName, readByNoun}
+var readRules = []readRule{readByQueryDocument, readByNoun}
 
 // markRead decides whether a route's submissions only read.
 func markRead(app *facts.App, r *facts.Route) {
-	if r.Intent != protocol.Submit {
+	if r.Intent != protocol.Submit || r.Binding != nil {
 		return
 	}
 	at := slices.IndexFunc(readRules, func(rule readRule) bool { return rule.reads(r) })
@@ -41,19 +41,6 @@ var readByQueryDocument = readRule{
 	},
 	reads: func(r *facts.Route) bool {
 		return r.IsRPC() && !protocol.IsProcedure(r.Tool.Operation) && !protocol.DeclaresMutation(&r.Calls[0].Request)
-	},
-}
-
-var readingVerbs = words.Of("get list find search count read query")
-
-var readByProcedureName = readRule{
-	Rule: decide.Rule{
-		Name:    "read-by-procedure-name",
-		Doc:     "a procedure reads if its name has a verb for reading",
-		Example: `POST /rpc {"jsonrpc": "2.0", "method": "listBooks"}`,
-	},
-	reads: func(r *facts.Route) bool {
-		return protocol.IsProcedure(r.Tool.Operation) && readingVerbs.Inside(r.Tool.Operation.Name)
 	},
 }
 

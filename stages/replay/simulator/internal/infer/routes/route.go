@@ -30,14 +30,15 @@ func addRoutes(app *facts.App, calls []*facts.Call, parts []facts.Part) {
 	type identity struct {
 		method, suffix string
 		operation      evidence.Operation
+		binding        *model.Binding
 	}
 	byIdentity := map[identity]*facts.Route{}
 	for _, c := range calls {
-		id := identity{c.Request.Method, c.Address.Suffix, c.Operation}
+		id := identity{c.Request.Method, c.Address.Suffix, c.Operation, c.Binding}
 		r := byIdentity[id]
 		if r == nil {
 			r = app.NewRoute(id.method, parts, id.suffix)
-			r.Tool.Operation = id.operation
+			r.Tool.Operation, r.Binding = id.operation, id.binding
 			byIdentity[id] = r
 		}
 		r.Calls = append(r.Calls, c)

@@ -64,10 +64,6 @@ func TestEveryRule(t *testing.T) {
 			Rule: "read-by-query-document", Capture: `POST /graphql {"query":"{ books { id } }"} => 200 {}`,
 			Want: "route POST /graphql: reads => only reads",
 		},
-		{
-			Rule: "read-by-procedure-name", Capture: `POST /rpc {"jsonrpc":"2.0","method":"listBooks"} => 200 {}`,
-			Want: "route POST /rpc listBooks: reads => only reads",
-		},
 		{Rule: "read-by-noun", Capture: `POST /books/search {} => 200 []`, Want: "route POST /books/search: reads => only reads"},
 	})
 }

@@ -141,6 +141,8 @@ func (l *level) splitIntoBranches(calls []*facts.Call) {
 // takesParam returns the test for the calls of a branch that go under the parameter. The others keep its text as a literal.
 func (l *level) takesParam(b *branch, apart bool) func(*facts.Call) bool {
 	switch {
+	case b.calls[0].Binding != nil:
+		return func(*facts.Call) bool { return b.isKey }
 	case !b.isKey:
 		return func(*facts.Call) bool { return false }
 	case l.param.Rest:

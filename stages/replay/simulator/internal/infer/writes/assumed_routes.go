@@ -45,6 +45,9 @@ func AssumeRoutes(app *facts.App) {
 
 // isServedItem reports whether a route reads or writes the one row that its path ends with.
 func isServedItem(r *facts.Route) bool {
+	if r.Binding != nil {
+		return false // The name of an operation that was never recorded cannot be known.
+	}
 	if r.LastParam() == nil || r.Handler.Target != model.PathRow {
 		return false
 	}

@@ -1,0 +1,109 @@
+package operations
+
+import (
+	"slices"
+
+	"github.com/fidelity/fidelity/stages/internal/protocol"
+	"github.com/fidelity/fidelity/stages/internal/protocol/jsonrpc"
+	"github.com/fidelity/fidelity/stages/internal/protocol/pathrpc"
+	"github.com/fidelity/fidelity/stages/replay/simulator/internal/infer/facts"
+	"github.com/fidelity/fidelity/stages/replay/simulator/internal/model"
+)
+
+// carriers are the protocols that one request gives away. They are tried in order.
+var carriers = []protocol.Carrier{jsonrpc.Carrier}
+
+// A carriedCalls is the operations of one recorded request. It has none if it could not be read, or got no answer.
+type carriedCalls struct {
+	api   *api
+	calls []*call
+}
+
+// A splitter sorts recorded requests into APIs.
+type splitter struct {
+	app  *facts.App
+	apis []*api
+	// byPath holds the API of each method and path that carries operations.
+	byPath map[string]*api
+	byID   map[*api]map[model.OperationID]*operation
+}
+
+// split returns the APIs that the application's calls speak, and the operations of each call that speaks one.
+func split(app *facts.App) ([]*api, map[*facts.Call]carriedCalls) {
+	s := &splitter{app: app, byPath: map[string]*api{}, byID: map[*api]map[model.OperationID]*operation{}}
+	s.findAPIs(carriers)
+	var paths []string
+	for _, c := range app.Calls {
+		if s.byPath[lineOf(c)] == nil {
+			paths = append(paths, c.Request.Path)
+		}
+	}
+	s.findAPIs(pathrpc.Find(paths))
+	carried := map[*facts.Call]carriedCalls{}
+	for _, c := range app.Calls {
+		if a := s.byPath[lineOf(c)]; a != nil {
+			carried[c] = carriedCalls{a, s.callsOf(a, c)}
+		}
+	}
+	return s.apis, carried
+}
+
+func lineOf(c *facts.Call) string { return c.Request.Method + " " + c.Request.Path }
+
+// findAPIs notes the paths at which some carrier finds an operation.
+func (s *splitter) findAPIs(among []protocol.Carrier) {
+	for _, carrier := range among {
+		for _, c := range s.app.Calls {
+			if s.byPath[lineOf(c)] != nil {
+				continue
+			}
+			if operations, _ := carrier.Split(&c.Request); len(operations) > 0 {
+				s.byPath[lineOf(c)] = s.apiAt(carrier, operations[0].Endpoint)
+			}
+		}
+	}
+}
+
+func (s *splitter) apiAt(carrier protocol.Carrier, endpoint string) *api {
+	if at := slices.IndexFunc(s.apis, func(a *api) bool { return a.Carrier == carrier && a.endpoint == endpoint }); at >= 0 {
+		return s.apis[at]
+	}
+	a := &api{
+		API: &model.API{Carrier: carrier, Bindings: map[model.OperationID]*model.Binding{}},
+		app: s.app, endpoint: endpoint, taken: map[string]bool{},
+	}
+	s.apis = append(s.apis, a)
+	s.byID[a] = map[model.OperationID]*operation{}
+	return a
+}
+
+// callsOf adds the answered operations of a request to its API.
+func (s *splitter) callsOf(a *api, carrier *facts.Call) (calls []*call) {
+	operations, _ := a.Carrier.Split(&carrier.Request) // One that cannot be read has none, and is only replayed.
+	if len(operations) == 0 {
+		return nil
+	}
+	for i, answer := range a.Carrier.SplitAnswer(carrier.Record, operations) {
+		if !answer.Outcome.Answered() {
+			continue
+		}
+		o := s.operationOf(a, operations[i])
+		c := &call{
+			Carried:   &model.Carried{Operation: operations[i], Answer: answer, Recording: carrier.Recording},
+			operation: o, carrier: carrier, time: len(a.calls),
+		}
+		calls, a.calls, o.calls = append(calls, c), append(a.calls, c), append(o.calls, c)
+	}
+	return calls
+}
+
+func (s *splitter) operationOf(a *api, called protocol.Operation) *operation {
+	id := model.IDOf(called)
+	if o := s.byID[a][id]; o != nil {
+		return o
+	}
+	o := &operation{Binding: &model.Binding{Name: id.Name}, api: a, id: id, title: titleOf(id.Name)}
+	s.byID[a][id], a.Bindings[id] = o, o.Binding
+	a.operations = append(a.operations, o)
+	return o
+}

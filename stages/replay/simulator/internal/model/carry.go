@@ -1,0 +1,194 @@
+package model
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/fidelity/fidelity/evidence"
+	"github.com/fidelity/fidelity/evidence/jsonview"
+	"github.com/fidelity/fidelity/stages/internal/protocol"
+	"github.com/fidelity/fidelity/stages/step"
+)
+
+// An API is the operations that one carrier brings to one endpoint.
+type API struct {
+	Carrier  protocol.Carrier
+	Bindings map[OperationID]*Binding
+}
+
+// An OperationID tells an operation from the others of its API.
+type OperationID struct {
+	Name   string
+	Intent protocol.Intent
+}
+
+// IDOf returns an operation's id.
+func IDOf(operation protocol.Operation) OperationID {
+	return OperationID{operation.Name, operation.Intent}
+}
+
+// carry answers a request that carries operations. Each is restated and run, and their answers are joined. If one is
+// refused, so is the request, and nothing changes.
+func (s *State) carry(h *Handler, request *Request) Result {
+	operations, err := h.Carries.Carrier.Split(request.Request)
+	if len(operations) == 0 {
+		return h.replayUnread(request, err)
+	}
+	undo := &undoPoint{state: s}
+	var first Result
+	replies := make([]protocol.Reply, len(operations))
+	for i, operation := range operations {
+		b := h.Carries.Bindings[IDOf(operation)]
+		if b == nil {
+			undo.restore()
+			return refuse("the capture has no call of " + operation.Name)
+		}
+		if b.Intent.MayWrite() && len(operations) > 1 {
+			undo.save()
+		}
+		var result Result
+		result, replies[i] = s.operate(b, operation)
+		if result.Outcome != step.Answered {
+			undo.restore()
+			return refuse(operation.Name + ": " + result.Reason)
+		}
+		if i == 0 {
+			first = result
+		}
+	}
+	response, err := h.Carries.Carrier.Join(request.Request, operations, replies)
+	if err != nil {
+		undo.restore()
+		return refuse(err.Error())
+	}
+	first.Status, first.Body = response.Status, response.Body
+	first.Entities = response.Payload + first.Entities
+	return first
+}
+
+// replayUnread answers a request in which the carrier found no operation. Only its own recording can.
+func (h *Handler) replayUnread(request *Request, cause error) Result {
+	if r := h.sameCall(request, 0); r != nil {
+		return h.replayed(r, step.FromSameCall, true)
+	}
+	if cause != nil {
+		return refuse(cause.Error())
+	}
+	return refuse("the request names no operation")
+}
+
+// operate runs one operation. The result says how it was answered, and the reply holds the answer.
+func (s *State) operate(b *Binding, operation protocol.Operation) (Result, protocol.Reply) {
+	if odd := b.sameOdd(operation); odd != nil {
+		result := Result{Replayed: unrecordedRequest, Recording: odd.Recording, Exact: true}
+		result.Source, result.Origin = step.FromSameCall, odd.Recording.Origin
+		return result, protocol.Reply{Answer: odd.Answer, Like: odd.Recording.Record}
+	}
+	requests, err := b.Restate(operation)
+	if err != nil {
+		return refuse(err.Error()), protocol.Reply{}
+	}
+	undo := &undoPoint{state: s}
+	if len(requests) > 1 {
+		undo.save() // A write to several rows is made to all or to none.
+	}
+	var results []Result
+	for i := range requests {
+		result := s.runRestated(b, &requests[i])
+		if result.Outcome != step.Answered {
+			undo.restore()
+			return result, protocol.Reply{}
+		}
+		if result.Recording.failed() {
+			undo.restore()
+			return spoken(result, result.Body)
+		}
+		results = append(results, result)
+	}
+	return b.joinResults(results)
+}
+
+func (b *Binding) sameOdd(operation protocol.Operation) *Carried {
+	at := slices.IndexFunc(b.Odd, func(odd *Carried) bool {
+		recorded, sent := odd.Arguments.Value, operation.Arguments.Value
+		return IsBlank(recorded) && IsBlank(sent) || jsonview.Equal(recorded, sent)
+	})
+	if at < 0 {
+		return nil
+	}
+	return b.Odd[at]
+}
+
+// runRestated runs one request of a binding's route. It refuses where a route of its own would give a near answer.
+func (s *State) runRestated(b *Binding, restated *evidence.Request) Result {
+	if b.Handler == nil {
+		return refuse("the capture shows only the answers to other arguments")
+	}
+	call := protocol.REST.Decode(restated)
+	var keys []string
+	for i, part := range b.Address {
+		if part.Key != nil {
+			keys = append(keys, call.Address.Written[i])
+		}
+	}
+	for _, pair := range call.Parameters {
+		if _, taken := slices.BinarySearch(b.Query, pair.Name); !taken {
+			return refuse("the capture does not show what the argument " + pair.Name + " does")
+		}
+	}
+	result := s.run(b.Handler, Decode(restated, keys))
+	if result.Outcome != step.Answered {
+		return result
+	}
+	if result.Source == step.FromOtherCall || result.Recording.Carried == nil {
+		return refuse("the capture shows only the answers to other arguments")
+	}
+	return result
+}
+
+// joinResults gives the results of an operation's successful requests the operation's own layout.
+func (b *Binding) joinResults(results []Result) (Result, protocol.Reply) {
+	first := results[0]
+	if !first.Body.JSON.Exists() {
+		return spoken(first, first.Body)
+	}
+	payloads := make([]Value, len(results))
+	for i, result := range results {
+		payloads[i] = result.Body.JSON
+	}
+	var payload Value
+	payload, first.Entities = b.Layout.Spoken(payloads, first.Entities)
+	return spoken(first, protocol.BodyOf(payload, first.Body))
+}
+
+// spoken returns a result in terms of the call that was really recorded, and its payload with that call's outcome.
+func spoken(result Result, payload evidence.Body) (Result, protocol.Reply) {
+	carried := result.Recording.Carried
+	answer := carried.Answer
+	answer.Payload = payload
+	result.Recording, result.Restated = carried.Recording, true
+	return result, protocol.Reply{Answer: answer, Like: carried.Recording.Record}
+}
+
+// An undoPoint can put a state back as it was when it was first saved.
+type undoPoint struct{ state, saved *State }
+
+func (u *undoPoint) save() {
+	if u.saved != nil {
+		return
+	}
+	saved := *u.state
+	saved.sequences, saved.cursors, saved.ids = maps.Clone(saved.sequences), maps.Clone(saved.cursors), maps.Clone(saved.ids)
+	saved.overlays = map[*Table]*overlay{}
+	for t, o := range u.state.overlays {
+		// The indexes are made again from the log when they are needed.
+		saved.overlays[t] = &overlay{cleared: o.cleared, rows: maps.Clone(o.rows), log: slices.Clip(o.log), added: o.added}
+	}
+	u.saved = &saved
+}
+
+func (u *undoPoint) restore() {
+	if u.saved != nil {
+		*u.state = *u.saved
+	}
+}
