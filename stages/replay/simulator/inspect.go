@@ -43,6 +43,16 @@ type InspectedTool struct {
 	Reason string   `json:"reason,omitempty"`
 	Table  string   `json:"table,omitempty"`
 	Query  []string `json:"query_parameter_names"`
+	// Operations lists those that a tool takes by name in its body, if it takes more than one.
+	Operations []InspectedOperation `json:"operations,omitempty"`
+}
+
+// An InspectedOperation is one named operation of a tool. Its other fields are as in an [InspectedTool].
+type InspectedOperation struct {
+	Name   string `json:"name"`
+	Answer string `json:"answer"`
+	Reason string `json:"reason,omitempty"`
+	Table  string `json:"table,omitempty"`
 }
 
 // An InspectedTable is one kind of entity, or a document.
@@ -158,12 +168,36 @@ func (in *Inspection) addTool(tool *Tool) {
 		record := "two successful calls of " + tool.Method + " " + tool.Template +
 			" with different values, and a read of what each changed, before and after"
 		in.RecordNext = append(in.RecordNext, Advice{Subject: tool.Name, Settles: withheld, Record: record})
-	case len(h.Replies) == 0 && len(h.Writes) == 0:
-		out.Answer, out.Reason = answeredByReplay, h.ReplayReason
-	case h.Table != nil:
-		out.Table = h.Table.Name
+	case h.Binding != nil:
+		out.Answer, out.Reason, out.Table = answerOf(h.Binding.Handler)
+	case h.Carries != nil:
+		for _, b := range h.Carries.Sorted() {
+			operation := InspectedOperation{Name: b.Name}
+			operation.Answer, operation.Reason, operation.Table = answerOf(b.Handler)
+			out.Operations = append(out.Operations, operation)
+		}
+		if !slices.ContainsFunc(out.Operations, func(o InspectedOperation) bool { return o.Answer == answeredFromState }) {
+			out.Answer, out.Reason = answeredByReplay, h.ReplayReason
+		}
+	default:
+		out.Answer, out.Reason, out.Table = answerOf(h)
 	}
 	in.Tools = append(in.Tools, out)
+}
+
+// answerOf says how a handler answers, and why or from which table. It is nil for an operation that has no route.
+func answerOf(h *model.Handler) (answer, reason, table string) {
+	switch {
+	case h == nil:
+		return answeredByReplay, "no-call", ""
+	case h.Withheld != "":
+		return withheld, h.Withheld, ""
+	case len(h.Replies) == 0 && len(h.Writes) == 0:
+		return answeredByReplay, h.ReplayReason, ""
+	case h.Table != nil:
+		return answeredFromState, "", h.Table.Name
+	}
+	return answeredFromState, "", ""
 }
 
 func (in *Inspection) addTable(table *model.Table) {

@@ -83,13 +83,15 @@ func fill(template string, values []string) string {
 
 // listerOf returns the handler that lists a table's main collection, or nil.
 func (s *Simulator) listerOf(table *model.Table) *model.Handler {
-	for i, h := range s.model.Handlers {
-		if h.Table != table || h.Target != model.Listed || h.List == nil {
-			continue
-		}
-		template := s.model.Router.Manifest().Tools[i].Template
-		if strings.HasPrefix(template, table.Type) && len(h.Lookups) == strings.Count(table.Type, "{") {
-			return h
+	for _, routes := range s.model.AllRoutes() {
+		for i, h := range routes.Handlers {
+			if h.Table != table || h.Target != model.Listed || h.List == nil {
+				continue
+			}
+			template := routes.Router.Manifest().Tools[i].Template
+			if strings.HasPrefix(template, table.Type) && len(h.Lookups) == strings.Count(table.Type, "{") {
+				return h
+			}
 		}
 	}
 	return nil
@@ -174,12 +176,14 @@ func (g *givenRows) add(table *model.Table, key string, fields jsonview.Value) e
 func (s *Simulator) documentAt(path string) (table *model.Table, key string) {
 	for _, spelling := range []string{path, path + "/"} {
 		request := &evidence.Request{Method: "GET", Path: spelling}
-		match := s.model.Router.Route(request)
-		if match.Tool == nil {
-			continue
-		}
-		if table := s.model.Handlers[match.Index].Table; table != nil && table.Document {
-			return table, model.DocumentKey(model.Decode(request, match.Args).Args)
+		for _, routes := range s.model.AllRoutes() {
+			match := routes.Router.Route(request)
+			if match.Tool == nil {
+				continue
+			}
+			if table := routes.Handlers[match.Index].Table; table != nil && table.Document {
+				return table, model.DocumentKey(model.Decode(request, match.Args).Args)
+			}
 		}
 	}
 	return nil, ""

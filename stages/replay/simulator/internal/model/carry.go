@@ -1,6 +1,7 @@
 package model
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 
@@ -14,6 +15,13 @@ import (
 type API struct {
 	Carrier  protocol.Carrier
 	Bindings map[OperationID]*Binding
+}
+
+// Sorted returns the bindings in order of name.
+func (a *API) Sorted() []*Binding {
+	return slices.SortedFunc(maps.Values(a.Bindings), func(x, y *Binding) int {
+		return cmp.Or(cmp.Compare(x.Name, y.Name), cmp.Compare(x.Intent, y.Intent))
+	})
 }
 
 // An OperationID tells an operation from the others of its API.

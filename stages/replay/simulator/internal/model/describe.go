@@ -12,6 +12,9 @@ const maxDescribedNames = 40
 //
 //	Creates in books. Accepts title, year. Returns id, title, year.
 func (h *Handler) Describe() string {
+	if h.Carries != nil {
+		return h.describeOperations()
+	}
 	write, reply := h.Writes[""], h.Replies[""]
 	if h.Table == nil || (reply == nil && write == nil) {
 		return "Replays a recorded answer."
@@ -28,6 +31,31 @@ func (h *Handler) Describe() string {
 		names = append(names, member.Name)
 	}
 	return text + " Returns " + listNames(names) + "."
+}
+
+// describeOperations says what the one operation of a route does, or else which operations it takes.
+func (h *Handler) describeOperations() string {
+	b := h.Binding
+	if b == nil {
+		var names []string
+		for _, b := range h.Carries.Sorted() {
+			names = append(names, b.Name)
+		}
+		return "Takes the operations " + listNames(names) + "."
+	}
+	if b.Handler == nil {
+		return "Replays a recorded answer."
+	}
+	var keys []string
+	for _, part := range b.Address {
+		if part.Key != nil {
+			keys = append(keys, part.Key.String())
+		}
+	}
+	if keys == nil {
+		return b.Handler.Describe()
+	}
+	return b.Handler.Describe() + " Needs the key in " + listNames(keys) + "."
 }
 
 func (h *Handler) describeWrite(w *Write) string {

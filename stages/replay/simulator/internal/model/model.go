@@ -40,6 +40,15 @@ type Routes struct {
 	Handlers []*Handler
 }
 
+// AllRoutes returns the routes that are tools, and then any that operations are restated as.
+func (m *Model) AllRoutes() []Routes {
+	all := []Routes{{m.Router, m.Handlers}}
+	if m.Restated.Router != nil {
+		all = append(all, m.Restated)
+	}
+	return all
+}
+
 // An Event is one recorded call, with what it was seen to change.
 type Event struct {
 	Handler   *Handler

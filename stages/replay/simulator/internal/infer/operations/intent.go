@@ -107,7 +107,7 @@ func (a *api) hasWriteBetween(from, to *call, except *operation) bool {
 func differ(a, b model.Value) bool {
 	for name, v := range a.Members() {
 		other := b.Get(name)
-		if v.IsScalar() && other.IsScalar() && v.Kind() != jsonview.Number && !model.EqualButClocks(v, other) {
+		if v.IsScalar() && other.IsScalar() && v.Kind() != jsonview.Number && !model.EqualButTimes(v, other) {
 			return true
 		}
 	}

@@ -52,7 +52,7 @@ func (o *operation) rowsNamedBy(at model.Path) (*kind, string) {
 		}
 		held := len(pick.Filter(sent, func(text string) bool { return k.has(k.key, text) }))
 		isOwn := slices.Contains(own, k)
-		isPlain := words.IDs.Has(model.Singular(name)) || name == model.PositionName(0)
+		isPlain := words.IDs.Has(names.Singular(name)) || name == model.PositionName(0)
 		switch {
 		case k.goesBy(name) && (endsInID(name) || held > 0):
 			return k, k.key
