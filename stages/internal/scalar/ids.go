@@ -145,3 +145,30 @@ func HasOrigin(s string, start int, origin string) bool {
 	}
 	return !IsWordByte(rest[0]) && rest[0] != '@'
 }
+
+// The evidence that LooksRandomAlone asks for.
+const (
+	minLoneLength = 7
+	// A text with digits needs some changes of kind, and one in every few characters. "v1beta2" has too few.
+	minLoneChanges      = 3
+	charactersPerChange = 7
+	// A text of letters alone needs more than a name in camel case has.
+	lettersPerChange = 4
+)
+
+// LooksRandomAlone is LooksRandom for a text with no second draw to compare it with, and so asks for more.
+//
+//	"x7k2m9q" does, and "user1name" and "createdAtUtc" do not
+func LooksRandomAlone(text string) bool {
+	if format := evidence.FormatRule(text); format == "uuid" || format == "hex" {
+		return true
+	}
+	if len(text) < minLoneLength || strings.ContainsAny(text, " /") || !All(text, IsASCII) {
+		return false
+	}
+	all, changes := Classes(text)
+	if all&Digit != 0 && changes >= minLoneChanges && changes*charactersPerChange >= len(text) {
+		return true
+	}
+	return changes*lettersPerChange > len(text)
+}

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/fidelity/fidelity/evidence/jsonview"
+	"github.com/fidelity/fidelity/stages/internal/scalar"
 )
 
 // A TimeFormat is a way to write an instant.
@@ -100,25 +101,21 @@ func parseLayout(layout, text string) (time.Time, TimeFormat, bool) {
 
 // isoLayout returns the layout of a text that starts with a date, or "" if its zone is written in no known way.
 func isoLayout(text string) string {
-	if len(text) < len(time.DateTime) {
+	stamp, length := scalar.ScanTime(text)
+	if length == 0 {
 		return time.DateOnly
 	}
-	separator := text[len(time.DateOnly) : len(time.DateOnly)+1]
-	if separator != "T" && separator != " " {
-		return time.DateOnly
+	layout := time.DateOnly + string(stamp.Separator) + time.TimeOnly
+	if stamp.Digits > 0 {
+		layout += "." + strings.Repeat("0", stamp.Digits)
 	}
-	layout, zone := time.DateOnly+separator+time.TimeOnly, text[len(time.DateTime):]
-	if fraction, ok := strings.CutPrefix(zone, "."); ok {
-		zone = strings.TrimLeft(fraction, "0123456789")
-		layout += "." + strings.Repeat("0", len(fraction)-len(zone))
-	}
-	switch {
-	case len(zone) == len("-07:00") && zone[3] == ':':
-		return layout + "-07:00"
-	case len(zone) == len("-0700"):
-		return layout + "-0700"
+	switch zone := text[len(layout):]; {
 	case zone == "" || zone == "Z" || zone == " UTC":
 		return layout + zone
+	case length < len(text):
+		return ""
+	case strings.Contains(zone, ":"):
+		return layout + "-07:00"
 	}
-	return ""
+	return layout + "-0700"
 }
