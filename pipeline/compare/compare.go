@@ -1,5 +1,5 @@
 // Package compare replays probes of an application against an environment, and reports where they disagree.
-// It is the one place where the stages are wired together.
+// It wires the eight stages together.
 package compare
 
 import (

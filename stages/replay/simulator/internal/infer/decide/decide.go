@@ -1,7 +1,7 @@
 // Package decide is the one place that the learner's decisions go through.
 //
 // A phase puts a [Decision] to it, and acts on the decision only if it is accepted. Each is noted in the
-// application's list under a stable id, with its evidence, and is logged at verbosity 1.
+// application's list under a stable id, with its evidence, and is logged.
 package decide
 
 import (
@@ -91,8 +91,8 @@ func note(app *facts.App, d Decision, rule *model.Rule) bool {
 		id += " #" + strconv.Itoa(n)
 	}
 	app.Decisions = append(app.Decisions, facts.Decided{ID: id, By: d.By.Name, Rule: rule})
-	if log := app.Log.V(1); log.Enabled() {
-		log.Info("decided", "id", secret.Text(id), "that", secret.Sentence(d.Text), "rule", d.By.Name, "why", d.By.Doc,
+	if app.Log.Enabled() {
+		app.Log.Info("decided", "id", secret.Text(id), "that", secret.Sentence(d.Text), "rule", d.By.Name, "why", d.By.Doc,
 			"grade", rule.Grade.String(), "served", rule.Served, "entries", cite(rule.Entries))
 	}
 	return rule.Served

@@ -49,7 +49,7 @@ func learnChildInsert(app *facts.App, t *facts.Table, r *facts.Route, updates []
 	}
 	child := births[0].Entity.Table
 	if !decide.Accept(app, decide.Decision{
-		About: decide.Route(r), Question: "adds " + child.Name, By: childInsertRule, Hypothesis: "side effect",
+		About: decide.Route(r), Question: "adds " + child.Type, By: childInsertRule, Hypothesis: "side effect",
 		Text: "each update adds one of " + child.Name, Support: support,
 	}) {
 		return nil

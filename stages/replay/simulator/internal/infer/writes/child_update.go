@@ -23,7 +23,7 @@ func learnChildUpdates(app *facts.App, t *facts.Table, r *facts.Route, actions [
 			continue
 		}
 		if decide.Accept(app, decide.Decision{
-			About: decide.Route(r), Question: "sets in " + relation.Child.Name, By: childUpdateRule, Hypothesis: "side effect",
+			About: decide.Route(r), Question: "sets in " + relation.Child.Type, By: childUpdateRule, Hypothesis: "side effect",
 			Text:    "sets " + set.Column + " to " + set.Value.String() + " in its " + relation.Child.Name,
 			Support: support, Settle: "make the call for another, then list those",
 		}) {

@@ -80,7 +80,7 @@ func (c creator) valueOf(column *model.Column) model.Expr {
 		return name != t.Key && !t.Aggregated[a.Column] && mayReadOwn(problem, a)
 	}
 	found := problem.SolveColumn()
-	d := decide.Decision{About: decide.Route(c.route), Question: "new " + t.Name + "/" + name}
+	d := decide.Decision{About: decide.Route(c.route), Question: "new " + t.Type + " " + name}
 	switch {
 	case solve.IsUnexplained(found.Expr):
 		d.By, d.Hypothesis = unexplainedValueRule, "unexplained"

@@ -46,7 +46,7 @@ func TestRules(t *testing.T) {
 			GET /pages/home => 200 {"name":"home","text":"Hello"}`},
 		{Rule: "no-keys-means-all", Want: "route DELETE /notes: no keys => a call that names no rows is about all of them", Capture: notes + `
 			DELETE /notes {"ids":[1]} => 204`},
-		{Rule: "unexplained-value", Want: "route POST /runs: new runs/score => no rule gives score, so it gets a recorded value", Capture: `
+		{Rule: "unexplained-value", Want: "route POST /runs: new /runs score => no rule gives score, so it gets a recorded value", Capture: `
 			POST /runs {"name":"north"} => 201 {"id":1,"name":"north","score":17}
 			POST /runs {"name":"south"} => 201 {"id":2,"name":"south","score":4}
 			POST /runs {"name":"east"} => 201 {"id":3,"name":"east","score":9}`},
@@ -60,14 +60,14 @@ func TestRules(t *testing.T) {
 		},
 		{Rule: "replace", Want: "route PUT /notes/{numeric}: replace => what is not sent is cleared", Capture: notes + `
 			PUT /notes/1 {"title":"Hail"} => 200 {"id":1,"title":"Hail","body":null}`},
-		{Rule: "update-adds-child", Want: "route PATCH /posts/{numeric}: adds revisions => each update adds one of revisions", Capture: `
+		{Rule: "update-adds-child", Want: "route PATCH /posts/{numeric}: adds /posts/{numeric}/revisions => each update adds one of revisions", Capture: `
 			GET /posts/7 => 200 {"id":7,"title":"Tides"}
 			GET /posts/7/revisions => 200 []
 			PATCH /posts/7 {"title":"Rain"} => 200 {"id":7,"title":"Rain"}
 			GET /posts/7/revisions => 200 [{"id":21,"was":"Tides"}]
 			PATCH /posts/7 {"title":"Hail"} => 200 {"id":7,"title":"Hail"}
 			GET /posts/7/revisions => 200 [{"id":21,"was":"Tides"},{"id":22,"was":"Rain"}]`},
-		{Rule: "action-sets-children", Want: `route POST /feeds/{numeric}/mark-read: sets in entries => sets state to "read" in its entries`, Capture: `
+		{Rule: "action-sets-children", Want: `route POST /feeds/{numeric}/mark-read: sets in /entries => sets state to "read" in its entries`, Capture: `
 			GET /feeds => 200 [{"id":1,"title":"Tides"}]
 			GET /entries => 200 [{"id":21,"feed_id":1,"state":"unread"},{"id":22,"feed_id":1,"state":"unread"}]
 			POST /feeds/1/mark-read => 204
