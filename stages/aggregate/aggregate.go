@@ -10,7 +10,6 @@ import (
 
 	"github.com/fidelity/fidelity/pipeline"
 	"github.com/fidelity/fidelity/stages/internal/judge"
-	"github.com/fidelity/fidelity/stages/internal/secret"
 	"github.com/fidelity/fidelity/stages/internal/show"
 	"github.com/fidelity/fidelity/stages/report"
 	"github.com/fidelity/fidelity/stages/step"
@@ -32,10 +31,9 @@ func Stage(options Options) pipeline.Stage[*step.Finished, *report.Probe] {
 	run := func(_ context.Context, probe *step.Finished) (*report.Probe, error) {
 		settle(probe, options.Standing)
 		t := totals{
-			Options: options, show: show.Style{Secrets: options.ShowSecrets}, memory: (*judge.Memory)(probe.Memory),
+			Options: options, show: show.Style{Secrets: options.ShowSecrets}, memory: judge.MemoryOf(probe.Memory),
 			excused: map[string]int{}, checks: checkCounts{},
 		}
-		defer t.memory.Release()
 		return t.probe(probe), nil
 	}
 	return pipeline.Stage[*step.Finished, *report.Probe]{Name: "aggregate", Run: run}
@@ -59,7 +57,7 @@ func (t *totals) probe(probe *step.Finished) *report.Probe {
 	t.addCounts(out)
 	t.addEnvironment(out, probe)
 	if !t.ShowSecrets {
-		secrets := knownSecrets(t.memory.Secrets())
+		secrets := knownSecrets(t.memory.Secrets)
 		for _, s := range probe.Steps {
 			secrets.addStep(s)
 		}
@@ -103,10 +101,10 @@ func (t *totals) countIgnored(differences []step.Difference) {
 }
 
 func (t *totals) addCounts(out *report.Probe) {
-	tally := t.memory.Tally()
-	out.Normalised, out.Unverified, out.Checks = tally.Normalised, tally.Unverified, t.checks.rows()
-	out.IDsMapped, out.IDConflicts = t.memory.Mapped()
-	for _, row := range tally.ByPass {
+	counts := t.memory.Counts
+	out.Normalised, out.Unverified, out.Checks = counts.Normalised, counts.Unverified, t.checks.rows()
+	out.IDsMapped, out.IDConflicts = countIDs(t.memory)
+	for _, row := range counts.ByPass {
 		t.excused[row.By] = row.Count
 	}
 	for _, by := range slices.Sorted(maps.Keys(t.excused)) {
@@ -124,13 +122,8 @@ func (t *totals) addEnvironment(out *report.Probe, probe *step.Finished) {
 	if probe.Failure != nil {
 		out.Failure = t.show.Text(probe.Failure.Error())
 	}
-	if t.memory.Rules().Details {
-		out.IDMap = t.memory.Pairs(func(value string, isSecret bool) string {
-			if isSecret && !t.ShowSecrets {
-				return secret.Mask
-			}
-			return t.show.Text(value)
-		})
+	if t.memory.Details {
+		out.IDMap = t.listIDs()
 	}
 }
 
@@ -166,7 +159,7 @@ func (t *totals) step(s *step.Judged, standing []*step.Difference) report.Step {
 		}
 		out.EqualIgnoringOrder = out.EqualIgnoringOrder && d.Category == report.Order
 	}
-	if t.memory.Rules().Details {
+	if t.memory.Details {
 		out.Details = t.details(s)
 	}
 	return out

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/fidelity/fidelity/stages/internal/judge"
+	"github.com/fidelity/fidelity/stages/internal/scalar"
 	"github.com/fidelity/fidelity/stages/report"
 	"github.com/fidelity/fidelity/stages/step"
 )
@@ -86,7 +86,7 @@ func (c *causes) charge(result *report.Step, standing []*step.Difference) int {
 func pathPattern(path string) string {
 	segments := strings.Split(path, "/")
 	for i, segment := range segments {
-		if judge.LooksLikeID(segment) {
+		if scalar.LooksLikeID(segment) {
 			segments[i] = "*"
 		}
 	}

@@ -6,7 +6,9 @@ import (
 	"strings"
 
 	"github.com/fidelity/fidelity/evidence/jsonview"
-	"github.com/fidelity/fidelity/stages/internal/judge"
+	"github.com/fidelity/fidelity/stages/internal/protocol"
+	"github.com/fidelity/fidelity/stages/internal/protocol/resource"
+	"github.com/fidelity/fidelity/stages/internal/scalar"
 	"github.com/fidelity/fidelity/stages/report"
 	"github.com/fidelity/fidelity/stages/step"
 )
@@ -21,7 +23,7 @@ type failedWrite struct {
 func (w failedWrite) failed() bool {
 	s := w.step
 	envMade := s.Answer.Outcome == step.Answered && s.Answer.Status/100 == 2
-	return judge.IsWrite(s.Record.Request.Method) && (s.Record.Status/100 == 2) != envMade
+	return protocol.MayWrite(&s.Record.Request) && (s.Record.Status/100 == 2) != envMade
 }
 
 // explains reports whether a later difference is what the failed write would leave behind:
@@ -59,7 +61,7 @@ func isCount(name string) bool {
 }
 
 func (w failedWrite) namesItem() bool {
-	return judge.LooksLikeID(path.Base(w.step.Record.Request.Path))
+	return scalar.LooksLikeID(path.Base(w.step.Record.Request.Path))
 }
 
 // unmistakableID is the length from which two equal ids are taken for one, in whatever collection.
@@ -75,7 +77,7 @@ func (w failedWrite) madeIDIn(s *step.Judged) bool {
 	collection := slices.Index(segments, collectionOf(w.step))
 	for i, segment := range segments {
 		belowCollection := collection >= 0 && i > collection
-		if segment == "" || !belowCollection && !judge.LooksLikeID(segment) {
+		if segment == "" || !belowCollection && !scalar.LooksLikeID(segment) {
 			continue
 		}
 		if answer.IsScalar() && answer.Text() == segment {
@@ -96,7 +98,7 @@ func (w failedWrite) madeIDIn(s *step.Judged) bool {
 // collectionOf returns the last segment of a step's path that is no value.
 func collectionOf(s *step.Judged) string {
 	if s.Live.Tool != nil {
-		return path.Base(judge.Collection(s.Live, -1))
+		return path.Base(resource.Collection(s.Live))
 	}
 	return path.Base(strings.TrimRight(pathPattern(s.Record.Request.Path), "/*"))
 }

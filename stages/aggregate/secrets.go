@@ -8,7 +8,6 @@ import (
 
 	"github.com/fidelity/fidelity/evidence"
 	"github.com/fidelity/fidelity/evidence/jsonview"
-	"github.com/fidelity/fidelity/stages/internal/judge"
 	"github.com/fidelity/fidelity/stages/internal/secret"
 	"github.com/fidelity/fidelity/stages/report"
 	"github.com/fidelity/fidelity/stages/step"
@@ -19,7 +18,7 @@ import (
 type knownSecrets map[string]bool
 
 func (k knownSecrets) add(value string) {
-	if len(value) >= judge.MinSecretLength {
+	if len(value) >= secret.MinValueLength {
 		k[value] = true
 	}
 }
@@ -40,11 +39,11 @@ func (k knownSecrets) addStep(s *step.Judged) {
 }
 
 func (k knownSecrets) addForm(form string) {
-	if len(form) <= judge.MinSecretLength {
+	if len(form) <= secret.MinValueLength {
 		return
 	}
 	for _, pair := range evidence.ParseQuery(form) {
-		if len(pair.Value) >= judge.MinSecretLength && secret.IsName(pair.Name) {
+		if len(pair.Value) >= secret.MinValueLength && secret.IsName(pair.Name) {
 			k.add(pair.Value)
 		}
 	}
@@ -54,7 +53,7 @@ func (k knownSecrets) addJSON(v jsonview.Value) {
 	for child := v.First(); child.Exists(); child = child.Next() {
 		if child.Kind() != jsonview.String {
 			k.addJSON(child)
-		} else if len(child.Raw()) >= judge.MinSecretLength && secret.IsName(child.Key()) {
+		} else if len(child.Raw()) >= secret.MinValueLength && secret.IsName(child.Key()) {
 			k.add(child.Text())
 		}
 	}

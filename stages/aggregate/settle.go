@@ -47,15 +47,15 @@ func settle(probe *step.Finished, standing func(*step.Judged, *step.Difference))
 
 // decideTrials withdraws the excuses that the rest of the probe did not bear out.
 func decideTrials(probe *step.Finished) {
-	memory := (*judge.Memory)(probe.Memory)
-	memory.Settle()
+	memory := judge.MemoryOf(probe.Memory)
+	endProbe(memory)
 	for _, s := range probe.Steps {
 		if s.LeftOut != "" {
 			continue
 		}
 		for i := range s.Differences {
 			d := &s.Differences[i]
-			if d.ExcusedBy != "" && d.Trial != nil && !memory.Upholds((*judge.Trial)(d.Trial)) {
+			if d.ExcusedBy != "" && d.Trial != nil && !upholds(memory, d.Trial) {
 				d.ExcusedBy = ""
 			}
 		}

@@ -9,7 +9,7 @@ import (
 	"github.com/fidelity/fidelity/evidence"
 	"github.com/fidelity/fidelity/evidence/jsonview"
 	"github.com/fidelity/fidelity/pipeline"
-	"github.com/fidelity/fidelity/stages/internal/judge"
+	"github.com/fidelity/fidelity/stages/internal/protocol"
 	"github.com/fidelity/fidelity/stages/internal/show"
 	"github.com/fidelity/fidelity/stages/report"
 	"github.com/fidelity/fidelity/stages/step"
@@ -62,7 +62,7 @@ func (d differ) differences(s *step.Normalised) []step.Difference {
 	}
 	found := statusDifferences(s)
 	if !s.StatusOnly && s.Places == nil {
-		live := judge.BodyOf(s.Record.Request.Method, s.Record.Status, s.Record.Response)
+		live := protocol.BodyOf(&s.Record.Request, s.Record.Status, s.Record.Response)
 		if !sameWhole(live, s.Answer.Body) {
 			found = append(found, whole(report.Value, d.show.Body(live), d.show.Body(s.Answer.Body)))
 		}

@@ -7,10 +7,10 @@ import (
 	"unicode/utf8"
 
 	"github.com/fidelity/fidelity/evidence/jsonview"
-	"github.com/fidelity/fidelity/stages/internal/judge"
 	"github.com/fidelity/fidelity/stages/internal/safetext"
 	"github.com/fidelity/fidelity/stages/internal/secret"
 	"github.com/fidelity/fidelity/stages/report"
+	judged "github.com/fidelity/fidelity/stages/step"
 )
 
 // shortWidth is the most characters of a short value.
@@ -112,7 +112,7 @@ func (d display) call(c call) string {
 }
 
 // finding returns the short values of a difference between the values a and b.
-func (d display) finding(f judge.Finding, a, b jsonview.Value) (string, string) {
+func (d display) finding(f judged.Finding, a, b jsonview.Value) (string, string) {
 	if !d.showSecrets && (f.Secret || isUnderSecret(a, f.Pointer) || isUnderSecret(b, f.Pointer)) {
 		mask := map[bool]string{true: `"` + secret.Mask + `"`}
 		return mask[f.Live.Exists()], mask[f.Env.Exists()]

@@ -5,8 +5,9 @@ import (
 
 	"github.com/fidelity/fidelity/evidence/jsonview"
 	"github.com/fidelity/fidelity/evidence/session"
-	"github.com/fidelity/fidelity/stages/internal/judge"
+	"github.com/fidelity/fidelity/stages/internal/finding"
 	"github.com/fidelity/fidelity/stages/report"
+	judged "github.com/fidelity/fidelity/stages/step"
 )
 
 const maxDifferences = 20
@@ -65,9 +66,9 @@ func (d *differences) add(of call, category, pointer string, values func() (a, b
 
 // addValues adds what compare's differ finds between two values that are known to differ.
 func (d *differences) addValues(of call, a, b jsonview.Value) {
-	findings := judge.Differences(a, b)
+	findings := finding.Between(a, b)
 	if len(findings) == 0 {
-		findings = []judge.Finding{{Category: report.Value, Live: a, Env: b}}
+		findings = []judged.Finding{{Category: report.Value, Live: a, Env: b}}
 	}
 	for _, f := range findings {
 		d.add(of, string(f.Category), f.Pointer, func() (string, string) { return d.finding(f, a, b) })

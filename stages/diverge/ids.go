@@ -5,13 +5,15 @@ import (
 	"strings"
 
 	"github.com/fidelity/fidelity/evidence/jsonview"
-	"github.com/fidelity/fidelity/stages/internal/judge"
+	"github.com/fidelity/fidelity/stages/internal/finding"
+	"github.com/fidelity/fidelity/stages/internal/idmap"
+	"github.com/fidelity/fidelity/stages/internal/names"
 	"github.com/fidelity/fidelity/stages/report"
 )
 
 // An idMap is compare's map of ids, taught by the results of the calls that matched.
 type idMap struct {
-	judge.IDMap
+	idmap.Strict
 	learned int // pairs whose results have been read
 }
 
@@ -42,7 +44,7 @@ func (m *idMap) learn(a, b jsonview.Value) {
 		return
 	}
 	changed := map[string]bool{}
-	for _, f := range judge.Differences(a, b) {
+	for _, f := range finding.Between(a, b) {
 		if f.Category == report.Value && isID(f.Live) && isID(f.Env) {
 			m.Learn(f.Live.Text(), f.Env.Text())
 			changed[f.Live.Text()] = true
@@ -58,7 +60,7 @@ func (m *idMap) learn(a, b jsonview.Value) {
 }
 
 func isID(v jsonview.Value) bool {
-	return (v.Kind() == jsonview.String || v.Kind() == jsonview.Number) && judge.IsIdentifierField(v.Key()) && v.Text() != ""
+	return (v.Kind() == jsonview.String || v.Kind() == jsonview.Number) && names.IsStrictID(v.Key()) && v.Text() != ""
 }
 
 func eachID(v jsonview.Value, found func(string)) {
@@ -89,7 +91,7 @@ func labelledIDs(text string) (labels, ids []string) {
 		text = text[len(gap):]
 		word := text[:runLength(text, isWordByte)]
 		text = text[len(word):]
-		isLabelled := gap == " #" || strings.Trim(gap, " :=#\"'`") == "" && judge.IsIdentifierField(label)
+		isLabelled := gap == " #" || strings.Trim(gap, " :=#\"'`") == "" && names.IsStrictID(label)
 		if (isLabelled || len(word) == uuidLength && strings.Count(word, "-") == 4) && strings.ContainsAny(word, digits) {
 			labels, ids = append(labels, label), append(ids, word)
 			word = ""
@@ -143,12 +145,12 @@ func introducesID(text string) bool {
 	for start > 0 && isWordByte(text[start-1]) {
 		start--
 	}
-	return judge.IsIdentifierField(strings.TrimLeft(text[start:], "-"))
+	return names.IsStrictID(strings.TrimLeft(text[start:], "-"))
 }
 
 // namesIDs reports whether a field holds an id or a list of them.
 func namesIDs(field string) bool {
-	return judge.IsIdentifierField(field) || judge.IsIdentifierField(strings.TrimSuffix(field, "s"))
+	return names.IsStrictID(field) || names.IsStrictID(strings.TrimSuffix(field, "s"))
 }
 
 func isWordByte(c byte) bool { return c|0x20-'a' < 26 || c-'0' < 10 || c == '_' || c == '-' }

@@ -10,6 +10,7 @@ import (
 	"github.com/fidelity/fidelity/evidence/jsonview"
 	"github.com/fidelity/fidelity/pipeline"
 	"github.com/fidelity/fidelity/stages/internal/judge"
+	"github.com/fidelity/fidelity/stages/internal/protocol"
 	"github.com/fidelity/fidelity/stages/step"
 )
 
@@ -23,36 +24,64 @@ func learn(_ context.Context, s *step.Replayed) (*step.Learned, error) {
 	if s.LeftOut != "" || s.Answer.Outcome != step.Answered {
 		return out, nil
 	}
-	memory := (*judge.Memory)(s.Probe.Memory)
-	live, env := judge.BodyOf(s.Record.Request.Method, s.Record.Status, s.Record.Response), s.Answer.Body
-	isLarge := func(b evidence.Body) bool { return b.Kind == evidence.CutBody || len(b.Text) > memory.Rules().MaxBody }
-	unrecorded := live.Kind == evidence.UnrecordedBody || s.Answer.Recorded != nil && !memory.Rules().Strict &&
-		judge.BodyOf(s.Record.Request.Method, s.Answer.Status, env).Kind == evidence.UnrecordedBody
-	if large := isLarge(live) || isLarge(env); large || unrecorded {
+	memory := judge.MemoryOf(s.Probe.Memory)
+	live, env := protocol.BodyOf(&s.Record.Request, s.Record.Status, s.Record.Response), s.Answer.Body
+	isLarge := func(b evidence.Body) bool { return b.Kind == evidence.CutBody || len(b.Text) > memory.MaxBody }
+	switch {
+	case isLarge(live) || isLarge(env):
 		out.StatusOnly = true
-		memory.CountStatusOnly(large)
-		return out, nil
+		memory.Counts.LargeBodies++
+	case live.Kind == evidence.UnrecordedBody || !memory.MissingIsEmpty && otherRecordingLacksBody(s):
+		out.StatusOnly = true
+		memory.Counts.UnobservedBodies++
+	case isStructured(live) && isStructured(env):
+		out.Places = walkAndLearn(memory, exchange(s, live.JSON, env.JSON))
+	case live.Kind == evidence.TextBody && env.Kind == evidence.TextBody && (live.Text != env.Text || s.Answer.BareID):
+		out.Places = walkAndLearn(memory, exchange(s, asString(live.Text), asString(env.Text)))
 	}
-	if live.Kind == evidence.TextBody && env.Kind == evidence.TextBody && (live.Text != env.Text || s.Answer.BareID) {
-		live.JSON, env.JSON = asString(live.Text), asString(env.Text)
-	} else if live.Kind != evidence.JSONBody || env.Kind != evidence.JSONBody || live.JSON.Kind() == jsonview.Null || env.JSON.Kind() == jsonview.Null {
-		return out, nil
-	}
-	match := s.Live
-	if match.Tool == nil {
-		match = s.Call.Match
-	}
-	out.Places = (*step.Places)(memory.Compare(judge.Exchange{
-		Request: &s.Record.Request, Translated: cmp.Or(s.Answer.Recorded, &s.Call.Request), Match: match, Start: s.Record.Start,
-		LiveStatus: s.Record.Status, EnvStatus: s.Answer.Status, Live: live.JSON, Env: env.JSON,
-		Teaches:   s.Answer.Source == step.FromState || s.Answer.Source == step.FromSameCall,
-		EnvOrigin: s.Answer.Origin, Entities: s.Answer.Entities, BareID: s.Answer.BareID, Proof: s.Answer.Proof,
-	}))
 	return out, nil
+}
+
+func otherRecordingLacksBody(s *step.Replayed) bool {
+	body := protocol.BodyOf(&s.Record.Request, s.Answer.Status, s.Answer.Body)
+	return s.Answer.Recorded != nil && body.Kind == evidence.UnrecordedBody
+}
+
+// isStructured leaves out a body of null, which stands for no body.
+func isStructured(b evidence.Body) bool {
+	return b.Kind == evidence.JSONBody && b.JSON.Kind() != jsonview.Null
 }
 
 func asString(text string) jsonview.Value {
 	var b jsonview.Builder
 	b.String(text)
 	return b.Finish()
+}
+
+func exchange(s *step.Replayed, live, env jsonview.Value) judge.Exchange {
+	match := s.Live
+	if match.Tool == nil {
+		match = s.Call.Match
+	}
+	return judge.Exchange{
+		Request: &s.Record.Request, Translated: cmp.Or(s.Answer.Recorded, &s.Call.Request), Match: match, Start: s.Record.Start,
+		LiveStatus: s.Record.Status, EnvStatus: s.Answer.Status, Live: live, Env: env,
+		Teaches:   s.Answer.Source == step.FromState || s.Answer.Source == step.FromSameCall,
+		EnvOrigin: s.Answer.Origin, Entities: s.Answer.Entities, BareID: s.Answer.BareID, Proof: s.Answer.Proof,
+	}
+}
+
+// walkAndLearn learns from the whole answer before any of it is judged, so that a reference may come before its target.
+func walkAndLearn(memory *judge.Memory, x judge.Exchange) *step.Places {
+	comparison, turn := memory.Begin(x)
+	memory.EnvOrigin = cmp.Or(x.EnvOrigin, memory.EnvOrigin)
+	if turn.IsWrite {
+		memory.Writes++
+	}
+	teaches := turn.Mode.Begin()
+	nodes := turn.Walk(teaches)
+	for i := range nodes {
+		turn.Mode.Learn(&nodes[i])
+	}
+	return (*step.Places)(comparison)
 }

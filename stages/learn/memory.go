@@ -3,13 +3,16 @@ package learn
 import (
 	"slices"
 
+	"github.com/fidelity/fidelity/stages/internal/collectionids"
 	"github.com/fidelity/fidelity/stages/internal/judge"
+	"github.com/fidelity/fidelity/stages/internal/protocol/resource"
+	"github.com/fidelity/fidelity/stages/internal/strictids"
 	"github.com/fidelity/fidelity/stages/step"
 )
 
 // Options says what a probe's id map is for.
 type Options struct {
-	// Passes are all those in force. Some of the built-in ones change what is learned and translated.
+	// Passes are all those in force. Their ByCollection, Rewrite and Settle take effect through the id map.
 	Passes []*step.Pass
 	// Strict takes a body that the other recording lacks for an empty one. Otherwise only the statuses compare.
 	Strict bool
@@ -22,24 +25,39 @@ type Options struct {
 // Memories returns a function that makes an empty id map for a probe of an environment, once the probe has its router
 // and its session. The function is safe for concurrent use.
 func Memories(env step.Description, options Options) func(*step.Probe) *step.Memory {
-	on := func(name string) bool {
-		return slices.ContainsFunc(options.Passes, func(p *step.Pass) bool { return p.Name == name })
+	shared := judge.Setting{
+		NewMode: strictids.New, Proof: env.Proof, MissingIsEmpty: options.Strict, MaxBody: options.MaxBody, Details: options.Details,
 	}
-	shared := judge.Setting{Proof: env.Proof, Rules: judge.Rules{
-		References: on(judge.ReferencesPass), Embedded: on(judge.EmbeddedPass), Tokens: on(judge.TokensPass),
-		Dates: on(judge.DatesPass), Origin: on(judge.OriginPass), Strict: options.Strict, MaxBody: options.MaxBody, Details: options.Details,
-	}}
+	if slices.ContainsFunc(options.Passes, func(pass *step.Pass) bool { return pass.ByCollection }) {
+		shared.ByCollection, shared.NewMode = true, collectionids.New
+	}
 	if env.Router != nil {
-		shared.Routes, shared.EnvOrigin = judge.NewRoutes(env.Router.Manifest()), env.Router.Manifest().Origin
+		shared.Routes, shared.EnvOrigin = resource.NewRoutes(env.Router.Manifest()), env.Router.Manifest().Origin
 	}
 	return func(probe *step.Probe) *step.Memory {
 		setting := shared
-		if setting.LiveOrigin = probe.Origin; probe.Router != env.Router {
-			setting.Routes = judge.NewRoutes(probe.Router.Manifest())
+		setting.LiveOrigin = probe.Origin
+		if probe.Router != env.Router {
+			setting.Routes = resource.NewRoutes(probe.Router.Manifest())
 		}
 		if holder, ok := probe.Session.(step.Holder); ok {
 			setting.Holds = holder.Holds
 		}
-		return (*step.Memory)(judge.NewMemory(setting))
+		return withPasses(judge.NewMemory(setting), probe, options.Passes)
 	}
+}
+
+// withPasses gives a memory the passes' functions that other stages than normalise call.
+func withPasses(memory *judge.Memory, probe *step.Probe, passes []*step.Pass) *step.Memory {
+	public := (*step.Memory)(memory.Handle())
+	for _, pass := range passes {
+		if pass.Rewrite != nil {
+			rewrite := func(text string, start int) (int, string) { return pass.Rewrite(public, text, start) }
+			memory.Rewriters = append(memory.Rewriters, rewrite)
+		}
+		if pass.Settle != nil {
+			memory.Settlers = append(memory.Settlers, func() { pass.Settle(probe) })
+		}
+	}
+	return public
 }

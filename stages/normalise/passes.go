@@ -1,31 +1,41 @@
 package normalise
 
 import (
-	"github.com/fidelity/fidelity/stages/internal/judge"
+	"slices"
+
+	"github.com/fidelity/fidelity/stages/normalise/internal/pass/clocks"
+	"github.com/fidelity/fidelity/stages/normalise/internal/pass/dates"
+	"github.com/fidelity/fidelity/stages/normalise/internal/pass/embedded"
+	"github.com/fidelity/fidelity/stages/normalise/internal/pass/generated"
+	"github.com/fidelity/fidelity/stages/normalise/internal/pass/ids"
+	"github.com/fidelity/fidelity/stages/normalise/internal/pass/origin"
+	"github.com/fidelity/fidelity/stages/normalise/internal/pass/references"
+	"github.com/fidelity/fidelity/stages/normalise/internal/pass/tokens"
+	"github.com/fidelity/fidelity/stages/normalise/internal/pass/unordered"
 	"github.com/fidelity/fidelity/stages/step"
 )
 
 // StrictPasses returns the passes that are always on, in the order they apply.
-func StrictPasses() []*step.Pass {
-	return []*step.Pass{
-		pass(judge.IDsPass, judge.SameID, "ids in identifier fields compare through the id map"),
-		pass(judge.ClocksPass, judge.SameClock, "two timestamps compare by format only"),
-		pass(judge.GeneratedPass, judge.Generated, "a write's fresh UUIDs and tokens, where the simulator proved that it makes them"),
-	}
-}
+func StrictPasses() []*step.Pass { return copies(ids.Pass, clocks.Pass, generated.Pass) }
 
 // OptionalPasses returns the passes that are on unless the judge is strict, in the order they apply.
 func OptionalPasses() []*step.Pass {
-	return []*step.Pass{
-		pass(judge.ReferencesPass, judge.SameReference, "one id map for each collection; a field of any name that refers to one compares through it"),
-		pass(judge.EmbeddedPass, judge.SameEmbeddedIDs, "mapped ids inside URLs and other text"),
-		pass(judge.TokensPass, judge.SameTokens, "random runs that the application issues, such as revisions, pair one-to-one"),
-		pass(judge.DatesPass, judge.SameDate, "fractions with trimmed zeros, more time formats, and times inside text"),
-		pass(judge.UnorderedPass, judge.Unordered, "the order of a list that each side sorts by its own random ids"),
-		pass(judge.OriginPass, judge.SameOrigin, "each side's own origin at the start of a URL"),
-	}
+	return copies(
+		references.Pass,
+		embedded.Pass,
+		tokens.Pass,
+		dates.Pass,
+		unordered.Pass,
+		origin.Pass,
+	)
 }
 
-func pass(name string, rule func(*judge.Place) bool, doc string) *step.Pass {
-	return &step.Pass{Name: name, Doc: doc, Excuse: func(p *step.Place) bool { return rule((*judge.Place)(p)) }}
+// copies lets a caller change the passes that it is given.
+func copies(passes ...step.Pass) []*step.Pass {
+	all := make([]*step.Pass, len(passes))
+	for i, pass := range passes {
+		pass.Spans = slices.Clone(pass.Spans)
+		all[i] = &pass
+	}
+	return all
 }

@@ -5,9 +5,7 @@ package route
 import (
 	"context"
 
-	"github.com/fidelity/fidelity/evidence"
 	"github.com/fidelity/fidelity/pipeline"
-	"github.com/fidelity/fidelity/stages/internal/judge"
 	"github.com/fidelity/fidelity/stages/step"
 )
 
@@ -22,10 +20,4 @@ func route(_ context.Context, s *step.Ordered) (*step.Routed, error) {
 		routed.Live = s.Probe.Router.Route(&s.Record.Request)
 	}
 	return routed, nil
-}
-
-// EveryCall returns a router in which each of a recording's calls has a tool, pages and assets too. It serves an
-// environment that has no routes of its own.
-func EveryCall(capture *evidence.Capture) *evidence.Router {
-	return evidence.NewRouter(judge.EveryCall(capture))
 }

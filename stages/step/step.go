@@ -27,13 +27,12 @@ type Probe struct {
 	Failure *Failure
 	// Settled says that the probe has ended, and that every verdict which waited for that has been given.
 	Settled bool
+
+	states states
 }
 
 // Place names the probe, for errors.
 func (p *Probe) Place() string { return p.Capture.Label }
-
-// A Memory is the id map of a probe. Only the built-in stages can read it.
-type Memory judge.Memory
 
 // Ordered is a record in its turn. Each later type adds one stage's work to it.
 type Ordered struct {
@@ -86,7 +85,8 @@ type Learned struct {
 	Places *Places
 }
 
-// Places is what the walk over two bodies found. Only the built-in stages can read it.
+// Places is what the walk over two bodies found, which only the built-in normalise stage can read, and the call that
+// they answered: Request, Translated, Match, the statuses, and the bodies as Live and Env. It belongs to its step.
 type Places judge.Comparison
 
 // Normalised is a step with the places that the passes left.

@@ -1,60 +1,49 @@
 package translate
 
 import (
-	"path"
-	"strings"
-
 	"github.com/fidelity/fidelity/evidence"
 	"github.com/fidelity/fidelity/evidence/jsonview"
-	"github.com/fidelity/fidelity/stages/internal/judge"
+	"github.com/fidelity/fidelity/stages/internal/entity"
+	"github.com/fidelity/fidelity/stages/internal/names"
+	"github.com/fidelity/fidelity/stages/internal/protocol"
+	"github.com/fidelity/fidelity/stages/internal/protocol/resource"
+	"github.com/fidelity/fidelity/stages/internal/scalar"
 )
 
-func (t translator) body(request *evidence.Request) evidence.Body {
+func (t *translator) body(request *evidence.Request) evidence.Body {
 	body := request.Body
 	switch {
 	case body.Kind == evidence.JSONBody:
-		body.JSON = t.json(body.JSON, nil, t.bulkCollection(request))
+		bulk := ""
+		if !t.memory.ByCollection { // Otherwise the names say which collection.
+			bulk = resource.BulkCollection(request, t.call)
+		}
+		body.JSON = t.json(body.JSON, nil, bulk)
 		body.Text = body.JSON.Raw()
-	case body.Kind == evidence.TextBody && t.Rules().References && strings.HasPrefix(body.MediaType, "application/x-www-form-urlencoded"):
+	case t.memory.ByCollection && protocol.IsForm(body):
 		body.Text = t.query(body.Text)
 	}
 	return body
 }
 
-// bulkCollection returns the collection that a write to many names, or "". The references pass needs none.
-func (t translator) bulkCollection(request *evidence.Request) string {
-	if t.Rules().References || t.live.Tool == nil {
-		return ""
-	}
-	collection := judge.Collection(t.live, -1)
-	isItem := strings.Count(collection, "/") < strings.Count(strings.TrimSuffix(t.live.Tool.Template, "/"), "/")
-	switch parent, verb := path.Split(collection); {
-	case isItem:
-	case request.Method == "PUT" || request.Method == "PATCH" || request.Method == "DELETE":
-		return collection
-	case request.Method == "POST" && (verb == "delete" || verb == "remove" || verb == "destroy"):
-		return strings.TrimSuffix(parent, "/")
-	}
-	return ""
-}
-
-// json returns v translated, or v itself if nothing in it changes.
-func (t translator) json(v jsonview.Value, names []string, bulk string) jsonview.Value {
+// json returns v translated, or v itself if nothing in it changes. bulk is the collection of a write to many, or "".
+func (t *translator) json(v jsonview.Value, path []string, bulk string) jsonview.Value {
 	r := rewriter{translator: t, bulk: bulk}
-	if r.write(v, names, outsideList); !r.changed {
+	r.write(v, path, outsideList)
+	if !r.changed {
 		return v
 	}
 	return r.out.Finish()
 }
 
 type rewriter struct {
-	translator
+	*translator
 	bulk    string
 	out     jsonview.Builder
 	changed bool
 }
 
-// A listPlace says where a value is in the list of a write to many.
+// A listPlace says where a value is in the list of a write to many: [7], {"keys": [7]} or [{"id": 7}].
 type listPlace uint8
 
 const (
@@ -63,66 +52,76 @@ const (
 	elsewhere
 )
 
-func (r *rewriter) write(v jsonview.Value, names []string, place listPlace) {
+func (r *rewriter) write(v jsonview.Value, path []string, place listPlace) {
 	switch v.Kind() {
 	case jsonview.Array:
-		inner := elsewhere
-		if place == outsideList && len(names) <= 1 {
-			inner = listedID
-		}
-		r.out.BeginArray()
-		for _, element := range v.Elements() {
-			r.write(element, names, inner)
-		}
-		r.out.End()
+		r.array(v, path, place)
 	case jsonview.Object:
-		r.out.BeginObject()
-		for key, member := range v.Members() {
-			inner := place
-			if place == listedID && key != "id" && key != "uuid" && key != "guid" {
-				inner = elsewhere
-			}
-			r.out.Key(r.key(key, names))
-			if key == "id" && r.Rules().References && judge.DeclaredType(v) != "" {
-				r.write(member, []string{judge.DeclaredType(v), key}, inner)
-			} else {
-				r.write(member, append(names, key), inner)
-			}
-		}
-		r.out.End()
+		r.object(v, path, place)
 	case jsonview.String, jsonview.Number:
-		r.scalar(v, names, place)
+		r.scalar(v, path, place)
 	default:
 		r.out.Value(v)
 	}
 }
 
-// key translates an id that is an object's key, which only the references pass does.
-func (r *rewriter) key(live string, names []string) string {
-	if !r.Rules().References || !judge.LooksLikeID(live) {
+func (r *rewriter) array(v jsonview.Value, path []string, place listPlace) {
+	inner := elsewhere
+	if place == outsideList && len(path) <= 1 {
+		inner = listedID
+	}
+	r.out.BeginArray()
+	for _, element := range v.Elements() {
+		r.write(element, path, inner)
+	}
+	r.out.End()
+}
+
+func (r *rewriter) object(v jsonview.Value, path []string, place listPlace) {
+	r.out.BeginObject()
+	for key, member := range v.Members() {
+		inner := place
+		if place == listedID && !names.IsStrictOwnID(key) {
+			inner = elsewhere
+		}
+		r.out.Key(r.key(key, path))
+		if key == "id" && r.memory.ByCollection && entity.DeclaredType(v) != "" {
+			r.write(member, []string{entity.DeclaredType(v), key}, inner) // {"type": "books", "id": "7"}
+		} else {
+			r.write(member, append(path, key), inner)
+		}
+	}
+	r.out.End()
+}
+
+// key translates an id that is an object's key, which the strict rules do not.
+func (r *rewriter) key(live string, path []string) string {
+	if !r.memory.ByCollection || !scalar.LooksLikeID(live) {
 		return live
 	}
-	env, ok := r.Value(r.live, names, live)
-	r.changed = r.changed || ok && env != live
-	return orLive(env, ok, live)
+	env := r.valueOrSame(path, live)
+	r.changed = r.changed || env != live
+	return env
 }
 
 // scalar keeps a string a string, and changes a number only to a number.
-func (r *rewriter) scalar(v jsonview.Value, names []string, place listPlace) {
-	live := judge.IDText(v)
-	env, ok := r.Value(r.live, names, live)
+func (r *rewriter) scalar(v jsonview.Value, path []string, place listPlace) {
+	live := scalar.IDText(v)
+	env, ok := r.value(path, live)
 	if place == listedID && r.bulk != "" {
-		env, ok = r.Bulk(r.bulk, live)
+		env, ok = r.memory.Strict.LookupIn(r.bulk, live)
 	}
 	if !ok || env == live {
 		r.out.Value(v)
-	} else if v.Kind() == jsonview.String {
+		return
+	}
+	if v.Kind() == jsonview.String {
 		r.out.String(env)
 		r.changed = true
-	} else if number, err := jsonview.Parse(env); err == nil && number.Kind() == jsonview.Number {
-		r.out.Value(number)
-		r.changed = true
-	} else {
-		r.out.Value(v)
+		return
 	}
+	if number, err := jsonview.Parse(env); err == nil && number.Kind() == jsonview.Number {
+		v, r.changed = number, true
+	}
+	r.out.Value(v)
 }

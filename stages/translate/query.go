@@ -6,23 +6,14 @@ import (
 
 	"github.com/fidelity/fidelity/evidence"
 	"github.com/fidelity/fidelity/evidence/jsonview"
+	"github.com/fidelity/fidelity/stages/internal/names"
 )
 
-// isPaging reports whether a query value counts items, and so names none.
-func isPaging(name string) bool {
-	switch strings.ToLower(name) {
-	case "limit", "offset", "page", "per_page", "perpage", "page_size", "pagesize", "size", "maxsize", "max_results",
-		"maxresults", "start", "_start", "_end":
-		return true
-	}
-	return false
-}
-
 // query translates a query or a form. A pair that does not change keeps its spelling.
-func (t translator) query(live string) string {
+func (t *translator) query(live string) string {
 	pairs, changed := evidence.ParseQuery(live), false
 	for i, pair := range pairs {
-		if isPaging(pair.Name) {
+		if names.Paging[strings.ToLower(pair.Name)] {
 			continue
 		}
 		if env := t.queryValue(pair.Name, pair.Value); env != pair.Value {
@@ -40,34 +31,30 @@ func (t translator) query(live string) string {
 	return strings.Join(raw, "&")
 }
 
-func (t translator) queryValue(name, live string) string {
-	names := []string{name}
-	if t.Rules().References && live != "" && strings.Contains(`{["`, live[:1]) {
+// queryValue translates a whole value and, while ids are mapped by collection, those inside one.
+//
+//	filter={"author":7}, include=7,8 and id=eq.7
+func (t *translator) queryValue(name, live string) string {
+	path := []string{name}
+	if !t.memory.ByCollection {
+		return t.valueOrSame(path, live)
+	}
+	if live != "" && strings.Contains(`{["`, live[:1]) {
 		if v, err := jsonview.Parse(live); err == nil {
-			return t.json(v, names, "").Raw()
+			return t.json(v, path, "").Raw()
 		}
 	}
-	if env, ok := t.Value(t.live, names, live); ok || !t.Rules().References {
-		return orLive(env, ok, live)
+	if env, ok := t.value(path, live); ok {
+		return env
 	}
 	if list := strings.Split(live, ","); len(list) > 1 {
 		for i, item := range list {
-			env, ok := t.Value(t.live, names, item)
-			list[i] = orLive(env, ok, item)
+			list[i] = t.valueOrSame(path, item)
 		}
 		return strings.Join(list, ",")
 	}
-	// PostgREST and its kin write the operator before the value: id=eq.7.
 	if operator, value, found := strings.Cut(live, "."); found && (operator == "eq" || operator == "neq") {
-		env, ok := t.Value(t.live, names, value)
-		return operator + "." + orLive(env, ok, value)
-	}
-	return live
-}
-
-func orLive(env string, ok bool, live string) string {
-	if ok {
-		return env
+		return operator + "." + t.valueOrSame(path, value)
 	}
 	return live
 }

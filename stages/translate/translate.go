@@ -4,7 +4,6 @@ package translate
 
 import (
 	"context"
-	"net/url"
 	"slices"
 	"strings"
 
@@ -15,15 +14,28 @@ import (
 )
 
 // Stage returns the stage. Only whole values change, never names; and never a literal segment, nor a query value
-// that pages a list. The optional passes also reach the ids, tokens and origins inside a string.
+// that pages a list. Passes with a Rewrite also reach the ids, tokens and origins inside a string.
+//
+// A stage that takes its place sets [step.Translated.Call] for each step that is made. It can look ids up with
+// [step.Memory.Lookup], or as this stage does with [Value].
 func Stage() pipeline.Stage[*step.Routed, *step.Translated] {
 	return pipeline.Stage[*step.Routed, *step.Translated]{Name: "translate", Run: translate}
 }
 
+// Value translates one value that a call sends in its query or body. names lead to it, outermost first, and say which
+// collection a number is of. A token that it translates counts as sent back, which is evidence that it was issued.
+func Value(probe *step.Probe, call evidence.Match, names []string, live string) (env string, ok bool) {
+	t := translator{memory: judge.MemoryOf(probe.Memory), call: call}
+	return t.value(names, live)
+}
+
 // A translator rewrites one request.
 type translator struct {
-	*judge.Memory
-	live evidence.Match
+	memory *judge.Memory
+	// call is the live request's tool.
+	call evidence.Match
+	// rewrote says that some pass has changed a part of a string.
+	rewrote bool
 }
 
 func translate(_ context.Context, s *step.Routed) (*step.Translated, error) {
@@ -31,35 +43,52 @@ func translate(_ context.Context, s *step.Routed) (*step.Translated, error) {
 	if !s.IsMade() {
 		return out, nil
 	}
-	t, live := translator{(*judge.Memory)(s.Probe.Memory), s.Live}, &s.Record.Request
-	out.Call = step.Call{Request: *live, Match: s.Live, Position: s.Position}
-	if request := &out.Call.Request; t.Knows() {
-		request.Path, request.Query, request.Body = t.path(live.Path), t.query(live.Query), t.body(live)
-		if request.Path != live.Path {
-			out.Call.Match = s.Probe.Router.Route(request)
-		}
+	t, live := translator{memory: judge.MemoryOf(s.Probe.Memory), call: s.Live}, &s.Record.Request
+	out.Call = step.Call{Request: t.request(live), Match: s.Live, Position: s.Position}
+	if request := &out.Call.Request; request.Path != live.Path {
+		out.Call.Match = s.Probe.Router.Route(request)
 		if out.Call.Tool == nil && s.Probe.EveryCall {
 			out.Call.Match = t.keepTool(request.Path)
 		}
 	}
-	if tool := out.Call.Tool; tool != nil {
-		for _, pair := range evidence.ParseQuery(live.Query) {
-			if !slices.Contains(tool.Query, pair.Name) {
-				out.IgnoredQuery = append(out.IgnoredQuery, pair.Name)
-			}
-		}
-	}
+	out.IgnoredQuery = ignoredQuery(out.Call.Tool, live.Query)
 	holder, _ := s.Probe.Session.(step.Holder)
 	out.UnknownID = slices.ContainsFunc(out.Call.Args, func(arg string) bool {
 		id := evidence.DecodeSegment(arg)
-		return !t.KnowsEnv(id) && (holder == nil || !holder.Holds(id))
+		return !s.Probe.Memory.KnowsEnv(id) && (holder == nil || !holder.Holds(id))
 	})
 	return out, nil
 }
 
+// request leaves a request just as it was written, to the white space round its body, while the two sides are not
+// known to differ in anything.
+func (t *translator) request(live *evidence.Request) evidence.Request {
+	m, out := t.memory, *live
+	if m.IsEmpty() && len(m.Rewriters) == 0 {
+		return out
+	}
+	out.Path, out.Query, out.Body = t.path(live.Path), t.query(live.Query), t.body(live)
+	if m.IsEmpty() && m.LiveOrigin == m.EnvOrigin && !t.rewrote {
+		return *live
+	}
+	return out
+}
+
+func ignoredQuery(tool *evidence.Tool, query string) (ignored []string) {
+	if tool == nil {
+		return nil
+	}
+	for _, pair := range evidence.ParseQuery(query) {
+		if !slices.Contains(tool.Query, pair.Name) {
+			ignored = append(ignored, pair.Name)
+		}
+	}
+	return ignored
+}
+
 // keepTool fits a translated path to the live call's tool, though its ids have another format.
-func (t translator) keepTool(path string) evidence.Match {
-	match, segments := t.live, strings.Split(path, "/")
+func (t *translator) keepTool(path string) evidence.Match {
+	match, segments := t.call, strings.Split(path, "/")
 	if match.Tool != nil {
 		match.Args = nil
 		for _, param := range match.Tool.Params {
@@ -67,31 +96,4 @@ func (t translator) keepTool(path string) evidence.Match {
 		}
 	}
 	return match
-}
-
-func (t translator) path(live string) string {
-	if t.live.Tool != nil && len(t.live.Args) == 0 {
-		return live
-	}
-	segments := strings.Split(live, "/")
-	if t.live.Tool == nil {
-		// A template may hold a seeded id as a literal, so any segment may be one.
-		for i := len(segments) - 1; i > 0; i-- {
-			decoded := evidence.DecodeSegment(segments[i])
-			if env, ok := t.Segment(segments[i-1], decoded); ok && env != decoded {
-				segments[i] = url.PathEscape(env)
-			}
-		}
-		return strings.Join(segments, "/")
-	}
-	shift := 1 // a value with slashes moves the segments after it
-	for i, param := range t.live.Tool.Params {
-		arg := t.live.Args[i]
-		decoded, slashes := evidence.DecodeSegment(arg), strings.Count(arg, "/")
-		if env, ok := t.Param(t.live, i, decoded); ok && env != decoded && slashes == 0 {
-			segments[param.Index+shift] = url.PathEscape(env) + param.Suffix
-		}
-		shift += slashes
-	}
-	return strings.Join(segments, "/")
 }

@@ -1,109 +1,136 @@
-// Package judge holds what the translate, learn, normalise and aggregate stages share: the id maps, the pairing of
-// arrays, the one walk over two bodies, and the rules that the built-in passes apply to the places it finds.
+// Package judge holds what the stages from translate to aggregate share: a probe's [Memory], and the step in flight.
+// It has no rules of its own. They are listed, in order, in the documentation of normalise.Stage.
 //
 // A Memory belongs to one probe. Only the step in flight, from translate to normalise, may use it.
 package judge
 
 import (
+	"slices"
+
 	"github.com/fidelity/fidelity/evidence"
+	"github.com/fidelity/fidelity/stages/internal/fields"
+	"github.com/fidelity/fidelity/stages/internal/idmap"
 	"github.com/fidelity/fidelity/stages/internal/proof"
+	"github.com/fidelity/fidelity/stages/internal/protocol/resource"
+	"github.com/fidelity/fidelity/stages/internal/scalar"
+	"github.com/fidelity/fidelity/stages/internal/secret"
 	"github.com/fidelity/fidelity/stages/report"
 )
 
-// The names of the built-in passes.
-const (
-	IDsPass        = "ids"
-	ClocksPass     = "clocks"
-	GeneratedPass  = "generated"
-	ReferencesPass = "references"
-	EmbeddedPass   = "embedded-ids"
-	TokensPass     = "tokens"
-	DatesPass      = "dates"
-	UnorderedPass  = "unordered"
-	OriginPass     = "origin"
-)
+// A Setting is what a probe's judge knows before the first step.
+type Setting struct {
+	// ByCollection says that ids go through Memory.Collections, and not through Memory.Strict. NewMode must agree.
+	ByCollection bool
+	NewMode      func(*Turn) Mode
 
-// Rules says which optional passes are on, where that changes more than their own verdicts, and what is kept.
-type Rules struct {
-	References, Embedded, Tokens, Dates, Origin bool
-	// Strict takes a body that the other recording lacks for an empty one.
-	Strict bool
+	// MissingIsEmpty takes a body that the other recording lacks for an empty one.
+	MissingIsEmpty bool
 	// MaxBody is the largest body that is compared whole.
 	MaxBody int
 	// Details keeps the excused places too.
 	Details bool
-}
 
-// A Memory is all that one probe has taught so far.
-type Memory struct {
-	rules  Rules
-	routes *Routes
-	proof  *proof.Capture
-	holds  func(id string) bool
-
-	liveOrigin, envOrigin string
-
-	spec specMap // the map of the strict rules, which the references pass replaces
-	// texts maps ids and tokens that are not numbers. They do not clash between collections, so one map serves all.
-	texts *space
-	// spaces maps numeric ids, a space for each collection.
-	spaces map[string]*space
-	order  []*space
-	// sawNumbered and sawShifted say that some entity had a numeric id, and that one differed between the sides.
-	sawNumbered, sawShifted bool
-	sawTextIDs, settled     bool
-	conflicts               int
-	// asked holds the pairs that the two sides' paths had in one place, with the collection that the place names.
-	asked map[[2]string]string
-	spare []link
-
-	shapes      map[string]*shape
-	tokenFields []*field
-	writes      int
-	secrets     map[string]bool
-
-	comparison Comparison
-	tally      Tally
-}
-
-// A Tally counts what a probe's passes accepted.
-type Tally struct {
-	report.Normalised
-	Unverified int
-	// ByPass has a row for each pass that accepted something.
-	ByPass []report.Excused
-}
-
-// A Setting is what a probe's judge knows before the first step.
-type Setting struct {
-	Rules
-	Routes *Routes
+	Routes *resource.Routes
 	Proof  *proof.Capture
 	// Holds reports whether the environment's state holds an id. It may be nil.
 	Holds                 func(id string) bool
 	LiveOrigin, EnvOrigin string
 }
 
+// A Memory is all that one probe has taught so far.
+type Memory struct {
+	Setting
+	Strict idmap.Strict
+	// Collections is there in either mode, since its map of texts also holds the tokens.
+	Collections *idmap.Collections
+	Fields      *fields.Catalog
+	// Asked holds the pairs that the two sides' paths had in one place, with the noun before that place.
+	Asked map[[2]string]string
+	// Writes counts the answers to writes that have been walked.
+	Writes  int
+	Secrets secret.Values
+	Counts  Counts
+
+	// Rewriters and Settlers are the passes' Rewrite and Settle functions.
+	Rewriters []func(text string, start int) (n int, env string)
+	Settlers  []func()
+
+	spare  *Turn // one that has been judged, whose buffers the next step may take
+	handle Handle[Memory]
+}
+
 // NewMemory returns a memory that knows no id.
 func NewMemory(s Setting) *Memory {
-	m := &Memory{
-		rules: s.Rules, routes: s.Routes, proof: s.Proof, holds: s.Holds, liveOrigin: s.LiveOrigin, envOrigin: s.EnvOrigin,
-		texts: &space{}, spaces: map[string]*space{}, shapes: map[string]*shape{}, secrets: map[string]bool{},
+	if s.Routes == nil {
+		s.Routes = resource.NewRoutes(&evidence.Manifest{})
 	}
-	if m.routes == nil {
-		m.routes = NewRoutes(&evidence.Manifest{})
-	}
-	m.comparison.borrowSpots()
+	m := &Memory{Setting: s, Collections: idmap.NewCollections(s.Routes), Asked: map[[2]string]string{}, Secrets: secret.Values{}}
+	m.Fields, m.handle.to = fields.NewCatalog(s.Routes, m.Collections), m
 	return m
 }
 
-// Rules returns the rules in force.
-func (m *Memory) Rules() Rules { return m.rules }
+// A Handle hides a value's fields from other modules. The public types step.Memory and step.Place are defined as one.
+type Handle[T any] struct{ to *T }
 
-// Release forgets everything, and leaves the memory's buffers to later probes.
-func (m *Memory) Release() {
-	m.comparison.returnSpots()
-	for _, s := range m.allSpaces() {
-		s.release()
+// Handle returns what converts to a *step.Memory.
+func (m *Memory) Handle() *Handle[Memory] { return &m.handle }
+
+// MemoryOf returns what a *step.Memory stands for.
+func MemoryOf[H ~struct{ to *Memory }](h *H) *Memory { return Handle[Memory](*h).to }
+
+// IsEmpty reports whether nothing has been learned.
+func (m *Memory) IsEmpty() bool { return m.Strict.IsEmpty() && m.Collections.IsEmpty() }
+
+// CollectionFor returns the map that an id of a noun belongs in, when ids are mapped by collection.
+func (m *Memory) CollectionFor(noun, id string) *idmap.Collection {
+	if scalar.IsCounter(id) {
+		return m.Collections.Of(noun)
+	}
+	return m.Collections.Texts
+}
+
+// TextPair returns the pair of an id or a token that is no counter, or nil.
+func (m *Memory) TextPair(live string) *idmap.Pair {
+	if p := m.Collections.Texts.ByLive(live); p != nil {
+		return p
+	}
+	return m.Strict.TextID(live)
+}
+
+// Rewrite returns the longest translation that any pass has for the text at an offset.
+func (m *Memory) Rewrite(text string, start int) (n int, env string) {
+	for _, rewrite := range m.Rewriters {
+		if length, translated := rewrite(text, start); length > n {
+			n, env = length, translated
+		}
+	}
+	return n, env
+}
+
+// Counts is what a probe's passes accepted.
+type Counts struct {
+	report.Normalised
+	Unverified int
+	// ByPass has a row for each pass that accepted something.
+	ByPass []report.Excused
+}
+
+// Add counts an excuse that holds.
+func (c *Counts) Add(e *Excuse) {
+	row := slices.IndexFunc(c.ByPass, func(row report.Excused) bool { return row.By == e.By })
+	if row < 0 {
+		row, c.ByPass = len(c.ByPass), append(c.ByPass, report.Excused{By: e.By})
+	}
+	c.ByPass[row].Count++
+	if e.Unverified {
+		c.Unverified++
+	}
+	switch e.Kind {
+	case IDValue:
+		c.IDs++
+	case TimeValue:
+		c.Clocks++
+	case GeneratedValue:
+		c.Generated++
 	}
 }

@@ -2,157 +2,122 @@ package judge
 
 import (
 	"slices"
-	"strconv"
 
-	"github.com/fidelity/fidelity/evidence"
-	"github.com/fidelity/fidelity/evidence/jsonview"
+	"github.com/fidelity/fidelity/stages/internal/idmap"
+	"github.com/fidelity/fidelity/stages/internal/walk"
 	"github.com/fidelity/fidelity/stages/report"
 )
 
-// A Place is one difference between two bodies, which a pass may excuse.
+// A Place is one node, while the passes are asked about it.
 type Place struct {
-	spot
-	comparison *Comparison
-	category   report.Category
-	class      valueClass
-	trials     []trial
-	unverified bool
-	token      *link // on trial
-	spans      spanResult
-}
-
-// A valueClass says which of the report's counts an accepted value goes to.
-type valueClass uint8
-
-const (
-	otherValue valueClass = iota
-	idValue
-	clockValue
-	generatedValue
-)
-
-// Values returns the two sides' values. One is absent for a missing or an extra field.
-func (p *Place) Values() (live, env jsonview.Value) { return p.live, p.env }
-
-// Category returns what the difference is reported as unless it is excused.
-func (p *Place) Category() report.Category { return p.category }
-
-// Name returns the name of the nearest member.
-func (p *Place) Name() string {
-	if p.kind == extra {
-		return p.env.Key()
-	}
-	return p.field.name
-}
-
-// Call returns the live request and its tool.
-func (p *Place) Call() (*evidence.Request, *evidence.Tool) {
-	return p.comparison.Request, p.comparison.Match.Tool
-}
-
-// Pointer returns the place's pointer in the live body.
-func (p *Place) Pointer() string { return string(p.comparison.pointer(nil, &p.spot, livePointer)) }
-
-type pointerStyle uint8
-
-const (
-	livePointer pointerStyle = iota
-	envPointer
-	patternPointer
-)
-
-func (c *Comparison) pointer(out []byte, s *spot, style pointerStyle) []byte {
-	if s.parent < 0 {
-		return out
-	}
-	out = append(c.pointer(out, &c.frames[s.parent], style), '/')
-	value, index := s.live, s.index
-	if style == envPointer && s.env.Exists() || !s.live.Exists() {
-		value, index = s.env, s.envIndex
-	}
-	switch {
-	case style == patternPointer && (s.isElement() || s.flags&keyed != 0 || evidence.FormatRule(value.Key()) != ""):
-		return append(out, '*')
-	case s.isElement():
-		return strconv.AppendInt(out, int64(index), 10)
-	}
-	return append(out, jsonview.EscapeToken(value.Key())...)
-}
-
-// A Finding is a Place that outlives its step.
-type Finding struct {
+	walk.Node
 	Category report.Category
-	// Pointer is into the live body, and Pattern is Pointer with "*" for each index and id.
-	Pointer, Pattern string
-	// EnvPointer is set only when details are kept.
-	EnvPointer string
-	Live, Env  jsonview.Value
-	// Paired counts, for a length, the elements that found a partner.
-	Paired int
-	// Secret says that the place is at or below a credential.
-	Secret bool
-	// By names the pass that excused it, for good or on trial.
-	By string
-	// Trial is set if the end of the probe decides whether By's excuse holds.
-	Trial *Trial
+	Excuse   Excuse
+
+	Turn   *Turn
+	Passes Passes
+	handle Handle[Place]
 }
 
-func (p *Place) finding(by string) Finding {
-	c := p.comparison
-	var buffer [128]byte
-	f := Finding{Category: p.category, Live: p.live, Env: p.env, Paired: int(p.paired), Secret: c.isSecret(&p.spot), By: by}
-	f.Pointer = string(c.pointer(buffer[:0], &p.spot, livePointer))
-	f.Pattern = string(c.pointer(buffer[:0], &p.spot, patternPointer))
-	if c.memory.rules.Details {
-		f.EnvPointer = string(c.pointer(buffer[:0], &p.spot, envPointer))
-	}
-	if by != "" && len(p.trials) > 0 {
-		f.Trial = &Trial{slices.Clone(p.trials), by, p.class, p.unverified, p.field.named, p.token}
-	}
-	return f
+// Handle returns what converts to a *step.Place.
+func (p *Place) Handle() *Handle[Place] { return &p.handle }
+
+// PlaceOf returns what a *step.Place stands for.
+func PlaceOf[H ~struct{ to *Place }](h *H) *Place { return Handle[Place](*h).to }
+
+// Passes is the passes in force. The normalise stage provides it.
+type Passes interface {
+	// Step returns the *step.Learned that is being judged.
+	Step() any
+	// Explained and Claimed are as step.Place has them.
+	Explained(p *Place) bool
+	Claimed(p *Place, q Question) bool
 }
 
-// Close ends a place: by names the pass that excused it, or is "". It counts a sure excuse, and returns a Finding
-// for a difference, for an excuse on trial, and for every place when details are kept.
-func (p *Place) Close(by string) (Finding, bool) {
-	m := p.comparison.memory
-	if by != "" && len(p.trials) == 0 {
-		if m.tally.count(by, p.class, p.unverified); !m.rules.Details {
-			return Finding{}, false
-		}
+// A Question is a step.Question, which documents the values.
+type Question uint8
+
+// The questions.
+const (
+	AnyReference Question = iota
+	UnknownID
+	PartOfID
+	ProvedFresh
+)
+
+// A ValueKind says which of the report's counts an accepted value goes to.
+type ValueKind uint8
+
+// The kinds of value.
+const (
+	OtherValue ValueKind = iota
+	IDValue
+	TimeValue
+	GeneratedValue
+)
+
+// A Verdict is the end of a trial.
+type Verdict uint8
+
+// The verdicts.
+const (
+	Rejected Verdict = iota
+	Unverified
+	Verified
+)
+
+// If returns v if a condition holds, and else Rejected.
+func (v Verdict) If(holds bool) Verdict {
+	if holds {
+		return v
 	}
-	return p.finding(by), true
+	return Rejected
 }
 
-func (t *Tally) count(by string, class valueClass, unverified bool) {
-	row := slices.IndexFunc(t.ByPass, func(e report.Excused) bool { return e.By == by })
-	if row < 0 {
-		row, t.ByPass = len(t.ByPass), append(t.ByPass, report.Excused{By: by})
-	}
-	t.ByPass[row].Count++
-	if unverified {
-		t.Unverified++
-	}
-	switch class {
-	case idValue:
-		t.IDs++
-	case clockValue:
-		t.Clocks++
-	case generatedValue:
-		t.Generated++
-	}
+// An Excuse is what the passes have said about a place.
+type Excuse struct {
+	// By names the pass.
+	By         string
+	Kind       ValueKind
+	Unverified bool
+	// Deferred must all hold, once the whole probe has been seen.
+	Deferred []func() Verdict
+	// Token is the pair of tokens that they are about, or nil.
+	Token *idmap.Pair
 }
 
-// accept notes what kind of value was excused, and returns true.
-func (p *Place) accept(class valueClass) bool {
-	p.class = class
+// Defer puts the place's excuse on trial.
+func (p *Place) Defer(decide func() Verdict) { p.Excuse.Deferred = append(p.Excuse.Deferred, decide) }
+
+// Remember adds a pair of texts to the map unless either has a partner, and reports whether it did.
+func (p *Place) Remember(pair *idmap.Pair) bool {
+	texts := p.Turn.Memory.Collections.Texts
+	if !texts.IsFree(pair.Live, pair.Env) {
+		return false
+	}
+	pair.SetSecret(pair.Live != pair.Env && p.Turn.Walker.IsSecret(&p.Node))
+	texts.Put(pair)
 	return true
 }
 
-// texts returns the two values if they are strings that differ.
-func (p *Place) texts() (live, env string, ok bool) {
-	if p.kind != scalars || p.live.Kind() != jsonview.String || p.env.Kind() != jsonview.String {
-		return "", "", false
-	}
-	return p.live.Text(), p.env.Text(), true
+// A Trial is an excuse that was given before its evidence could be known, such as a reference before its target.
+type Trial struct {
+	excuse Excuse
+	named  bool // the field's name suggests a reference
 }
+
+// Trial returns the place's excuse in a form that outlives it, or nil if nothing was deferred.
+func (p *Place) Trial() *Trial {
+	if len(p.Excuse.Deferred) == 0 {
+		return nil
+	}
+	t := &Trial{excuse: p.Excuse, named: p.Field.Named}
+	t.excuse.Deferred = slices.Clone(p.Excuse.Deferred)
+	return t
+}
+
+// Excuse returns the excuse that is on trial.
+func (t *Trial) Excuse() Excuse { return t.excuse }
+
+// Recurs reports whether the values on trial name something that comes back, so that there is something to map.
+func (t *Trial) Recurs() bool { return t.named || t.excuse.Token != nil && t.excuse.Token.Shown > 1 }

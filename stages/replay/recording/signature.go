@@ -5,7 +5,7 @@ import (
 
 	"github.com/fidelity/fidelity/evidence"
 	"github.com/fidelity/fidelity/evidence/jsonview"
-	"github.com/fidelity/fidelity/stages/internal/judge"
+	"github.com/fidelity/fidelity/stages/internal/scalar"
 )
 
 // A signature says how alike two calls are, each hash stricter than the one before.
@@ -58,7 +58,7 @@ func pathForm(path string, tool *evidence.Tool) (form uint64) {
 
 // withoutIDs blanks the words of a value that may differ between two runs, such as the hash in an asset's name.
 func withoutIDs(value string) string {
-	if judge.LooksLikeID(value) {
+	if scalar.LooksLikeID(value) {
 		return "*"
 	}
 	if !strings.ContainsFunc(value, func(r rune) bool { return '0' <= r && r <= '9' }) {
@@ -67,7 +67,7 @@ func withoutIDs(value string) string {
 	const shortestHash = 8 // Bundlers cut the hash in a file's name to this.
 	endsWord := func(r rune) bool { return r < '0' || strings.ContainsRune(":[]{}", r) }
 	for word := range strings.FieldsFuncSeq(value, endsWord) {
-		if judge.LooksLikeID(word) || len(word) >= shortestHash && strings.Trim(word, "0123456789abcdef") == "" {
+		if scalar.LooksLikeID(word) || len(word) >= shortestHash && strings.Trim(word, "0123456789abcdef") == "" {
 			value = strings.Replace(value, word, "*", 1)
 		}
 	}

@@ -9,7 +9,6 @@ import (
 	"github.com/fidelity/fidelity/evidence"
 	"github.com/fidelity/fidelity/evidence/jsonview"
 	"github.com/fidelity/fidelity/pipeline"
-	"github.com/fidelity/fidelity/stages/internal/judge"
 	"github.com/fidelity/fidelity/stages/internal/protocol"
 	"github.com/fidelity/fidelity/stages/learn"
 	"github.com/fidelity/fidelity/stages/normalise"
@@ -159,7 +158,7 @@ var word = regexp.MustCompile(`[\w-]+`)
 
 // translated returns a value of an answer in the environment's ids. An error's text may repeat the path's values.
 func translated(judged *step.Normalised, names []string, live string) (string, bool) {
-	if env, ok := (*judge.Memory)(judged.Probe.Memory).Value(judged.Live, names, live); ok {
+	if env, ok := translate.Value(judged.Probe, judged.Live, names, live); ok {
 		return env, env != live
 	}
 	record := judged.Record

@@ -1,0 +1,80 @@
+package aggregate
+
+import (
+	"github.com/fidelity/fidelity/stages/internal/judge"
+	"github.com/fidelity/fidelity/stages/internal/secret"
+	"github.com/fidelity/fidelity/stages/report"
+	"github.com/fidelity/fidelity/stages/step"
+)
+
+// endProbe gives the id map and the passes their last word, before any trial is decided. Values that were accepted on
+// a pair which no entity ever showed are counted as unverified.
+func endProbe(memory *judge.Memory) {
+	for _, c := range memory.Collections.All() {
+		memory.Collections.BindLate(c)
+		for _, pair := range c.Pairs {
+			if pair.Unverified > 0 && !c.Explains(pair) {
+				memory.Counts.Unverified += int(pair.Unverified)
+			}
+		}
+	}
+	for _, settle := range memory.Settlers {
+		settle()
+	}
+}
+
+// upholds decides a trial, and counts its excuse if it holds.
+func upholds(memory *judge.Memory, trial *step.Trial) bool {
+	excuse, holds := (*judge.Trial)(trial).Excuse(), true
+	for _, decide := range excuse.Deferred {
+		switch decide() {
+		case judge.Verified:
+		case judge.Unverified:
+			excuse.Unverified = true
+		default:
+			holds = false
+		}
+	}
+	if holds {
+		memory.Counts.Add(&excuse)
+	}
+	return holds
+}
+
+// countIDs returns the number of ids that differ and are mapped, and of the pairs that contradicted the map.
+func countIDs(memory *judge.Memory) (mapped, conflicts int) {
+	for _, pair := range memory.Strict.Pairs {
+		if pair.IsInUse() {
+			mapped++
+		}
+	}
+	for _, c := range memory.Collections.All() {
+		for _, pair := range c.Pairs {
+			if pair.IsInUse() && (pair.IsEntity() || pair.Unverified > 0) {
+				mapped++
+			}
+		}
+	}
+	return mapped, memory.Strict.Conflicts + memory.Collections.Conflicts
+}
+
+// listIDs lists the ids and tokens that differ and are mapped.
+func (t *totals) listIDs() []report.IDPair {
+	all := t.memory.Strict.Maps()
+	for _, c := range t.memory.Collections.All() {
+		all = append(all, &c.Map)
+	}
+	var rows []report.IDPair
+	for _, m := range all {
+		for _, pair := range m.Pairs {
+			switch {
+			case !pair.IsInUse():
+			case pair.IsSecret() && !t.ShowSecrets:
+				rows = append(rows, report.IDPair{Collection: m.Name, Live: secret.Mask, Env: secret.Mask})
+			default:
+				rows = append(rows, report.IDPair{Collection: m.Name, Live: t.show.Text(pair.Live), Env: t.show.Text(pair.Env)})
+			}
+		}
+	}
+	return rows
+}

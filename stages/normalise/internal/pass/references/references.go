@@ -1,0 +1,15 @@
+// Package references is the pass for references of any name.
+package references
+
+import "github.com/fidelity/fidelity/stages/step"
+
+// Pass gives each collection its own id map, and accepts two values of a field that name one entity in the collection
+// that the field is bound to. It is a mode more than a rule: the package collectionids does the mapping.
+//
+//	"author": 2 and 3, where writer 2 is writer 3, though book 2 is book 4
+var Pass = step.Pass{
+	Name:         "references",
+	Doc:          "one id map for each collection; a field of any name that refers to one compares through it",
+	ByCollection: true,
+	Excuse:       func(p *step.Place) bool { return !p.Is(step.IDName) && p.SameEntity() },
+}

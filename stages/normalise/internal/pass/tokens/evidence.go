@@ -1,0 +1,233 @@
+package tokens
+
+import (
+	"slices"
+
+	"github.com/fidelity/fidelity/evidence/jsonview"
+	"github.com/fidelity/fidelity/stages/internal/entity"
+	"github.com/fidelity/fidelity/stages/internal/names"
+	"github.com/fidelity/fidelity/stages/internal/proof"
+	"github.com/fidelity/fidelity/stages/internal/scalar"
+	"github.com/fidelity/fidelity/stages/step"
+)
+
+// A probe is what the pass keeps for a whole probe.
+type probe struct {
+	fields []*field
+	// proof is the simulator's, or nil.
+	proof *proof.Capture
+	ended bool
+}
+
+// A field is the evidence that its random runs are made up by the application, and are not digests of content.
+type field struct {
+	probe      *probe
+	name, stem string
+	// issued says that a write renewed it, or that the capture shows the application making its values.
+	issued bool
+	// wasEqual says that it has had one value on both sides.
+	wasEqual func() bool
+	uses     []sighting
+	// latest holds each entity's last token, by its live id.
+	latest map[string]owned
+	// renamed counts the entities with different ids on which it differed, and steady those on which it was equal.
+	renamed, steady int
+	// steadyOnSame says that it was equal on an entity that has one id on both sides.
+	steadyOnSame bool
+}
+
+// A sighting is a token in a field.
+type sighting struct {
+	*step.Pair
+	onRenamed  bool // its entity's ids differ
+	written    bool // in a write's answer
+	afterWrite bool // some write came before it
+}
+
+type owned struct {
+	*step.Pair
+	writes int // before it
+}
+
+const (
+	// severalEntities is how many must each have their own token before that is a habit of the field.
+	severalEntities = 2
+	// minUnlikeData is the shortest run that is unlikely to be a colour or a part number.
+	minUnlikeData = 10
+)
+
+func fieldAt(p *step.Place) *field {
+	f := step.FieldState[field](p)
+	if f.probe != nil {
+		return f
+	}
+	all := step.State[probe](p.Step().Probe)
+	all.fields, all.proof = append(all.fields, f), p.Memory().Proof()
+	*f = field{probe: all, name: p.Field(), stem: names.Stem(p.Words()), wasEqual: p.Watch(), latest: map[string]owned{}}
+	f.issued = f.isProvedIssued()
+	return f
+}
+
+func (f *field) isProvedIssued() bool { return f.probe.proof != nil && f.probe.proof.Issued[f.name] }
+
+// owner returns the ids of the entity that a place belongs to: the nearest object's, or else the two paths.
+func owner(p *step.Place) (live, env string) {
+	for liveParent, envParent := range p.Parents() {
+		if liveParent.Kind() != jsonview.Object {
+			continue
+		}
+		if id := entity.OwnID(liveParent); id.Exists() {
+			return id.Text(), envParent.Get(id.Key()).Text()
+		}
+	}
+	if call := p.Step().Places; len(call.Match.Args) > 0 {
+		return call.Request.Path, call.Translated.Path
+	}
+	return "", ""
+}
+
+// use notes a token in a field, and accepts it for good or on trial.
+func use(p *step.Place, token *step.Pair) {
+	token.Shown++
+	if token.Confirmed {
+		return
+	}
+	f := fieldAt(p)
+	seen := f.note(p, token)
+	if proved := p.Step().Answer.Proof; proved != nil && p.Is(step.OwnField) && proved.Generated[f.name] != 0 {
+		token.Confirmed = true
+	}
+	switch f.weigh(seen) {
+	case step.Verified:
+		token.Confirmed = true
+	case step.Unverified:
+		p.Doubt()
+	default:
+		memory := p.Memory()
+		p.DeferOn(token, func() step.Verdict { return f.decide(memory, seen) })
+	}
+}
+
+func (f *field) note(p *step.Place, token *step.Pair) sighting {
+	live, env := owner(p)
+	writes := p.Memory().Writes()
+	seen := sighting{Pair: token, onRenamed: live != env, written: p.Is(step.InWrite), afterWrite: writes > 0}
+	earlier, hadOne := f.latest[live]
+	if earlier.Pair == token {
+		return seen
+	}
+	f.uses, f.latest[live] = append(f.uses, seen), owned{token, writes}
+	if !hadOne && seen.onRenamed {
+		f.renamed++
+	}
+	isRenewed := hadOne && live != "" && earlier.writes < writes
+	f.issued = f.issued || isRenewed && !token.Short
+	return seen
+}
+
+// weigh gives the verdict on one token by the evidence so far.
+func (f *field) weigh(token sighting) step.Verdict {
+	differsByEntity := token.onRenamed && f.renamed >= severalEntities
+	switch {
+	case token.Confirmed:
+		return step.Verified
+	case token.Short:
+		isHabit := f.issued || differsByEntity && len(token.Live) >= minUnlikeData
+		return step.Unverified.If(f.probe.ended && isHabit && !f.wasEqual())
+	case f.issued && f.couldBeFresh(token):
+		return step.Verified
+	case differsByEntity && f.renamed > f.steady:
+		return step.Unverified
+	}
+	// Between two recordings, a UUID that a write brings.
+	isNewUUID := token.written && scalar.IsUUID(token.Live)
+	return step.Unverified.If(isNewUUID && f.probe.proof == nil && !f.wasEqual())
+}
+
+// couldBeFresh reports whether each side can have issued a token for itself, in a field that is issued.
+func (f *field) couldBeFresh(token sighting) bool {
+	if token.onRenamed || token.written || token.afterWrite && f.isProvedIssued() {
+		return true
+	}
+	// The entity has one id on both sides. If the field is equal on others like it, it is a digest of them.
+	return f.probe.ended && !f.steadyOnSame
+}
+
+// decide ends a token's trial.
+func (f *field) decide(memory *step.Memory, token sighting) step.Verdict {
+	if pair, _ := memory.Find(token.Live, token.Env); pair != nil && pair.IsEntity() {
+		return step.Verified
+	}
+	if verdict := f.weigh(token); verdict != step.Rejected {
+		return verdict
+	}
+	return step.Unverified.If(token.Unverified > 0) // It has been accepted in another field.
+}
+
+// noteEqual reserves the random runs that are equal on both sides, and counts them against their field being issued.
+func noteEqual(p *step.Place) {
+	value, _ := p.Values()
+	if value.Kind() != jsonview.String || p.Is(step.IDName|step.Unrelated) || !scalar.HoldsRandom(value.Text()) {
+		return
+	}
+	f := fieldAt(p)
+	if anyNew := reserveRuns(p, value.Text()); !anyNew && f.steady > 0 {
+		return
+	}
+	if live, env := owner(p); live != env {
+		f.steady++
+	} else {
+		f.steadyOnSame = true
+	}
+}
+
+func reserveRuns(p *step.Place, text string) (anyNew bool) {
+	for start := 0; start < len(text); {
+		end := scalar.RunEnd(text, start, scalar.IsAlnum)
+		if uuidEnd := start + scalar.UUIDLength; uuidEnd <= len(text) && scalar.IsUUID(text[start:uuidEnd]) {
+			end = uuidEnd
+		}
+		run := text[start:end]
+		start = end + 1
+		if !scalar.LooksRandom(run, scalar.MinToken) {
+			continue
+		}
+		if same, clash := p.Memory().Find(run, run); same == nil && clash == nil {
+			p.Remember(&step.Pair{Live: run, Env: run})
+			anyNew = true
+		}
+	}
+	return anyNew
+}
+
+// settle lets a token that a request sent back speak for every field of its name, and each field for all its tokens,
+// wherever else they show.
+func settle(of *step.Probe) {
+	all := step.State[probe](of)
+	all.ended = true
+	issued := names.Set{}
+	for _, f := range all.fields {
+		anySentBack := slices.ContainsFunc(f.uses, func(token sighting) bool { return token.SentBack })
+		if f.name != "" && (f.issued || anySentBack) {
+			issued[f.stem] = true
+		}
+	}
+	// The second round lets a token that a later field confirmed count as such in an earlier one.
+	for range 2 {
+		for _, f := range all.fields {
+			f.issued = f.issued || issued[f.stem]
+			f.speakForTokens()
+		}
+	}
+}
+
+func (f *field) speakForTokens() {
+	for _, token := range f.uses {
+		switch f.weigh(token) {
+		case step.Verified:
+			token.Confirmed = true
+		case step.Unverified:
+			token.Unverified = max(token.Unverified, 1)
+		}
+	}
+}
