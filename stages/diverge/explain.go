@@ -4,8 +4,9 @@ import (
 	"strings"
 
 	"github.com/fidelity/fidelity/evidence/jsonview"
-	"github.com/fidelity/fidelity/stages/internal/judge"
+	"github.com/fidelity/fidelity/stages/internal/finding"
 	"github.com/fidelity/fidelity/stages/report"
+	judged "github.com/fidelity/fidelity/stages/step"
 )
 
 const maxDifferences = 20
@@ -83,12 +84,12 @@ func (d *differences) add(of subject, category, pointer string, values func() (a
 
 // addValues adds what compare's differ finds between two values that are known to differ.
 func (d *differences) addValues(of subject, a, b jsonview.Value) {
-	var findings []judge.Finding
+	var findings []judged.Finding
 	if a.Exists() && b.Exists() {
-		findings = judge.Differences(a, b)
+		findings = finding.Between(a, b)
 	}
 	if len(findings) == 0 {
-		findings = []judge.Finding{{Category: report.Value, Live: a, Env: b}}
+		findings = []judged.Finding{{Category: report.Value, Live: a, Env: b}}
 	}
 	for _, f := range findings {
 		if !d.addChanges(of, f, a, b) {
@@ -98,7 +99,7 @@ func (d *differences) addValues(of subject, a, b jsonview.Value) {
 }
 
 // addChanges adds each change between two long texts, and reports whether it did.
-func (d *differences) addChanges(of subject, f judge.Finding, a, b jsonview.Value) bool {
+func (d *differences) addChanges(of subject, f judged.Finding, a, b jsonview.Value) bool {
 	if f.Live.Kind() != jsonview.String || f.Env.Kind() != jsonview.String {
 		return false
 	}
