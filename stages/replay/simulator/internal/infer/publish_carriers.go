@@ -23,12 +23,26 @@ func publishCarriers(app *facts.App) {
 		}
 		r.Binding.Handler = r.Handler
 		r.Binding.Query = slices.Compact(slices.Sorted(slices.Values(r.Tool.Query)))
+		r.Binding.Unexplained = unexplainedNames(r)
 		restated.Tools = append(restated.Tools, r.Tool)
 		app.Model.Restated.Handlers = append(app.Model.Restated.Handlers, r.Handler)
 	}
 	app.Model.Restated.Router = evidence.NewRouter(restated)
 	app.Routes = slices.DeleteFunc(app.Routes, func(r *facts.Route) bool { return r.Binding != nil })
 	app.Routes = append(app.Routes, carrierRoutes(app)...)
+}
+
+// unexplainedNames returns the names that a list takes for changing nothing, though no call with them is explained so.
+func unexplainedNames(r *facts.Route) []string {
+	list := r.Handler.List
+	if list == nil || !r.Lists {
+		return nil
+	}
+	return pick.Filter(r.Binding.Query, func(name string) bool {
+		calls := pick.Filter(r.ListCalls, func(c *facts.ListCall) bool { return c.Has(name) && len(c.Rows) > 0 })
+		isInert := list.Params[name] == nil || list.Params[name].Role == model.InertRole
+		return isInert && len(calls) > 0 && pick.Every(calls, func(c *facts.ListCall) bool { return c.PinnedKeys != nil })
+	})
 }
 
 // carrierRoutes returns the routes of the calls that carry operations, with handlers that pass the operations on.

@@ -1,7 +1,6 @@
 package model
 
 import (
-	"cmp"
 	"errors"
 	"net/url"
 	"slices"
@@ -24,10 +23,17 @@ type Binding struct {
 	// Signature says how the arguments are read, and Layout how the route's answers differ from the operation's.
 	Signature Signature
 	Layout    Layout
+	// Output and Filters hold the arguments of a read that choose what is shown of each row, and which rows are.
+	Output  Output
+	Filters []Filter
+	// Key is the member that has the key of the rows that it shows, or "" if that is not known.
+	Key string
 
 	// Handler answers the route, and Query holds the names that it takes, sorted. Handler is nil if no call was restated.
 	Handler *Handler
 	Query   []string
+	// Unexplained holds the names that were recorded, and whose effect no rule gives.
+	Unexplained []string
 	// Odd holds the recorded calls that could not be restated, such as one that lacks its key.
 	Odd []*Carried
 }
@@ -164,7 +170,11 @@ func (b *Binding) request(operation protocol.Operation, arguments Value) (eviden
 		rest = withoutKey(rest, part.Key)
 	}
 	if !b.Intent.Sends() {
-		call.Parameters = append(call.Parameters, parametersOf("", rest)...)
+		others, fields, err := b.Output.read(rest)
+		if err != nil {
+			return evidence.Request{}, err
+		}
+		call.Parameters = slices.Concat(call.Parameters, fields, b.parameters(others))
 	} else if rest.First().Exists() {
 		call.Input.Value = rest
 	}
@@ -180,39 +190,4 @@ func withoutKey(arguments Value, key Path) Value {
 		key = key[:len(key)-1]
 	}
 	return without(arguments, key)
-}
-
-// filterNames are the arguments whose object is one filter, which a list reads as JSON.
-var filterNames = []string{"filter", "filters", "where"}
-
-// parametersOf spells arguments as a query does. prefix is the name of the object that holds them, or "".
-//
-//	{"ids": [1, 2], "page": {"size": 5}, "where": {"year": 2000}} is ids=1,2&page[size]=5&where={"year":2000}
-func parametersOf(prefix string, arguments Value) (pairs []evidence.QueryPair) {
-	for name, v := range arguments.Members() {
-		if prefix != "" {
-			name = prefix + "[" + name + "]"
-		}
-		if v.Kind() == jsonview.Object && !slices.Contains(filterNames, name) {
-			pairs = append(pairs, parametersOf(name, v)...)
-		} else if v.Kind() != jsonview.Null {
-			pairs = append(pairs, evidence.QueryPair{Name: name, Value: parameterText(v)})
-		}
-	}
-	return pairs
-}
-
-func parameterText(v Value) string {
-	if v.IsScalar() {
-		return v.Text()
-	}
-	asJSON := string(v.AppendCompact(nil, 0))
-	var items []string
-	for _, item := range v.Elements() {
-		if !item.IsScalar() || strings.ContainsAny(item.Text(), ",|") {
-			return asJSON
-		}
-		items = append(items, item.Text())
-	}
-	return cmp.Or(strings.Join(items, ","), asJSON)
 }

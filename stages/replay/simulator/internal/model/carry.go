@@ -113,7 +113,7 @@ func (s *State) operate(b *Binding, operation protocol.Operation) (Result, proto
 		}
 		results = append(results, result)
 	}
-	return b.joinResults(results)
+	return b.joinResults(results, b.Signature.Read(operation.Arguments.Value)[0])
 }
 
 func (b *Binding) sameOdd(operation protocol.Operation) *Carried {
@@ -144,7 +144,13 @@ func (s *State) runRestated(b *Binding, restated *evidence.Request) Result {
 			return refuse("the capture does not show what the argument " + pair.Name + " does")
 		}
 	}
-	result := s.run(b.Handler, Decode(restated, keys))
+	request := Decode(restated, keys)
+	for _, name := range b.Unexplained {
+		if _, sent := request.Param(name); sent && b.Handler.sameCall(request, 0) == nil {
+			return refuse("no rule gives what the argument " + name + " does, so only its recorded values are answered")
+		}
+	}
+	result := s.run(b.Handler, request)
 	if result.Outcome != step.Answered {
 		return result
 	}
@@ -155,10 +161,18 @@ func (s *State) runRestated(b *Binding, restated *evidence.Request) Result {
 }
 
 // joinResults gives the results of an operation's successful requests the operation's own layout.
-func (b *Binding) joinResults(results []Result) (Result, protocol.Reply) {
+func (b *Binding) joinResults(results []Result, arguments Value) (Result, protocol.Reply) {
 	first := results[0]
 	if !first.Body.JSON.Exists() {
 		return spoken(first, first.Body)
+	}
+	if b.Output.Counts(arguments) {
+		count := Int(int64(len(b.Layout.Rows.Each(first.Body.JSON))))
+		first.Entities = ""
+		return spoken(first, protocol.BodyOf(Cast(count, b.Output.CountKind), first.Body))
+	}
+	if path := b.Output.unknown(arguments, b.Layout.Rows.Each(first.Body.JSON)); path != nil {
+		return refuse("the capture does not show " + path.String() + " for every entity that is asked for"), protocol.Reply{}
 	}
 	payloads := make([]Value, len(results))
 	for i, result := range results {

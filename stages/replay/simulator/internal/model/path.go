@@ -43,6 +43,10 @@ func (p Path) In(v Value) Value {
 			v = v.Get(token)
 			continue
 		}
+		if element, isSelector := selected(v, token); isSelector {
+			v = element
+			continue
+		}
 		index, err := strconv.Atoi(token)
 		if err != nil {
 			return Value{}
@@ -59,6 +63,11 @@ func (p Path) Any(v Value, test func(Value) bool) bool {
 	kind := v.Kind()
 	if kind == jsonview.Object && len(p) > 0 {
 		return p[1:].Any(v.Get(p[0]), test)
+	}
+	if kind == jsonview.Array && len(p) > 0 {
+		if element, isSelector := selected(v, p[0]); isSelector {
+			return p[1:].Any(element, test)
+		}
 	}
 	if kind != jsonview.Array && kind != jsonview.Object {
 		return len(p) == 0 && v.Exists() && test(v)

@@ -64,6 +64,8 @@ type Column struct {
 	Live bool
 	// Embeds is the view of another table's rows that the column holds copies of.
 	Embeds *View
+	// ElementMembers holds the members of the elements of an array that stands for a map, the key first.
+	ElementMembers []string
 }
 
 // An Attribute is something that a query can name.
@@ -94,8 +96,10 @@ func (t *Table) isExtra(name string) bool { return t.Column(name) == nil && !IsH
 
 // Attribute finds what a query means by a name such as "createdAt", "address.city" or "tag".
 func (t *Table) Attribute(name string) (Attribute, bool) {
-	attribute, ok := t.Fields[Fold(name)]
-	return attribute, ok
+	if attribute, ok := t.Fields[Fold(name)]; ok {
+		return attribute, true
+	}
+	return t.keyedAttribute(name)
 }
 
 // Reference returns the relation that a name such as "author" stands for, be its column "author", "authorId" or

@@ -10,8 +10,14 @@ import (
 	"github.com/fidelity/fidelity/stages/replay/simulator/internal/model"
 )
 
-// IsCut reports whether a call asks for only some fields, as ?fields=id,title does.
-func (r *Route) IsCut(c *Call) bool {
+// IsCut reports whether a call asks for only some fields, as ?fields=id,title does, so that it only names its rows.
+func (r *Route) IsCut(c *Call) bool { return c.Binding == nil && r.asksForSome(c) }
+
+// ShowsPart reports whether a call restates an operation that asks for only some fields. Such operations may never
+// show a row whole, so the rows are pieced together from them.
+func (c *Call) ShowsPart() bool { return c.Binding != nil && c.Route.asksForSome(c) }
+
+func (r *Route) asksForSome(c *Call) bool {
 	list := model.List{InBody: r.Handler.Reads}
 	return pick.Some(list.Pairs(c.Sent), func(pair evidence.QueryPair) bool { return words.RoleOf(pair.Name) == model.KeepRole })
 }
@@ -33,7 +39,7 @@ func (r *Route) Projection(name string) *model.Param {
 func (r *Route) alwaysKept(name string) (extra []string) {
 	list := model.List{InBody: true}
 	for _, c := range r.Successes {
-		if !r.IsCut(c) || !c.Payload.First().Exists() {
+		if !r.asksForSome(c) || !c.Payload.First().Exists() {
 			continue
 		}
 		asked := pick.First(list.Pairs(c.Sent), func(pair evidence.QueryPair) bool { return pair.Name == name }).Value

@@ -123,7 +123,7 @@ func (s *Source) EmbeddedKey(member string) string {
 			v = v.First()
 		}
 		if v.Kind() == jsonview.Object {
-			return layout.IDOf(v)
+			return layout.IDNamed(v, member)
 		}
 		if v.IsScalar() && !model.IsBlank(v) {
 			return ""

@@ -25,6 +25,8 @@ const callsSearchedForRead = 256
 type delta struct {
 	since *facts.Call
 	model.Cell
+	// borneOut says that the call sent the value, so that it is sure though other writes came before it was shown.
+	borneOut bool
 }
 
 func sortDeltas(deltas []delta) {
@@ -48,9 +50,13 @@ func (h *historian) deltasOf(e *facts.Entity) (deltas []delta) {
 			held, known := last[column]
 			last[column] = shown{seen.Call, v}
 			if !known {
-				deltas = append(deltas, delta{knownSince(e, seen, name), cell})
+				deltas = append(deltas, delta{since: knownSince(e, seen, name), Cell: cell})
 			} else if !e.Table.Same(column, held.value, v) {
-				deltas = append(deltas, delta{h.causeOfChange(e, column, held.call, seen.Call), cell})
+				d := delta{since: writeBearingOut(e, held.value, v, held.call, seen.Call), Cell: cell, borneOut: true}
+				if d.since == nil {
+					d = delta{since: h.causeOfChange(e, column, held.call, seen.Call), Cell: cell}
+				}
+				deltas = append(deltas, d)
 			}
 		})
 	}
@@ -66,7 +72,7 @@ func eachMember(seen *facts.Observation, visit func(name string, v jsonview.Valu
 		if next.Exists() && next.Key() == name {
 			visit(name, next)
 			next = next.Next()
-		} else if v := seen.Object.Get(name); v.Exists() || seen.Source.Route != nil {
+		} else if v := seen.Object.Get(name); v.Exists() || seen.Source.Route != nil && !seen.Call.ShowsPart() {
 			visit(name, v)
 		}
 	}

@@ -28,6 +28,7 @@ func Build(app *facts.App) {
 	}
 	for _, t := range app.Tables {
 		findFields(app, t)
+		findKeyedArrays(app, t)
 	}
 	findRelations(app)
 }
@@ -37,7 +38,7 @@ func Rules() []decide.Rule {
 	rules := []decide.Rule{
 		shownLinkRule, hiddenLinkRule, outerLinkRule, memberListRule,
 		separateColumnRule, optionalMemberRule, embeddedRowRule, flagSetByReadRule,
-		renderedTextRule, referenceRule, danglingRule,
+		renderedTextRule, keyedArrayRule, referenceRule, danglingRule,
 	}
 	for _, rule := range birthRules {
 		rules = append(rules, rule.Rule)

@@ -63,6 +63,7 @@ func findVersions(app *facts.App) {
 			deltas := h.addFirstVersion(e, position)
 			addLaterVersions(e, deltas)
 			markSeen(e)
+			markBorneOut(e, deltas)
 		}
 		slices.SortStableFunc(t.Log, func(a, b facts.TimedChange) int { return a.Call.Time - b.Call.Time })
 		slices.SortStableFunc(t.Mutations, func(a, b *facts.Mutation) int { return a.Call.Time - b.Call.Time })
@@ -245,8 +246,11 @@ func markShown(v *facts.Version, seen *facts.Observation) {
 	if v.Seen == nil {
 		return // All its columns count as seen.
 	}
-	for _, column := range seen.Source.Column {
-		v.Seen[column] = true
+	isPart := seen.Call.ShowsPart()
+	for name, column := range seen.Source.Column {
+		if !isPart || seen.Object.Get(name).Exists() {
+			v.Seen[column] = true
+		}
 	}
 }
 

@@ -23,6 +23,19 @@ func IDOf(object jsonview.Value) (id string) {
 	return id
 }
 
+// IDNamed is IDOf for an object that goes by a noun, whose id may be named for that: "hostid" in hosts.
+func IDNamed(object jsonview.Value, noun string) string {
+	if id := IDOf(object); id != "" {
+		return id
+	}
+	for name, v := range object.Members() {
+		if IsKey(v) && strings.HasSuffix(model.Fold(name), "id") && words.Stem(name) == words.Stem(noun) {
+			return name
+		}
+	}
+	return ""
+}
+
 // mayNameID rules out most names without folding them, since IDOf reads every member of every object.
 func mayNameID(name string) bool {
 	if len(name) > len("document_id") {

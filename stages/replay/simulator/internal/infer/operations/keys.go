@@ -56,7 +56,7 @@ func (o *operation) rowsNamedBy(at model.Path) (*kind, string) {
 		switch {
 		case k.goesBy(name) && (endsInID(name) || held > 0):
 			return k, k.key
-		case isOwn && (isPlain || name == k.key):
+		case isOwn && (isPlain || name == k.key || names.Singular(name) == k.key):
 			return k, k.key
 		case 2*held > len(sent) && (words.LooksRandom(sent[0]) || name == k.key && layout.IsDistinctive(model.Str(sent[0]))):
 			return k, k.key

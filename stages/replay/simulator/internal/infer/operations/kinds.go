@@ -210,20 +210,28 @@ func (k *kind) findKey() {
 const (
 	plainID = iota
 	ownID
+	otherID
 	usualName
 	notAKey
 )
 
 func (k *kind) keyRank(member string) int {
 	switch {
-	case words.IDs.Has(member):
+	case model.Fold(member) == "id":
 		return plainID
 	case endsInID(member) && k.goesBy(member):
 		return ownID
+	case words.IDs.Has(member), member == k.members[0] && endsInID(member) && !k.isReference(member):
+		return otherID
 	case words.KeyRank(member) < words.OtherRank:
 		return usualName
 	}
 	return notAKey
+}
+
+// isReference reports whether a member is named for another kind.
+func (k *kind) isReference(member string) bool {
+	return pick.Some(k.operations[0].api.kinds, func(other *kind) bool { return other != k && other.goesBy(member) })
 }
 
 // goesBy reports whether a name stands for the kind, or for the end of its noun: "groupid" does for host groups.

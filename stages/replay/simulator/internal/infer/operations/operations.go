@@ -95,6 +95,7 @@ func (a *api) bind() {
 	for _, o := range a.operations {
 		o.findIntent()
 	}
+	a.findReadArguments()
 	a.findAddresses()
 	for _, o := range a.operations {
 		o.findLayout()
@@ -110,7 +111,7 @@ func Rules() []decide.Rule {
 	for _, rule := range addressRules {
 		rules = append(rules, rule.Rule)
 	}
-	return rules
+	return append(rules, argumentListsMembers, argumentAddsMember, argumentCounts, argumentFilters)
 }
 
 // decides puts a decision about the operation, and reports whether it stands.

@@ -32,6 +32,9 @@ func restateCalls(app *facts.App, carried map[*facts.Call]carriedCalls) {
 
 func (c *call) restate(app *facts.App) {
 	o := c.operation
+	if len(c.arguments) > 0 && o.Output.Counts(c.arguments[0]) {
+		return // The rows that it counted are not known, and a list of them is what answers such a call.
+	}
 	requests, err := o.Restate(c.Operation)
 	succeeded := c.succeeded()
 	if err != nil || !succeeded && (len(requests) > 1 || c.lacksAmbient()) {

@@ -21,6 +21,7 @@ var hypotheses []hypothesis
 func init() {
 	hypotheses = []hypothesis{
 		{Rule: rowsRule, kind: "rows", propose: proposeRows},
+		{Rule: keyedElementsRule, kind: "elements", propose: proposeKeyedElements},
 		{Rule: samePlaceRule, kind: "copy", propose: proposeSamePlace},
 		{Rule: namedCopyRule, kind: "copy", propose: proposeNamedCopy},
 		{Rule: timestampRule, kind: "clock", propose: proposeTimestamp},

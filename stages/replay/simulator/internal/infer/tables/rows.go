@@ -118,6 +118,9 @@ func setPayload(c *facts.Call, at model.Path) {
 
 // voteOnKey returns the key that most payloads suggest, or "". keyOf gives the vote of one payload's rows.
 func (a *answers) voteOnKey(keyOf func(rows []jsonview.Value) string) string {
+	if b := a.route.Binding; b != nil && b.Key != "" {
+		return b.Key // It was chosen from all the operations that show these rows.
+	}
 	var keys pick.Ballot[string]
 	for _, c := range pick.Sample(uncut(pick.Filter(a.all, hasPayload)), answersKeyed) {
 		keys.Add(keyOf(pick.Sample(layout.ObjectsIn(c.Payload), rowsSearched)))

@@ -1,0 +1,46 @@
+package solve
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/fidelity/fidelity/evidence/jsonview"
+	"github.com/fidelity/fidelity/stages/replay/simulator/internal/infer/decide"
+	"github.com/fidelity/fidelity/stages/replay/simulator/internal/infer/pick"
+	"github.com/fidelity/fidelity/stages/replay/simulator/internal/model"
+)
+
+var keyedElementsRule = decide.Rule{
+	Name:    "keyed-elements",
+	Doc:     "an array that stands for a map gains the elements that were sent, or loses the one whose key was sent",
+	Example: `POST /runs/7/set-tag {"key":"team","value":"web"} leaves the other tags as they were`,
+}
+
+func proposeKeyedElements(p *Problem, try func(model.Expr) bool) {
+	if !p.isColumn() || p.example(0).Env.Old == nil {
+		return
+	}
+	column := p.Table.Column(p.Column)
+	if column == nil || column.ElementMembers == nil {
+		return
+	}
+	old, members := model.Field{Source: model.FromOld, Path: p.At}, column.ElementMembers
+	sorted := pick.Every(p.Table.Values(p.At), func(array jsonview.Value) bool {
+		return slices.IsSortedFunc(model.Elements(array), func(a, b jsonview.Value) int {
+			return strings.Compare(a.Get(members[0]).Text(), b.Get(members[0]).Text())
+		})
+	})
+	sent := p.example(0).Env.Sent
+	if sent.Get(members[0]).Exists() && sent.Len() > 1 {
+		try(model.Put{Into: old, Elements: model.Field{Source: model.FromSent}, Members: members, Sorted: sorted})
+	}
+	for name, v := range sent.Members() {
+		field := model.Field{Source: model.FromSent, Path: model.Path{name}}
+		if v.Kind() == jsonview.Array && name == p.Column {
+			try(model.Put{Into: old, Elements: field, Members: members, Sorted: sorted})
+		}
+		if v.IsScalar() && sent.Len() == 1 {
+			try(model.Drop{From: old, Key: field, By: members[0]})
+		}
+	}
+}
