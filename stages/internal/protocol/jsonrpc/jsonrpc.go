@@ -5,6 +5,7 @@ package jsonrpc
 import (
 	"errors"
 	"net/http"
+	"strings"
 
 	"github.com/fidelity/fidelity/evidence"
 	"github.com/fidelity/fidelity/evidence/jsonview"
@@ -99,8 +100,12 @@ func dialectOf(call jsonview.Value) dialect {
 func operationOf(path string, call jsonview.Value) protocol.Operation {
 	d := dialectOf(call)
 	id := call.Get(d.id)
+	name, arguments := forwarded(call.Get("method").Text(), call.Get(d.arguments))
+	// Some clients repeat the name in the path, for the sake of the server's log.
+	at := max(strings.LastIndexByte(name, '.'), 0)
+	path = strings.TrimSuffix(strings.TrimSuffix(path, "/"+name), "/"+name[:at]+"/"+strings.TrimPrefix(name[at:], "."))
 	return protocol.Operation{
-		Endpoint: path, Name: call.Get("method").Text(), Arguments: protocol.Input{Value: call.Get(d.arguments)},
+		Endpoint: path, Name: name, Arguments: protocol.Input{Value: arguments},
 		Envelope: envelope{dialect: d, callID: id, notifies: d == standard && !id.Exists()},
 	}
 }

@@ -21,7 +21,11 @@ const (
 
 // Find returns a carrier for each endpoint whose paths are operations: most end in a verb, some of which read while
 // others write, and none holds a key.
-func Find(paths []string) (carriers []protocol.Carrier) {
+func Find(records []*evidence.Record) (carriers []protocol.Carrier) {
+	var paths []string
+	for _, record := range records {
+		paths = append(paths, record.Request.Path)
+	}
 	paths = slices.Compact(slices.Sorted(slices.Values(paths)))
 	candidates := map[string]bool{}
 	for _, path := range paths {

@@ -96,6 +96,9 @@ func (o *operation) ownRow(k *kind) []model.AddressPart {
 		return nil
 	}
 	if key := o.keyOf(k); key != nil {
+		if parent := o.keyOf(k.parent); parent != nil {
+			return append(parent.row(), key.row()...)
+		}
 		return key.row()
 	}
 	if k.scope == nil {

@@ -3,15 +3,20 @@ package operations
 import (
 	"slices"
 
+	"github.com/fidelity/fidelity/evidence"
 	"github.com/fidelity/fidelity/stages/internal/protocol"
 	"github.com/fidelity/fidelity/stages/internal/protocol/jsonrpc"
 	"github.com/fidelity/fidelity/stages/internal/protocol/pathrpc"
+	"github.com/fidelity/fidelity/stages/internal/protocol/trpc"
 	"github.com/fidelity/fidelity/stages/replay/simulator/internal/infer/facts"
 	"github.com/fidelity/fidelity/stages/replay/simulator/internal/model"
 )
 
 // carriers are the protocols that one request gives away. They are tried in order.
 var carriers = []protocol.Carrier{jsonrpc.Carrier}
+
+// finders give the carriers that only many calls give away. Each sees the calls that none before it took.
+var finders = []func([]*evidence.Record) []protocol.Carrier{trpc.Find, pathrpc.FindActions, pathrpc.Find}
 
 // A carriedCalls is the operations of one recorded request. It has none if it could not be read, or got no answer.
 type carriedCalls struct {
@@ -32,13 +37,15 @@ type splitter struct {
 func split(app *facts.App) ([]*api, map[*facts.Call]carriedCalls) {
 	s := &splitter{app: app, byPath: map[string]*api{}, byID: map[*api]map[model.OperationID]*operation{}}
 	s.findAPIs(carriers)
-	var paths []string
-	for _, c := range app.Calls {
-		if s.byPath[lineOf(c)] == nil {
-			paths = append(paths, c.Request.Path)
+	for _, find := range finders {
+		var unclaimed []*evidence.Record
+		for _, c := range app.Calls {
+			if s.byPath[lineOf(c)] == nil {
+				unclaimed = append(unclaimed, c.Record)
+			}
 		}
+		s.findAPIs(find(unclaimed))
 	}
-	s.findAPIs(pathrpc.Find(paths))
 	carried := map[*facts.Call]carriedCalls{}
 	for _, c := range app.Calls {
 		if a := s.byPath[lineOf(c)]; a != nil {

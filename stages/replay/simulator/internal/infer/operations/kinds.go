@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/fidelity/fidelity/stages/internal/names"
+	"github.com/fidelity/fidelity/stages/internal/protocol"
 	"github.com/fidelity/fidelity/stages/replay/simulator/internal/infer/layout"
 	"github.com/fidelity/fidelity/stages/replay/simulator/internal/infer/pick"
 	"github.com/fidelity/fidelity/stages/replay/simulator/internal/infer/words"
@@ -59,11 +60,30 @@ func (a *api) findKinds() {
 		}
 		o.shows, k.operations = k, append(k.operations, o)
 	}
+	a.nameSpaces(showing)
 	for _, k := range a.kinds {
 		k.findKey()
 	}
 	for _, o := range a.operations {
 		o.about = a.kindNamed(o.title.nouns()...)
+	}
+}
+
+// nameSpaces lets a kind go by the space in which most operations show it: conversations.list shows "channels".
+func (a *api) nameSpaces(showing []*operation) {
+	for _, o := range showing {
+		space := o.title.space
+		if len(space) == 0 || a.kindNamed(space) != nil {
+			continue
+		}
+		var shown pick.Ballot[*kind]
+		for _, other := range showing {
+			if slices.Equal(other.title.space, space) {
+				shown.Add(other.shows)
+			}
+		}
+		k, _ := shown.Winner()
+		k.stems[names.Stem(space)] = true
 	}
 }
 
@@ -188,11 +208,6 @@ func (k *kind) rows() (rows []model.Value) {
 
 // findKey chooses the likeliest member that tells apart the rows of every answer, and notes the sightings by it.
 func (k *kind) findKey() {
-	for _, o := range k.operations {
-		if o.title.reads() && len(o.title.object) == 0 && len(o.title.space) > 0 && o.api.kindNamed(o.title.space) == nil {
-			k.stems[names.Stem(o.title.space)] = true // conversations.list shows "channels".
-		}
-	}
 	candidates := pick.Filter(k.members, func(name string) bool { return k.keyRank(name) < notAKey })
 	slices.SortStableFunc(candidates, func(a, b string) int { return k.keyRank(a) - k.keyRank(b) })
 	k.key = pick.First(candidates, k.tellsApart)
@@ -211,6 +226,7 @@ const (
 	plainID = iota
 	ownID
 	otherID
+	argumentName
 	usualName
 	notAKey
 )
@@ -223,10 +239,24 @@ func (k *kind) keyRank(member string) int {
 		return ownID
 	case words.IDs.Has(member), member == k.members[0] && endsInID(member) && !k.isReference(member):
 		return otherID
+	case k.isRemovedBy(member):
+		return argumentName
 	case words.KeyRank(member) < words.OtherRank:
 		return usualName
 	}
 	return notAKey
+}
+
+// isRemovedBy reports whether an operation that is named for removing the kind's rows is sent a member of theirs.
+//
+//	chat.delete {"channel": "C1", "ts": "1772366400.000100"}
+func (k *kind) isRemovedBy(member string) bool {
+	return !k.isReference(member) && pick.Some(k.operations[0].api.operations, func(o *operation) bool {
+		if o.title.verb != protocol.Removing || !o.title.isOnlyAbout(k) || len(o.successes) == 0 {
+			return false
+		}
+		return k.has(member, o.successes[0].Arguments.Value.Get(member).Text())
+	})
 }
 
 // isReference reports whether a member is named for another kind.

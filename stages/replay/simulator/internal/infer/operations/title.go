@@ -54,7 +54,10 @@ func (t title) nouns() (nouns [][]string) {
 	return nouns
 }
 
-// isOnlyAbout reports whether the name says no more than a verb and a kind: addBook, but not addBookTag.
-func (t title) isOnlyAbout(k *kind) bool { return len(t.object) == 0 || k.stems[names.Stem(t.object)] }
+// isOnlyAbout reports whether the name says no more than a verb and a kind: addBook, but not addBookTag or tag.add.
+func (t title) isOnlyAbout(k *kind) bool {
+	nouns := t.nouns()
+	return len(nouns) == 0 || k.stems[names.Stem(nouns[0])]
+}
 
 func (t title) reads() bool { return t.verb == protocol.Reading }
