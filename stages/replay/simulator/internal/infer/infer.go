@@ -50,6 +50,7 @@ func Phases() []Phase {
 		{Name: "failures", Run: failures.Learn, ForState: true},
 		{Name: "unrecorded routes", Run: writes.AssumeRoutes, ForState: true},
 		{Name: "publish", Run: publish},
+		{Name: "digests", Run: operations.CheckDigests, ForState: true},
 		{Name: "rerun", Run: rerun},
 	}
 }

@@ -26,8 +26,10 @@ type Binding struct {
 	// Output and Filters hold the arguments of a read that choose what is shown of each row, and which rows are.
 	Output  Output
 	Filters []Filter
-	// Key is the member that has the key of the rows that it shows, or "" if that is not known.
-	Key string
+	// Digest is nil unless the operation can count a list, or give its keys.
+	Digest *Digest
+	// Collection names the kind of row that it shows, and Key is the member with their key. Each is "" if there is none.
+	Collection, Key string
 
 	// Handler answers the route, and Query holds the names that it takes, sorted. Handler is nil if no call was restated.
 	Handler *Handler

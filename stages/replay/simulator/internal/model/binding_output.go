@@ -20,9 +20,6 @@ type Output struct {
 	Wholes map[string][]string
 	// Switches holds the arguments that each add one member.
 	Switches []Switch
-	// Count is the argument that asks for the number of rows in place of them, or "". CountKind is that number's type.
-	Count     string
-	CountKind jsonview.Kind
 }
 
 // A Switch is an argument that adds a member to each row. It may list that member's own.
@@ -37,24 +34,12 @@ type Switch struct {
 // cuts reports whether the arguments choose the members at all.
 func (o *Output) cuts() bool { return o.Wholes != nil }
 
-// Counts reports whether some arguments ask for the number of rows.
-func (o *Output) Counts(arguments Value) bool {
-	return o.Count != "" && !IsBlank(arguments.Get(o.Count))
-}
-
 // read takes the arguments that choose what is shown out of the rest, and returns the parameter that they make.
 func (o *Output) read(arguments Value) (rest Value, pairs []evidence.QueryPair, err error) {
-	rest = without(arguments, Path{o.Count})
 	if !o.cuts() {
-		return rest, nil, nil
+		return arguments, nil, nil
 	}
-	rest = without(rest, Path{o.Fields})
-	for _, s := range o.Switches {
-		rest = without(rest, Path{s.Argument})
-	}
-	if o.Counts(arguments) {
-		return rest, nil, nil
-	}
+	rest = o.strip(arguments)
 	fields, known := o.Wholes[arguments.Get(o.Fields).Raw()]
 	if !known && arguments.Get(o.Fields).Kind() != jsonview.Array {
 		return rest, nil, errors.New("the capture does not show which members are given unless " + o.Fields + " lists them")
@@ -71,6 +56,14 @@ func (o *Output) read(arguments Value) (rest Value, pairs []evidence.QueryPair, 
 		fields = append(slices.Clip(fields), path.String())
 	}
 	return rest, []evidence.QueryPair{{Name: FieldsParameter, Value: strings.Join(fields, ",")}}, nil
+}
+
+// strip returns the arguments that do not choose what is shown.
+func (o *Output) strip(arguments Value) Value {
+	for _, s := range o.Switches {
+		arguments = without(arguments, Path{s.Argument})
+	}
+	return without(arguments, Path{o.Fields})
 }
 
 // listed returns the members that some arguments ask for by name.

@@ -54,7 +54,7 @@ func (f *Filter) tests(v Value) (tests []Value, understood bool) {
 		if !IsClause(clause) {
 			return nil, false
 		}
-		operator := clause.Index(1).Text()
+		operator := cmp.Or(signWords[clause.Index(1).Text()], clause.Index(1).Text())
 		if strings.HasSuffix(operator, "like") && !strings.Contains(clause.Index(2).Text(), "%") {
 			operator = strings.TrimSuffix(strings.TrimSuffix(operator, "like"), "i") + "contains"
 		}
@@ -62,6 +62,9 @@ func (f *Filter) tests(v Value) (tests []Value, understood bool) {
 	}
 	return tests, true
 }
+
+// signWords spells the signs of a clause as the members of a filter in JSON.
+var signWords = map[string]string{"=": "eq", "==": "eq", "!=": "ne", "<>": "ne", "<": "lt", "<=": "le", ">": "gt", ">=": "ge"}
 
 // IsClause reports whether a value is a field, an operator and an operand: ["year", ">", 1990].
 func IsClause(v Value) bool {

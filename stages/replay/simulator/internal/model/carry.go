@@ -92,6 +92,10 @@ func (s *State) operate(b *Binding, operation protocol.Operation) (Result, proto
 		result.Source, result.Origin = step.FromSameCall, odd.Recording.Origin
 		return result, protocol.Reply{Answer: odd.Answer, Like: odd.Recording.Record}
 	}
+	arguments := b.Signature.Read(operation.Arguments.Value)
+	if b.Digest.Applies(arguments) {
+		return s.Digest(b.Digest, arguments[0])
+	}
 	requests, err := b.Restate(operation)
 	if err != nil {
 		return refuse(err.Error()), protocol.Reply{}
@@ -113,7 +117,7 @@ func (s *State) operate(b *Binding, operation protocol.Operation) (Result, proto
 		}
 		results = append(results, result)
 	}
-	return b.joinResults(results, b.Signature.Read(operation.Arguments.Value)[0])
+	return b.joinResults(results, arguments[0])
 }
 
 func (b *Binding) sameOdd(operation protocol.Operation) *Carried {
@@ -165,11 +169,6 @@ func (b *Binding) joinResults(results []Result, arguments Value) (Result, protoc
 	first := results[0]
 	if !first.Body.JSON.Exists() {
 		return spoken(first, first.Body)
-	}
-	if b.Output.Counts(arguments) {
-		count := Int(int64(len(b.Layout.Rows.Each(first.Body.JSON))))
-		first.Entities = ""
-		return spoken(first, protocol.BodyOf(Cast(count, b.Output.CountKind), first.Body))
 	}
 	if path := b.Output.unknown(arguments, b.Layout.Rows.Each(first.Body.JSON)); path != nil {
 		return refuse("the capture does not show " + path.String() + " for every entity that is asked for"), protocol.Reply{}

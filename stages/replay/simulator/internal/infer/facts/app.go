@@ -47,6 +47,7 @@ type App struct {
 
 	// Carriers holds the calls that carry operations. Phase operations moves them here, and restates them in Calls.
 	Carriers []*CarrierCall
+	Digests  []*DigestCall
 
 	// Routes and Params are set by phase routes.
 	Routes []*Route

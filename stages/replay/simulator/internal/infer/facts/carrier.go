@@ -9,3 +9,11 @@ type CarrierCall struct {
 	// Bindings holds those of its operations.
 	Bindings []*model.Binding
 }
+
+// A DigestCall is a recorded operation that is not restated, since it seems to give a digest of a list.
+type DigestCall struct {
+	*model.Carried
+	Binding *model.Binding
+	// Carrier is the call that carried it, and After the last of App.Calls before it, or nil.
+	Carrier, After *Call
+}

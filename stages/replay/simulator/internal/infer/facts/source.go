@@ -123,11 +123,20 @@ func (s *Source) EmbeddedKey(member string) string {
 			v = v.First()
 		}
 		if v.Kind() == jsonview.Object {
-			return layout.IDNamed(v, member)
+			return s.idIn(v, member)
 		}
 		if v.IsScalar() && !model.IsBlank(v) {
 			return ""
 		}
 	}
 	return ""
+}
+
+// idIn returns the id of an embedded object. Operations often name theirs for the kind, as in "hosts": [{"hostid": 7}].
+// In REST, such an object is as likely to be a link.
+func (s *Source) idIn(object jsonview.Value, member string) string {
+	if s.Route != nil && s.Route.Binding != nil {
+		return layout.IDNamed(object, member)
+	}
+	return layout.IDOf(object)
 }

@@ -34,6 +34,8 @@ func TestRules(t *testing.T) {
 		{Rule: "embedded-row", Want: "table /books: embeds/author => author holds copies of authors", Capture: `
 			GET /authors/3 => 200 {"id":3,"name":"Ann"}
 			GET /books/7 => 200 {"id":7,"title":"Tides","author":{"id":3,"name":"Ann"}}`},
+		{Rule: "keyed-array", Want: "table /runs: keyed/tags => tags has one element for each key", Capture: `
+			GET /runs => 200 [{"id":7,"tags":[{"key":"team","value":"web"},{"key":"owner","value":"ann"}]}]`},
 		{Rule: "flag-set-by-read", Want: "table /mails: history/flag-set-by-read => reading a row may set a flag in it", Capture: `
 			GET /mails => 200 [{"id":1,"subject":"Tides","seen":false}]
 			GET /mails/1 => 200 {"id":1,"subject":"Tides"}

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/fidelity/fidelity/evidence/jsonview"
 	"github.com/fidelity/fidelity/stages/internal/names"
 	"github.com/fidelity/fidelity/stages/internal/protocol"
 	"github.com/fidelity/fidelity/stages/replay/simulator/internal/infer/decide"
@@ -29,7 +30,7 @@ type addressRule struct {
 
 // addressRules are tried in order. The first that gives a place which no other operation has decides.
 var addressRules = []addressRule{
-	readsRow, listsRows, readsBelowRow, createsRow, removesRow, updatesRow, actsOnRow, standsAlone,
+	readsRow, readsUnlistedRow, listsRows, readsBelowRow, createsRow, removesRow, updatesRow, actsOnRow, standsAlone,
 }
 
 // findAddresses gives each operation its route. Those with plain names and many calls choose first.
@@ -140,6 +141,25 @@ var readsRow = addressRule{
 	},
 }
 
+var readsUnlistedRow = addressRule{
+	Rule: decide.Rule{
+		Name:    "reads-unlisted-row",
+		Doc:     "of a thing that no answer has as a row, the most used read shows the row",
+		Example: `getText {"padID": "notes"} => {"text": "Tides"}`,
+	},
+	find: func(o *operation) *place {
+		if o.writes || len(o.keys) != 1 || len(o.keys[0].kind.operations) > 0 || len(o.successes) == 0 {
+			return nil
+		}
+		k := o.keys[0].kind
+		if o.api.taken["GET/"+k.name+"/"] || o.successes[0].payload().Kind() != jsonview.Object {
+			return nil
+		}
+		k.stems[names.Stem(o.title.object)] = true // So setText updates the pad.
+		return &place{protocol.Read, o.keys[0].row()}
+	},
+}
+
 var listsRows = addressRule{
 	Rule: decide.Rule{
 		Name:    "lists-rows",
@@ -202,6 +222,9 @@ var createsRow = addressRule{
 		k := o.subject()
 		if !o.writes || k == nil || !o.creates(k) {
 			return nil
+		}
+		if len(k.operations) == 0 && o.keyOf(k) != nil {
+			return &place{protocol.Replace, o.ownRow(k)} // No answer has the key, so only an address can give it.
 		}
 		collection := []model.AddressPart{literal(k.name)}
 		if parent := o.keyOf(cmp.Or(k.scope, k.parent)); parent != nil {
@@ -300,6 +323,9 @@ var actsOnRow = addressRule{
 		}
 		if o.title.verb == protocol.Updating && o.api.taken["GET/"+k.name+"//"+strings.Join(o.title.object, "-")] {
 			return o.freeName(protocol.Amend, row, o.title.object)
+		}
+		if len(o.title.object) == 0 && !o.title.isOnlyAbout(k) {
+			return o.freeName(protocol.Submit, row, names.Split(o.Name)) // pins.remove does not remove the channel.
 		}
 		return o.freeName(protocol.Submit, row)
 	},

@@ -60,12 +60,15 @@ func (a *api) findKinds() {
 		}
 		o.shows, k.operations = k, append(k.operations, o)
 	}
-	a.nameSpaces(showing)
+	for _, o := range a.operations {
+		o.findNamedRow()
+	}
+	a.nameSpaces(pick.Filter(a.operations, func(o *operation) bool { return o.shows != nil }))
 	for _, k := range a.kinds {
 		k.findKey()
 	}
 	for _, o := range a.operations {
-		o.about = a.kindNamed(o.title.nouns()...)
+		o.about = a.kindOf(o.title)
 	}
 }
 
@@ -185,6 +188,15 @@ func plural(noun string) string {
 		return noun + "es"
 	}
 	return noun + "s"
+}
+
+// kindOf returns the kind that a name stands for, or else one that it mentions, as moveTaskPosition does. It may be nil.
+func (a *api) kindOf(t title) *kind {
+	nouns := t.nouns()
+	for _, word := range t.object {
+		nouns = append(nouns, []string{word})
+	}
+	return a.kindNamed(nouns...)
 }
 
 // kindNamed returns the kind that goes by the first of some nouns that any does, or nil.

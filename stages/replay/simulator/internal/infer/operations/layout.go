@@ -15,7 +15,7 @@ func (o *operation) findLayout() {
 		o.findReceipt()
 		return
 	}
-	o.Key = o.shows.key
+	o.Collection, o.Key = o.api.endpoint+"/"+o.shows.name, o.shows.key
 	if o.lists && o.Layout.Rows[0] != model.EachElement {
 		list := o.Layout.Rows[:slices.Index(o.Layout.Rows, model.EachElement)]
 		o.Layout.OmitsList = o.api.omitsEmptyArrays() && !pick.Some(o.successes, func(c *call) bool { return isEmptyArray(list.In(c.payload())) })

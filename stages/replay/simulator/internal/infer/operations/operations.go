@@ -11,8 +11,9 @@
 //  1. Split each call into its operations, and group these by endpoint and name (carriers.go).
 //  2. Find the rows in each operation's payloads (rows.go), and which of them are one kind of thing (kinds.go).
 //  3. Give each operation's arguments names (signature.go), and find those that are keys (keys.go).
-//  4. Decide whether it writes (intent.go), and give it an address (address.go).
-//  5. Find how its payloads differ from plain ones (layout.go), and restate its calls (restate.go).
+//  4. Decide whether it writes (intent.go), and which arguments choose what it shows (output.go).
+//  5. Give it an address (address.go), or find that it only counts another's rows (digest.go).
+//  6. Find how its payloads differ from plain ones (layout.go), and restate its calls (restate.go).
 //
 // To add a convention, write its rule, add it to intentRules or addressRules, and give it a case in the tests.
 package operations
@@ -93,12 +94,14 @@ func (a *api) bind() {
 		o.findKeys()
 	}
 	for _, o := range a.operations {
+		o.about = a.kindOf(o.title) // The keys may have shown further kinds.
 		o.findIntent()
 	}
 	a.findReadArguments()
 	a.findAddresses()
 	for _, o := range a.operations {
 		o.findLayout()
+		o.findDigest()
 	}
 }
 
@@ -111,7 +114,7 @@ func Rules() []decide.Rule {
 	for _, rule := range addressRules {
 		rules = append(rules, rule.Rule)
 	}
-	return append(rules, argumentListsMembers, argumentAddsMember, argumentCounts, argumentFilters)
+	return append(rules, argumentListsMembers, argumentAddsMember, argumentFilters, digestOfList)
 }
 
 // decides puts a decision about the operation, and reports whether it stands.

@@ -2,7 +2,6 @@ package operations
 
 import (
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/fidelity/fidelity/evidence/jsonview"
@@ -23,11 +22,6 @@ var (
 		Doc:     "an argument adds a member if it is named for it, and the rows have that only when it is sent",
 		Example: `listBooks {"withTags": true} => [{"id": 7, "tags": ["sea"]}]`,
 	}
-	argumentCounts = decide.Rule{
-		Name:    "argument-counts",
-		Doc:     "an argument asks for the number of rows if it is named so, and just the calls that send it get a number",
-		Example: `listBooks {"countOutput": true} => 2`,
-	}
 	argumentFilters = decide.Rule{
 		Name:    "argument-filters",
 		Doc:     "an argument is a filter if it names members of the rows, and the rows that were listed equal or contain its values",
@@ -44,7 +38,6 @@ func (a *api) findReadArguments() {
 	for _, o := range reads {
 		o.findFields()
 		o.findSwitches()
-		o.findCount()
 		o.findFilters()
 		if o.Output.Fields != "" {
 			fields = o.Output.Fields
@@ -145,26 +138,6 @@ func (o *operation) findWholes() {
 			}
 		}
 	}
-}
-
-func (o *operation) findCount() {
-	if !o.lists {
-		return
-	}
-	for _, name := range o.argumentNames() {
-		counted := pick.Filter(o.examples(), func(e example) bool { return isCount(e.payload()) })
-		fits := slices.Contains(names.Split(name), "count") && len(counted) > 0 && pick.Every(o.examples(), func(e example) bool {
-			return isCount(e.payload()) != model.IsBlank(e.named.Get(name))
-		})
-		if fits && o.decides("argument/"+name, argumentCounts, name+" asks for the number of rows") {
-			o.Output.Count, o.Output.CountKind = name, counted[0].payload().Kind()
-		}
-	}
-}
-
-func isCount(v model.Value) bool {
-	_, err := strconv.ParseUint(v.Text(), 10, 64)
-	return v.IsScalar() && err == nil
 }
 
 func (o *operation) findFilters() {

@@ -32,8 +32,9 @@ func restateCalls(app *facts.App, carried map[*facts.Call]carriedCalls) {
 
 func (c *call) restate(app *facts.App) {
 	o := c.operation
-	if len(c.arguments) > 0 && o.Output.Counts(c.arguments[0]) {
-		return // The rows that it counted are not known, and a list of them is what answers such a call.
+	if o.Digest.Applies(c.arguments) {
+		c.setAside(app)
+		return
 	}
 	requests, err := o.Restate(c.Operation)
 	succeeded := c.succeeded()
@@ -48,6 +49,20 @@ func (c *call) restate(app *facts.App) {
 		app.AddCall(&model.Recording{Record: &record, EvidenceID: c.carrier.EvidenceID, Capture: c.carrier.Capture, Carried: c.Carried})
 		app.Calls[len(app.Calls)-1].Binding = o.Binding
 	}
+}
+
+// setAside keeps a call of a digest for when the lists are known.
+func (c *call) setAside(app *facts.App) {
+	o := c.operation
+	if !c.succeeded() {
+		o.Odd = append(o.Odd, c.Carried)
+		return
+	}
+	aside := &facts.DigestCall{Carried: c.Carried, Binding: o.Binding, Carrier: c.carrier}
+	if len(app.Calls) > 0 {
+		aside.After = app.Calls[len(app.Calls)-1]
+	}
+	app.Digests = append(app.Digests, aside)
 }
 
 func (c *call) succeeded() bool {

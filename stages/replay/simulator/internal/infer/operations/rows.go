@@ -46,7 +46,27 @@ func (o *operation) findRows() {
 	if votes == 0 {
 		return
 	}
-	at := paths[place]
+	o.placeRows(paths[place])
+}
+
+// findNamedRow looks in a payload with no evident rows for an object that is named for a kind, and has its members.
+//
+//	chat.update => {"ok": true, "message": {"ts": "1003", "text": "Tides"}}, where other answers list "messages"
+func (o *operation) findNamedRow() {
+	if o.Layout.Rows != nil || len(o.successes) == 0 {
+		return
+	}
+	for name, v := range o.successes[0].payload().Members() {
+		k := o.api.kindNamed(names.Split(name))
+		if k != nil && v.Kind() == jsonview.Object && slices.Contains(k.members, v.First().Key()) {
+			o.placeRows(model.Path{name})
+			o.shows, k.operations = k, append(k.operations, o)
+			return
+		}
+	}
+}
+
+func (o *operation) placeRows(at model.Path) {
 	o.Layout.Rows, o.lists = at, slices.Contains(at, model.EachElement)
 	for _, c := range o.successes {
 		for _, row := range at.Each(c.payload()) {

@@ -76,10 +76,10 @@ func (o *operation) repeats() bool {
 	})
 }
 
-// namePositions names each position after the member of a row in which a write's values turn up.
+// namePositions names each position after the member of a row in which its values turn up.
 func (o *operation) namePositions() {
 	k := o.subject()
-	if k == nil || o.id.Intent == protocol.Read {
+	if k == nil {
 		return
 	}
 	positions := 0
@@ -90,20 +90,27 @@ func (o *operation) namePositions() {
 	}
 	named := make([]string, positions)
 	for i := range named {
-		sent := o.sentAt(model.Path{model.PositionName(i)})
-		members := k.members
-		if o.title.verb != protocol.Creating && !o.lists {
-			members = slices.Concat([]string{k.key}, members)
-		} else {
-			members = pick.Filter(members, func(member string) bool { return member != k.key })
+		members := pick.Filter(k.members, func(member string) bool { return member != k.key && !slices.Contains(named, member) })
+		if o.title.verb != protocol.Creating && k.key != "" && !slices.Contains(named, k.key) {
+			members = slices.Insert(members, 0, k.key)
 		}
-		named[i] = pick.First(members, func(member string) bool {
-			isHeld := func(text string) bool { return k.has(member, text) }
-			return len(sent) > 0 && !slices.Contains(named, member) && pick.Every(sent, isHeld)
-		})
+		named[i] = pick.First(members, func(member string) bool { return o.turnsUpIn(model.Path{model.PositionName(i)}, k, member) })
 	}
 	o.Signature.Positions = named
 	o.readArguments()
+}
+
+// turnsUpIn reports whether an argument's values are those of a member: in the rows that each call listed, or else in
+// any rows of a kind.
+func (o *operation) turnsUpIn(at model.Path, k *kind, member string) bool {
+	sent := o.sentAt(at)
+	if !o.lists {
+		return len(sent) > 0 && pick.Every(sent, func(text string) bool { return k.has(member, text) })
+	}
+	return len(sent) > 0 && pick.Every(o.examples(), func(e example) bool {
+		wanted := keysIn(at.In(e.named))
+		return wanted == nil || pick.Every(e.rows, func(row model.Value) bool { return slices.Contains(wanted, row.Get(member).Text()) })
+	})
 }
 
 // subject returns the kind that the operation shows, or else the one that its name stands for, or nil.

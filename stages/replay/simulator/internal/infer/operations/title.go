@@ -20,7 +20,7 @@ type title struct {
 }
 
 // fillers say nothing of what a method is done to.
-var fillers = names.SetOf("all one many my unique first the get read list or and")
+var fillers = names.SetOf("all one many my unique first the get read list search count or and")
 
 func titleOf(name string) title {
 	parts := strings.FieldsFunc(name, func(r rune) bool { return r == '/' || r == '.' || r == ':' })

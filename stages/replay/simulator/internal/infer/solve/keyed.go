@@ -25,22 +25,35 @@ func proposeKeyedElements(p *Problem, try func(model.Expr) bool) {
 		return
 	}
 	old, members := model.Field{Source: model.FromOld, Path: p.At}, column.ElementMembers
-	sorted := pick.Every(p.Table.Values(p.At), func(array jsonview.Value) bool {
-		return slices.IsSortedFunc(model.Elements(array), func(a, b jsonview.Value) int {
-			return strings.Compare(a.Get(members[0]).Text(), b.Get(members[0]).Text())
-		})
-	})
+	tryPut := func(elements model.Expr) {
+		for _, sorted := range ordersOf(p, members[0]) {
+			try(model.Put{Into: old, Elements: elements, Members: members, Sorted: sorted})
+		}
+	}
 	sent := p.example(0).Env.Sent
 	if sent.Get(members[0]).Exists() && sent.Len() > 1 {
-		try(model.Put{Into: old, Elements: model.Field{Source: model.FromSent}, Members: members, Sorted: sorted})
+		tryPut(model.Field{Source: model.FromSent})
 	}
 	for name, v := range sent.Members() {
 		field := model.Field{Source: model.FromSent, Path: model.Path{name}}
 		if v.Kind() == jsonview.Array && name == p.Column {
-			try(model.Put{Into: old, Elements: field, Members: members, Sorted: sorted})
+			tryPut(field)
 		}
 		if v.IsScalar() && sent.Len() == 1 {
 			try(model.Drop{From: old, Key: field, By: members[0]})
 		}
 	}
+}
+
+// ordersOf returns whether to try keeping the elements in order of key, and then whether not to.
+func ordersOf(p *Problem, key string) (sorted []bool) {
+	isSorted := func(array jsonview.Value) bool {
+		return slices.IsSortedFunc(model.Elements(array), func(a, b jsonview.Value) int {
+			return strings.Compare(a.Get(key).Text(), b.Get(key).Text())
+		})
+	}
+	if pick.Every(p.Table.Values(p.At), isSorted) {
+		return []bool{true, false}
+	}
+	return []bool{false}
 }

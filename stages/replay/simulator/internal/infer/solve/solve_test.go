@@ -29,6 +29,10 @@ func creates(pairs ...string) string {
 
 // Each case solves one column of the rows that the capture's writes made. The column is x unless it says otherwise.
 var cases = []struct{ rule, column, capture, want string }{
+	{rule: "keyed-elements", want: "old.x with sent, by key", capture: `
+		GET /notes/1 => 200 {"id":1,"title":"Old","x":[{"key":"team","value":"web"}]}
+		POST /notes/1/tag {"key":"by","value":"ann"} => 204
+		GET /notes/1 => 200 {"id":1,"title":"Old","x":[{"key":"team","value":"web"},{"key":"by","value":"ann"}]}`},
 	{rule: "same-place", want: "one more than(old.x)", capture: `
 		GET /notes/1 => 200 {"id":1,"title":"Old","x":4}
 		PATCH /notes/1 {"title":"Tides"} => 200 {"id":1,"title":"Tides","x":5}

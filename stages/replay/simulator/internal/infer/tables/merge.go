@@ -18,7 +18,7 @@ type mergeRule struct {
 // Each rule of a list runs over all the sources in turn, and sees the merges of those before it.
 var (
 	// routeMergeRules run once, on the sources that are answers of routes.
-	routeMergeRules = []mergeRule{mergeByCollection, mergeBySameRows, mergeByNoun}
+	routeMergeRules = []mergeRule{mergeByOperations, mergeByCollection, mergeBySameRows, mergeByNoun}
 	// embeddedMergeRules run for each level of embedded sources, when those above have tables.
 	embeddedMergeRules = []mergeRule{mergeBySameRows, mergeStub}
 )

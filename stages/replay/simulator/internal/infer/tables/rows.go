@@ -40,7 +40,7 @@ type rowRule struct {
 }
 
 // rowRules are tried in order. The first that holds decides. The rules for lists share one search, so they stay together.
-var rowRules = []rowRule{rowRepeatsKey, listOfKeyedRows, listLikeItem, listWithoutKeys, listAlwaysEmpty, oneObject}
+var rowRules = []rowRule{rowsOfOperation, rowRepeatsKey, listOfKeyedRows, listLikeItem, listWithoutKeys, listAlwaysEmpty, oneObject}
 
 // answers holds the answers of one route, while its rows are looked for.
 type answers struct {
@@ -118,9 +118,6 @@ func setPayload(c *facts.Call, at model.Path) {
 
 // voteOnKey returns the key that most payloads suggest, or "". keyOf gives the vote of one payload's rows.
 func (a *answers) voteOnKey(keyOf func(rows []jsonview.Value) string) string {
-	if b := a.route.Binding; b != nil && b.Key != "" {
-		return b.Key // It was chosen from all the operations that show these rows.
-	}
 	var keys pick.Ballot[string]
 	for _, c := range pick.Sample(uncut(pick.Filter(a.all, hasPayload)), answersKeyed) {
 		keys.Add(keyOf(pick.Sample(layout.ObjectsIn(c.Payload), rowsSearched)))

@@ -22,6 +22,11 @@ func TestEveryRule(t *testing.T) {
 	add := func(rule, capture, want string) {
 		cases = append(cases, infertest.Case{Rule: rule, Capture: capture, Want: want})
 	}
+	const operations = `
+		POST /rpc {"jsonrpc":"2.0","id":1,"method":"listBooks"} => 200 {"result":[{"bookid":7,"title":"Tides"}]}
+		POST /rpc {"jsonrpc":"2.0","id":2,"method":"searchBooks"} => 200 {"result":[{"bookid":8,"title":"Winds"}]}`
+	add("rows-of-operation", operations, "route listBooks: rows => shows a list of rows keyed by bookid")
+	add("merge-by-operations", operations, "route searchBooks: table of listBooks => shows the same table")
 	add("row-repeats-key", book, "route GET /books/{numeric}: rows => shows one row keyed by id")
 	add("list-of-keyed-rows", books, "route GET /books: rows => shows a list of rows keyed by id")
 	add("list-like-item", `

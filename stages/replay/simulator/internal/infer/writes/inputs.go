@@ -40,6 +40,9 @@ func learnInputs(app *facts.App, t *facts.Table) {
 	sending := map[string][]*facts.Mutation{}
 	for _, w := range t.Mutations {
 		for name := range w.Sent.Members() {
+			if isOperation(w) && !t.Shows(name) {
+				continue // It is an argument of that one operation, whose own plan says what it does.
+			}
 			members.Add(name)
 			if len(sending[name]) < writesPerMember {
 				sending[name] = append(sending[name], w)
@@ -63,6 +66,12 @@ func learnInputs(app *facts.App, t *facts.Table) {
 			s.View.Open = t.Open
 		}
 	}
+}
+
+// isOperation reports whether a write is an action that restates a named operation, such as set-tag.
+func isOperation(w *facts.Mutation) bool {
+	target := w.Call.Route.Write
+	return w.Call.Binding != nil && target != nil && target.Action
 }
 
 // An input is one member that writes sent.
