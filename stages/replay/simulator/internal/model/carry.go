@@ -92,6 +92,10 @@ func (s *State) operate(b *Binding, operation protocol.Operation) (Result, proto
 		result.Source, result.Origin = step.FromSameCall, odd.Recording.Origin
 		return result, protocol.Reply{Answer: odd.Answer, Like: odd.Recording.Record}
 	}
+	arguments := b.Signature.Read(operation.Arguments.Value)
+	if b.Digest.Applies(arguments) {
+		return s.Digest(b.Digest, arguments[0])
+	}
 	requests, err := b.Restate(operation)
 	if err != nil {
 		return refuse(err.Error()), protocol.Reply{}
@@ -113,7 +117,7 @@ func (s *State) operate(b *Binding, operation protocol.Operation) (Result, proto
 		}
 		results = append(results, result)
 	}
-	return b.joinResults(results)
+	return b.joinResults(results, arguments[0])
 }
 
 func (b *Binding) sameOdd(operation protocol.Operation) *Carried {
@@ -144,7 +148,13 @@ func (s *State) runRestated(b *Binding, restated *evidence.Request) Result {
 			return refuse("the capture does not show what the argument " + pair.Name + " does")
 		}
 	}
-	result := s.run(b.Handler, Decode(restated, keys))
+	request := Decode(restated, keys)
+	for _, name := range b.Unexplained {
+		if _, sent := request.Param(name); sent && b.Handler.sameCall(request, 0) == nil {
+			return refuse("no rule gives what the argument " + name + " does, so only its recorded values are answered")
+		}
+	}
+	result := s.run(b.Handler, request)
 	if result.Outcome != step.Answered {
 		return result
 	}
@@ -155,10 +165,13 @@ func (s *State) runRestated(b *Binding, restated *evidence.Request) Result {
 }
 
 // joinResults gives the results of an operation's successful requests the operation's own layout.
-func (b *Binding) joinResults(results []Result) (Result, protocol.Reply) {
+func (b *Binding) joinResults(results []Result, arguments Value) (Result, protocol.Reply) {
 	first := results[0]
 	if !first.Body.JSON.Exists() {
 		return spoken(first, first.Body)
+	}
+	if path := b.Output.unknown(arguments, b.Layout.Rows.Each(first.Body.JSON)); path != nil {
+		return refuse("the capture does not show " + path.String() + " for every entity that is asked for"), protocol.Reply{}
 	}
 	payloads := make([]Value, len(results))
 	for i, result := range results {

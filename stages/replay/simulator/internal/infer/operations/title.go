@@ -20,7 +20,7 @@ type title struct {
 }
 
 // fillers say nothing of what a method is done to.
-var fillers = names.SetOf("all one many my unique first the get read list or and")
+var fillers = names.SetOf("all one many my unique first the get read list search count or and")
 
 func titleOf(name string) title {
 	parts := strings.FieldsFunc(name, func(r rune) bool { return r == '/' || r == '.' || r == ':' })
@@ -54,7 +54,10 @@ func (t title) nouns() (nouns [][]string) {
 	return nouns
 }
 
-// isOnlyAbout reports whether the name says no more than a verb and a kind: addBook, but not addBookTag.
-func (t title) isOnlyAbout(k *kind) bool { return len(t.object) == 0 || k.stems[names.Stem(t.object)] }
+// isOnlyAbout reports whether the name says no more than a verb and a kind: addBook, but not addBookTag or tag.add.
+func (t title) isOnlyAbout(k *kind) bool {
+	nouns := t.nouns()
+	return len(nouns) == 0 || k.stems[names.Stem(nouns[0])]
+}
 
 func (t title) reads() bool { return t.verb == protocol.Reading }
