@@ -95,12 +95,21 @@ func TestJSONRPC(t *testing.T) {
 			host.get {"output":["hostid","name","port"],"search":{"port":"8"}} -> [{"hostid":"11","name":"web","port":"80"}]
 			host.get {"output":["hostid","owner"]} -> refused does not show owner for every entity
 			host.get {"output":["hostid"],"withTags":true} -> refused does not show tags for every entity
+			host.get {"output":["hostid"],"search":{"owner":"ann"}} -> refused does not show owner for every entity
 			host.get {} -> refused unless output lists them
 			host.create [{"name":"a","port":"1"},{"name":"b","port":"2"}] -> {"hostids":["13","14"]}
 			host.delete ["11","77"] -> !{"code":5,"message":"no such host"}
 			host.get {"countOutput":true} -> "4"
 			host.delete ["11","14"] -> {"hostids":["11","14"]}
 			host.get {"output":["hostid","name"]} -> [{"hostid":"12","name":"mail"},{"hostid":"13","name":"a"}]`)},
+		{name: "a dialect with tags, in which a write to nothing succeeds", capture: `
+			POST /rpc {"method":"job-get","arguments":{},"tag":1} => 200 {"result":"success","arguments":{"jobs":[{"id":1,"rank":5},{"id":2,"rank":6}]},"tag":1}
+			POST /rpc {"method":"job-set","arguments":{"ids":[1],"rank":7},"tag":2} => 200 {"result":"success","arguments":{},"tag":2}
+			POST /rpc {"method":"job-set","arguments":{"ids":[9],"rank":8},"tag":3} => 200 {"result":"success","arguments":{},"tag":3}
+			POST /rpc {"method":"job-get","arguments":{"ids":[1]},"tag":4} => 200 {"result":"success","arguments":{"jobs":[{"id":1,"rank":7}]},"tag":4}
+			POST /rpc {"method":"job-get","arguments":{"ids":[9]},"tag":5} => 200 {"result":"success","arguments":{"jobs":[]},"tag":5}`, calls: `
+			POST /rpc {"method":"job-set","arguments":{"ids":[4,2],"rank":0},"tag":8} => 200 {"result":"success","arguments":{},"tag":8}
+			POST /rpc {"method":"job-get","arguments":{}} => 200 {"result":"success","arguments":{"jobs":[{"id":1,"rank":5},{"id":2,"rank":0}]}}`},
 		{name: "forwarded calls with clauses", capture: jsonRPC(`
 			call {"model":"shop.book","method":"search_read","args":[[]],"kwargs":{"fields":["name","year"]}} -> [{"id":1,"name":"Tides","year":1990},{"id":2,"name":"Winds","year":2005}]
 			call {"model":"shop.book","method":"search_read","args":[[["year",">",2000]]],"kwargs":{"fields":["name"]}} -> [{"id":2,"name":"Winds"}]

@@ -35,7 +35,7 @@ func Find(records []*evidence.Record) (carriers []protocol.Carrier) {
 	}
 	taken := map[string]bool{}
 	for _, endpoint := range slices.Sorted(maps.Keys(candidates)) { // An endpoint comes before those below it.
-		if taken[parent(endpoint)] {
+		if taken[parent(endpoint)] || isCollection(paths, endpoint) {
 			continue
 		}
 		if c := carrierAt(endpoint, below(paths, endpoint)); c != nil {
@@ -44,6 +44,12 @@ func Find(records []*evidence.Record) (carriers []protocol.Carrier) {
 		}
 	}
 	return carriers
+}
+
+// isCollection reports whether a path is that of a REST collection: it is called itself, or a key follows it.
+func isCollection(paths []string, path string) bool {
+	_, isCalled := slices.BinarySearch(paths, path)
+	return isCalled || slices.ContainsFunc(below(paths, path), func(rest string) bool { return evidence.FormatRule(rest) != "" })
 }
 
 func parent(path string) string { return path[:max(strings.LastIndexByte(path, '/'), 0)] }

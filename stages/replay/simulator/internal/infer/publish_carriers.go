@@ -32,16 +32,11 @@ func publishCarriers(app *facts.App) {
 	app.Routes = append(app.Routes, carrierRoutes(app)...)
 }
 
-// unexplainedNames returns the names that a list takes for changing nothing, though no call with them is explained so.
+// unexplainedNames returns the names that a list was sent, and with which the rules explain none of its calls.
 func unexplainedNames(r *facts.Route) []string {
-	list := r.Handler.List
-	if list == nil || !r.Lists {
-		return nil
-	}
 	return pick.Filter(r.Binding.Query, func(name string) bool {
 		calls := pick.Filter(r.ListCalls, func(c *facts.ListCall) bool { return c.Has(name) && len(c.Rows) > 0 })
-		isInert := list.Params[name] == nil || list.Params[name].Role == model.InertRole
-		return isInert && len(calls) > 0 && pick.Every(calls, func(c *facts.ListCall) bool { return c.PinnedKeys != nil })
+		return len(calls) > 0 && pick.Every(calls, func(c *facts.ListCall) bool { return c.PinnedKeys != nil })
 	})
 }
 

@@ -50,6 +50,7 @@ type AddressPart struct {
 type Carried struct {
 	protocol.Operation
 	Answer protocol.Answer
+	Writes bool
 	// Recording is the call that carried it.
 	Recording *Recording
 }

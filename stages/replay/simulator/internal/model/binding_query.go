@@ -2,6 +2,7 @@ package model
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"github.com/fidelity/fidelity/evidence"
@@ -102,3 +103,33 @@ func parameterText(v Value) string {
 	}
 	return cmp.Or(strings.Join(items, ","), asJSON)
 }
+
+// untestable returns a member that a request's filters test and that is not known of every row, or "".
+func (s *State) untestable(b *Binding, request *Request) string {
+	t := b.Handler.Table
+	for _, pair := range request.Pairs {
+		filter, err := jsonview.Parse(pair.Value)
+		if pair.Name != whereParameter || err != nil || t == nil {
+			continue
+		}
+		name := filter.First().Key()
+		if slices.Contains(joiningWords, Fold(name)) || t.Reference(name) != nil {
+			continue
+		}
+		field, isField := t.Attribute(name)
+		if !isField {
+			return name
+		}
+		isUnknown := func(row *Row) bool {
+			_, known := row.Lookup(field.Path[0])
+			return !known
+		}
+		if b.Output.cuts() && slices.ContainsFunc(s.Rows(t), isUnknown) {
+			return name
+		}
+	}
+	return ""
+}
+
+// joiningWords are the members of a filter that hold other filters.
+var joiningWords = []string{"and", "or", "not"}

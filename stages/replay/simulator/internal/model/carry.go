@@ -111,7 +111,7 @@ func (s *State) operate(b *Binding, operation protocol.Operation) (Result, proto
 			undo.restore()
 			return result, protocol.Reply{}
 		}
-		if result.Recording.failed() {
+		if result.Recording.Carried.Answer.Outcome.Failed() || result.Recording.failed() && len(requests) == 1 {
 			undo.restore()
 			return spoken(result, result.Body)
 		}
@@ -154,12 +154,20 @@ func (s *State) runRestated(b *Binding, restated *evidence.Request) Result {
 			return refuse("no rule gives what the argument " + name + " does, so only its recorded values are answered")
 		}
 	}
+	if member := s.untestable(b, request); member != "" && b.Handler.sameCall(request, 0) == nil {
+		return refuse("the capture does not show " + member + " for every entity that the filter tests")
+	}
 	result := s.run(b.Handler, request)
 	if result.Outcome != step.Answered {
 		return result
 	}
 	if result.Source == step.FromOtherCall || result.Recording.Carried == nil {
 		return refuse("the capture shows only the answers to other arguments")
+	}
+	carried := result.Recording.Carried
+	if result.Recording.failed() && carried.Answer.Outcome.Succeeded() && carried.Writes != b.Intent.MayWrite() {
+		// A read's null says nothing of what a write answers, which may be false or an error.
+		return refuse("there is no such entity, and the capture never shows this operation's answer to that")
 	}
 	return result
 }

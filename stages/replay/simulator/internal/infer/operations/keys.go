@@ -62,6 +62,12 @@ func (o *operation) rowsNamedBy(at model.Path) (*kind, string) {
 			return k, k.key
 		}
 	}
+	holders := pick.Filter(o.api.kinds, func(k *kind) bool {
+		return len(k.operations) > 0 && pick.Every(sent, func(text string) bool { return k.has(k.key, text) })
+	})
+	if len(own) == 0 && len(holders) == 1 && words.IDs.Has(names.Singular(name)) {
+		return holders[0], holders[0].key // No name says which kind is meant, but only one has these ids.
+	}
 	return o.unshownKind(name), ""
 }
 

@@ -32,6 +32,7 @@ func restateCalls(app *facts.App, carried map[*facts.Call]carriedCalls) {
 
 func (c *call) restate(app *facts.App) {
 	o := c.operation
+	c.Writes = o.writes
 	if o.Digest.Applies(c.arguments) {
 		c.setAside(app)
 		return
@@ -94,6 +95,8 @@ func (c *call) plainPayloads(requests int) []evidence.Body {
 func (c *call) plainStatus() int {
 	stated := protocol.REST.DecodeAnswer(c.Answer.Code, evidence.Body{}).Outcome
 	switch {
+	case c.succeeded() && c.writesNothing():
+		return http.StatusNotFound
 	case c.succeeded():
 		return http.StatusOK
 	case stated.Failed() && stated != protocol.Broken:
@@ -102,6 +105,25 @@ func (c *call) plainStatus() int {
 		return http.StatusNotFound
 	}
 	return http.StatusBadRequest
+}
+
+// writesNothing reports whether a write names one row, which no answer ever shows though a read asked for it.
+// Some applications answer that as a success.
+func (c *call) writesNothing() bool {
+	o := c.operation
+	key := o.keyOf(o.about)
+	if key == nil || !o.writes || o.title.verb == protocol.Creating || len(key.kind.sightings) == 0 || len(c.arguments) != 1 {
+		return false
+	}
+	sent := keysIn(key.at.In(c.arguments[0]))
+	if len(sent) != 1 || len(key.kind.sightings[sent[0]]) > 0 {
+		return false
+	}
+	return pick.Some(key.kind.operations, func(read *operation) bool {
+		return !read.writes && pick.Some(pick.Sample(read.calls, callsSearched), func(asked *call) bool {
+			return len(asked.arguments) == 1 && slices.Equal(keysIn(key.at.In(asked.arguments[0])), sent)
+		})
+	})
 }
 
 // namesMissingRow reports whether a call has a key in its address that no earlier call showed or succeeded with, or
@@ -116,7 +138,7 @@ func (c *call) namesMissingRow() bool {
 		if key == nil || !o.writes {
 			return true // A read that names a row has little else to fail for.
 		}
-		if !key.kind.exists(keysIn(part.Key.In(c.arguments[0]))[0], c) {
+		if sent := keysIn(part.Key.In(c.arguments[0])); len(sent) > 0 && !key.kind.exists(sent[0], c) {
 			return true
 		}
 	}

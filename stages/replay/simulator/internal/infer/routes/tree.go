@@ -103,7 +103,7 @@ func (t *tree) descend(calls []*facts.Call, parts []facts.Part, above []*facts.C
 	l.markKeys()
 	apart := l.keepsKeysApart()
 	for _, b := range l.branches {
-		takesParam := l.takesParam(b, apart)
+		takesParam := l.orAsBound(l.takesParam(b, apart))
 		keyed = append(keyed, pick.Filter(b.calls, takesParam)...)
 		literal := facts.Part{Literal: b.calls[0].Address.Written[l.depth]}
 		t.enter(pick.Filter(b.calls, func(c *facts.Call) bool { return !takesParam(c) }), append(parts, literal))
@@ -141,8 +141,6 @@ func (l *level) splitIntoBranches(calls []*facts.Call) {
 // takesParam returns the test for the calls of a branch that go under the parameter. The others keep its text as a literal.
 func (l *level) takesParam(b *branch, apart bool) func(*facts.Call) bool {
 	switch {
-	case b.calls[0].Binding != nil:
-		return func(*facts.Call) bool { return b.isKey }
 	case !b.isKey:
 		return func(*facts.Call) bool { return false }
 	case l.param.Rest:
@@ -152,6 +150,16 @@ func (l *level) takesParam(b *branch, apart bool) func(*facts.Call) bool {
 		return func(c *facts.Call) bool { return l.endsHere(c) && c.Intent != protocol.Submit }
 	}
 	return func(*facts.Call) bool { return true }
+}
+
+// orAsBound returns a test that goes by a call's binding, if it has one, since that says which parts are keys.
+func (l *level) orAsBound(takesParam func(*facts.Call) bool) func(*facts.Call) bool {
+	return func(c *facts.Call) bool {
+		if c.Binding != nil {
+			return c.Binding.Address[l.depth].Key != nil
+		}
+		return takesParam(c)
+	}
 }
 
 // endsHere reports whether the level's segment is the last of a call's address.
