@@ -85,7 +85,7 @@ func findVariantParams(app *facts.App, r *facts.Route, answered []*facts.Call, k
 	plainest := map[string]facts.Observation{} // each row as the call with fewest parameters showed it
 	for _, c := range calls {
 		search.tryRules(c)
-		if key != "" && r.Handler.Reads {
+		if key != "" && r.Handler.Reads && !c.ShowsPart() {
 			search.compareRows(c, key, plainest)
 		}
 	}
