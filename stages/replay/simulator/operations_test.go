@@ -4,6 +4,9 @@ import (
 	"regexp"
 	"strings"
 	"testing"
+
+	"github.com/fidelity/fidelity/evidence/jsonview"
+	"github.com/fidelity/fidelity/stages/replay/simulator"
 )
 
 var shorthand = regexp.MustCompile(`(?m)^\s*(\S+) (.*) -> (.*)$`)
@@ -191,4 +194,28 @@ func TestVerbsInPaths(t *testing.T) {
 			POST /trpc/book.drop?batch=1 {"0":{"json":{"id":8}}} => 200 [{"result":{"data":{"json":true}}}]
 			GET /trpc/book.list,book.byId?batch=1&input={"1":{"json":8}} => 207 [{"result":{"data":{"json":[{"id":7,"title":"Tides"}]}}},{"error":{"json":{"message":"gone","data":{"httpStatus":404}}}}]`},
 	})
+}
+
+func TestAStateWhoseTypesAreOperationsOpens(t *testing.T) {
+	learned := lesson{capture: `
+		POST /api/runs/search {} => 200 {"runs":[{"run_id":"1","name":"Tides"},{"run_id":"2","name":"Winds"}]}
+		GET /api/models/list => 200 {"models":[{"id":5,"title":"Ebb"}]}
+		POST /api/runs/delete {"run_id":"2"} => 200 {}`}.learn(t)
+	fields, err := jsonview.Parse(`{"run_id":"2","name":"Gales"}`)
+	if err != nil {
+		t.Fatal(err)
+	}
+	session := learned.NewSession()
+	saved := simulator.State{Entities: []simulator.Entity{{Type: "/api/runs/search", ID: "Gales", Fields: fields}}}
+	if err := session.SetState(saved); err != nil {
+		t.Fatal(err)
+	}
+	for request, want := range map[string]string{
+		"POST /api/runs/search {}": `200 {"runs":[{"run_id":"2","name":"Gales"}]}`,
+		"GET /api/models/list":     `200 {"models":[{"id":5,"title":"Ebb"}]}`,
+	} {
+		if got := lessonAnswer(learned, session, request); got != want {
+			t.Errorf("%s\n got %s\nwant %s", request, got, want)
+		}
+	}
 }

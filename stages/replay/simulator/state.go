@@ -124,6 +124,7 @@ func (s *Session) followLinks(row *model.Row, links []model.Link, lister *model.
 
 // SetState replaces the whole of the session's state. After an error, nothing has changed.
 func (s *Session) SetState(state State) error {
+	state = s.simulator.withOperationsAsTables(state)
 	byType := map[string]*model.Table{}
 	for _, table := range s.simulator.model.Tables {
 		if !table.Document {

@@ -59,6 +59,7 @@ func carrierRoutes(app *facts.App) []*facts.Route {
 		}
 		h.Reads = len(bindings) == 1 && !bindings[0].Intent.MayWrite()
 		h.Bodies.Object = r.Tool.Method != "GET"
+		h.Bodies.Array = len(bindings) > 1 // It takes any operation, and so a batch of them.
 		if len(bindings) == 1 {
 			h.Binding = bindings[0]
 		}
