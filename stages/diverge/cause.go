@@ -36,7 +36,9 @@ func (w *walk) cause() Cause {
 	cause.Verdict, cause.A, cause.B = Environment, first.a.turn.detached(), first.b.turn.detached()
 	cause.Differences = w.resultDifferences(first).first
 	for _, p := range slices.Backward(changed) {
-		result := ChangedResult{Tool: strings.Clone(p.a.name()), Call: w.display.call(p.a), A: placeOf(p.a.turn), B: placeOf(p.b.turn)}
+		result := ChangedResult{
+			Tool: strings.Clone(p.a.name()), Call: w.display.call(p.a), A: placeOf(p.a.turn), B: placeOf(p.b.turn),
+		}
 		if len(cause.Results) < explainedResults {
 			found := w.resultDifferences(p)
 			result.Differences, result.MoreDifferences = found.first, found.more
@@ -101,7 +103,7 @@ func answerOf(result *session.Result) jsonview.Value {
 	if !isText {
 		return v
 	}
-	if inner, _ := jsonview.Parse(text); inner.Kind() >= jsonview.Array {
+	if inner, _ := jsonview.Parse(text); inner.Kind() == jsonview.Array || inner.Kind() == jsonview.Object {
 		return inner
 	}
 	if v.Kind() == jsonview.String {

@@ -140,7 +140,8 @@ func (w *walk) callDifferences(a, b []call) differences {
 			y, sealed := t.excuseArguments(a[i], b[i], x, y)
 			found.addValues(a[i].subject(), x, y)
 			if sealed {
-				found.add(a[i].subject(), encrypted, a[i].record().Encrypted, func() (string, string) { return ciphertext, ciphertext })
+				pointer := a[i].record().Encrypted
+				found.add(a[i].subject(), encrypted, pointer, func() (string, string) { return ciphertext, ciphertext })
 			}
 		}
 	}

@@ -197,6 +197,10 @@ func (r *Report) rows() []rowView {
 		return nil
 	}
 	var rows []rowView
+	unsure := map[string]bool{}
+	for _, gap := range r.Gaps {
+		unsure[Place{File: gap.File, Line: gap.Line}.where()] = gap.Line > 0
+	}
 	resultsDiffer := map[int]bool{}
 	if d := r.parted(); d != nil {
 		for _, result := range d.Cause.Results {
@@ -221,6 +225,8 @@ func (r *Report) rows() []rowView {
 			row.Class, row.Tag = "parted", "diverged"
 		case resultsDiffer[row.Sides[0].Index]:
 			row.Class, row.Tag = "cause", "results differ"
+		case unsure[row.Sides[0].Place] || unsure[row.Sides[1].Place]:
+			row.Class, row.Tag = "cause", "cannot tell"
 		case len(w.a.steps[n].calls) == 0:
 			row.Tag = "no calls"
 		}

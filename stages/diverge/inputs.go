@@ -2,6 +2,7 @@ package diverge
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -109,7 +110,7 @@ func inputValue(kind session.InputKind, told []session.Input) jsonview.Value {
 	var b jsonview.Builder
 	if kind == session.ToolList {
 		b.BeginObject()
-		named := map[string]bool{}
+		named := map[string]int{}
 		for _, in := range told {
 			list, _ := asValue(in.Text)
 			addTools(&b, list, named)
@@ -129,7 +130,7 @@ func inputValue(kind session.InputKind, told []session.Input) jsonview.Value {
 }
 
 // addTools writes each tool of a list under its name, wherever its API puts that.
-func addTools(b *jsonview.Builder, v jsonview.Value, named map[string]bool) {
+func addTools(b *jsonview.Builder, v jsonview.Value, named map[string]int) {
 	for _, group := range []jsonview.Value{v, v.Get("functionDeclarations"), v.Get("function_declarations")} {
 		if group.Kind() != jsonview.Array {
 			continue
@@ -141,10 +142,10 @@ func addTools(b *jsonview.Builder, v jsonview.Value, named map[string]bool) {
 	}
 	name := cmp.Or(v.Get("name").Text(), v.At("/function/name").Text(), v.At("/toolSpec/name").Text(),
 		v.Get("server_label").Text(), v.Get("type").Text(), v.First().Key(), v.Text())
-	for named[name] {
-		name += "'"
+	named[name]++
+	if named[name] > 1 {
+		name = fmt.Sprintf("%s (%d)", name, named[name])
 	}
-	named[name] = true
 	b.Key(name)
 	b.Value(v)
 }

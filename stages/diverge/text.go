@@ -21,7 +21,10 @@ const (
 
 type style = safetext.Style
 
-const plain, bold, faint, red, green, amber = safetext.Plain, safetext.Bold, safetext.Faint, safetext.Red, safetext.Green, safetext.Amber
+const (
+	plain, bold, faint = safetext.Plain, safetext.Bold, safetext.Faint
+	red, green, amber  = safetext.Red, safetext.Green, safetext.Amber
+)
 
 // PrintResult writes a comparison for a person to read, with secrets masked. Nothing in a transcript can reach the
 // terminal as a control code. It does not report a failure to write: Report.WriteText does.

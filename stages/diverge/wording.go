@@ -57,7 +57,8 @@ func (r *Report) headline() string {
 	case r.Alike:
 		return "Identical behaviour over " + plural(r.TurnsMatched, "turn") + caveat
 	case r.parted() == nil:
-		return fmt.Sprintf("Cannot tell: %s matched, but %s could not be compared", plural(r.TurnsMatched, "turn"), plural(len(gaps), "place"))
+		return fmt.Sprintf("Cannot tell: %s matched, but %s could not be compared",
+			plural(r.TurnsMatched, "turn"), plural(len(gaps), "place"))
 	}
 	return fmt.Sprintf("Diverged at turn %d, after %s: %s",
 		r.Divergence.TurnIndex, plural(r.TurnsMatched, "matching turn"), r.Divergence.summary())
@@ -144,12 +145,14 @@ func orAbsent(value string) string { return cmp.Or(value, "(absent)") }
 func (c Cause) describe() string {
 	switch {
 	case c.Verdict == Environment && len(c.Results) > 1:
-		return fmt.Sprintf("Environment: %d calls that both runs made alike got different results. The last comes first.", len(c.Results))
+		return fmt.Sprintf("Environment: %d calls that both runs made alike got different results. The last comes first.",
+			len(c.Results))
 	case c.Verdict == Environment:
 		return fmt.Sprintf("Environment: both runs made the same call to %s at turn %d, and got different results.",
 			c.Differences[0].Tool, c.A.Index)
 	case c.Verdict == Unknown:
-		return fmt.Sprintf("Unknown: no earlier result differs, but %d of %d could not be compared.", c.Uncompared, c.Uncompared+c.Same)
+		return fmt.Sprintf("Unknown: no earlier result differs, but %d of %d could not be compared.",
+			c.Uncompared, c.Uncompared+c.Same)
 	case c.Same == 0:
 		return "Model: no tool had answered yet, " + c.suspect()
 	case c.Same == 1:

@@ -154,6 +154,7 @@ func (t *claudeTurns) addAssistant(r record) {
 	if m.Kind() != jsonview.Object {
 		t.file.fail(r, "message: expected an object, found %s", m.Kind())
 	}
+	t.account(m.Get("usage"))
 	id := cmp.Or(m.field("id"), r.field("uuid"))
 	turn := t.byMessage[id]
 	if turn == nil || id == "" {

@@ -137,7 +137,7 @@ func (a *claudeAgents) claim(f *file, call *claudeCall) []*chain {
 	case c != nil && !c.claimed:
 		c.agent = cmp.Or(call.input.field("subagent_type"), c.agent, call.Name)
 		return []*chain{c}
-	case c != nil || !call.Delegated:
+	case c != nil || !call.Delegated: // It resumed an agent, or started none.
 	case id != "":
 		a.gap(f, call.input, "the sub-agent's file agent-%s.jsonl is missing, so its turns were not compared", id)
 	default:

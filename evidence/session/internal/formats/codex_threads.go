@@ -88,7 +88,8 @@ func (c *rollout) addHistory(f *file, lines []record) {
 	if id == "" {
 		repeats := len(lines) > 1 && lines[1].field("type") == "session_meta"
 		if from := text(meta.Get("forked_from_id")); from != "" && !repeats && parent == "" {
-			c.gap(f, lines[0], "this fork does not repeat the history of thread %.60q, so the turns before it were not compared", from)
+			c.gap(f, lines[0], "this fork does not repeat the history of thread %.60q, "+
+				"so the turns before it were not compared", from)
 		}
 		return
 	}
@@ -97,7 +98,8 @@ func (c *rollout) addHistory(f *file, lines []record) {
 	}
 	earlier := c.threads.open(c.threads.byID(id))
 	if earlier == nil {
-		c.gap(f, lines[0], "this fork goes on from thread %.60q, whose rollout is missing, so the turns before it were not compared", id)
+		c.gap(f, lines[0], "this fork goes on from thread %.60q, whose rollout is missing, "+
+			"so the turns before it were not compared", id)
 		return
 	}
 	past, whole := historyIn(earlier, base)

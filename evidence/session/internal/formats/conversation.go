@@ -120,10 +120,10 @@ func (c *conversation) turn(at record, agent string) *session.Message {
 	return c.open
 }
 
-// listsOfCalls are where a message has calls outside its content. The last three are LangChain's.
+// listsOfCalls are where a message has calls outside its content. The last four are LangChain's.
 var listsOfCalls = []string{
 	"/tool_calls", "/toolCalls", "/toolInvocations",
-	"/invalid_tool_calls", "/additional_kwargs/tool_calls", "/additional_kwargs/tool_outputs",
+	"/invalid_tool_calls", "/tool_call_chunks", "/additional_kwargs/tool_calls", "/additional_kwargs/tool_outputs",
 }
 
 // addResponse reads a message of the model. A call that it holds in two places, as LangChain's do, counts once.
@@ -141,7 +141,7 @@ func (c *conversation) addResponse(m record, agent string) {
 		c.addFurtherCalls(first, c.file.objects(m, m.At(pointer)))
 	}
 	for _, pointer := range []string{"/function_call", "/additional_kwargs/function_call"} {
-		if single := m.At(pointer); single.Kind() == jsonview.Object {
+		if single := m.At(pointer); !isNothing(single) && single.Text() != "" {
 			c.addFurtherCalls(first, []record{{single, m.line}})
 		}
 	}
@@ -212,6 +212,9 @@ func (c *conversation) answer(at record) {
 		waiting[0].Result = result
 	case id != "" && len(c.inTurn) == 0:
 		c.strays = append(c.strays, stray{placed{c.file, at}, id})
+	case id == "" && (c.last == nil || len(c.last.ToolCalls) == 0) && at.field("type") != "function_call_output":
+		// The Responses API lets a harness hand the model an output that it did not ask for.
+		c.gap(c.file, at, "a tool answers here, but no call to it was found, so that was not compared")
 	}
 }
 

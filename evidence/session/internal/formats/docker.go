@@ -69,7 +69,8 @@ func (c *conversation) withTransfersChecked() *session.Session {
 		for _, call := range item.Message.ToolCalls {
 			succeeded := call.Result != nil && !call.Result.IsError
 			if call.Name == "transfer_task" && succeeded && !call.Delegated {
-				c.gap(c.file, record{line: item.Message.Line}, "the sub-session that transfer_task started is missing, so its turns were not compared")
+				c.gap(c.file, record{line: item.Message.Line},
+					"the sub-session that transfer_task started is missing, so its turns were not compared")
 			}
 		}
 	}

@@ -33,7 +33,12 @@ type Folder struct {
 
 func (d *Folder) parse(name, text string) (*file, error) {
 	f := &file{folder: d, name: name, path: filepath.Join(d.Path, filepath.FromSlash(name)), text: text}
-	return f, f.parse()
+	err := f.parse()
+	if err != nil && strings.Contains(text, `"epoch"`) {
+		f = &file{folder: d, name: name, path: f.path, text: withConstantsQuoted(text)}
+		err = f.parse()
+	}
+	return f, err
 }
 
 // filesUnder lists the files in dir and in the folders under it, down to the given depth.

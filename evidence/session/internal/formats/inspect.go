@@ -2,6 +2,7 @@ package formats
 
 import (
 	"cmp"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -13,6 +14,18 @@ func isInspectSample(r record) bool { return r.Get("epoch").Exists() && r.Get("m
 
 // inspectID names a sample as its file in a .eval is named, and by its id alone in the first epoch.
 func inspectID(name string) string { return strings.TrimSuffix(name, "_epoch_1") }
+
+var stringOrConstant = regexp.MustCompile(`"(?:[^"\\]|\\.)*"|NaN|-?Infinity`)
+
+// withConstantsQuoted makes JSON of a log of Inspect, which writes a score that is no number as a bare NaN.
+func withConstantsQuoted(text string) string {
+	return stringOrConstant.ReplaceAllStringFunc(text, func(match string) string {
+		if match[0] == '"' {
+			return match
+		}
+		return `"` + match + `"`
+	})
+}
 
 func inspectRun(f *file, sample record) Run {
 	id := inspectID(sample.field("id") + "_epoch_" + sample.field("epoch"))

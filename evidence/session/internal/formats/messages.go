@@ -109,6 +109,9 @@ func formatOfMessage(m record) string {
 	if _, role := langChainMessage(m); role != "" {
 		return langChain
 	}
+	if m.Get("candidates").Exists() {
+		return geminiAPI
+	}
 	if m.At("/tool_calls/0/function").Kind() == jsonview.String {
 		return inspect
 	}
@@ -176,6 +179,10 @@ func (c *conversation) addWholeResponse(holder record) {
 	switch response.Kind() {
 	case jsonview.Object:
 		c.add(c.file.within(holder, response), "assistant", "")
+		// Gemini's own searches are in no part of its message.
+		if queries := holder.At("/candidates/0/groundingMetadata/webSearchQueries"); queries.First().Exists() {
+			c.ask(c.last, readCall(objectOf([]member{{"name", quoted("google_search")}, {"queries", queries}})))
+		}
 	case jsonview.Array:
 		for _, item := range c.file.objects(holder, response) {
 			c.addEntry(item)

@@ -21,14 +21,14 @@ var flatOutputs = []string{"gen_ai.completion.", "llm.output_messages."}
 // otherOutputs hold a model's output in its provider's own shape. They are not read, only searched for unread calls.
 var otherOutputs = []string{
 	"gen_ai.completion", "gen_ai.choice.message", "gen_ai.response.tool_calls", "ai.response.toolCalls",
-	"gcp.vertex.agent.llm_response",
+	"gcp.vertex.agent.llm_response", "llm.function_call",
 }
 
 // flatOutput returns the one of flatOutputs that the span uses, or "".
 func (s *span) flatOutput() string {
 	for _, prefix := range flatOutputs {
 		for key := range s.attributes {
-			if rest, ok := strings.CutPrefix(key, prefix); ok && strings.IndexAny(rest, "0123456789") == 0 {
+			if _, ok := numberedKey(key, prefix); ok {
 				return prefix
 			}
 		}
@@ -36,11 +36,17 @@ func (s *span) flatOutput() string {
 	return ""
 }
 
+// numberedKey cuts a prefix from a key, and reports whether a number follows it.
+func numberedKey(key, prefix string) (rest string, ok bool) {
+	rest, ok = strings.CutPrefix(key, prefix)
+	return rest, ok && strings.IndexAny(rest, "0123456789") == 0
+}
+
 // outputs returns the messages that a span's model wrote.
 func (t trace) outputs(s *span) []record {
 	// OpenInference's messages leave out what hosted tools were asked, but it keeps the whole response beside them.
 	response := t.decoded(s.attributes["output.value"])
-	if text(response.Get("object")) == "response" && response.Get("output").First().Exists() {
+	if holdsResponse(response) {
 		items, _ := t.messagesIn(s, response.Get("output"))
 		return items
 	}
@@ -53,6 +59,10 @@ func (t trace) outputs(s *span) []record {
 		t.gap(t.file, s.record, "span %s: %s is cut short or not JSON, so its calls were not compared", s.id, outputMessages)
 	}
 	return messages
+}
+
+func holdsResponse(v jsonview.Value) bool {
+	return text(v.Get("object")) == "response" && v.Get("output").First().Exists()
 }
 
 // messagesIn opens a list that may have been written as a string of JSON, as may each of its messages. Collectors cut
@@ -89,10 +99,14 @@ var flatSpellings = strings.NewReplacer(
 // flatMessages puts together the messages that are spread over keys such as PREFIX0.tool_calls.10.name.
 func (t trace) flatMessages(s *span, prefix string) []record {
 	var members []member
-	for _, key := range slices.Sorted(maps.Keys(s.attributes)) {
-		if rest, ok := strings.CutPrefix(key, prefix); ok && strings.IndexAny(rest, "0123456789") == 0 {
-			members = append(members, member{flatSpellings.Replace(rest), s.attributes[key]})
+	for key, value := range s.attributes {
+		if rest, ok := numberedKey(key, prefix); ok {
+			members = append(members, member{rest, value})
 		}
+	}
+	slices.SortFunc(members, func(a, b member) int { return cmp.Compare(a.key, b.key) })
+	for i := range members {
+		members[i].key = flatSpellings.Replace(members[i].key)
 	}
 	var messages []record
 	for m := unflatten(members, 0).First(); m.Exists(); m = m.Next() {
@@ -139,13 +153,16 @@ func unflatten(members []member, depth int) jsonview.Value {
 func (t trace) searchOutputs(s *span) {
 	messages, _ := t.messagesIn(s, s.attributes[outputMessages])
 	t.search(t.file, messages...)
-	if prefix := s.flatOutput(); prefix != "" {
-		t.search(t.file, t.flatMessages(s, prefix)...)
-	}
 	t.searchOtherOutputs(s)
 }
 
+// searchOtherOutputs has the further records of a span's output searched, since two libraries may each have written one.
 func (t trace) searchOtherOutputs(s *span) {
+	if !holdsResponse(t.decoded(s.attributes["output.value"])) {
+		for _, prefix := range flatOutputs {
+			t.search(t.file, t.flatMessages(s, prefix)...)
+		}
+	}
 	for _, key := range otherOutputs {
 		t.search(t.file, record{t.decoded(s.attributes[key]), s.line})
 	}

@@ -25,7 +25,7 @@ func isCallKind(kind string) bool {
 
 // isUIToolPart knows a call in the AI SDK's UI messages: {"type": "tool-NAME", "toolCallId": …, "state": …}.
 func isUIToolPart(v jsonview.Value) bool {
-	return strings.HasPrefix(text(v.Get("type")), "tool-") && v.Get("state").Exists() && !v.Get("toolName").Exists()
+	return strings.HasPrefix(text(v.Get("type")), "tool-") && !v.Get("toolName").Exists() && firstOf(v, "state", "input").Exists()
 }
 
 // looksLikeCall reports whether v is a call by its type, by having a name and arguments, or by wrapping such a thing.
@@ -63,16 +63,32 @@ func isWrappedCall(key string, inner jsonview.Value) bool {
 	return inner.Kind() == jsonview.Object
 }
 
+var (
+	// notCalls are the types of items that are known to be none, though some point to a call or a tool.
+	notCalls = strings.Fields(`text output_text thinking reasoning tool-approval-request tool_reference mcp_tool_listing`)
+	// doingWords make a call of an item whose type no one has seen.
+	doingWords = strings.Fields(`call tool use action command invocation`)
+)
+
 // isCall is looksLikeCall for a place where the model's own items stand. There it is enough that an item waits for a
-// result or has arguments, as {"type": "program", "call_id": "c1", "code": "…"} does.
+// result, has arguments or a name, or is of a type such as "browser_action".
 func isCall(v jsonview.Value) bool {
-	if looksLikeCall(v) {
+	kind := text(v.Get("type"))
+	switch {
+	case slices.Contains(notCalls, kind):
+		return false
+	case looksLikeCall(v):
+		return true
+	case isResult(v) || strings.HasPrefix(kind, "data-"): // The AI SDK's data parts are the application's.
+		return false
+	case kind != "" && text(v.Get("name")) != "":
 		return true
 	}
-	if isResult(v) || text(v.Get("type")) == "tool-approval-request" { // The AI SDK's only points to its call.
-		return false
-	}
-	return callID(v) != "" || !isNothing(firstOf(v, "arguments", "args", "input", "action"))
+	return callID(v) != "" || firstOf(v, "arguments", "args", "input", "action").Exists() || hasAny(kindWords(kind), doingWords)
+}
+
+func hasAny(words, wanted []string) bool {
+	return slices.ContainsFunc(words, func(word string) bool { return slices.Contains(wanted, word) })
 }
 
 func callID(v jsonview.Value) string {
@@ -99,7 +115,7 @@ func isResult(v jsonview.Value) bool {
 	if isUIToolPart(v) {
 		return false
 	}
-	return callID(v) != "" || slices.ContainsFunc(words, func(word string) bool { return slices.Contains(toolWords, word) })
+	return callID(v) != "" || hasAny(words, toolWords)
 }
 
 // readResult returns the answer in a result or in a tool's message, and the id of the call that it answers.

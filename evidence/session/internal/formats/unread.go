@@ -89,7 +89,8 @@ func (r *reading) findUnread() {
 	}
 	for _, s := range r.strays {
 		if !r.ids[s.id] {
-			r.gap(s.file, s.record, "this result answers the call %.60q, which is not in the transcript, so it was not compared", s.id)
+			r.gap(s.file, s.record, "this result answers the call %.60q, which is not in the transcript, "+
+				"so it was not compared", s.id)
 		}
 	}
 }
@@ -161,5 +162,6 @@ func (l *ledger) hasUniqueID(c call) bool {
 // callInJSON finds the start of a call in a line that is cut short.
 var callInJSON = regexp.MustCompile(`"[\w-]*(?:[_-]calls?|Calls?|tool_use|toolUse)"\s*(?:,|:\s*[\[{]\s*[{"]|$)|"(?:arguments|args)"`)
 
-// callInProse finds a call that a model wrote as markup, and that no one turned into a call.
-var callInProse = regexp.MustCompile(`(?m)^\s*(?:<(?:tool_call|tool_use|function_calls)>|<function=\w|\[TOOL_CALLS\])`)
+// callInProse finds a call that a model wrote as markup or as bare JSON, and that no one turned into a call.
+var callInProse = regexp.MustCompile(`(?m)^\s*(?:<(?:tool_call|tool_use|function_calls)>|<function=\w|\[TOOL_CALLS\])` +
+	`|\A\s*\[?\s*\{(?:.*"type":\s*"(?:tool_use|tool-call|function_call)"|\s*"name":\s*"\w+",\s*"(?:arguments|parameters)":)`)

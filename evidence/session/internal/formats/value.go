@@ -7,7 +7,7 @@ import (
 	"github.com/fidelity/fidelity/evidence/session"
 )
 
-func isNothing(v jsonview.Value) bool { return v.Kind() <= jsonview.Null }
+func isNothing(v jsonview.Value) bool { return !v.Exists() || v.Kind() == jsonview.Null }
 
 func isTrue(v jsonview.Value) bool { return v.Raw() == "true" }
 
