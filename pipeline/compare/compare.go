@@ -38,7 +38,8 @@ type Options struct {
 
 	// Strict turns the optional passes and the built-in checks off.
 	Strict bool
-	// With adds passes, built-in or not, and Without removes optional ones by name.
+	// With adds passes, built-in or not, and Without removes optional ones by name. A pass with the name of an optional
+	// one takes its place.
 	With    []*step.Pass
 	Without []string
 	// Checks adds checks, built-in or not, and WithoutChecks removes any by name.

@@ -101,3 +101,10 @@ func TestAPassOfOnesOwnHasEveryHook(t *testing.T) {
 		}
 	}
 }
+
+func TestTheOptionalPassesCanBeGivenAsTheyAre(t *testing.T) {
+	const calls = judgetest.Writers + `GET /books/1 => {"id":1,"writer_id":«2|3»,"url":"«https://live.test|http://other.test:8080»/b"}`
+	if got := judgetest.Differences(judgetest.Diff(t, calls, compare.Options{Strict: true, With: normalise.OptionalPasses()})); got != "" {
+		t.Errorf("got %s", got)
+	}
+}
