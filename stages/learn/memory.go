@@ -49,6 +49,7 @@ func Memories(env step.Description, options Options) func(*step.Probe) *step.Mem
 
 // withPasses gives a memory the passes' functions that other stages than normalise call.
 func withPasses(memory *judge.Memory, probe *step.Probe, passes []*step.Pass) *step.Memory {
+	memory.Probe = probe
 	public := (*step.Memory)(memory.Handle())
 	for _, pass := range passes {
 		if pass.Rewrite != nil {

@@ -10,6 +10,7 @@ import (
 	"github.com/fidelity/fidelity/stages/normalise/internal/pass/ids"
 	"github.com/fidelity/fidelity/stages/normalise/internal/pass/origin"
 	"github.com/fidelity/fidelity/stages/normalise/internal/pass/references"
+	"github.com/fidelity/fidelity/stages/normalise/internal/pass/times"
 	"github.com/fidelity/fidelity/stages/normalise/internal/pass/tokens"
 	"github.com/fidelity/fidelity/stages/normalise/internal/pass/unordered"
 	"github.com/fidelity/fidelity/stages/step"
@@ -27,6 +28,7 @@ func OptionalPasses() []*step.Pass {
 		dates.Pass,
 		unordered.Pass,
 		origin.Pass,
+		times.Pass,
 	)
 }
 

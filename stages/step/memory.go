@@ -58,6 +58,9 @@ func (m *Memory) KnowsEnv(id string) bool {
 	return memory.Strict.HasEnv(id) || has(memory.Collections.Texts) || slices.ContainsFunc(memory.Collections.Recent(), has)
 }
 
+// Probe returns the probe that the map belongs to, so that [Pass.Rewrite] can reach its [State].
+func (m *Memory) Probe() *Probe { return judge.MemoryOf(m).Probe.(*Probe) }
+
 // ByCollection reports whether some pass has [Pass.ByCollection].
 func (m *Memory) ByCollection() bool { return judge.MemoryOf(m).ByCollection }
 

@@ -188,7 +188,7 @@ func (p *Place) Accepted() ValueKind { return ValueKind(judge.PlaceOf(p).Excuse.
 func (p *Place) Doubt() { judge.PlaceOf(p).Excuse.Unverified = true }
 
 // Defer puts the excuse on trial: decide is called once the whole probe has been seen, and must not use the Place.
-// Call it only on the way to returning true.
+// Call it only on the way to returning true or, from [Pass.Observe], to put an earlier pass's excuse on trial.
 func (p *Place) Defer(decide func() Verdict) {
 	judge.PlaceOf(p).Defer(func() judge.Verdict { return judge.Verdict(decide()) })
 }

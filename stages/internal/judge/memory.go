@@ -50,6 +50,8 @@ type Memory struct {
 	Writes  int
 	Secrets secret.Values
 	Counts  Counts
+	// Probe is the *step.Probe that the memory belongs to.
+	Probe any
 
 	// Rewriters and Settlers are the passes' Rewrite and Settle functions.
 	Rewriters []func(text string, start int) (n int, env string)

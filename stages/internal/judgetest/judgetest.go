@@ -6,9 +6,11 @@ import (
 	"strconv"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/fidelity/fidelity/evidence"
 	"github.com/fidelity/fidelity/pipeline/compare"
+	"github.com/fidelity/fidelity/stages/check"
 	"github.com/fidelity/fidelity/stages/replay/recording"
 	"github.com/fidelity/fidelity/stages/report"
 	"github.com/fidelity/fidelity/stages/step"
@@ -26,10 +28,23 @@ const (
 )
 
 // record reads a recording with a call on each line: "METHOD URL [BODY] => [STATUS] BODY". The status is 200 if left out.
+// A line may start with the time of its call, as in "@2026-03-02T10:00:00Z GET /a". A line "Name: value" gives the answer
+// above it a header.
 func record(origin, lines string) *evidence.Capture {
 	capture := &evidence.Capture{Label: "probe"}
 	for line := range strings.Lines(strings.TrimSpace(lines)) {
-		call, answer, _ := strings.Cut(strings.TrimSpace(line), " => ")
+		call, answer, isCall := strings.Cut(strings.TrimSpace(line), " =>")
+		if name, value, isHeader := strings.Cut(call, ": "); isHeader && !isCall {
+			addHeader(&capture.Records[len(capture.Records)-1], name, value)
+			continue
+		}
+		answer = strings.TrimSpace(answer)
+		var start time.Time
+		if timed, ok := strings.CutPrefix(call, "@"); ok {
+			text, rest, _ := strings.Cut(timed, " ")
+			start, _ = time.Parse(time.RFC3339, text)
+			call = rest
+		}
 		words := append(strings.SplitN(call, " ", 3), "")
 		path, query, _ := strings.Cut(words[1], "?")
 		status := 200
@@ -38,11 +53,20 @@ func record(origin, lines string) *evidence.Capture {
 			answer = rest
 		}
 		capture.Records = append(capture.Records, evidence.Record{
-			Ordinal: len(capture.Records), Origin: origin, Status: status, Response: evidence.NewBody("application/json", answer),
+			Ordinal: len(capture.Records), Start: start, Origin: origin,
+ Status: status, Response: evidence.NewBody("application/json", answer),
 			Request: evidence.Request{Method: words[0], Path: path, Query: query, Body: evidence.NewBody("application/json", words[2])},
 		})
 	}
 	return capture
+}
+
+func addHeader(r *evidence.Record, name, value string) {
+	if name == "Content-Type" {
+		r.Response = evidence.NewBody(value, strings.ReplaceAll(r.Response.Text, "⏎", "\n"))
+		return
+	}
+	r.Headers = append(r.Headers, evidence.Header{Name: name, Value: value})
 }
 
 // Sides spells two recordings as one text, in which «a|b» is a on the live side and b on the other.
@@ -105,7 +129,7 @@ type Case = [3]string
 // Check runs cases with the default passes. It runs them again with those passes under other names, which must not matter.
 func Check(t *testing.T, cases []Case) {
 	t.Helper()
-	renamed := compare.Options{Strict: true, With: Renamed(compare.OptionalPasses()...)}
+	renamed := compare.Options{Strict: true, With: Renamed(compare.OptionalPasses()...), Checks: check.BuiltIn()}
 	for _, c := range cases {
 		name, calls, want := c[0], c[1], c[2]
 		t.Run(name, func(t *testing.T) {

@@ -37,7 +37,12 @@ type Facts struct {
 
 // Answer makes a call, which must have been routed by the simulator's router. It never fails.
 func (s *Session) Answer(_ context.Context, call *step.Call) (step.Answer, error) {
-	return s.run(call).Answer, nil
+	result := s.run(call)
+	result.Start = s.state.Now()
+	if result.Exact || result.Replayed != "" {
+		result.Start = result.Recording.Start // The answer is the recording's, and so are its times.
+	}
+	return result.Answer, nil
 }
 
 // Call is Answer, and also says how the answer came about.

@@ -29,9 +29,11 @@ func (n Now) Eval(e *Env) Value {
 	if _, _, ok := ParseTime(e.Hint); ok {
 		return e.Hint
 	}
-	elapsed := time.Duration(e.State.writes)*time.Second + clockFraction
-	return n.Format.Spell(e.State.model.Start.Add(elapsed + n.Later))
+	return n.Format.Spell(e.State.Now().Add(n.Later))
 }
+
+// Now returns the time by the state's clock.
+func (s *State) Now() time.Time { return s.model.Start.Add(time.Duration(s.writes)*time.Second + clockFraction) }
 
 func (n Now) String() string {
 	if n.Later != 0 {

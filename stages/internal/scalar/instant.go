@@ -1,0 +1,154 @@
+package scalar
+
+import (
+	"regexp"
+	"strconv"
+	"strings"
+	"time"
+)
+
+// An Instant is a time that a text names. One with no zone is read as UTC.
+type Instant struct {
+	time.Time
+	// Text is the time as written.
+	Text string
+}
+
+// Precision returns the smallest step that the time may have been rounded to, as far as its zeros tell.
+func (t Instant) Precision() time.Duration {
+	switch {
+	case t.Nanosecond() != 0:
+		return time.Millisecond
+	case t.Second() != 0:
+		return time.Second
+	case t.Minute() != 0 || t.Hour() != 0:
+		return time.Minute
+	}
+	return 24 * time.Hour
+}
+
+// ReadInstant reads a text that is one time and nothing more.
+func ReadInstant(s string) (Instant, bool) {
+	t, ok := InstantAt(s)
+	return t, ok && len(t.Text) == len(s)
+}
+
+// InstantsIn returns the times inside a text, in order.
+func InstantsIn(s string) (all []Instant) {
+	for i := 0; i < len(s); i++ {
+		if !StartsWord(s, i) {
+			continue
+		}
+		if t, ok := InstantAt(s[i:]); ok {
+			all = append(all, t)
+			i += len(t.Text) - 1
+		}
+	}
+	return all
+}
+
+// InstantAt reads the time that a text starts with: ISO 8601, a date alone, a count since 1970, or one of the forms
+// whose day and month cannot be confused.
+func InstantAt(s string) (Instant, bool) {
+	if len(s) < len(time.DateOnly) || !IsDigit(s[0]) && !IsUpper(s[0]) {
+		return Instant{}, false
+	}
+	if stamp, n := ScanTime(s); n > 0 {
+		return isoInstant(s[:n], stamp)
+	}
+	if t, ok := epochAt(s); ok {
+		return t, true
+	}
+	if !mayStartForm(s) {
+		return Instant{}, false
+	}
+	for _, form := range writtenForms {
+		text := form.pattern.FindString(s[:min(len(s), longestForm)])
+		if text == "" {
+			continue
+		}
+		for _, layout := range form.layouts {
+			if t, err := time.Parse(layout, text); err == nil {
+				return Instant{t, text}, true
+			}
+		}
+		return Instant{}, false // It is written as a time, and the calendar has no such one.
+	}
+	return Instant{}, false
+}
+
+func isoInstant(text string, stamp Timestamp) (Instant, bool) {
+	layout := time.RFC3339
+	if stamp.Separator != 'T' || stamp.Zone != 'Z' {
+		layout = time.DateOnly + string(stamp.Separator) + time.TimeOnly
+		if stamp.Zone != 0 && (stamp.Zone == 'Z' || text[len(text)-len(":00")] == ':') {
+			layout += "Z07:00"
+		} else if stamp.Zone != 0 {
+			layout += "Z0700"
+		}
+	}
+	t, err := time.Parse(layout, text)
+	return Instant{t, text}, err == nil
+}
+
+// epochAt reads a count since 1970, with any fraction.
+func epochAt(s string) (Instant, bool) {
+	const nanoseconds = 9
+	whole := RunEnd(s, 0, IsDigit)
+	end := whole
+	if whole+1 < len(s) && s[whole] == '.' && IsDigit(s[whole+1]) {
+		end = RunEnd(s, whole+1, IsDigit)
+	}
+	if EpochDigits(s[:end]) == 0 || s[0] == '0' || !EndsWord(s, end) {
+		return Instant{}, false
+	}
+	seconds, _ := strconv.ParseInt(s[:SecondsDigits], 10, 64) // All are digits.
+	fraction := strings.Replace(s[SecondsDigits:end], ".", "", 1) + strings.Repeat("0", nanoseconds)
+	nanos, _ := strconv.ParseInt(fraction[:nanoseconds], 10, 64)
+	return Instant{time.Unix(seconds, nanos).UTC(), s[:end]}, true
+}
+
+const longestForm = 48
+
+// mayStartForm spares most words the patterns: every form has a digit among its first few words.
+func mayStartForm(s string) bool {
+	if IsDigit(s[0]) {
+		digits := RunEnd(s, 0, IsDigit)
+		return digits <= len("20060102") && digits < len(s) && strings.IndexByte("-/. T", s[digits]) >= 0
+	}
+	return strings.Contains("JanFebMarAprMayJunJulAugSepOctNovDecMonTueWedThuFriSatSun", s[:len("Jan")])
+}
+
+// writtenForms are tried in order, the longer first. The first that matches decides.
+var writtenForms = []struct {
+	pattern *regexp.Regexp
+	layouts []string
+}{
+	{regexp.MustCompile(`^\d{4}[-/]\d\d[-/]\d\d[T ]\d\d:\d\d(:\d\d)?`), []string{
+		"2006-01-02T15:04", "2006-01-02 15:04", "2006/01/02 15:04:05", "2006/01/02 15:04",
+	}},
+	{regexp.MustCompile(`^\d{4}[-/]\d\d[-/]\d\d\b`), []string{time.DateOnly, "2006/01/02"}},
+	{regexp.MustCompile(`^\d{8}T\d{6}`), []string{"20060102T150405"}},
+	{regexp.MustCompile(`^\w{3}, \d?\d \w{3} \d{4} \d\d:\d\d:\d\d( [+-]\d{4})?`), []string{
+		"Mon, 2 Jan 2006 15:04:05 -0700", "Mon, 2 Jan 2006 15:04:05",
+	}},
+	{regexp.MustCompile(`^\w{3} \w{3} +\d?\d (\d\d:\d\d:\d\d \d{4}|\d{4} \d\d:\d\d:\d\d)`), []string{time.ANSIC, "Mon Jan 2 2006 15:04:05"}},
+	{regexp.MustCompile(`^\d?\d[ /][A-Z][a-z]{2}[ /]\d{4}[ :]\d\d:\d\d(:\d\d)?`), []string{
+		"2/Jan/2006:15:04:05", "2 Jan 2006 15:04:05", "2 Jan 2006 15:04",
+	}},
+	{regexp.MustCompile(`^[A-Z][a-z]+ \d?\d, \d{4},? (at )?\d?\d:\d\d ?[AaPp][Mm]`), withClock("January 2, 2006", "Jan 2, 2006")},
+	{regexp.MustCompile(`^[A-Z][a-z]+ \d?\d, \d{4}\b`), []string{"January 2, 2006", "Jan 2, 2006"}},
+	{regexp.MustCompile(`^\d?\d [A-Z][a-z]+ \d{4}\b`), []string{"2 January 2006", "2 Jan 2006"}},
+}
+
+// withClock returns the ways to write a twelve-hour time after some dates.
+func withClock(dates ...string) (layouts []string) {
+	for _, date := range dates {
+		for _, joint := range []string{" at ", ", at ", ", ", " "} {
+			for _, clock := range []string{"3:04 pm", "3:04 PM", "3:04pm", "3:04PM"} {
+				layouts = append(layouts, date+joint+clock)
+			}
+		}
+	}
+	return layouts
+}

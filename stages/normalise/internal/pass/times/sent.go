@@ -1,0 +1,111 @@
+package times
+
+import (
+	"cmp"
+	"slices"
+	"time"
+
+	"github.com/fidelity/fidelity/evidence"
+	"github.com/fidelity/fidelity/stages/internal/names"
+	"github.com/fidelity/fidelity/stages/internal/scalar"
+	"github.com/fidelity/fidelity/stages/step"
+)
+
+// sentTimes holds the times that the two clients sent in the same place of a request, as nanoseconds since 1970.
+type sentTimes struct {
+	envOf, liveOf map[int64]int64
+	// shifts holds how much later than the live client's each of the other's was, if it was.
+	shifts []time.Duration
+}
+
+// An echo says whether a pair of times gives back what was sent.
+type echo uint8
+
+const (
+	notSent echo = iota
+	echoed
+	echoedOnOneSide
+)
+
+// add notes the times in a step's two requests. If they have not as many, none is known to stand for another.
+func (s *sentTimes) add(at *step.Learned) {
+	lives := timesInRequest(&at.Record.Request)
+	if len(lives) == 0 {
+		return
+	}
+	envs := timesInRequest(cmp.Or(at.Answer.Recorded, &at.Call.Request))
+	if len(lives) != len(envs) {
+		return
+	}
+	if s.envOf == nil {
+		s.envOf, s.liveOf = map[int64]int64{}, map[int64]int64{}
+	}
+	for i, live := range lives {
+		s.envOf[live.UnixNano()], s.liveOf[envs[i].UnixNano()] = envs[i].UnixNano(), live.UnixNano()
+		if shift := envs[i].Sub(live.Time); shift != 0 && !slices.Contains(s.shifts, shift) && len(s.shifts) < mostShifts {
+			s.shifts = append(s.shifts, shift)
+		}
+	}
+}
+
+func timesInRequest(request *evidence.Request) []scalar.Instant {
+	times := scalar.InstantsIn(evidence.DecodeSegment(request.Path))
+	for _, pair := range evidence.ParseQuery(request.Query) {
+		times = append(times, scalar.InstantsIn(pair.Value)...)
+	}
+	if request.Body.Kind == evidence.JSONBody || request.Body.Kind == evidence.TextBody {
+		times = append(times, scalar.InstantsIn(request.Body.Text)...)
+	}
+	return times
+}
+
+// compare looks for each of two times among those that its own client sent.
+func (s *sentTimes) compare(t, now pair) echo {
+	envSent, liveEchoes := s.envOf[t.live.UnixNano()]
+	_, envEchoes := s.liveOf[t.env.UnixNano()]
+	switch {
+	case liveEchoes && envSent == t.env.UnixNano():
+		return echoed
+	case !liveEchoes && !envEchoes:
+		return notSent
+	case now.live.Sub(t.live.Time).Abs() < longestRun && now.env.Sub(t.env.Time).Abs() < longestRun:
+		return notSent // A client may send the very second in which the application stamps something else.
+	}
+	return echoedOnOneSide
+}
+
+// A partner is the environment's time that stood for a live one.
+type partner struct {
+	env  string
+	step *step.Learned
+	// isLock says that its field is named for the last update, which is what a client sends back.
+	isLock bool
+}
+
+var updateWords = names.SetOf("updated modified changed edited mtime version")
+
+// remember notes a pair for rewrite. Within one answer, a time of the last update outranks others of the same second.
+func (l *ledger) remember(p *step.Place, t pair) {
+	isLock := updateWords.HasAny(p.Words())
+	if known := l.partners[t.live.Text]; known.step == l.step && known.isLock && !isLock {
+		return
+	}
+	if l.partners == nil {
+		l.partners = map[string]partner{}
+	}
+	l.partners[t.live.Text] = partner{env: t.env.Text, step: l.step, isLock: isLock}
+}
+
+// rewrite translates a time that an answer showed and a request sends back.
+//
+//	PUT /posts/7 {"updated_at": "2026-03-02T10:00:00Z"}, which fails unless that is the post's own
+func rewrite(m *step.Memory, text string, start int) (int, string) {
+	t, ok := scalar.InstantAt(text[start:])
+	if !ok || t.Precision() == day {
+		return 0, "" // A date is as likely to be the client's own choice.
+	}
+	if known, ok := step.State[ledger](m.Probe()).partners[t.Text]; ok {
+		return len(t.Text), known.env
+	}
+	return 0, ""
+}

@@ -1,0 +1,143 @@
+package times
+
+import (
+	"slices"
+	"time"
+
+	"github.com/fidelity/fidelity/stages/step"
+)
+
+const (
+	day = 24 * time.Hour
+	// mostSkew is how far a server's clock may be from its recorder's, and how much longer before one run than before the
+	// other an application may have been seeded. The smallest mistake of a zone is three times that.
+	mostSkew = 10 * time.Minute
+	// slack is how far two shifts may be apart and still be one: calls take time, and times are rounded.
+	slack = 30 * time.Second
+	// longestRun is how long ago a time may be, and still be of this run.
+	longestRun = time.Hour
+	// mostShifts caps the different shifts that are kept.
+	mostShifts = 64
+	// roundShift is the unit of the mistakes that programs make with zones and days. Two seedings are not so regular.
+	roundShift = 15 * time.Minute
+)
+
+// clocks holds what a probe has shown of how much later the environment's clock is than the live one.
+type clocks struct {
+	// start is each side's first now. least and most bound the gap between their nows, which varies with their paces.
+	start       pair
+	least, most time.Duration
+	// shifts holds those of the recent times, which have the servers' skew and the lead of the seeding in them.
+	shifts []time.Duration
+}
+
+// add notes each side's now at a call that took some time.
+func (c *clocks) add(now pair, took time.Duration) {
+	gap := now.shift()
+	if c.start.live.IsZero() {
+		c.start, c.least, c.most = now, gap, gap
+	}
+	c.least, c.most = min(c.least, gap-took), max(c.most, gap+took)
+}
+
+func (c *clocks) isGap(shift, within time.Duration) bool {
+	return shift >= c.least-within && shift <= c.most+within
+}
+
+func (c *clocks) note(shift time.Duration) {
+	if len(c.shifts) < mostShifts && !hasShift(c.shifts, shift, slack/2) {
+		c.shifts = append(c.shifts, shift)
+	}
+}
+
+func hasShift(shifts []time.Duration, shift, within time.Duration) bool {
+	return slices.ContainsFunc(shifts, func(known time.Duration) bool { return (known - shift).Abs() <= within })
+}
+
+// holdShift holds two times to the same relation to each side's now, or to what each client sent.
+func (l *ledger) holdShift(p *step.Place, field *fieldTimes, t pair) bool {
+	shift := t.shift()
+	age := l.now.live.Sub(t.live.Time)
+	isRecent := age > -mostSkew && t.live.After(l.start.live.Add(-day))
+	if isRecent && l.isGap(shift, mostSkew) {
+		l.note(shift)
+		field.followsRun = field.followsRun || age > longestRun
+		return true
+	}
+	if l.isGap(shift, slack) || slices.Contains(l.sent.shifts, shift) || l.explainsDates(t) {
+		return true
+	}
+	isSeeded := l.mayBeSeeded(t)
+	if isSeeded {
+		field.noteSeeded(t)
+	}
+	wasEqual := p.Watch()
+	p.Defer(func() step.Verdict {
+		switch {
+		case hasShift(l.shifts, shift, slack):
+			return step.Verified // An expiry has the skew of the time that it was counted from.
+		case wasEqual():
+			return step.Rejected // The field's times are fixed, and this one is not.
+		case len(l.shifts) == 0 && l.isGap(shift, mostSkew):
+			return step.Unverified // Nothing shows what the skew is.
+		case isSeeded && field.isShiftedAsOne(shift, l.now.shift()):
+			return step.Unverified
+		}
+		return step.Rejected
+	})
+	return true
+}
+
+// explainsDates reports whether two times are as many days apart as the two sides' dates are, as "today" and "midnight
+// in a week" are, or as far apart as two that were sent.
+func (l *ledger) explainsDates(t pair) bool {
+	shift := t.shift()
+	if slices.Contains(l.sent.shifts, shift) {
+		return true
+	}
+	if !l.timed || shift%day != 0 {
+		return false
+	}
+	gap := l.now.shift()
+	if gap.Abs() >= day/2 {
+		return (shift - gap).Abs() < day // Some zone has its midnights so.
+	}
+	midnight := func(now time.Time) time.Time {
+		year, month, date := now.In(t.live.Location()).Date()
+		return time.Date(year, month, date, 0, 0, 0, 0, time.UTC)
+	}
+	return midnight(l.now.env.Time).Sub(midnight(l.now.live.Time)) == shift
+}
+
+// mayBeSeeded reports whether two times may each have been stored before its run, the later run's later.
+func (l *ledger) mayBeSeeded(t pair) bool {
+	const firstRealYear = 1971 // Earlier times are zeros that were written as times.
+	if t.live.Year() < firstRealYear || t.env.Year() < firstRealYear {
+		return false
+	}
+	// A time just before the first call may be that call's own, rounded down.
+	wasBefore := l.start.live.Sub(t.live.Time) > t.live.Precision() && l.start.env.Sub(t.env.Time) > t.env.Precision()
+	return wasBefore && (t.shift() > 0) == (l.now.shift() > 0)
+}
+
+// noteSeeded adds a pair that may be seeded to those of its field.
+func (f *fieldTimes) noteSeeded(t pair) {
+	if f.seeded.live.IsZero() {
+		f.seeded = t
+		return
+	}
+	f.seededTwice = f.seededTwice || !f.seeded.live.Equal(t.live.Time)
+	f.seededUnevenly = f.seededUnevenly || (f.seeded.shift()-t.shift()).Abs() > mostSkew
+}
+
+// isShiftedAsOne reports whether a field's seeded times all have one shift that a new seeding would give.
+func (f *fieldTimes) isShiftedAsOne(shift, gap time.Duration) bool {
+	if f.seededUnevenly || f.followsRun {
+		return false
+	}
+	if shift%roundShift != 0 {
+		return true
+	}
+	// Whole hours or days are what a mistake gives too. So it takes several times, and runs that are about as far apart.
+	return f.seededTwice && gap.Abs() >= shift.Abs()/2
+}

@@ -1,0 +1,194 @@
+// Package times is the pass that holds two times to the instants which they name.
+//
+// The earlier passes accept any two times of one format. This one watches what they accept, and takes the excuse back
+// unless something in the recordings explains the difference on both sides. In order:
+//
+//  1. Both must be times that the calendar has.
+//  2. If one side gives back a time that its client sent, so must the other (sent.go).
+//  3. Two times of one answer must not have changed order, and a field must not move on one side only (movement.go).
+//  4. They must stand in the same relation to each side's now, or be seeded and shifted by one amount (shift.go).
+//
+// Rules 3 and 4 need both sides' clocks, and pass whatever they are shown if a side does not say its now.
+//
+// It also accepts, by the same rules, the times that no earlier pass knows: dates alone, and times written in parts.
+package times
+
+import (
+	"encoding/base64"
+	"maps"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/fidelity/fidelity/evidence/jsonview"
+	"github.com/fidelity/fidelity/stages/internal/names"
+	"github.com/fidelity/fidelity/stages/internal/scalar"
+	"github.com/fidelity/fidelity/stages/step"
+)
+
+// Pass holds each pair of times to an explanation, and translates a time that a later request sends back.
+//
+//	both clients send "due": "2031-09-01T00:00:00Z", and one side answers "2031-08-31T00:00:00Z"
+var Pass = step.Pass{
+	Name:    "times",
+	Doc:     "two times must stand alike to each side's now, or to what each client sent",
+	Excuse:  excuse,
+	Spans:   []step.SpanRule{{Rank: 25, Explain: dateInText}},
+	Observe: observe,
+	Rewrite: rewrite,
+}
+
+// A pair is one time on the two sides.
+type pair struct{ live, env scalar.Instant }
+
+// shift returns how much later the environment's is.
+func (t pair) shift() time.Duration { return t.env.Sub(t.live.Time) }
+
+// A ledger is what one probe has shown of its times.
+type ledger struct {
+	// step is the latest that was read, and now each side's time at it. timed says that both sides gave one.
+	step  *step.Learned
+	now   pair
+	timed bool
+
+	clocks
+	sent sentTimes
+	// partners holds, for each live time that was shown, the environment's that stood for it last.
+	partners map[string]partner
+}
+
+// ledgerAt returns the probe's ledger, brought up to a place's step.
+func ledgerAt(p *step.Place) *ledger {
+	s := p.Step()
+	l := step.State[ledger](s.Probe)
+	if l.step == s {
+		return l
+	}
+	l.step = s
+	l.now = pair{scalar.Instant{Time: s.Record.Start}, scalar.Instant{Time: s.Answer.Start}}
+	l.timed = !s.Record.Start.IsZero() && !s.Answer.Start.IsZero()
+	if l.timed {
+		l.clocks.add(l.now, max(s.Record.Duration, s.Answer.Duration))
+	}
+	l.sent.add(s)
+	return l
+}
+
+// excuse accepts a date alone, or a part of a time, and then holds it to the rules.
+func excuse(p *step.Place) bool {
+	if !p.Is(step.Changed) {
+		return false
+	}
+	if t, ok := timeInParts(p); ok {
+		return ledgerAt(p).timed && hold(p, t) && p.Accept(step.TimeValue)
+	}
+	return p.Explained() && holdAll(p)
+}
+
+// dateInText finds two dates with no time of day at the mismatch.
+//
+//	"Due 2026-03-02." and "Due 2026-03-05."
+func dateInText(s *step.Span) step.Extent {
+	const longestDate = len("September 30, 2026")
+	for start := max(0, s.At-longestDate); start <= s.At && start < min(len(s.Live), len(s.Env)); start++ {
+		if !scalar.StartsWord(s.Live, start) {
+			continue
+		}
+		live, isDate := dateAt(s.Live[start:])
+		if !isDate || start+len(live.Text) <= s.At {
+			continue
+		}
+		if env, isDate := dateAt(s.Env[start:]); isDate && ledgerAt(s.Place).explainsDates(pair{live, env}) {
+			return step.Extent{LiveEnd: start + len(live.Text), EnvEnd: start + len(env.Text), Kind: step.TimeValue}
+		}
+	}
+	return step.Extent{}
+}
+
+func dateAt(text string) (scalar.Instant, bool) {
+	t, ok := scalar.InstantAt(text)
+	return t, ok && t.Precision() == day && !scalar.MayHoldTime(t.Text)
+}
+
+// observe puts on trial the times inside a value that an earlier pass accepted.
+func observe(p *step.Place) {
+	if p.Is(step.Changed) && !holdAll(p) {
+		p.Defer(func() step.Verdict { return step.Rejected })
+	}
+}
+
+// holdAll holds each pair of times at a place to the rules, and reports false if one fails at once.
+func holdAll(p *step.Place) bool {
+	liveValue, envValue := p.Values()
+	live, env := liveValue.Text(), envValue.Text()
+	if p.Accepted() == step.TimeValue {
+		a, isTime := scalar.ReadInstant(live)
+		if b, isTimeToo := scalar.ReadInstant(env); isTime && isTimeToo {
+			t := pair{a, b}
+			ledgerAt(p).remember(p, t)
+			return hold(p, t)
+		}
+	}
+	if liveValue.Kind() != jsonview.String {
+		return true
+	}
+	var lives, envs []scalar.Instant
+	if p.Accepted() == step.TimeValue {
+		lives, envs = scalar.InstantsIn(live), scalar.InstantsIn(env)
+	}
+	lives, envs = append(lives, timesInToken(live)...), append(envs, timesInToken(env)...)
+	if len(lives) != len(envs) {
+		return false // One of them is written as a time, and is none.
+	}
+	for i := range lives {
+		if t := (pair{lives[i], envs[i]}); t.shift() != 0 && !hold(p, t) {
+			return false
+		}
+	}
+	return true
+}
+
+// timesInToken returns the times that a JSON web token inside a text claims, in the order of their names.
+func timesInToken(text string) (times []scalar.Instant) {
+	const encodedBrace = ".eyJ"
+	start := strings.Index(text, encodedBrace)
+	if start < 0 {
+		return nil
+	}
+	payload, _ := base64.RawURLEncoding.DecodeString(text[start+1 : scalar.RunEnd(text, start+1, scalar.IsWordByte)])
+	claims, _ := jsonview.Parse(string(payload)) // What cannot be decoded has no members.
+	byName := map[string]scalar.Instant{}
+	for name, v := range claims.Members() {
+		words := names.Split(name)
+		if t, ok := scalar.ReadInstant(v.Text()); ok && (name == "nbf" || names.Times.HasAny(words)) {
+			byName[name] = t
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(byName)) {
+		times = append(times, byName[name])
+	}
+	return times
+}
+
+// hold applies the rules to one pair. It reports false if they fail at once, and otherwise may defer the verdict.
+func hold(p *step.Place, t pair) bool {
+	l := ledgerAt(p)
+	switch l.sent.compare(t, l.now) {
+	case echoed:
+		return true
+	case echoedOnOneSide:
+		return false
+	}
+	if t.shift() == 0 {
+		return true // It is one instant, written in two zones.
+	}
+	if !l.timed {
+		p.Doubt()
+		return true
+	}
+	field := step.FieldState[fieldTimes](p)
+	if field.changedOrder(p, t) || field.movedOnOneSide(p, t) {
+		return false
+	}
+	return l.holdShift(p, field, t)
+}
