@@ -28,10 +28,14 @@ type collector struct {
 	full        [][]Record
 	batch       []Record
 	bytes       int
+	// headers has an element for each record. It holds credentials, and does not outlast the reading.
+	headers []headerLines
+	// keepsRequestHeaders is the Loader's RequestHeaders.
+	keepsRequestHeaders bool
 }
 
 func (l Loader) newCollector(ctx context.Context) *collector {
-	return &collector{ctx: ctx, jobs: l.jobs(), depth: source.Limits(l.Limits).OrDefault().Depth}
+	return &collector{ctx: ctx, jobs: l.jobs(), depth: source.Limits(l.Limits).OrDefault().Depth, keepsRequestHeaders: l.RequestHeaders}
 }
 
 func (l Loader) jobs() int {
@@ -47,6 +51,7 @@ func (c *collector) add(call *har.Call) {
 	}
 	c.batch = append(c.batch, Record{Ordinal: call.Ordinal})
 	r := &c.batch[len(c.batch)-1]
+	c.headers = append(c.headers, headerLines{call.SentLines, call.ReceivedLines})
 	r.Start, r.startRest = parseStart(call.Started)
 	r.Unusable = r.setRequestLine(call, &c.origins)
 	if r.Unusable == "" {
@@ -114,6 +119,9 @@ func (c *collector) finish() *Capture {
 	capture.Records = c.batch
 	if len(c.full) > 0 {
 		capture.Records = slices.Concat(append(c.full, c.batch)...)
+	}
+	if c.ctx.Err() == nil {
+		findTokens(&capture, c.headers, c.keepsRequestHeaders)
 	}
 	return &capture
 }

@@ -35,7 +35,7 @@ func (l Loader) readDocument(ctx context.Context, r io.Reader, folder fs.FS) (*d
 	if file.Archive != nil {
 		folder = file.Archive.Folder
 	}
-	wanted := har.NewWanted(l.Headers)
+	wanted := har.NewWanted(l.Headers, l.RequestHeaders)
 	doc, records := &document{root: rea.Envelope{Headers: wanted}}, l.newCollector(ctx)
 	s := scan.New(io.TeeReader(file, &doc.start), limits)
 	for key := range s.Members() {

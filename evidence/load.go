@@ -34,6 +34,8 @@ type Loader struct {
 	Jobs int
 	// Headers names further response headers to keep in each record, in any case. A credential's name is passed over.
 	Headers []string
+	// RequestHeaders asks for each record's RequestHeaders, which only a call to a real server needs.
+	RequestHeaders bool
 	// Progress, if set, is told each further count of a file's bytes that were read, perhaps on another goroutine.
 	Progress func(bytes int64)
 }

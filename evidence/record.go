@@ -41,6 +41,10 @@ type Record struct {
 	// Headers holds the response's Location, Link and count headers, and those that the Loader was asked for.
 	// No other header is kept, so that recorded credentials cannot leak.
 	Headers []Header
+	// Tokens lists what the request's headers sent back of that which earlier answers issued.
+	Tokens []Token
+	// RequestHeaders holds the request's other headers, if the Loader was asked for them. A credential has no value here.
+	RequestHeaders []Header
 
 	// startRest holds the digits of the start time beyond nanoseconds, less trailing zeros.
 	startRest string
@@ -71,7 +75,7 @@ type Request struct {
 	Body  Body
 }
 
-// A Header is one response header.
+// A Header is one header of a request or a response.
 type Header struct{ Name, Value string }
 
 // BodyKind says what a Body holds.

@@ -42,6 +42,8 @@ func (b *Bodies) decode(e *Entry) (err error) {
 
 func (b *Bodies) sent(c *Content) (body Body, err error) {
 	switch {
+	case c.Partial:
+		body.State = Unrecorded
 	case c.Text == "" && c.File != "":
 		body, err = b.attachment(c.File)
 	case c.Text == "" && c.Form != "":

@@ -12,6 +12,8 @@ type Call struct {
 	Status         int
 	Sent, Received Body
 	Headers        []Header
+	// SentLines and ReceivedLines hold the headers that may carry or issue a token, credentials among them.
+	SentLines, ReceivedLines Lines
 }
 
 // A Body is decoded content. The zero Body is empty.

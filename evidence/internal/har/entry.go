@@ -25,6 +25,8 @@ type Content struct {
 	Size int
 	// File names the attached file that is the body.
 	File string
+	// Partial says that the recorder has only the start, and did not write it as the text.
+	Partial bool
 	// Form is the params, written as a form.
 	Form string
 }
@@ -39,7 +41,7 @@ func ReadEntry(s *scan.Scanner, wanted Wanted) Entry {
 		case "time":
 			e.Millis, _ = s.Raw().Number()
 		case "request":
-			e.readRequest(s)
+			e.readRequest(s, wanted)
 		case "response":
 			e.readResponse(s, wanted)
 		}
@@ -47,7 +49,7 @@ func ReadEntry(s *scan.Scanner, wanted Wanted) Entry {
 	return e
 }
 
-func (e *Entry) readRequest(s *scan.Scanner) {
+func (e *Entry) readRequest(s *scan.Scanner, wanted Wanted) {
 	e.HasRequest = s.Peek() == '{'
 	for key := range s.Members() {
 		switch string(key) {
@@ -56,6 +58,13 @@ func (e *Entry) readRequest(s *scan.Scanner) {
 		case "url":
 			e.URLRedacted = s.Peek() == 'n'
 			e.URL, _ = s.Text()
+		case "headers":
+			for range s.Elements() {
+				header := s.Raw()
+				if name := header.Leading("name"); wanted.request || !IsOrdinary(name) {
+					e.SentLines.add(name, header)
+				}
+			}
 		case "postData":
 			e.PostData = readContent(s)
 		}
@@ -81,6 +90,9 @@ func (e *Entry) readHeader(header scan.Raw, wanted Wanted) {
 	name := header.Leading("name")
 	if equalFold(name, "content-encoding") {
 		e.ContentEncoding = headerValue(header)
+	}
+	if !IsOrdinary(name) {
+		e.ReceivedLines.add(name, header)
 	}
 	if wanted.keeps(name) {
 		e.AddHeader(wanted, string(name), headerValue(header))
@@ -115,6 +127,8 @@ func readContent(s *scan.Scanner) Content {
 			if size, ok := s.Raw().Int(); ok {
 				c.Size = size
 			}
+		case "_partialText":
+			c.Partial = true
 		case "_file":
 			c.File = s.Raw().Text()
 		case "params":

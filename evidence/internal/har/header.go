@@ -9,15 +9,22 @@ import (
 // A Header is one response header.
 type Header struct{ Name, Value string }
 
-// Wanted names the response headers that are kept beyond those that tell of a location, a page or a count.
-// No other is kept, so that recorded credentials cannot leak.
-type Wanted []string
+// Wanted says which headers are kept.
+type Wanted struct {
+	// response names those beyond the ones that tell of a location, a page or a count. No other is kept, so that recorded
+	// credentials cannot leak.
+	response []string
+	// request asks for a request's ordinary headers too, beside those that may carry a token.
+	request bool
+}
 
 // NewWanted drops the names of credentials.
-func NewWanted(names []string) Wanted { return slices.DeleteFunc(slices.Clone(names), IsCredential) }
+func NewWanted(response []string, request bool) Wanted {
+	return Wanted{slices.DeleteFunc(slices.Clone(response), IsCredential), request}
+}
 
 func (w Wanted) keeps(name []byte) bool {
-	return isAlwaysKept(name) || slices.ContainsFunc(w, func(wanted string) bool { return equalFold(name, wanted) })
+	return isAlwaysKept(name) || slices.ContainsFunc(w.response, func(wanted string) bool { return equalFold(name, wanted) })
 }
 
 var userInfo = regexp.MustCompile(`//[^/?#\s<>]*@`)
