@@ -150,6 +150,12 @@ func (t *totals) step(s *step.Judged, standing []*step.Difference) report.Step {
 	if s.Answer.Outcome == step.Answered && s.Answer.Status != 0 {
 		out.EnvStatus = new(s.Answer.Status)
 	}
+	if s.Answer.Outcome == step.Answered {
+		out.Grade = s.Answer.Grade
+		for _, doubt := range s.Answer.Doubts {
+			out.GradeReasons = append(out.GradeReasons, t.show.Text(doubt))
+		}
+	}
 	for _, name := range s.IgnoredQuery {
 		out.IgnoredQuery = append(out.IgnoredQuery, t.show.Text(name))
 	}

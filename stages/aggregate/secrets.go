@@ -114,6 +114,9 @@ func (m *masker) step(s *report.Step) {
 	for i := range s.Notes {
 		m.difference(&s.Notes[i])
 	}
+	for i := range s.GradeReasons {
+		m.texts(&s.GradeReasons[i])
+	}
 	if d := s.Details; d != nil {
 		m.texts(&d.Request.Path, &d.Request.Query, &d.Request.Body.Text, &d.Live.Text)
 		m.texts(&d.Translated.Path, &d.Translated.Query, &d.Translated.Body.Text, &d.Env.Text)

@@ -24,6 +24,9 @@ func (r *Report) WriteJSON(w io.Writer) error {
 	}
 	listIfAny(e, "checks", r.Checks, (*encoder).checked)
 	listIfAny(e, "notes", r.Notes, (*encoder).cause)
+	if len(r.Grades) > 0 {
+		e.reflected("grades", r.Grades)
+	}
 	e.close('}')
 	e.out = append(e.out, '\n')
 	e.flush()
@@ -124,6 +127,8 @@ func (e *encoder) step(s *Step) {
 	if s.NotesOmitted != 0 {
 		e.int("notes_omitted", s.NotesOmitted)
 	}
+	e.stringIfSet("grade", string(s.Grade))
+	e.stringsIfAny("grade_reasons", s.GradeReasons)
 	e.close('}')
 }
 

@@ -5,7 +5,7 @@ package report
 const FormatVersion = 1
 
 // A Report is the result of one comparison. Its JSON is REA's, with members added after REA's own.
-// Summary, Tools, Causes, Excused, Checks and Notes are totals of Probes: see Total.
+// Summary, Tools, Causes, Excused, Checks, Notes and Grades are totals of Probes: see Total.
 type Report struct {
 	// Status is "complete", or "incomplete" if a probe has a Failure.
 	Status      string      `json:"status"`
@@ -33,6 +33,8 @@ type Report struct {
 	Checks []Checked `json:"checks,omitempty"`
 	// Notes groups the checks' notes as Causes groups the differences.
 	Notes []Cause `json:"notes,omitempty"`
+	// Grades has a row for each grade that some answer has, strongest first.
+	Grades []Graded `json:"grades,omitempty"`
 }
 
 // Environment names what was judged.
@@ -178,6 +180,9 @@ type Step struct {
 	// Notes holds the first twenty findings of checks that cost no agreement, and NotesOmitted counts the others.
 	Notes        []Difference `json:"notes,omitempty"`
 	NotesOmitted int          `json:"notes_omitted,omitempty"`
+	// Grade is the one that the environment gave its answer, and GradeReasons says why it is no higher.
+	Grade        Grade    `json:"grade,omitempty"`
+	GradeReasons []string `json:"grade_reasons,omitempty"`
 }
 
 // A Difference is one place where two answers disagree.

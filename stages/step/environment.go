@@ -111,6 +111,11 @@ type Answer struct {
 	Start    time.Time
 	Duration time.Duration
 
+	// Grade says how far the environment vouches for the answer, or is "" if it does not say. Doubts says why the grade
+	// is no higher, weakest first. The caller must not change them.
+	Grade  report.Grade
+	Doubts []string
+
 	// Source decides whether the answer teaches ids.
 	Source Source
 	// Recorded is the request that a recording made in this call's place, or nil.
