@@ -64,6 +64,11 @@ func TestRules(t *testing.T) {
 			Capture: `
 			POST /books {"title":"Winds","year":1991} => 201 {"id":8,"ok":true}
 			` + books},
+		{Rule: "answer-wrapped-key", Want: "route POST /books: created reply/rows => answers with the new row's key", Capture: `
+			POST /books {"title":"Winds"} => 201 {"result":8}
+			GET /books/8 => 200 {"id":8,"title":"Winds"}
+			POST /books {"title":"Tides"} => 201 {"result":9}
+			GET /books/9 => 200 {"id":9,"title":"Tides"}`},
 		{Rule: "answer-bare-key", Want: "route POST /books: created reply/rows => answers with nothing but the row's key",
 			Capture: `
 			POST /books {"title":"Winds","year":1991} => 201 8

@@ -22,11 +22,11 @@ func WriteReply(app *facts.App, r *facts.Route, calls []*facts.Call, plan *model
 	calls = pick.Preferring(calls, func(c *facts.Call) bool { return !sendsArray(r.Write, c) })
 	a := &writeAnswer{route: r, calls: calls, many: answersMany(r, calls[0])}
 	examples := writeExamples(app, r.Write, calls, a.many)
-	a.showsRows = examples[0].Rows != nil
+	a.shown = pick.First(examples, func(e solve.Example) bool { return e.Rows != nil }).Call
 	a.draft = solveReply(app, writeScope(r.Write.Table, examples))
 
 	name := "reply"
-	if pick.Some(a.from.Mutations, func(m *facts.Mutation) bool { return m.Effect == facts.Created }) {
+	if madeRow(a.from) {
 		name = "created reply"
 	}
 	a.findRows(name)

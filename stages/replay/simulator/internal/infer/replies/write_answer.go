@@ -14,8 +14,10 @@ type writeAnswer struct {
 	*draft
 	route *facts.Route
 	calls []*facts.Call
-	// many says that it is about any number of rows, and showsRows that it has them whole.
-	many, showsRows bool
+	// many says that it is about any number of rows.
+	many bool
+	// shown is the first call whose answer has them whole, or nil. Other calls may answer without them.
+	shown *facts.Call
 }
 
 // An answerRule recognises one way in which an answer tells of the rows that were written.
@@ -28,7 +30,7 @@ type answerRule struct {
 }
 
 // answerRules is tried in order, and the first that applies is taken.
-var answerRules = []answerRule{answerRowsRule, receiptsRule, oneReceiptRule, bareKeyRule}
+var answerRules = []answerRule{answerRowsRule, receiptsRule, oneReceiptRule, bareKeyRule, wrappedKeyRule}
 
 // findRows decides how the reply of a name tells of its rows, if it does.
 func (a *writeAnswer) findRows(name string) {
@@ -53,10 +55,10 @@ var answerRowsRule = answerRule{
 		Example: `POST /notes {"title":"Tides"} answers {"id":7,"title":"Tides"}`,
 	},
 	text:    "answers with the rows that it wrote",
-	applies: func(a *writeAnswer) bool { return a.showsRows && a.route.Table != nil },
+	applies: func(a *writeAnswer) bool { return a.shown != nil && a.route.Table != nil },
 	apply: func(a *writeAnswer) {
-		a.reply.View = viewOf(a.route, a.from)
-		a.reply.Entities = a.from.At.Pointer()
+		a.reply.View = viewOf(a.route, a.shown)
+		a.reply.Entities = a.shown.At.Pointer()
 	},
 }
 
@@ -130,4 +132,38 @@ var bareKeyRule = answerRule{
 			a.reply.Body = keyOf(t)
 		}
 	},
+}
+
+var wrappedKeyRule = answerRule{
+	Rule: decide.Rule{
+		Name:    "answer-wrapped-key",
+		Doc:     "a create whose answer has the new key under some other name gives the id of its row there",
+		Example: `POST /notes {"title":"Tides"} answers {"result":7}`,
+	},
+	text: "answers with the new row's key",
+	applies: func(a *writeAnswer) bool {
+		return !a.many && madeRow(a.from) && a.placeOfKey(a.body.Expr, nil) != nil
+	},
+	apply: func(a *writeAnswer) {
+		a.reply.BareID = true
+		a.reply.Entities = a.placeOfKey(a.body.Expr, nil).Pointer()
+	},
+}
+
+func madeRow(c *facts.Call) bool {
+	return pick.Some(c.Mutations, func(m *facts.Mutation) bool { return m.Effect == facts.Created })
+}
+
+// placeOfKey returns the first member of a body that is the row's key, or nil.
+func (a *writeAnswer) placeOfKey(body model.Expr, at model.Path) model.Path {
+	object, _ := body.(model.Object)
+	for _, member := range object {
+		if member.Value.String() == keyOf(a.route.Write.Table).String() {
+			return at.Then(member.Name)
+		}
+		if inner := a.placeOfKey(member.Value, at.Then(member.Name)); inner != nil {
+			return inner
+		}
+	}
+	return nil
 }
