@@ -1,6 +1,7 @@
 package model
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/fidelity/fidelity/evidence"
@@ -30,12 +31,21 @@ func (q *query) readNested(pairs []evidence.QueryPair) {
 
 // jsonTerms reads a filter, or a part of one. prefix has the names that lead to the part, such as "author.".
 func (q *query) jsonTerms(t *Table, prefix string, filter Value) []Term {
+	if c, ok := clauseOf(t, filter); ok {
+		filter = c.filter()
+	}
 	var terms []Term
+	for _, element := range filter.Elements() {
+		terms = append(terms, q.jsonTerms(t, prefix, element)...)
+	}
 	for name, v := range filter.Members() {
 		terms = append(terms, q.memberTerms(t, prefix, name, v)...)
 	}
 	return terms
 }
+
+// filterOptions stand beside a test of text to say that it ignores case, as ours do.
+var filterOptions = []string{"options", "mode"}
 
 // memberTerms reads one member of a filter.
 func (q *query) memberTerms(t *Table, prefix, name string, v Value) []Term {
@@ -63,6 +73,9 @@ func (q *query) memberTerms(t *Table, prefix, name string, v Value) []Term {
 	}
 	r := t.Reference(prefix)
 	if r == nil {
+		if !slices.Contains(filterOptions, word) {
+			q.cannotRead("filter", prefix+name)
+		}
 		return nil
 	}
 	// {"author": {"name": "Ann"}}, where a book has only its author's key.
@@ -112,7 +125,7 @@ func operatorTerms(t *Table, prefix, name string, v Value) (terms []Term, ok boo
 //	{"where": {...}, "order": "year DESC", "limit": 5}
 func (q *query) clauseTerms(t *Table, word string, v Value) []Term {
 	switch word {
-	case "where", "filter", "selector":
+	case "where", "filter", "filters", "selector":
 		return q.jsonTerms(t, "", v)
 	case "order", "sort":
 		q.sort(v.Text(), false)
@@ -125,6 +138,9 @@ func (q *query) clauseTerms(t *Table, word string, v Value) []Term {
 	case "include":
 		q.shape.expand(v.Text(), "")
 	default:
+		if !t.Open {
+			q.cannotRead("filter", v.Key())
+		}
 		if v.Kind() != jsonview.Null {
 			return []Term{{Op: AnyOf}} // No row has the field, so none matches.
 		}

@@ -7,19 +7,19 @@ var operatorSpellings = []struct {
 	term  Term
 	words string
 }{
-	{Term{Op: Eq}, "= == : ?= eq is in inq exact equals equal any has cs"},
+	{Term{Op: Eq}, "= == : ?= eq is in inq exact equals equal any has cs relom relmm"},
 	{Term{Op: Eq, Not: true}, "!= <> ! ne exclude not"},
 	{Term{Op: Gt}, "> gt after greaterthan"},
 	{Term{Op: Ge}, ">= gte ge min from since start"},
 	{Term{Op: Lt}, "< lt before lessthan"},
 	{Term{Op: Le}, "<= lte le max to until end"},
-	{Term{Op: Contains}, "contains icontains containsi cont"},
+	{Term{Op: Contains}, "contains icontains containsi cont ct co"},
 	{Term{Op: Like}, "~ ?~ like ilike regex regexp match"},
 	{Term{Op: Like, Not: true}, "!~"},
-	{Term{Op: StartsWith}, "startswith istartswith startswithi prefix"},
-	{Term{Op: EndsWith}, "endswith iendswith"},
+	{Term{Op: StartsWith}, "startswith istartswith startswithi prefix sw"},
+	{Term{Op: EndsWith}, "endswith iendswith ew"},
 	{Term{Op: Alike}, "iexact eqi"},
-	{Term{Op: Present}, "exists"},
+	{Term{Op: Present}, "exists isnotnull"},
 	{Term{Op: Present, Not: true}, "null isnull"},
 	{Term{Op: Filled, Not: true}, "empty"},
 }

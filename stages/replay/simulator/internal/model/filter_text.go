@@ -13,7 +13,7 @@ func (q *query) where(p *Param, text string) {
 		text = toInfix(text)
 	}
 	if v, err := jsonview.Parse(text); err == nil {
-		if v.Kind() == jsonview.Object && p.Role == WhereRole {
+		if p.Role == WhereRole && (v.Kind() == jsonview.Object || holdsClauses(v)) {
 			q.add(q.jsonTerms(q.list.Table, "", v)...)
 			return
 		}
@@ -172,6 +172,10 @@ func (p *filterParser) comparison() Term {
 	field, via, isField := p.field(name)
 	operator, isOperator := Operator(p.peek(0))
 	if !isField || !isOperator || p.peek(1) == "" {
+		// A search may hold any signs, but in a filter they compare a field.
+		if isOperator && Fold(p.peek(0)) == "" && p.search.Op != Contains {
+			p.cannotRead("filter", name)
+		}
 		word := p.search
 		word.Op, word.Values = Contains, []string{strings.Trim(name, `"'*`)}
 		return word

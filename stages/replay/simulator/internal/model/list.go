@@ -32,12 +32,14 @@ type List struct {
 	Cursors   map[string]int
 	Tokens    map[int]string
 	TokenLike string
+	// Idle holds the parts of queries that are not understood, but were seen to change nothing.
+	Idle []string
 }
 
 // Pairs returns the parameters of a request to the list.
 func (l *List) Pairs(request *Request) []evidence.QueryPair {
 	if !l.InBody {
-		return request.Pairs
+		return Unpack(request.Pairs)
 	}
 	pairs := slices.Clone(request.Pairs)
 	for name, v := range request.JSON.Members() {
@@ -77,6 +79,7 @@ func (s *State) Page(l *List, request *Request, found []*Row) *Page {
 	q.read(l.Pairs(request))
 
 	p := &Page{Selection: q.selection(), List: l, BaseTerms: unasked, Shape: q.shape, Numbered: q.page != unset, All: q.all}
+	p.Unread = slices.DeleteFunc(q.unread, func(part string) bool { return slices.Contains(l.Idle, part) })
 	if q.picked != nil {
 		p.Rows, p.Matches = q.picked, len(q.picked)
 		return p

@@ -14,6 +14,8 @@ type Page struct {
 	Numbered bool
 	// All says that the page size was given as "all".
 	All bool
+	// Unread holds the parts of the query that were not understood, and that no recorded call shows to change nothing.
+	Unread []string
 }
 
 // end returns the offset of the row after the page's last.

@@ -3,6 +3,7 @@ package model
 import (
 	"math"
 	"slices"
+	"strconv"
 
 	"github.com/fidelity/fidelity/evidence"
 )
@@ -32,6 +33,8 @@ type query struct {
 	after string
 
 	shape Shape
+	// unread holds the parts of the request that were not understood.
+	unread []string
 }
 
 func newQuery(s *State, l *List) query {
@@ -43,6 +46,9 @@ func (q *query) read(pairs []evidence.QueryPair) {
 	q.readNested(pairs)
 	for i, pair := range pairs {
 		p := q.list.Params[pair.Name]
+		if member, inQuery := SplitPacked(pair.Name); p == nil && member != inQuery {
+			q.cannotRead("parameter", pair.Name) // No report would tell of it, since the tool takes the value that holds it.
+		}
 		if p == nil || p.Nested {
 			continue
 		}
@@ -53,6 +59,11 @@ func (q *query) read(pairs []evidence.QueryPair) {
 			q.filter(p, filledValues(pairs, pair.Name)) // The first of a name speaks for all.
 		}
 	}
+}
+
+// cannotRead notes a part of the request that is not understood, such as the "colour" of an "order".
+func (q *query) cannotRead(kind, name string) {
+	q.unread = append(q.unread, "the "+kind+" "+strconv.Quote(name))
 }
 
 // filledValues returns the values of a name that are not empty.
@@ -192,6 +203,6 @@ func (q *query) parentMeets(r *Relation, terms []Term) Term {
 // shapeOf returns what a request's parameters do to the row of a call that lists nothing.
 func (s *State) shapeOf(l *List, request *Request) Shape {
 	q := newQuery(s, l)
-	q.read(request.Pairs)
+	q.read(Unpack(request.Pairs))
 	return q.shape
 }

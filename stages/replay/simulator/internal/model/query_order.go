@@ -11,7 +11,15 @@ const orderSeparators = ` ,:;|[]{}"()`
 // ParseOrder reads an order such as "-year,title", "year desc", "year.desc" or [{"year": "desc"}]. It leaves out
 // names that the table lacks. descending is the direction of a name that is given none.
 func ParseOrder(t *Table, text string, descending bool) []SortKey {
-	var order []SortKey
+	order, _ := parseOrder(t, text, descending)
+	return order
+}
+
+// orderWords are those that an order may have besides its fields and directions: [{"field": "year", "dir": "desc"}].
+var orderWords = strings.Fields("field property column id dir direction order nulls first last true false")
+
+// parseOrder is ParseOrder, and also returns the last name that it left out, or "".
+func parseOrder(t *Table, text string, descending bool) (order []SortKey, unknown string) {
 	for _, word := range splitAtAny(text, orderSeparators) {
 		word = strings.TrimSuffix(strings.TrimSuffix(word, ".nullslast"), ".nullsfirst")
 		if word == "" {
@@ -23,9 +31,11 @@ func ParseOrder(t *Table, text string, descending bool) []SortKey {
 		}
 		if key, ok := parseSortKey(t, word, descending); ok {
 			order = append(order, key)
+		} else if !isDirection(word) && !slices.Contains(orderWords, strings.ToLower(word)) {
+			unknown = word
 		}
 	}
-	return order
+	return order, unknown
 }
 
 // parseSortKey reads one word of an order: "year", "-year", "newest" or "year_desc".
@@ -59,7 +69,11 @@ func isDescending(word string) bool {
 }
 
 func (q *query) sort(text string, descending bool) {
-	q.order = append(q.order, ParseOrder(q.list.Table, text, descending)...)
+	order, unknown := parseOrder(q.list.Table, text, descending)
+	q.order = append(q.order, order...)
+	if unknown != "" && !q.list.Table.Open {
+		q.cannotRead("order", strings.TrimPrefix(unknown, "-"))
+	}
 }
 
 // sortKeys returns the order that was asked for, followed by the list's own.

@@ -60,11 +60,15 @@ func (r *Request) Broken() bool {
 
 // Param returns the first value of a query name.
 func (r *Request) Param(name string) (string, bool) {
-	at := indexOfPair(r.Pairs, name)
+	pairs := r.Pairs
+	if member, inQuery := SplitPacked(name); member != inQuery {
+		pairs = Unpack(pairs)
+	}
+	at := indexOfPair(pairs, name)
 	if at < 0 {
 		return "", false
 	}
-	return r.Pairs[at].Value, true
+	return pairs[at].Value, true
 }
 
 // Line returns a text that requests share when their path values and queries are the same, in any order of names.

@@ -1,6 +1,10 @@
 package model
 
-import "github.com/fidelity/fidelity/evidence/jsonview"
+import (
+	"slices"
+
+	"github.com/fidelity/fidelity/evidence/jsonview"
+)
 
 // This file deals with copies of rows inside others, such as "author" in {"title": "Dune", "author": {"id": 3, ...}}.
 // A write to the author leaves the copies as they are. They are brought up to date when they are shown.
@@ -65,6 +69,16 @@ func (s *State) writeRefreshed(b *jsonview.Builder, view *View, held Value, dept
 	s.render(b, view, row, depth)
 }
 
+// namingMember returns the first member of an object by which a table's rows are known, such as {"slug": "sea"}.
+func namingMember(t *Table, object Value) Value {
+	for name, v := range object.Members() {
+		if name == t.Key || name == "slug" || slices.ContainsFunc(t.IDs, func(id Path) bool { return id.isColumn(name) }) {
+			return v
+		}
+	}
+	return Value{}
+}
+
 // embed returns copies of the rows that a key, or an array of keys, names. A key may also come inside an object.
 // An unknown key gives null, or no element.
 func (s *State) embed(view *View, by Path, keys Value) Value {
@@ -81,6 +95,10 @@ func (s *State) embed(view *View, by Path, keys Value) Value {
 		})
 	case jsonview.Object:
 		key = keys.Get(by[len(by)-1])
+		if !key.Exists() {
+			key = namingMember(view.Table, keys)
+			by = Path{key.Key()}
+		}
 	}
 	row := s.Find(view.Table, by, key.Text())
 	if row == nil {

@@ -46,7 +46,7 @@ func candidateCauses(f failure) []candidateCause {
 		all = pick.Preferring(all, func(c candidateCause) bool { return !c.kind.isLastResort() })
 		all = append(all, propose(f, rowRules...)...)
 	}
-	for _, pair := range f.env.Request.Pairs {
+	for _, pair := range model.Unpack(f.env.Request.Pairs) {
 		all = append(all, propose(newParameter(f.route, pair.Name, pair.Value, f.text), parameterRules...)...)
 	}
 	return append(all, propose(f, absentParameter)...)

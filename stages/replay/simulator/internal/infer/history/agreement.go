@@ -73,6 +73,9 @@ func (a agreement) compare(earlier, later *facts.Observation, lastWrite *facts.C
 		c := comparison{earlier.Source, later.Source, name}
 		switch {
 		case !held.Exists():
+			if noWriteBetween && earlier.Source != later.Source && leavesOut(earlier, name) {
+				a.clashed[c]++
+			}
 		case jsonview.Equal(held, v):
 			a.agreed[c]++
 		case noWriteBetween && earlier.Source == later.Source:
@@ -81,6 +84,11 @@ func (a agreement) compare(earlier, later *facts.Observation, lastWrite *facts.C
 			a.clashed[c]++
 		}
 	}
+}
+
+// leavesOut reports whether an answer lacks a member that its route shows for other rows, as one that omits nulls does.
+func leavesOut(seen *facts.Observation, name string) bool {
+	return seen.Source.Route != nil && !seen.Call.ShowsPart() && seen.Source.Shown[name] > 0
 }
 
 // haveOtherShapes reports whether two values differ as no write makes them: an id in one, and an object in the other.

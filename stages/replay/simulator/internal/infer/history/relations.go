@@ -157,8 +157,9 @@ func (f referenceFinder) candidates(t *facts.Table, column string, keys []string
 	if stem == "parent" {
 		tables = append(tables, t)
 	}
-	if len(keys) > 0 && f.tableOfKey[keys[0]] != nil && words.LooksRandom(keys[0]) {
-		tables = append(tables, f.tableOfKey[keys[0]])
+	// A random key may happen to look like a word, so any one of them will do.
+	if key := pick.First(keys, func(key string) bool { return f.tableOfKey[key] != nil && words.LooksRandom(key) }); key != "" {
+		tables = append(tables, f.tableOfKey[key])
 	}
 	return tables
 }

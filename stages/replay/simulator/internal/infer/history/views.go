@@ -52,6 +52,13 @@ func findViews(app *facts.App) {
 		for _, column := range t.Columns {
 			embed(app, t, column)
 		}
+	}
+	for _, t := range app.Tables {
+		for _, column := range t.Columns {
+			if column.Embeds != nil {
+				column.Embeds.Seal()
+			}
+		}
 		t.Main.Seal()
 		for _, s := range t.Sources {
 			if s.View != nil {
@@ -213,8 +220,32 @@ func embed(app *facts.App, t *facts.Table, column *model.Column) {
 		About: decide.Table(t), Question: "embeds/" + column.Name, By: embeddedRowRule,
 		Text: name + " holds copies of " + inner.Table.Name, Support: []*facts.Call{inner.Observations[0].Call},
 	}) {
-		column.Embeds = inner.View
+		column.Embeds = viewInColumn(t, column, inner)
 	}
+}
+
+// viewInColumn returns an embedded source's view, less the members that one column's copies never had.
+//
+//	a list of books has "author": {"id": 3}, and a read of one has "author": {"id": 3, "name": "Ann"}
+func viewInColumn(t *facts.Table, column *model.Column, inner *facts.Source) *model.View {
+	copies := &facts.Source{}
+	for _, s := range t.Sources {
+		if s.Column[inner.Member] != column.Name {
+			continue
+		}
+		for _, seen := range pick.Sample(s.Observations, facts.Surveyed) {
+			for _, object := range pick.Filter(layout.ObjectsIn(seen.Object.Get(inner.Member)), model.IsContainer) {
+				copies.Add(seen.Call, object)
+			}
+		}
+	}
+	copies.Survey()
+	if len(copies.Names) == 0 || len(copies.Names) >= len(inner.Names) {
+		return inner.View
+	}
+	view := &model.View{Table: inner.View.Table, Key: inner.View.Key}
+	view.Members = pick.Filter(inner.View.Members, func(m model.Member) bool { return slices.Contains(copies.Names, m.Name) })
+	return view
 }
 
 // isSentWhole reports whether writes bring the objects of an embedded source with them, rather than name rows that exist.

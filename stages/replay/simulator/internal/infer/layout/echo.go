@@ -27,6 +27,9 @@ func FindEcho(body jsonview.Value, text string) (at model.Path, fields []string)
 		if hasOneElement(here.value) {
 			here = place{here.at.Then("0"), here.value.First()}
 		}
+		if inner := repeatedInside(here.value, text); inner.Exists() {
+			here = place{here.at.Then(inner.Key()), inner}
+		}
 		// What is inside an entity is not the entity.
 		goesDeeper := IDOf(here.value) == "" && len(here.at) < deepestEcho
 		for name, v := range here.value.Members() {
@@ -43,6 +46,22 @@ func FindEcho(body jsonview.Value, text string) (at model.Path, fields []string)
 		}
 	}
 	return nil, nil
+}
+
+// repeatedInside returns the payload of an envelope that has its row's id beside the row. It is absent for any other value.
+//
+//	{"id": 7, "result": {"id": 7, "title": "Tides"}} is about the object at result
+func repeatedInside(envelope jsonview.Value, key string) jsonview.Value {
+	id := IDOf(envelope)
+	if id == "" || envelope.Get(id).Text() != key {
+		return jsonview.Value{}
+	}
+	for name, v := range envelope.Members() {
+		if v.Kind() == jsonview.Object && words.Lists.Has(name) && v.Get(id).Text() == key {
+			return v
+		}
+	}
+	return jsonview.Value{}
 }
 
 func hasOneElement(v jsonview.Value) bool {

@@ -23,6 +23,7 @@ func (f *listFit) accept() {
 	f.acceptOrder(good)
 	f.acceptCollation(good)
 	f.acceptWindow(good)
+	f.acceptIdleParts(good)
 	f.pin(good)
 }
 
@@ -152,6 +153,25 @@ func (f *listFit) acceptWindow(good []*facts.ListCall) {
 		if *n.choice != n.usual {
 			d := decide.Decision{Question: n.question, By: *n.by, Text: "the " + n.question + " is " + strconv.Itoa(*n.choice)}
 			f.keepOrDrop(d, good, func() { *n.choice = n.usual })
+		}
+	}
+}
+
+var idlePart = decide.Rule{
+	Name:    "idle-part",
+	Doc:     "a part of a filter or an order that is not understood is served only if a call shows that it can be passed over",
+	Example: `GET /books?sort=relevance => the books in their usual order`,
+}
+
+func (f *listFit) acceptIdleParts(good []*facts.ListCall) {
+	for _, c := range good {
+		for _, part := range c.State.Page(f.list, c.Sent, c.Found).Unread {
+			if decide.Structure(f.app, decide.Decision{
+				About: decide.Route(f.route), Question: "idle part", By: idlePart,
+				Text: part + " can be passed over", Support: []*facts.Call{c.Call},
+			}) {
+				f.list.Idle = append(f.list.Idle, part)
+			}
 		}
 	}
 }

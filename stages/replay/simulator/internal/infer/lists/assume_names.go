@@ -97,7 +97,8 @@ func assumeNames(app *facts.App, d *dialect, r *facts.Route, assumptions []nameA
 			if !stands {
 				delete(o.list.Params, name)
 			} else if !o.list.InBody {
-				r.Tool.Query = append(r.Tool.Query, name)
+				_, inQuery := model.SplitPacked(name)
+				r.Tool.Query = append(r.Tool.Query, inQuery)
 			}
 		}
 	}

@@ -86,6 +86,9 @@ func spellingOf(t *facts.Table, name string, p *model.Param) (spelling, bool) {
 	if p.Role != model.FilterRole && p.Role != model.OperandRole {
 		return spelling{}, false
 	}
+	if member, inQuery := model.SplitPacked(name); member != inQuery {
+		return spelling{}, false // It says nothing of the query's own names.
+	}
 	parsed, s := parseFilter(t, name)
 	if parsed == nil {
 		return spelling{}, false

@@ -51,7 +51,7 @@ func Rules() []decide.Rule {
 		rulesOf(nameRules), []decide.Rule{cursorFromAnswer}, rulesOf(meaningRules),
 		[]decide.Rule{wildcardValue, valueWithOwnMeaning, statedPageSize, fittedWindow},
 		rulesOf(orderRules), []decide.Rule{fittedCollation, assumeCollation},
-		rulesOf(defaultRules), []decide.Rule{assumeDefaultFilter, unseenRows, pinnedRows},
+		rulesOf(defaultRules), []decide.Rule{assumeDefaultFilter, unseenRows, idlePart, pinnedRows},
 		[]decide.Rule{assumeNewestFirst, assumeOneDialect, assumePageSize},
 	)
 	for _, assumption := range slices.Concat(tableAssumptions, dialectAssumptions) {

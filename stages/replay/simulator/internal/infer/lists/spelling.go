@@ -44,6 +44,7 @@ func (n splitName) gapBefore(i int) string { return n.text[n.spans[i-1][1]:n.spa
 // parseFilter reads a name such as year_gte or filter[author][name][_eq]. The filter is nil if the name spells none.
 func parseFilter(t *facts.Table, name string) (*model.Param, spelling) {
 	const maxWords = 8 // A cap on work.
+	name, _ = model.SplitPacked(name)
 	n := splitName{name, words.NameWord.FindAllStringIndex(name, maxWords)}
 	starts := []int{0}
 	if len(n.spans) > 1 && isFilterPrefix(n.words(0, 1)) {

@@ -52,6 +52,9 @@ var (
 	unfilteredWords = words.Of("totalcount recordstotal")
 )
 
+// pageKeysWords name an array of the keys of the page's rows.
+var pageKeysWords = words.Of("ids keys order")
+
 // addPage adds the operands that an envelope may be made of, the likeliest first. known holds what the members of
 // other envelopes were found to be.
 func addPage(s *solve.Scope, r *facts.Route, known model.Object) {
@@ -66,6 +69,7 @@ func addPage(s *solve.Scope, r *facts.Route, known model.Object) {
 		s.Add(solve.Operand{Expr: model.Count{Table: r.Table.Table, Scope: model.WholeList}, Hints: unfilteredWords})
 	}
 	addFigures(s)
+	s.Add(solve.Operand{Expr: model.EachRow{Make: keyOf(r.Table)}, Hints: pageKeysWords})
 	addCounts(s, r.Table)
 	addDistinct(s, r.Table)
 	s.AddRequest(&model.Request{Args: s.Examples[0].Env.Request.Args})

@@ -56,6 +56,7 @@ func examplesOfList(r *facts.Route) (examples []solve.Example) {
 	}
 	for _, c := range pick.Sample(calls, listExamples) {
 		env := &model.Env{State: c.State, Request: c.Sent, Page: c.State.Page(r.Handler.List, c.Sent, c.Found)}
+		env.Rows = env.Page.Rows
 		_, env.Parent = c.State.Subject(r.Handler, c.Sent, c.Found)
 		examples = append(examples, withRows(solve.Example{Env: env, Call: c.Call}, true))
 	}

@@ -26,6 +26,9 @@ func (p *Problem) SolveColumn() Solution {
 		return p.Solve()
 	}
 	shownNames := pick.Filter(words.Names, func(name string) bool { return view.Shows(name) })
+	if found := p.namedInObjects(column, slices.Concat([]string{view.Key}, shownNames)); found != nil {
+		return Solution{Expr: found, By: embeddedKeysRule, Hypothesis: "reference", Exact: true}
+	}
 	var fallback Solution
 	for _, by := range slices.Concat([]string{view.Key}, shownNames) {
 		for _, sorted := range []bool{false, true} {
@@ -40,6 +43,34 @@ func (p *Problem) SolveColumn() Solution {
 		}
 	}
 	return fallback
+}
+
+// namedInObjects returns the expression for rows that the request names by objects with one of some members, or nil.
+//
+//	{"tags": [{"name": "sea"}]} is stored as {"tags": [{"id": 9, "name": "sea"}]}
+func (p *Problem) namedInObjects(column *model.Column, members []string) model.Expr {
+	for _, a := range pick.Filter(p.usable(), func(a *Operand) bool { return a.FromRequest && p.suggests(a) }) {
+		objects := layout.ObjectsIn(p.Value(a, p.Cases[p.Pivot()]))
+		if len(objects) == 0 {
+			continue
+		}
+		by := pick.First(members, func(member string) bool { return objects[0].Get(member).Exists() })
+		if by != "" && p.hasSameKeys(a, by) {
+			return p.embed(column, by, a.Expr)
+		}
+	}
+	return nil
+}
+
+// hasSameKeys reports whether an operand's objects and the expected ones agree in a member, in any order.
+func (p *Problem) hasSameKeys(a *Operand, member string) bool {
+	for i, at := range p.Cases {
+		sent, stored := layout.KeysOf(p.Value(a, at), member), layout.KeysOf(p.Expected[i], member)
+		if !jsonview.Equal(model.Sorted.Call(sent), model.Sorted.Call(stored)) {
+			return false
+		}
+	}
+	return true
 }
 
 // solveKeys solves for one member of the embedded rows.

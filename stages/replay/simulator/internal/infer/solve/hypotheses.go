@@ -40,6 +40,7 @@ func init() {
 		{Rule: partsRule, kind: "parts", propose: proposeParts},
 		{Rule: choiceRule, kind: "choice", propose: proposeChoice},
 		{Rule: conditionRule, kind: "condition", propose: proposeCondition},
+		{Rule: oddCallRule, kind: "copy", propose: proposeDespiteOddCalls},
 	}
 }
 

@@ -54,16 +54,34 @@ func newRowIndex(sources []*facts.Source) *rowIndex {
 	index := &rowIndex{keys: map[string]bool{}, rows: map[fingerprint][]*facts.Observation{}, mismatches: map[[2]*facts.Source]int{}}
 	for _, s := range sources {
 		isOwn := func(seen *facts.Observation) bool { return seen.Source == s }
-		for _, seen := range pick.Sample(s.Observations, rowsIndexed) {
+		sample := pick.Sample(s.Observations, rowsIndexed)
+		common := textsOfEveryRow(sample)
+		for _, seen := range sample {
 			index.keys[seen.Key()] = true
 			eachFingerprint(seen, func(f fingerprint) {
-				if rows := index.rows[f]; len(rows) < sourcesPerFingerprint && !pick.Some(rows, isOwn) {
+				if rows := index.rows[f]; !common[f.text] && len(rows) < sourcesPerFingerprint && !pick.Some(rows, isOwn) {
 					index.rows[f] = append(rows, seen)
 				}
 			})
 		}
 	}
 	return index
+}
+
+// textsOfEveryRow returns the texts that several rows all have. Such a text, be it a label of the envelope or the name of
+// the only user, says nothing of which row has it.
+func textsOfEveryRow(rows []*facts.Observation) map[string]bool {
+	keys := map[string]bool{}
+	holders := map[string][]string{} // the keys that have each text
+	for _, seen := range rows {
+		keys[seen.Key()] = true
+		eachFingerprint(seen, func(f fingerprint) { holders[f.text] = pick.AppendNew(holders[f.text], f.key) })
+	}
+	common := map[string]bool{}
+	for text, having := range holders {
+		common[text] = text != "" && len(keys) > 1 && len(having) == len(keys)
+	}
+	return common
 }
 
 // joinMatches joins a source to the others that show its rows.

@@ -92,7 +92,7 @@ func nameTable(app *facts.App, t *facts.Table, taken map[string]int) {
 	main := pick.Preferring(t.Sources, (*facts.Source).IsItem)[0]
 	t.Name = main.Member
 	if main.Route != nil {
-		t.Name = main.Route.Noun()
+		t.Name = kindNoun(main.Route)
 		t.Type = main.Route.Collection
 	}
 	taken[t.Name]++
@@ -109,6 +109,24 @@ func nameTable(app *facts.App, t *facts.Table, taken map[string]int) {
 	app.Model.Tables = append(app.Model.Tables, t.Table)
 }
 
+// holderWords end the address of any collection in a store of many, and so name no kind of thing.
+var holderWords = words.Of("records rows documents docs objects")
+
+// kindNoun returns the word of a route's address that says what its rows are.
+//
+//	/collections/books/records holds books, and /api/records holds records
+func kindNoun(r *facts.Route) string {
+	const shortestStore = 2 // the segments before the holder: the word for collections, and the name of one
+	noun := r.Noun()
+	at := slices.Index(r.Parts, facts.Part{Literal: noun})
+	if !holderWords.Has(noun) || at < shortestStore || !storeWords.Has(r.Parts[at-shortestStore].Literal) {
+		return noun
+	}
+	return cmp.Or(r.Parts[at-1].Literal, noun)
+}
+
+var storeWords = words.Of("collections collection tables table indexes indices classes dbs databases types")
+
 // stemsOf returns the stem of each name by which other rows may refer to a table.
 func stemsOf(t *facts.Table) (stems []string) {
 	for _, s := range t.Sources {
@@ -116,6 +134,7 @@ func stemsOf(t *facts.Table) (stems []string) {
 			stems = pick.AppendNew(stems, words.Stem(s.Member))
 		} else if !t.Document {
 			stems = pick.AppendNew(stems, words.Stem(s.Route.Noun()))
+			stems = pick.AppendNew(stems, words.Stem(kindNoun(s.Route)))
 		}
 	}
 	return stems

@@ -15,7 +15,7 @@ var roleWords = []struct {
 	{model.OffsetRole, Of("offset start skip startat startindex pageoffset paginationstart from")},
 	{model.EndRole, Of("end")},
 	{model.PageRole, Of("page pagenumber pagenum paginationpage pageno")},
-	{model.SortRole, Of("sort sortby sortkey orderby ordering sortfield sortcolumn")},
+	{model.SortRole, Of("sort sortby sortkey orderby ordering sortfield sortcolumn ordercolumn orderfield")},
 	{model.DirectionRole, Of("order dir direction sortdir sortorder sortdirection orderdirection")},
 	{model.ReverseRole, Of("descending desc reverse sortreverse sortdesc")},
 	{model.SearchRole, Of("q query search searchterm term keyword keywords s text searchtext searchquery searchstring fulltext")},
@@ -28,6 +28,7 @@ var roleWords = []struct {
 
 // RoleOf returns what a query name usually means.
 func RoleOf(name string) model.Role {
+	name, _ = model.SplitPacked(name)
 	if open := strings.LastIndexByte(name, '['); open > 0 && strings.Trim(name[open:], "[]0123456789") == "" {
 		name = name[:open]
 	}
