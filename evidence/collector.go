@@ -59,6 +59,7 @@ func (c *collector) add(call *har.Call) {
 		call.DropImpossibleBody()
 		r.Status, r.statedEmpty = call.Status, call.Received.State == har.UnrecordedEmpty
 		r.Request.Body, r.Response = c.body(call.Sent), c.body(call.Received)
+		r.Request.Sender = senderOf(&call.Sender)
 		for _, h := range call.Headers {
 			r.Headers = append(r.Headers, Header(h))
 		}

@@ -3,7 +3,6 @@ package evidence
 import (
 	"cmp"
 	"maps"
-	"path"
 	"slices"
 	"strconv"
 	"strings"
@@ -136,22 +135,7 @@ func (r member) hasContent() bool {
 }
 
 func (r member) isAsset() bool {
-	essence := essenceOf(r.Response.MediaType)
-	switch family, _, _ := strings.Cut(essence, "/"); family {
-	case "image", "font", "audio", "video":
-		return true
-	}
-	switch essence {
-	case "text/html", "application/xhtml+xml", "text/css", "text/javascript", "application/javascript",
-		"application/x-javascript", "application/wasm":
-		return true
-	}
-	switch strings.ToLower(path.Ext(r.Request.Path)) {
-	case ".js", ".mjs", ".css", ".map", ".htm", ".html", ".png", ".jpg", ".jpeg", ".gif", ".svg", ".webp", ".ico",
-		".woff", ".woff2", ".ttf", ".otf":
-		return true
-	}
-	return false
+	return isMarkup(r.Response.MediaType) || isAssetType(r.Response.MediaType) || hasAssetExtension(r.Request.Path)
 }
 
 // dropLoneOperations keeps an operation only where it is needed to tell routes apart.

@@ -73,6 +73,8 @@ type Request struct {
 	// Query is the URL's own text between "?" and "#".
 	Query string
 	Body  Body
+	// Sender is what the headers tell of the client.
+	Sender Sender
 }
 
 // A Header is one header of a request or a response.

@@ -46,7 +46,7 @@ func adopt(probe *step.Probe, s step.Ordered) *step.Ordered {
 	switch {
 	case s.Record.Unusable != "":
 		s.Position, s.LeftOut = -1, s.Record.Unusable
-	case s.LeftOut != evidence.OtherOrigin:
+	case s.LeftOut != evidence.OtherOrigin && !s.LeftOut.IsBrowserTraffic():
 		s.Position = 0 // scriptOf numbers it
 	}
 	return &s

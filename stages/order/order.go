@@ -36,6 +36,8 @@ func whyLeftOut(probe *step.Probe, record *evidence.Record) evidence.Reason {
 	switch {
 	case record.Unusable != "":
 		return record.Unusable
+	case probe.OnlyAPI && record.BrowserTraffic() != "":
+		return record.BrowserTraffic()
 	case record.Origin != probe.Origin && !probe.EveryOrigin:
 		return evidence.OtherOrigin
 	case record.Status == 0:

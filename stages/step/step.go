@@ -16,7 +16,9 @@ type Probe struct {
 	Origin string
 	// EveryOrigin says that calls to other origins are replayed too.
 	EveryOrigin bool
-	Router      *evidence.Router
+	// OnlyAPI says that a browser's own traffic is left out: pages, assets, preflights and websockets.
+	OnlyAPI bool
+	Router  *evidence.Router
 	// EveryCall says that the routes were derived from the probe itself, so that no call lacks a tool.
 	EveryCall bool
 

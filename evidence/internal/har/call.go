@@ -12,6 +12,7 @@ type Call struct {
 	Status         int
 	Sent, Received Body
 	Headers        []Header
+	Sender         Sender
 	// SentLines and ReceivedLines hold the headers that may carry or issue a token, credentials among them.
 	SentLines, ReceivedLines Lines
 }

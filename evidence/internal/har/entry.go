@@ -61,7 +61,9 @@ func (e *Entry) readRequest(s *scan.Scanner, wanted Wanted) {
 		case "headers":
 			for range s.Elements() {
 				header := s.Raw()
-				if name := header.Leading("name"); wanted.request || !IsOrdinary(name) {
+				name := header.Leading("name")
+				e.Sender.read(name, header)
+				if wanted.request || !IsOrdinary(name) {
 					e.SentLines.add(name, header)
 				}
 			}

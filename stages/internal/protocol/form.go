@@ -14,6 +14,9 @@ const maxFormDepth = 8
 //
 //	a[b]=1&c[]=2&d=3&d=4 is {"a":{"b":"1"},"c":["2"],"d":["3","4"]}
 func InputOf(body evidence.Body) Input {
+	if fields, ok := multipartFields(body); ok {
+		return inputOfForm(fields)
+	}
 	if body.Kind != evidence.TextBody || !strings.Contains(body.MediaType, "x-www-form-urlencoded") {
 		return Input{Value: body.JSON}
 	}
@@ -24,6 +27,10 @@ func InputOf(body evidence.Body) Input {
 	for _, pair := range evidence.ParseQuery(body.Text) {
 		fields = append(fields, formField{name: pair.Name, value: pair.Value})
 	}
+	return inputOfForm(fields)
+}
+
+func inputOfForm(fields []formField) Input {
 	var b jsonview.Builder
 	writeForm(&b, fields, 0)
 	return Input{Value: b.Finish(), Untyped: true}

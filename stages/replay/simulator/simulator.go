@@ -112,9 +112,16 @@ func learnFrom(ctx context.Context, captures []*evidence.Capture, options Option
 // Describe returns the simulator's name and router.
 func (s *Simulator) Describe() step.Description { return s.description }
 
-// Open returns a new session. It does not read the script.
-func (s *Simulator) Open(context.Context, step.Script) (step.Session, error) {
-	return s.NewSession(), nil
+// Open returns a new session. It reads the script only to see whether the probe starts before its login.
+func (s *Simulator) Open(_ context.Context, script step.Script) (step.Session, error) {
+	session := s.NewSession()
+	if login := s.model.Login; login != nil && len(script.Requests) > 0 {
+		session.state.ExpectLogin(slices.ContainsFunc(script.Requests, func(call step.Scripted) bool {
+			match := s.model.Router.Route(call.Request)
+			return match.Tool != nil && s.model.Handlers[match.Index] == login
+		}))
+	}
+	return session, nil
 }
 
 // Tools returns every tool, served or not, in the manifest's order. The caller must not change the result.

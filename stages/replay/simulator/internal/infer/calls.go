@@ -7,6 +7,7 @@ import (
 	"github.com/fidelity/fidelity/evidence"
 	"github.com/fidelity/fidelity/stages/replay/simulator/internal/infer/facts"
 	"github.com/fidelity/fidelity/stages/replay/simulator/internal/infer/routes"
+	"github.com/fidelity/fidelity/stages/replay/simulator/internal/infer/traffic"
 	"github.com/fidelity/fidelity/stages/replay/simulator/internal/model"
 )
 
@@ -17,11 +18,15 @@ func readCalls(app *facts.App, captures []*evidence.Capture) {
 		if i == 0 {
 			app.Model.Origin = origin
 		}
+		var calls []*model.Recording
 		for _, record := range capture.InOrder() {
 			if record.Unusable != "" || record.Origin != origin || routes.IsPage(record) {
 				continue
 			}
-			app.AddCall(&model.Recording{Record: record, EvidenceID: capture.ID, Capture: i})
+			calls = append(calls, &model.Recording{Record: record, EvidenceID: capture.ID, Capture: i})
+		}
+		for _, call := range traffic.Sift(app, calls) {
+			app.AddCall(call)
 		}
 	}
 	app.Model.Start = startOfClock(app.Calls)

@@ -21,6 +21,7 @@ import (
 	"github.com/fidelity/fidelity/stages/replay/simulator/internal/infer/replies"
 	"github.com/fidelity/fidelity/stages/replay/simulator/internal/infer/routes"
 	"github.com/fidelity/fidelity/stages/replay/simulator/internal/infer/tables"
+	"github.com/fidelity/fidelity/stages/replay/simulator/internal/infer/traffic"
 	"github.com/fidelity/fidelity/stages/replay/simulator/internal/infer/writes"
 	"github.com/fidelity/fidelity/stages/replay/simulator/internal/model"
 )
@@ -52,6 +53,7 @@ func Phases() []Phase {
 		{Name: "publish", Run: publish},
 		{Name: "digests", Run: operations.CheckDigests, ForState: true},
 		{Name: "rerun", Run: rerun},
+		{Name: "traffic", Run: traffic.Attach},
 	}
 }
 

@@ -39,6 +39,12 @@ type Handler struct {
 	Binding *Binding
 	// Recordings holds the route's answered calls, in order.
 	Recordings []*Recording
+	// Challenge is the answer to a client that has not logged in, or nil.
+	Challenge *Recording
+	// Alternatives holds the answers that another Accept header gets.
+	Alternatives []*Alternative
+	// Progress is what polling does to a new row, or nil.
+	Progress *Progress
 
 	// byLine holds the recordings by Request.Line, in order of epoch.
 	byLine map[string][]*Recording

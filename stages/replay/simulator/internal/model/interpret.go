@@ -44,6 +44,9 @@ func (s *State) interpret(h *Handler, request *Request, event *Event) Result {
 	if write != nil && c.Row != nil {
 		c.update(write.Update, c.Row, Value{}) // A read's effect comes after its answer.
 	}
+	if h.Progress != nil && c.Row != nil {
+		s.advance(h.Progress, c.Row)
+	}
 	return result
 }
 

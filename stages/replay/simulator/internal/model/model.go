@@ -27,6 +27,10 @@ type Model struct {
 	Start time.Time
 	// Issued names the fields whose random values the application makes up.
 	Issued map[string]bool
+	// CacheBusters names the query parameters that mean nothing, sorted.
+	CacheBusters []string
+	// Login is the route that logs a client in, if only that call shows it. It is nil if a header does.
+	Login *Handler
 	// ReplayOnly says that every call, even a write, is answered with the nearest recording.
 	ReplayOnly bool
 

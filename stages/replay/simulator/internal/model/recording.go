@@ -24,6 +24,8 @@ type Recording struct {
 	Unexplained bool
 	// PinnedKeys holds the keys that the answer listed, if no rule selects them.
 	PinnedKeys []string
+	// Repeats holds the further recordings of this read in this state, up to the last one that had a new answer.
+	Repeats []*Recording
 	// Carried is the operation that the recording restates, or nil if it is a call as it was made.
 	Carried *Carried
 }

@@ -22,7 +22,7 @@ func (c *call) replay() Result {
 		epoch = c.event.Recording.Epoch
 	}
 	if r := h.sameCall(c.Request, epoch); r != nil {
-		return h.replayed(r, step.FromSameCall, true)
+		return h.replayed(c.State.polled(r), step.FromSameCall, true)
 	}
 	if !h.Reads && !c.State.model.ReplayOnly {
 		return refuse("the capture does not show what this call changes, so only the recorded requests are answered")

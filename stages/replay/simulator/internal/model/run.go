@@ -1,6 +1,8 @@
 package model
 
 import (
+	"slices"
+
 	"github.com/fidelity/fidelity/evidence"
 	"github.com/fidelity/fidelity/stages/internal/protocol"
 	"github.com/fidelity/fidelity/stages/step"
@@ -8,6 +10,20 @@ import (
 
 // Run answers a call, as the package comment describes.
 func (s *State) Run(h *Handler, request *Request) Result {
+	request.Pairs = slices.DeleteFunc(request.Pairs, func(pair evidence.QueryPair) bool {
+		return slices.Contains(s.model.CacheBusters, pair.Name)
+	})
+	if result, ok := s.answerAside(h, request); ok {
+		return result
+	}
+	result := s.dispatch(h, request)
+	if h == s.model.Login && result.Outcome == step.Answered && protocol.Of(request.Request).DecodeAnswer(result.Status, result.Body).Outcome.Succeeded() {
+		s.login = loginDone
+	}
+	return result
+}
+
+func (s *State) dispatch(h *Handler, request *Request) Result {
 	if h.Carries != nil {
 		return s.carry(h, request)
 	}
@@ -32,7 +48,7 @@ func (s *State) run(h *Handler, request *Request) Result {
 		return withRecording(result, h, event.Recording)
 	}
 	if r := s.stillTrue(h, request); r != nil {
-		return withRecording(readResult(h, request), h, r)
+		return withRecording(readResult(h, request), h, s.polled(r))
 	}
 	putsBefore := s.puts
 	result := s.interpret(h, request, nil)

@@ -25,6 +25,9 @@ type State struct {
 	cursors map[string]int
 	// ids counts the changed rows that hold each id.
 	ids map[string]int
+	// polls counts how often each read that has Repeats was made.
+	polls map[*Recording]int
+	login login
 }
 
 // offScript is the epoch of a state that no capture was in.

@@ -45,6 +45,9 @@ type App struct {
 	// Calls holds every capture's calls, one capture after another. A call's index is its time.
 	Calls []*Call
 
+	// Aside holds the records that no rule is learned from.
+	Aside Aside
+
 	// Carriers holds the calls that carry operations. Phase operations moves them here, and restates them in Calls.
 	Carriers []*CarrierCall
 	Digests  []*DigestCall

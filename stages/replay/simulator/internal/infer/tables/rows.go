@@ -40,7 +40,7 @@ type rowRule struct {
 }
 
 // rowRules are tried in order. The first that holds decides. The rules for lists share one search, so they stay together.
-var rowRules = []rowRule{rowsOfOperation, rowRepeatsKey, listOfKeyedRows, listLikeItem, listWithoutKeys, listAlwaysEmpty, oneObject}
+var rowRules = []rowRule{rowsOfOperation, savedWhole, rowRepeatsKey, listOfKeyedRows, listLikeItem, listWithoutKeys, listAlwaysEmpty, oneObject}
 
 // answers holds the answers of one route, while its rows are looked for.
 type answers struct {
