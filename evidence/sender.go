@@ -107,7 +107,7 @@ func (r *Record) BrowserTraffic() Reason {
 		return ""
 	case r.Request.Method == http.MethodOptions && (purpose == ForPreflight || r.looksLikePreflight()):
 		return Preflight
-	case r.Request.Method == http.MethodGet && r.isPageOrAsset():
+	case r.IsPageOrAsset():
 		return PageOrAsset
 	}
 	return ""
@@ -117,9 +117,12 @@ func (r *Record) looksLikePreflight() bool {
 	return r.Request.Sender.Purpose == UnknownPurpose && r.Status/100 == 2 && r.Response.Text == ""
 }
 
-func (r *Record) isPageOrAsset() bool {
+// IsPageOrAsset reports whether a record reads a page or a part of one, whoever asked for it.
+func (r *Record) IsPageOrAsset() bool {
 	sender := r.Request.Sender
 	switch {
+	case r.Request.Method != http.MethodGet:
+		return false
 	case sender.Purpose == ForAsset:
 		return true
 	case r.Response.Kind == JSONBody:
@@ -133,9 +136,16 @@ func (r *Record) isPageOrAsset() bool {
 	case r.Status >= http.StatusBadRequest:
 		return false // Many APIs answer an error with a page.
 	case isMarkup(r.Response.MediaType):
-		return sender.Purpose == UnknownPurpose && sender.Accept == "" // Otherwise it was not asked for as a page is.
+		// A script may ask an API for a fragment of markup.
+		return sender.Purpose != ByScript && (sender.Accept == "" || isWholePage(r.Response.Text))
 	}
 	return isAssetType(r.Response.MediaType)
+}
+
+func isWholePage(markup string) bool {
+	start := strings.TrimSpace(markup)
+	start = strings.ToLower(start[:min(len(start), len("<!doctype"))])
+	return start == "<!doctype" || strings.HasPrefix(start, "<html")
 }
 
 func isMarkup(mediaType string) bool {

@@ -10,5 +10,5 @@ import (
 // call, even if it is an image that a page shows.
 func IsPage(r *evidence.Record) bool {
 	isOfAPI := strings.HasPrefix(r.Request.Path, "/api/") || r.Response.Kind == evidence.JSONBody
-	return !isOfAPI && r.BrowserTraffic() == evidence.PageOrAsset
+	return !isOfAPI && r.IsPageOrAsset()
 }

@@ -36,6 +36,11 @@ func TestEveryRule(t *testing.T) {
 	add("list-without-keys", `GET /readings => 200 [{"at":1,"degrees":20}]`,
 		"route GET /readings: rows => shows a list of rows with no member for a key")
 	add("list-always-empty", `GET /books => 200 []`, "route GET /books: rows => shows a list of rows with no member for a key")
+	add("saved-whole", `
+		GET /board => 200 {"cards":[{"id":1}]}
+		POST /board {"cards":[{"id":1},{"id":2}]} => 204
+		GET /board => 200 {"cards":[{"id":1},{"id":2}]}`,
+		"route GET /board: rows => shows a document")
 	add("one-object", `GET /settings => 200 {"theme":"dark"}`, "route GET /settings: rows => shows a document")
 
 	add("variant-expands", `GET /books?expand=author => 200 [{"id":7}]`, "route GET /books: variant/expand => chooses a variant")
