@@ -212,3 +212,36 @@ func TestSharedCases(t *testing.T) {
 		}
 	}
 }
+
+// TestRerunsMatchAndChangesDoNot changes all of a transcript's bookkeeping at once, and then each thing that it did.
+func TestRerunsMatchAndChangesDoNot(t *testing.T) {
+	archive, err := txtar.ParseFile("testdata/reruns.txtar")
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, f := range archive.Files {
+		t.Run(f.Name, func(t *testing.T) {
+			path, template := filepath.Join(t.TempDir(), "run"), string(f.Data)
+			run := func(template, id string) *session.Session {
+				return loadWith(t, path, []byte(strings.NewReplacer("§", id, "¤", "a").Replace(template)), "{}")
+			}
+			first, want := run(template, "1"), "identical"
+			if strings.HasPrefix(f.Name, "untold/") {
+				want = "cannot_tell"
+			}
+			r := diverge.CompareSessions(first, run(template, "2"))
+			if !strings.HasPrefix(outcome(r), want) || r.Identical() && len(r.Warnings) > 0 {
+				t.Errorf("a rerun: %s %v", outcome(r), r.Warnings)
+			}
+			for at, char := range template {
+				if char != '¤' {
+					continue
+				}
+				changed := run(template[:at]+"b"+template[at:], "1")
+				if got := outcome(diverge.CompareSessions(first, changed)); !strings.HasPrefix(got, "tool_calls") {
+					t.Errorf("a change after %s: %s", template[max(0, at-30):at], got)
+				}
+			}
+		})
+	}
+}

@@ -9,59 +9,6 @@ import (
 	"github.com/fidelity/fidelity/evidence/session"
 )
 
-// A purpose is what a member of a call is for.
-type purpose int
-
-const (
-	unknown purpose = iota // kept, and so compared
-	joinsResult
-	namesKind
-	namesTool
-	namesNamespace
-	holdsArguments
-	holdsCall
-	holdsAnswer
-	holdsFailure
-	bookkeeping
-	// decoration is bookkeeping beside a name or arguments. In a call with neither, a "title" may be what it does.
-	decoration
-)
-
-// purposes has the keys of a call as every producer spells them.
-var purposes = byKey(map[purpose]string{
-	joinsResult:    "id call_id callId tool_call_id toolCallId tool_use_id toolUseId",
-	namesKind:      "type",
-	namesTool:      "name toolName tool_name function_name toolType",
-	namesNamespace: "namespace server_label serverLabel server_name toolset_name",
-	holdsArguments: "arguments args input action server_tool_call",
-	holdsCall: `function custom providerData function_call functionCall tool_call toolCall toolUse toolInvocation
-		executableCode executable_code`,
-	holdsAnswer:  "output outputs result results",
-	holdsFailure: "error errorText",
-	bookkeeping: `status caller created_by container_id approval_request_id fingerprint cache_control thoughtSignature
-		thought_signature providerMetadata providerOptions callProviderMetadata resultProviderMetadata providerExecuted
-		internal_chat_message_metadata_passthrough`,
-	decoration: `index state step title dynamic preliminary approval toolMetadata view parse_error internal requestor role
-		extra_content provider_specific_fields extras parsed_arguments`,
-})
-
-// innerIDs are the ids, new on every run, inside members that are otherwise kept.
-var innerIDs = map[string]string{"environment": "container_id", "pending_safety_checks": "id"}
-
-// plainKinds say no more of a call than that it is one.
-var plainKinds = strings.Fields(`function custom function_call custom_tool_call tool_call tool_call_chunk tool-call
-	tool_use dynamic-tool tool-invocation hosted_tool_call server_tool_use server_tool_call mcp_tool_use mcp_call`)
-
-func byKey(keys map[purpose]string) map[string]purpose {
-	table := map[string]purpose{}
-	for p, list := range keys {
-		for key := range strings.FieldsSeq(list) {
-			table[key] = p
-		}
-	}
-	return table
-}
-
 // A call is a tool call of any format, with the ids by which its result may name it.
 type call struct {
 	*session.ToolCall
@@ -77,24 +24,29 @@ type call struct {
 func readCall(v jsonview.Value, skip ...string) call {
 	p := callParts{skip: skip}
 	p.gather(v, "")
-	if p.name == "" && !p.arguments.Exists() {
-		p.others = append(p.others, p.decorations...)
+	p.settleArguments()
+	if !isUIToolPart(v) {
+		p.keepWhatMayMatter()
 	}
 	p.settleName()
 	c := &session.ToolCall{Name: p.name, Namespace: p.namespace, Arguments: p.allArguments()}
+	if slices.Contains(p.kinds, "multi_agent_call") {
+		c.Encrypted = encryptedArgument(c.Arguments)
+	}
 	if p.failure.Exists() || p.answer.Exists() {
-		c.Result = resultOf(either(p.failure, p.answer), p.failure.Exists() || isFailure(v))
+		setResult(c, resultOf(either(p.failure, p.answer), p.failure.Exists() || isFailure(v)))
 	}
 	return call{c, p.ids}
 }
 
 // callParts are the members of a call, sorted by purpose.
 type callParts struct {
-	skip                       []string
-	ids, kinds                 []string
-	name, namespace            string
-	arguments, answer, failure jsonview.Value
-	others, decorations        []member
+	skip                        []string
+	ids, kinds                  []string
+	name, namespace             string
+	arguments, answer, failure  jsonview.Value
+	candidates                  []member // for the arguments
+	others, labels, decorations []member
 }
 
 type member struct {
@@ -119,8 +71,27 @@ func (p *callParts) gather(v jsonview.Value, path string) {
 	}
 }
 
-// take reports whether a member of holder has a known purpose, and is of a shape that fits it. A second name or a
-// second set of arguments is taken only if it repeats the first.
+// gatherNotes is gather for a library's notes, which may be nested under a provider's name.
+//
+//	{"openai": {"itemId": "fc_1", "namespace": "crm"}} gives the namespace, and nothing else
+func (p *callParts) gatherNotes(notes jsonview.Value, path string) {
+	for key, value := range notes.Members() {
+		if isNothing(value) || p.take(notes, key, value, path) || bookkeepingInNotes.MatchString(key) {
+			continue
+		}
+		if value.Kind() == jsonview.Object {
+			p.gatherNotes(value, path+key+".")
+			continue
+		}
+		if id, ok := innerIDs[key]; ok {
+			value = withoutKey(value, id)
+		}
+		p.others = append(p.others, member{path + key, value})
+	}
+}
+
+// take reports whether a member of holder has a known purpose, and is of a shape that fits it. A second name is
+// taken only if it repeats the first.
 func (p *callParts) take(holder jsonview.Value, key string, value jsonview.Value, path string) bool {
 	use := purposes[key]
 	if key == "function" && value.Kind() == jsonview.String {
@@ -128,6 +99,9 @@ func (p *callParts) take(holder jsonview.Value, key string, value jsonview.Value
 	}
 	if key == "name" && isHostedKind(holder, value.Text()) {
 		use = namesKind
+	}
+	if key == "providerData" && text(holder.Get("type")) == "hosted_tool_call" {
+		use = holdsCall // The Agents SDK keeps the API's whole item there.
 	}
 	switch use {
 	case joinsResult:
@@ -144,10 +118,7 @@ func (p *callParts) take(holder jsonview.Value, key string, value jsonview.Value
 		p.namespace = cmp.Or(p.namespace, value.Text())
 		return p.namespace == value.Text()
 	case holdsArguments:
-		if p.arguments.Exists() {
-			return p.arguments.Text() == value.Text()
-		}
-		p.arguments = value
+		p.candidates = append(p.candidates, member{path + key, value})
 	case holdsCall:
 		if strings.HasPrefix(key, "executable") {
 			p.kinds = append(p.kinds, "code_execution")
@@ -156,10 +127,15 @@ func (p *callParts) take(holder jsonview.Value, key string, value jsonview.Value
 			return false
 		}
 		p.gather(value, path+key+".")
+	case holdsNotes:
+		p.gatherNotes(value, path+key+".")
+		return value.Kind() == jsonview.Object
 	case holdsAnswer:
 		p.answer = value
 	case holdsFailure:
 		p.failure = value
+	case label:
+		p.labels = append(p.labels, member{path + key, value})
 	case decoration:
 		p.decorations = append(p.decorations, member{path + key, value})
 	}
@@ -179,6 +155,34 @@ func kindOfCall(holder jsonview.Value, kind string) string {
 		return strings.TrimPrefix(kind, "tool-") + "_call"
 	}
 	return kind
+}
+
+// settleArguments picks the arguments, whatever the order of the keys, and keeps any further set that is no copy.
+func (p *callParts) settleArguments() {
+	rank := func(m member) int { return strings.Index(argumentKeys, m.value.Key()) }
+	slices.SortStableFunc(p.candidates, func(a, b member) int { return rank(a) - rank(b) })
+	for i, candidate := range p.candidates {
+		if i == 0 {
+			p.arguments = candidate.value
+		} else if candidate.value.Text() != p.arguments.Text() {
+			p.others = append(p.others, candidate)
+		}
+	}
+	// The Responses API writes the pages that a search found among what was asked.
+	if sources := p.arguments.Get("sources"); sources.Exists() && slices.Contains(p.kinds, "web_search_call") {
+		p.arguments, p.answer = withoutKey(p.arguments, "sources"), either(p.answer, sources)
+	}
+}
+
+// keepWhatMayMatter keeps the members that are bookkeeping in most calls, if in this one they may not be.
+func (p *callParts) keepWhatMayMatter() {
+	isBare := p.name == "" && !p.arguments.Exists()
+	if isBare {
+		p.others = append(p.others, p.labels...)
+	}
+	if isBare || slices.ContainsFunc(p.kinds, func(kind string) bool { return !isPlainKind(kind) }) {
+		p.others = append(p.others, p.decorations...)
+	}
 }
 
 // settleName names a call that has no name after its kind, and keeps any other kind that says something.
@@ -216,6 +220,19 @@ func (p *callParts) allArguments() string {
 		all = append(all, member{"@" + other.key, other.value})
 	}
 	return objectOf(all).Raw()
+}
+
+// setResult gives a call its result. The AI SDK records a hosted search with no arguments, and says only in the
+// result what was asked: {"action": {"type": "search", "query": …}, "sources": …}.
+func setResult(c *session.ToolCall, result *session.Result) {
+	c.Result = result
+	if c.Arguments != "{}" {
+		return
+	}
+	action := asValue(result.JSON).Get("action")
+	if slices.Contains([]string{"search", "openPage", "findInPage"}, text(action.Get("type"))) {
+		c.Arguments = action.Raw()
+	}
 }
 
 func isPlainKind(kind string) bool { return slices.Contains(plainKinds, kind) }

@@ -170,6 +170,8 @@ func (t *claudeTurns) addAssistant(r record) {
 			t.addToolUse(turn, record{block, r.line})
 		} else if isResult(block) {
 			t.addToolResult(r, block)
+		} else {
+			t.passOver(record{block, r.line})
 		}
 	}
 }
@@ -205,7 +207,7 @@ func (t *claudeTurns) addToolResult(r record, block jsonview.Value) {
 	id, result := readResult(block)
 	switch made := t.byCall[id]; {
 	case made == nil:
-		t.strays = append(t.strays, stray{placed{t.file, r}, id})
+		t.strays = append(t.strays, stray{placed{t.file, r}, id, nil})
 	case made.Result == nil:
 		made.Result, made.answered = result, r
 	}

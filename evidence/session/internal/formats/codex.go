@@ -47,6 +47,7 @@ func (c *rollout) addLines(f *file, lines []record) {
 		case kind == "compacted":
 			c.open = nil
 			c.account(line.Value)
+			c.requireCallsBefore(line)
 		case !payload.Exists():
 			c.tell(session.SystemPrompt, line, line.Get("instructions"))
 			c.addCodexItem(line)

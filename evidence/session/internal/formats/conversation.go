@@ -25,6 +25,8 @@ type conversation struct {
 	inTurn []*session.ToolCall
 	told   []session.Input // for the next turn
 	model  string
+	// streamed is the id that Gemini gave the last whole response.
+	streamed string
 }
 
 func newConversation(r *reading, f *file, format string) *conversation {
@@ -100,8 +102,29 @@ func (c *conversation) addItem(item record, agent string) {
 		c.ask(c.turn(item, agent), c.takeCall(item.Value))
 	case kind == "mcp_list_tools":
 		c.tell(session.ToolList, item, item.Get("tools"))
+	default:
+		c.passOver(item)
+	}
+}
+
+// passOver takes an item or a block of the model's that is no call and no result, and says so if it may hide one.
+func (c *conversation) passOver(item record) {
+	switch kind := item.field("type"); {
 	case kind == "item_reference":
 		c.gap(c.file, item, "the item %.60q is referred to and not in the file, so it was not compared", item.field("id"))
+	case kind == "compaction" || kind == "compaction_summary":
+		c.requireCallsBefore(item)
+	case kind != "" && !isKnownNotCall(kind) && !c.unknownKinds[kind]:
+		c.unknownKinds[kind] = true
+		c.warn(c.file, item, "items of the type %.40q are not known. They do not look like calls, and were not compared", kind)
+	}
+}
+
+// requireCallsBefore notes a summary that stands in the place of the run's first turns.
+func (c *conversation) requireCallsBefore(summary record) {
+	hasEarlierTurn := len(c.session.Items) > 1 || c.last != nil && c.last != c.open
+	if len(c.calls) == 0 && !hasEarlierTurn {
+		c.gap(c.file, summary, "the transcript starts after a compaction, so the turns before it were not compared")
 	}
 }
 
@@ -151,6 +174,9 @@ func (c *conversation) addResponse(m record, agent string) {
 }
 
 func (c *conversation) addBlock(block record, agent string) {
+	if block.field("type") == "non_standard" { // LangChain's wrapping of a provider's own block
+		block = c.file.within(block, block.Get("value"))
+	}
 	switch {
 	case block.field("type") == "step-start" && len(c.open.ToolCalls) > 0:
 		c.open = nil // A UI message of the AI SDK holds several responses.
@@ -159,6 +185,8 @@ func (c *conversation) addBlock(block record, agent string) {
 		c.answer(block)
 	case isCall(block.Value):
 		c.ask(c.open, c.takeCall(block.Value))
+	default:
+		c.passOver(block)
 	}
 }
 
@@ -202,6 +230,9 @@ func (c *conversation) answer(at record) {
 	c.account(at.Value)
 	id, result := readResult(at.Value)
 	c.inTurn = withoutAnswered(c.inTurn)
+	if callID(at.Value) == "" && !c.ids[id] && len(c.inTurn) > 0 {
+		id = "" // It is the result's own id, as that of a hosted tool search is.
+	}
 	waiting := c.inTurn
 	if id != "" {
 		waiting = withoutAnswered(c.byID[id])
@@ -209,10 +240,10 @@ func (c *conversation) answer(at record) {
 	}
 	switch {
 	case len(waiting) > 0:
-		waiting[0].Result = result
-	case id != "" && len(c.inTurn) == 0:
-		c.strays = append(c.strays, stray{placed{c.file, at}, id})
-	case id == "" && (c.last == nil || len(c.last.ToolCalls) == 0) && at.field("type") != "function_call_output":
+		setResult(waiting[0], result)
+	case id != "":
+		c.strays = append(c.strays, stray{placed{c.file, at}, id, c.inTurn})
+	case (c.last == nil || len(c.last.ToolCalls) == 0) && at.field("type") != "function_call_output":
 		// The Responses API lets a harness hand the model an output that it did not ask for.
 		c.gap(c.file, at, "a tool answers here, but no call to it was found, so that was not compared")
 	}
@@ -250,7 +281,8 @@ func (c *conversation) addUserMessage(m record) {
 
 func (c *conversation) answerFromBlocks(m record) {
 	for _, block := range blocksOf(m) {
-		if isResult(block) {
+		isConsent := text(block.Get("type")) == "tool-approval-response" && isTrue(block.Get("approved"))
+		if isResult(block) && !isConsent { // The tool's own answer follows a consent.
 			c.answer(c.file.within(m, block))
 		}
 	}

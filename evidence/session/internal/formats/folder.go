@@ -70,17 +70,18 @@ func (d *Folder) withOtherDays() (tree *Folder, prefix string) {
 // A reading gathers what the files of one run have in common: the calls, the warnings, and the first error.
 type reading struct {
 	ledger
-	root     *file
-	files    []*file
-	opened   map[string]bool
-	warnings []string
-	gaps     []session.Gap
-	err      error
+	root         *file
+	files        []*file
+	opened       map[string]bool
+	warnings     []string
+	unknownKinds map[string]bool // the types of items that were warned of
+	gaps         []session.Gap
+	err          error
 }
 
 func newReading(root *file) *reading {
 	r := &reading{root: root, files: []*file{root}, opened: map[string]bool{root.name: true}}
-	r.accounted, r.ids = map[*byte]bool{}, map[string]bool{}
+	r.accounted, r.ids, r.unknownKinds = map[*byte]bool{}, map[string]bool{}, map[string]bool{}
 	return r
 }
 

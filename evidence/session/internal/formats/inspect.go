@@ -78,16 +78,30 @@ type eventReader struct {
 	main        *conversation
 	attachments map[string]jsonview.Value
 	scoring     map[string]bool // the spans of scorers, whose calls are not the agent's
-	turns       map[string]*session.Message
+	turns       map[callKey]*session.Message
 	anchor      *session.Message
 	sub         *conversation // for the calls since anchor, or nil
 	after       map[*session.Message][]*session.Session
 	toldTools   bool
 }
 
-// index notes the turn of each call in the messages, by id.
+// A callKey finds an event's call among those read. Some models count their ids, so two agents may use the same one.
+type callKey struct {
+	id string
+	fingerprint
+}
+
+func keyOf(c call) callKey {
+	id := cmp.Or(c.ids...)
+	if len(id) >= shortestUniqueID {
+		return callKey{id: id}
+	}
+	return callKey{id, c.fingerprint()}
+}
+
+// index notes the turn of each call in the messages.
 func (e *eventReader) index() {
-	e.turns, e.after = map[string]*session.Message{}, map[*session.Message][]*session.Session{}
+	e.turns, e.after = map[callKey]*session.Message{}, map[*session.Message][]*session.Session{}
 	turnOf := map[*session.ToolCall]*session.Message{}
 	for _, item := range e.main.session.Items {
 		for _, c := range item.Message.ToolCalls {
@@ -95,7 +109,7 @@ func (e *eventReader) index() {
 		}
 	}
 	for _, c := range e.main.calls {
-		e.turns[cmp.Or(c.ids...)] = turnOf[c.ToolCall]
+		e.turns[keyOf(c)] = turnOf[c.ToolCall]
 	}
 }
 
@@ -130,7 +144,7 @@ func (e *eventReader) readModelEvent(event record) {
 	if !first.Exists() {
 		return
 	}
-	if turn := e.turns[text(first.Get("id"))]; turn != nil {
+	if turn := e.turns[keyOf(readCall(e.resolved(first)))]; turn != nil {
 		e.anchor, e.sub = turn, nil
 		return
 	}

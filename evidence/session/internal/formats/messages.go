@@ -53,7 +53,8 @@ func isItemType(r record) bool { return r.Get("type").Exists() || hasRole(r) }
 // listPointers are where a wrapper holds its messages. The first that fits is read.
 var listPointers = []string{
 	"/history", "/messages", "/traj", "/contents", "/input", "/items", "/generatedItems", "/generated_items", "/new_items",
-	"/steps", "/values/messages", "/response/messages",
+	"/steps", "/values/messages", "/channel_values/messages", "/response/messages",
+	"/automaticFunctionCallingHistory", "/automatic_function_calling_history",
 }
 
 // messageList returns the list of messages that a wrapper holds, or the absent value.
@@ -80,10 +81,19 @@ func messagesRun(f *file, wrapper record) Run {
 		id, title = cmp.Or(id, task+"-"+trial), "task "+task+", trial "+trial
 	}
 	run := newRun(f, id, []record{wrapper}, func(r *reading) *session.Session {
-		return readMessages(r, wrapper, f.objects(wrapper, messageList(wrapper))).session
+		list := f.objects(wrapper, messageList(wrapper))
+		if earlier := originalInput(wrapper); earlier.Kind() == jsonview.Array {
+			list = append(f.objects(wrapper, earlier), list...)
+		}
+		return readMessages(r, wrapper, list).session
 	})
 	run.Title = title
 	return run
+}
+
+// originalInput is what a saved state of the Agents SDK began with: a text, or the items of the runs before it.
+func originalInput(wrapper record) jsonview.Value {
+	return firstOf(wrapper.Value, "originalInput", "original_input")
 }
 
 func listFormat(wrapper record, list []record) string {
@@ -144,7 +154,9 @@ func readMessages(r *reading, wrapper record, list []record) *conversation {
 	// A benchmark's expected actions, and the one tool that a request insists on, are no calls.
 	c.account(wrapper.Get("info"), wrapper.Get("reward_info"), wrapper.Get("function_call"), wrapper.Get("tool_choice"))
 	c.tellSettings(wrapper)
-	c.tell(session.UserMessage, wrapper, firstOf(wrapper.Value, "originalInput", "original_input"))
+	if first := originalInput(wrapper); first.Kind() == jsonview.String {
+		c.tell(session.UserMessage, wrapper, first)
+	}
 	c.requireEarlier(wrapper, nil)
 	responses := map[string]bool{}
 	for _, entry := range list {
@@ -166,7 +178,11 @@ func readMessages(r *reading, wrapper record, list []record) *conversation {
 
 // requireEarlier notes a request or a response that goes on from one which only the server holds.
 func (c *conversation) requireEarlier(holder record, held map[string]bool) {
-	earlier := firstOf(holder.Value, "previous_response_id", "previousResponseId", "cachedContent")
+	earlier := firstOf(holder.Value, "previous_response_id", "previousResponseId", "previous_interaction_id",
+		"cachedContent", "cached_content")
+	if messageList(holder).Key() == "input" { // The server puts a conversation's items before a request's own.
+		earlier = either(earlier, holder.At("/conversation/id"), holder.Get("conversation"))
+	}
 	if id := text(earlier); id != "" && !held[id] {
 		c.gap(c.file, c.file.within(holder, earlier), "the run goes on from %.60q, which is not in the file, "+
 			"so the turns before were not compared", id)
@@ -176,19 +192,38 @@ func (c *conversation) requireEarlier(holder record, held map[string]bool) {
 func (c *conversation) addWholeResponse(holder record) {
 	response, merges := responseOf(holder), c.merges
 	c.open, c.merges = nil, true
+	id := text(firstOf(holder.Value, "responseId", "response_id"))
+	if id != "" && id == c.streamed {
+		c.open = c.last // Gemini streams one response as many.
+	}
+	c.streamed = id
 	switch response.Kind() {
 	case jsonview.Object:
 		c.add(c.file.within(holder, response), "assistant", "")
-		// Gemini's own searches are in no part of its message.
-		if queries := holder.At("/candidates/0/groundingMetadata/webSearchQueries"); queries.First().Exists() {
-			c.ask(c.last, readCall(objectOf([]member{{"name", quoted("google_search")}, {"queries", queries}})))
-		}
+		c.addGrounding(holder.At("/candidates/0"))
 	case jsonview.Array:
 		for _, item := range c.file.objects(holder, response) {
 			c.addEntry(item)
 		}
 	}
 	c.open, c.merges = nil, merges
+}
+
+// addGrounding reads Gemini's own searches and fetches, which are in no part of its message.
+func (c *conversation) addGrounding(candidate jsonview.Value) {
+	add := func(tool, key string, asked jsonview.Value) {
+		if asked.Exists() && asked.Raw() != "[]" {
+			c.addCall(c.last, readCall(objectOf([]member{{"name", quoted(tool)}, {key, asked}})))
+		}
+	}
+	grounding := firstOf(candidate, "groundingMetadata", "grounding_metadata")
+	add("google_search", "queries", firstOf(grounding, "webSearchQueries", "web_search_queries"))
+	add("image_search", "queries", firstOf(grounding, "imageSearchQueries", "image_search_queries"))
+	add("retrieval", "queries", firstOf(grounding, "retrievalQueries", "retrieval_queries"))
+	fetched := firstOf(candidate, "urlContextMetadata", "url_context_metadata")
+	for _, page := range firstOf(fetched, "urlMetadata", "url_metadata").Elements() {
+		add("url_context", "url", firstOf(page, "retrievedUrl", "retrieved_url"))
+	}
 }
 
 func (c *conversation) addEntry(entry record) {

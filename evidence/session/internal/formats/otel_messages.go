@@ -188,6 +188,10 @@ func (t trace) tellInputs(s *span) {
 	for i, m := range messages {
 		if roleOf(m) == "assistant" {
 			answered = i
+			// A trace that starts in the middle of a conversation has the earlier calls only here.
+			if len(t.session.Items) == 0 {
+				t.search(t.file, m)
+			}
 		}
 	}
 	for i, m := range messages {

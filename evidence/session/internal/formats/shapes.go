@@ -54,37 +54,44 @@ func looksLikeCall(v jsonview.Value) bool {
 }
 
 func isWrappedCall(key string, inner jsonview.Value) bool {
-	switch key {
-	case "function", "custom": // A tool's definition is wrapped in these too.
+	if key == "function" || key == "custom" { // A tool's definition is wrapped in these too.
 		return looksLikeCall(inner)
-	case "providerData":
-		return false
 	}
 	return inner.Kind() == jsonview.Object
 }
 
 var (
 	// notCalls are the types of items that are known to be none, though some point to a call or a tool.
-	notCalls = strings.Fields(`text output_text thinking reasoning tool-approval-request tool_reference mcp_tool_listing`)
+	notCalls = strings.Fields(`text input_text output_text summary_text text-plain refusal message agent_message user_input
+		model_output thinking redacted_thinking reasoning reasoning_content thought image image_url input_image audio
+		input_audio output_audio video file input_file document data source source-url source-document citation blob uri
+		search_result container_upload step-start compaction compaction_summary compaction_trigger context_compaction
+		fallback ghost_snapshot item_reference tool-approval-request tool_reference tool_addition tool_removal
+		mcp_tool_listing mcp_list_tools`)
 	// doingWords make a call of an item whose type no one has seen.
 	doingWords = strings.Fields(`call tool use action command invocation`)
 )
 
 // isCall is looksLikeCall for a place where the model's own items stand. There it is enough that an item waits for a
-// result, has arguments or a name, or is of a type such as "browser_action".
+// result, has arguments, a name or a status, or is of a type such as "browser_action".
 func isCall(v jsonview.Value) bool {
 	kind := text(v.Get("type"))
 	switch {
-	case slices.Contains(notCalls, kind):
+	case isKnownNotCall(kind):
 		return false
 	case looksLikeCall(v):
 		return true
-	case isResult(v) || strings.HasPrefix(kind, "data-"): // The AI SDK's data parts are the application's.
+	case isResult(v):
 		return false
-	case kind != "" && text(v.Get("name")) != "":
+	case kind != "" && text(firstOf(v, "name", "tool", "status")) != "":
 		return true
 	}
-	return callID(v) != "" || firstOf(v, "arguments", "args", "input", "action").Exists() || hasAny(kindWords(kind), doingWords)
+	arguments := firstOf(v, "arguments", "args", "input", "action", "params", "parameters")
+	return callID(v) != "" || arguments.Exists() || hasAny(kindWords(kind), doingWords)
+}
+
+func isKnownNotCall(kind string) bool {
+	return slices.Contains(notCalls, kind) || strings.HasPrefix(kind, "data-") // The AI SDK's data parts are the application's.
 }
 
 func hasAny(words, wanted []string) bool {

@@ -34,6 +34,8 @@ type placed struct {
 type stray struct {
 	placed
 	id string
+	// waiting are the calls that had no result then. If one never gets its own, this may be it, under another id.
+	waiting []*session.ToolCall
 }
 
 // account marks values, with all that is in them, as read or as holding no call of the run.
@@ -88,7 +90,7 @@ func (r *reading) findUnread() {
 		})
 	}
 	for _, s := range r.strays {
-		if !r.ids[s.id] {
+		if !r.ids[s.id] && len(withoutAnswered(s.waiting)) == 0 {
 			r.gap(s.file, s.record, "this result answers the call %.60q, which is not in the transcript, "+
 				"so it was not compared", s.id)
 		}
@@ -153,10 +155,12 @@ func (o originals) has(c call) bool {
 	return slices.ContainsFunc(c.ids, func(id string) bool { return ids[id] })
 }
 
-// hasUniqueID knows a copy that was shortened or tidied, by an id too long to be a counter such as "call_0".
+// shortestUniqueID is too long for an id that is a counter, such as "call_0".
+const shortestUniqueID = 14
+
+// hasUniqueID knows a copy that was shortened or tidied.
 func (l *ledger) hasUniqueID(c call) bool {
-	const shortestUnique = 14
-	return slices.ContainsFunc(c.ids, func(id string) bool { return len(id) >= shortestUnique && l.ids[id] })
+	return slices.ContainsFunc(c.ids, func(id string) bool { return len(id) >= shortestUniqueID && l.ids[id] })
 }
 
 // callInJSON finds the start of a call in a line that is cut short.
