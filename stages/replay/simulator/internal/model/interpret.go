@@ -35,10 +35,16 @@ func (s *State) interpret(h *Handler, request *Request, event *Event) Result {
 	c.readQuery()
 
 	if !h.Reads && write != nil {
+		if reason := c.unreadQuery(); reason != "" {
+			return refuse(reason)
+		}
 		return c.write(write)
 	}
 	if guard := c.firstGuard(afterLookups); guard != nil {
 		return c.answerGuard(guard)
+	}
+	if reason := c.unreadQuery(); reason != "" {
+		return refuse(reason)
 	}
 	result := c.read()
 	if write != nil && c.Row != nil {
@@ -125,6 +131,21 @@ func (c *call) readQuery() {
 	} else if h.List != nil && len(c.Request.Pairs) > 0 {
 		c.Shape = c.State.shapeOf(h.List, c.Request)
 	}
+}
+
+// unreadQuery says why the page cannot be trusted, or returns "". Rows that were chosen without a part of the query
+// would pass for its answer.
+func (c *call) unreadQuery() string {
+	if c.Page == nil || len(c.Page.Unread) == 0 || c.event != nil {
+		return ""
+	}
+	if r := c.handler.sameCall(c.Request, 0); r != nil && r.PinnedKeys != nil {
+		return "" // It gets the rows that it was recorded with.
+	}
+	if c.State.Count(c.Page.Table, nil) == 0 {
+		return "" // No query finds anything in an empty table.
+	}
+	return c.Page.Unread[0] + " is not understood, and no recorded call shows what it does"
 }
 
 // The two times at which guards are tried, as values of Guard.Early.

@@ -27,7 +27,7 @@ const shortestText = len(`"ab"`)
 var mergeBySameRows = mergeRule{
 	Rule: decide.Rule{
 		Name:    "merge-by-same-rows",
-		Doc:     "sources that show a row with one key and text are one table, unless most common keys name different things",
+		Doc:     "sources that show a row with one key and a text of its own are one table, unless most common keys name different things",
 		Example: `GET /books => [{"id": 7, "title": "Tides"}], and GET /favourites => [{"id": 7, "title": "Tides"}]`,
 	},
 	run: func(m *merger) {
@@ -48,40 +48,24 @@ type rowIndex struct {
 	rows map[fingerprint][]*facts.Observation
 	// mismatches counts, for two sources, the rows that had one fingerprint and yet were unlike.
 	mismatches map[[2]*facts.Source]int
+	census     census
 }
 
 func newRowIndex(sources []*facts.Source) *rowIndex {
 	index := &rowIndex{keys: map[string]bool{}, rows: map[fingerprint][]*facts.Observation{}, mismatches: map[[2]*facts.Source]int{}}
+	index.census = census{}
 	for _, s := range sources {
 		isOwn := func(seen *facts.Observation) bool { return seen.Source == s }
-		sample := pick.Sample(s.Observations, rowsIndexed)
-		common := textsOfEveryRow(sample)
-		for _, seen := range sample {
+		for _, seen := range pick.Sample(s.Observations, rowsIndexed) {
 			index.keys[seen.Key()] = true
 			eachFingerprint(seen, func(f fingerprint) {
-				if rows := index.rows[f]; !common[f.text] && len(rows) < sourcesPerFingerprint && !pick.Some(rows, isOwn) {
+				if rows := index.rows[f]; len(rows) < sourcesPerFingerprint && !pick.Some(rows, isOwn) {
 					index.rows[f] = append(rows, seen)
 				}
 			})
 		}
 	}
 	return index
-}
-
-// textsOfEveryRow returns the texts that several rows all have. Such a text, be it a label of the envelope or the name of
-// the only user, says nothing of which row has it.
-func textsOfEveryRow(rows []*facts.Observation) map[string]bool {
-	keys := map[string]bool{}
-	holders := map[string][]string{} // the keys that have each text
-	for _, seen := range rows {
-		keys[seen.Key()] = true
-		eachFingerprint(seen, func(f fingerprint) { holders[f.text] = pick.AppendNew(holders[f.text], f.key) })
-	}
-	common := map[string]bool{}
-	for text, having := range holders {
-		common[text] = text != "" && len(keys) > 1 && len(having) == len(keys)
-	}
-	return common
 }
 
 // joinMatches joins a source to the others that show its rows.
@@ -111,7 +95,7 @@ func (index *rowIndex) joinIfAlike(m *merger, seen, other *facts.Observation) {
 	if index.mismatches[pair] >= mismatchesTried {
 		return
 	}
-	if !alike(seen, other) {
+	if !alike(seen, other) || !index.census.singlesOut(seen, other) {
 		index.mismatches[pair]++
 		return
 	}

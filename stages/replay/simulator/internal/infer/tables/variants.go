@@ -89,6 +89,9 @@ func findVariantParams(app *facts.App, r *facts.Route, answered []*facts.Call, k
 			search.compareRows(c, key, plainest)
 		}
 	}
+	if !r.Lists && r.Handler.Reads {
+		search.compareWithPlainCalls(calls)
+	}
 	if name, support := paramMovingRows(answered); support != nil {
 		search.add(model.AnyValue+name, variantMovesRows, support...)
 	}
@@ -137,6 +140,25 @@ func (s *variantSearch) compareRows(c *facts.Call, key string, plainest map[stri
 		})
 		if len(causes) == 1 {
 			s.add(causes[0].Name, variantChangesMembers, plain.Call, c)
+		}
+	}
+}
+
+// compareWithPlainCalls looks for a call of one row that has other members than all those with no query have. It is the
+// evidence there is when no row was read both ways.
+func (s *variantSearch) compareWithPlainCalls(calls []*facts.Call) {
+	const fewestPlain = 2 // A threshold of evidence: one row does not show which members all have.
+	plain := pick.Filter(calls, func(c *facts.Call) bool { return len(c.Sent.Pairs) == 0 && hasPayload(c) })
+	isUsual := func(c *facts.Call) bool { return haveSameMembers(c.Payload, plain[0].Payload) }
+	if len(plain) < fewestPlain || !pick.Every(plain, isUsual) {
+		return
+	}
+	for _, c := range calls {
+		if len(c.Sent.Pairs) != 1 || !hasPayload(c) || c.Binding != nil || isUsual(c) {
+			continue
+		}
+		if name := c.Sent.Pairs[0].Name; words.RoleOf(name) == model.InertRole {
+			s.add(name, variantChangesMembers, plain[0], c)
 		}
 	}
 }
