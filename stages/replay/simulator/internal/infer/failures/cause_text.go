@@ -114,6 +114,9 @@ var unusualChoice = memberRule{
 		if !m.isKnownText() || listedChoices(m.known, m.text, m.value.Text()) != nil {
 			return nil
 		}
+		if referenceFor(m.table, m.name) != nil {
+			return nil // It takes the key of any row, however few it was seen with.
+		}
 		choices := fewChoices(m.known, m.name)
 		if choices == nil {
 			return nil

@@ -36,7 +36,7 @@ func Build(app *facts.App) {
 // Rules returns the phase's rules.
 func Rules() []decide.Rule {
 	rules := []decide.Rule{
-		shownLinkRule, hiddenLinkRule, outerLinkRule, memberListRule,
+		shownLinkRule, hiddenLinkRule, outerLinkRule, memberListRule, reverseLinkRule,
 		separateColumnRule, optionalMemberRule, embeddedRowRule, flagSetByReadRule,
 		renderedTextRule, keyedArrayRule, referenceRule, danglingRule,
 	}

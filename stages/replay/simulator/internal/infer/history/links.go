@@ -71,6 +71,11 @@ func (l linker) listLinks(r *facts.Route) []model.Link {
 		return nil
 	}
 	last := len(r.Params) - 1
+	if callThatTies(l.app, r) == nil {
+		if link, ok := reverseLink(l.app, r); ok {
+			return []model.Link{link}
+		}
+	}
 	if r.Params[last].Table != nil && listsMembers(l.app, r) {
 		return linkMembers(r)
 	}

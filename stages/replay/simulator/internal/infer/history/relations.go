@@ -150,7 +150,7 @@ func keysIn(t *facts.Table, column string) (keys []string, support []*facts.Call
 	return keys, support, true
 }
 
-// candidates returns the tables that a column's name or its first value suggests.
+// candidates returns the tables that a column's name or its values suggest.
 func (f referenceFinder) candidates(t *facts.Table, column string, keys []string) []*facts.Table {
 	stem := words.Stem(column)
 	tables := pick.Filter(f.app.TablesNamed[stem], func(other *facts.Table) bool { return other != t })

@@ -19,6 +19,7 @@ type sourceCensus struct {
 	severalRows bool
 }
 
+// A memberValue is a member's JSON text. With no member, it is the text of a fingerprint.
 type memberValue struct{ member, raw string }
 
 func (c census) of(s *facts.Source) *sourceCensus {
@@ -30,16 +31,25 @@ func (c census) of(s *facts.Source) *sourceCensus {
 		key := seen.Key()
 		counted.severalRows = counted.severalRows || key != s.Observations[0].Key()
 		for name, v := range seen.Object.Members() {
-			held := memberValue{name, v.Raw()}
-			if first, known := counted.holder[held]; !known {
-				counted.holder[held] = key
-			} else if first != key {
-				counted.common[held] = true
-			}
+			counted.add(memberValue{name, v.Raw()}, key)
 		}
+		eachFingerprint(seen, func(f fingerprint) { counted.add(memberValue{raw: f.text}, key) })
 	}
 	c[s] = counted
 	return counted
+}
+
+func (c *sourceCensus) add(held memberValue, key string) {
+	if first, known := c.holder[held]; !known {
+		c.holder[held] = key
+	} else if first != key {
+		c.common[held] = true
+	}
+}
+
+// isOwnText reports whether at most one row of each source has a fingerprint's text. A key that needs no text passes.
+func (c census) isOwnText(text string, a, b *facts.Source) bool {
+	return text == "" || !c.of(a).common[memberValue{raw: text}] && !c.of(b).common[memberValue{raw: text}]
 }
 
 // singlesOut reports whether what two objects with one key have in common tells that row from the others.

@@ -1,6 +1,8 @@
 package tables
 
 import (
+	"strings"
+
 	"github.com/fidelity/fidelity/evidence/jsonview"
 	"github.com/fidelity/fidelity/stages/replay/simulator/internal/infer/decide"
 	"github.com/fidelity/fidelity/stages/replay/simulator/internal/infer/facts"
@@ -79,7 +81,9 @@ func (index *rowIndex) joinMatches(m *merger, s *facts.Source) {
 		tried[key] = true
 		eachFingerprint(seen, func(f fingerprint) {
 			for _, other := range index.rows[f] {
-				index.joinIfAlike(m, seen, other)
+				if other.Source != s && index.census.isOwnText(f.text, s, other.Source) {
+					index.joinIfAlike(m, seen, other)
+				}
 			}
 		})
 	}
@@ -130,7 +134,33 @@ func eachFingerprint(seen *facts.Observation, visit func(fingerprint)) {
 			}
 		}
 	}
+	if name := fullName(seen.Object); name != "" {
+		visit(fingerprint{key, name})
+	}
 	if !words.IDs.Has(seen.Source.Key) {
 		visit(fingerprint{key: key}) // A key that is a name is a text itself.
 	}
+}
+
+var givenNames, familyNames = words.Of("firstname givenname forename"), words.Of("lastname familyname surname")
+
+// fullName returns a person's name as other rows may quote it, or "".
+//
+//	{"id": 3, "firstname": "Ann", "lastname": "Lee"} is quoted as "author": {"id": 3, "name": "Ann Lee"}
+func fullName(object jsonview.Value) string {
+	var given, family string
+	for name, v := range object.Members() {
+		if v.Kind() != jsonview.String || !strings.HasSuffix(name, "ame") {
+			continue // This spares folding most names.
+		}
+		if givenNames.Has(name) {
+			given = v.Text()
+		} else if familyNames.Has(name) {
+			family = v.Text()
+		}
+	}
+	if given == "" || family == "" {
+		return ""
+	}
+	return given + " " + family
 }

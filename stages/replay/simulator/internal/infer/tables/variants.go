@@ -149,9 +149,22 @@ func (s *variantSearch) compareRows(c *facts.Call, key string, plainest map[stri
 func (s *variantSearch) compareWithPlainCalls(calls []*facts.Call) {
 	const fewestPlain = 2 // A threshold of evidence: one row does not show which members all have.
 	plain := pick.Filter(calls, func(c *facts.Call) bool { return len(c.Sent.Pairs) == 0 && hasPayload(c) })
-	isUsual := func(c *facts.Call) bool { return haveSameMembers(c.Payload, plain[0].Payload) }
-	if len(plain) < fewestPlain || !pick.Every(plain, isUsual) {
+	if len(plain) < fewestPlain {
 		return
+	}
+	var members pick.Ballot[string]
+	for _, c := range plain {
+		for name := range c.Payload.Members() {
+			members.Add(name)
+		}
+	}
+	isUsual := func(c *facts.Call) bool {
+		for name := range c.Payload.Members() {
+			if members.Votes[name] == 0 {
+				return false
+			}
+		}
+		return pick.Every(members.Choices, func(name string) bool { return members.Votes[name] < len(plain) || c.Payload.Get(name).Exists() })
 	}
 	for _, c := range calls {
 		if len(c.Sent.Pairs) != 1 || !hasPayload(c) || c.Binding != nil || isUsual(c) {
