@@ -90,6 +90,7 @@ func Run(ctx context.Context, env step.Environment, probes []Probe, options Opti
 	out := &report.Report{
 		Environment: report.Environment{
 			Name: r.about.Name, ManifestID: r.about.ManifestID, EvidenceID: r.about.EvidenceID, State: r.about.State,
+			Rules: r.about.Rules, RulesSHA256: r.about.RulesSHA256,
 		},
 		Probes: results, Judge: r.describeJudge(),
 	}

@@ -39,6 +39,8 @@ func (e *encoder) environment(env *Environment) {
 	e.string("manifest_evidence_id", env.ManifestID)
 	e.string("evidence_id", env.EvidenceID)
 	e.string("state", env.State)
+	e.stringIfSet("rules", env.Rules)
+	e.stringIfSet("rules_sha256", env.RulesSHA256)
 	e.close('}')
 }
 

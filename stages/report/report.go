@@ -43,6 +43,9 @@ type Environment struct {
 	ManifestID string `json:"manifest_evidence_id"`
 	EvidenceID string `json:"evidence_id"`
 	State      string `json:"state"`
+	// Rules names the file that corrected the environment, and RulesSHA256 is its digest. Both are "" if there was none.
+	Rules       string `json:"rules,omitempty"`
+	RulesSHA256 string `json:"rules_sha256,omitempty"`
 }
 
 // Judge says which rules were in force.

@@ -72,6 +72,9 @@ func (r *Report) subject() string {
 	} else if r.Environment.State == "replay-only" {
 		text += " (replay only)"
 	}
+	if r.Environment.Rules != "" {
+		text += ", corrected by the rules in " + r.Environment.Rules
+	}
 	if r.Shard != nil {
 		text += fmt.Sprintf(", shard %d/%d", r.Shard.Index, r.Shard.Of)
 	}

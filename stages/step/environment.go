@@ -24,6 +24,8 @@ type Description struct {
 	Name, ManifestID, EvidenceID string
 	// State is "served", or "replay-only" if nothing ever changes.
 	State string
+	// Rules names the file that corrects the environment, and RulesSHA256 is its digest. Both are "" if there is none.
+	Rules, RulesSHA256 string
 	// Router finds a call's tool. If it is nil, routes are derived from each probe, and every call has one.
 	Router *evidence.Router
 	// EveryOrigin asks for the calls to other origins than the application's too.

@@ -98,6 +98,8 @@ func (a *app) runCompare(ctx context.Context, f *compareFlags, args []string) er
 	return run.finish(ctx, r)
 }
 
+var errRulesOfOwn = usagef("--rules corrects the simulator, and --environment takes its place: give one")
+
 // environment returns what is to be judged.
 func (a *app) environment(ctx context.Context, f *compareFlags, setup Setup) (step.Environment, error) {
 	defer a.measures.timings.begin("build the environment")()
@@ -107,10 +109,17 @@ func (a *app) environment(ctx context.Context, f *compareFlags, setup Setup) (st
 	} else if f.mcp.given() {
 		return f.mcp.environment(ctx, &f.env, setup)
 	}
-	if f.environment != "" {
+	if f.environment != "" && f.env.rules != nil {
+		return nil, errRulesOfOwn
+	} else if f.environment != "" {
 		return a.ownEnvironment(ctx, f.environment, setup)
 	}
-	return f.env.learn(ctx, setup)
+	learned, err := f.env.learn(ctx, setup)
+	if err != nil {
+		return nil, err
+	}
+	a.warnOfUnmatched(learned.UnmatchedRules())
+	return learned, nil
 }
 
 // registerEnvironment adds --environment, if the program has any.

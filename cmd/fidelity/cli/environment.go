@@ -18,6 +18,9 @@ type environmentFlags struct {
 	replayOnly bool
 	maxRules   int
 	timer      simulator.Timer
+	// rulesFile is read into rules with the evidence.
+	rulesFile string
+	rules     *simulator.Rules
 }
 
 // register adds the flags. Call it after the command's own, which help then lists before the limits.
@@ -33,7 +36,9 @@ func (f *environmentFlags) registerEvidence(cmd *cobra.Command) {
 	f.trust = simulator.Assumed
 	flags.Var(&f.trust, "trust", "the weakest `GRADE` of rule to serve: confirmed, seen or assumed")
 	flags.BoolVar(&f.replayOnly, "replay-only", false, "answer with recordings alone, and keep no state")
+	flags.StringVar(&f.rulesFile, "rules", "", "correct what is learned with the Starlark in this `FILE`")
 	markPaths(cmd, "evidence")
+	markPaths(cmd, "rules")
 	completeFrom(cmd, "trust", []string{"confirmed", "seen", "assumed"})
 }
 
@@ -66,6 +71,7 @@ func (f *environmentFlags) options(setup Setup) (simulator.Options, error) {
 	}
 	return simulator.Options{
 		Manifest: setup.Manifest, Trust: f.trust, ReplayOnly: f.replayOnly, MaxRules: f.maxRules, Log: setup.Log, Timer: f.timer,
+		Rules: f.rules,
 	}, nil
 }
 
@@ -79,7 +85,7 @@ func (a *app) readEvidence(ctx context.Context, f *environmentFlags, args []stri
 	}
 	defer a.showProgress("reading the evidence", &f.inputFlags, paths, 0).stop()
 
-	var faults []error
+	faults := []error{f.readRules()}
 	if len(args) > 0 {
 		setup.Manifest, err = a.readManifest(ctx, &f.inputFlags, args[0])
 		faults = append(faults, blame(err, "manifest"))
@@ -96,6 +102,20 @@ func (a *app) readEvidence(ctx context.Context, f *environmentFlags, args []stri
 		return setup, err
 	}
 	return setup, blame(setup.Manifest.Check(setup.Captures[0]), "evidence")
+}
+
+func (f *environmentFlags) readRules() (err error) {
+	if f.rulesFile != "" {
+		f.rules, err = simulator.LoadRules(f.rulesFile)
+	}
+	return err
+}
+
+// warnOfUnmatched tells of each rule that matched nothing.
+func (a *app) warnOfUnmatched(unmatched []string) {
+	for _, text := range unmatched {
+		a.warn("%s", text)
+	}
 }
 
 func (a *app) noteCapture(capture *evidence.Capture) {

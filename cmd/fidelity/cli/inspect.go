@@ -3,10 +3,13 @@ package cli
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"io"
 	"slices"
 
 	"github.com/spf13/cobra"
+
+	"github.com/fidelity/fidelity/stages/replay/simulator"
 )
 
 type inspectFlags struct {
@@ -32,6 +35,19 @@ how much of the capture the rules reproduce; and what to record next.`,
 	return cmd
 }
 
+// A checkedInspection also says how the rules file, if there is one, fares on the captures.
+type checkedInspection struct {
+	*simulator.Inspection
+	RulesFile *simulator.RulesCheck `json:"rules_file,omitempty"`
+}
+
+func (in checkedInspection) WriteText(w io.Writer) error {
+	if in.RulesFile == nil {
+		return in.Inspection.WriteText(w)
+	}
+	return errors.Join(in.RulesFile.WriteText(w), in.Inspection.WriteText(w))
+}
+
 func (a *app) inspect(ctx context.Context, f *inspectFlags, args []string) error {
 	outs, err := f.out.resolve(slices.Concat(args, f.env.evidence)...)
 	if err != nil {
@@ -41,7 +57,11 @@ func (a *app) inspect(ctx context.Context, f *inspectFlags, args []string) error
 	if err != nil {
 		return err
 	}
-	inspection := env.Inspect()
+	check, err := env.CheckRules(ctx)
+	if err != nil {
+		return err
+	}
+	inspection := checkedInspection{env.Inspect(), check}
 	return a.write(ctx, outs, func(w io.Writer, format string, _ bool) error {
 		if format == "text" {
 			return inspection.WriteText(w)

@@ -79,7 +79,9 @@ func (a *app) runServe(ctx context.Context, f *serveFlags, args []string) error 
 		return err
 	}
 	f.options.Log = setup.Log
-	if f.environment != "" {
+	if f.environment != "" && f.env.rules != nil {
+		return errRulesOfOwn
+	} else if f.environment != "" {
 		return a.serveOwn(ctx, f, setup, address)
 	}
 	f.options.Simulator, err = f.env.options(setup)
@@ -90,6 +92,7 @@ func (a *app) runServe(ctx context.Context, f *serveFlags, args []string) error 
 	if err != nil {
 		return err
 	}
+	a.warnOfUnmatched(server.UnmatchedRules())
 	return a.serve(ctx, f, server, address)
 }
 

@@ -54,7 +54,7 @@ func record(origin, lines string) *evidence.Capture {
 		}
 		capture.Records = append(capture.Records, evidence.Record{
 			Ordinal: len(capture.Records), Start: start, Origin: origin,
- Status: status, Response: evidence.NewBody("application/json", answer),
+			Status: status, Response: evidence.NewBody("application/json", answer),
 			Request: evidence.Request{Method: words[0], Path: path, Query: query, Body: evidence.NewBody("application/json", words[2])},
 		})
 	}

@@ -24,7 +24,7 @@ import (
 // restate rewrites a further capture in the ids of the first, from which s was learned, so that both start from one
 // state. It replays the capture as if it were a probe, and takes the id map that the judge finds.
 func (s *Simulator) restate(ctx context.Context, capture *evidence.Capture) (*evidence.Capture, error) {
-	steps, err := s.judgeAsProbe(ctx, capture)
+	steps, err := s.judgeAsProbe(ctx, capture, s.NewSession())
 	if err != nil {
 		return nil, err
 	}
@@ -46,9 +46,9 @@ func (s *Simulator) restate(ctx context.Context, capture *evidence.Capture) (*ev
 const anyBodySize = 1 << 30
 
 // judgeAsProbe runs a capture's calls through the stages from order to normalise.
-func (s *Simulator) judgeAsProbe(ctx context.Context, capture *evidence.Capture) ([]*step.Normalised, error) {
+func (s *Simulator) judgeAsProbe(ctx context.Context, capture *evidence.Capture, session *Session) ([]*step.Normalised, error) {
 	passes := slices.Concat(normalise.StrictPasses(), normalise.OptionalPasses())
-	probe := &step.Probe{Capture: capture, Origin: capture.Origin(), Router: s.description.Router, Session: s.NewSession()}
+	probe := &step.Probe{Capture: capture, Origin: capture.Origin(), Router: s.description.Router, Session: session}
 	probe.Memory = learn.Memories(s.description, learn.Options{Passes: passes, MaxBody: anyBodySize, Details: true})(probe)
 	call := pipeline.Then(pipeline.Then(route.Stage(), translate.Stage()), replay.Stage())
 	stages := pipeline.Then(pipeline.Then(call, learn.Stage()), normalise.Stage(passes))

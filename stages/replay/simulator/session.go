@@ -73,6 +73,9 @@ func (s *Session) run(call *step.Call) model.Result {
 	if reason := tool.Body.refusal(request.Body); reason != "" {
 		return model.Decline(step.Refused, reason)
 	}
+	if tool.byRules != nil {
+		return s.runRules(tool.byRules, call, request)
+	}
 	handler, args := s.handlerOf(call)
 	return s.state.Run(handler, model.NewRequest(&request, args, tool.Query))
 }

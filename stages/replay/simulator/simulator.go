@@ -35,6 +35,8 @@ type Options struct {
 	// MaxRules limits the rules tried for one open question, such as one field or one query parameter.
 	// Zero means DefaultMaxRules.
 	MaxRules int
+	// Rules, if set, corrects what is learned.
+	Rules *Rules
 	// Log receives what was learned.
 	Log logr.Logger
 	// Timer, if set, receives the time of each phase of learning.
@@ -48,6 +50,8 @@ type Simulator struct {
 	tools       []Tool
 	// recordings holds what each of a given manifest's tools replays when none of the model's routes fits a call.
 	recordings []*model.Handler
+	// corrections is nil if there is no rules file.
+	corrections *corrections
 }
 
 var _ step.Environment = (*Simulator)(nil)
@@ -78,10 +82,11 @@ func New(ctx context.Context, captures []*evidence.Capture, options Options) (*S
 func learnFrom(ctx context.Context, captures []*evidence.Capture, options Options) (*Simulator, error) {
 	var learned *model.Model
 	var err error
+	overrules := options.Rules.overrules()
 	if recovered := panics.Try(func() {
 		learned, err = infer.Learn(ctx, captures, infer.Options{
 			Manifest: options.Manifest, Trust: model.Grade(options.Trust), ReplayOnly: options.ReplayOnly,
-			MaxRules: options.MaxRules, Log: options.Log, Timed: options.timed(),
+			MaxRules: options.MaxRules, Log: options.Log, Timed: options.timed(), Overrules: overrules,
 		})
 	}); recovered != nil {
 		options.Log.V(1).Info("learning failed", "stack", string(recovered.Stack))
@@ -105,6 +110,9 @@ func learnFrom(ctx context.Context, captures []*evidence.Capture, options Option
 	}
 	if learned.ReplayOnly {
 		s.description.State = "replay-only"
+	}
+	if err := s.correct(captures, options, overrules); err != nil {
+		return nil, err
 	}
 	return s, nil
 }

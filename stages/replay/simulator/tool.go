@@ -7,6 +7,7 @@ import (
 	"github.com/fidelity/fidelity/evidence"
 	"github.com/fidelity/fidelity/evidence/jsonview"
 	"github.com/fidelity/fidelity/stages/replay/simulator/internal/model"
+	"github.com/fidelity/fidelity/stages/replay/simulator/internal/rules"
 )
 
 // A Tool is one of the manifest's tools, with what the simulator makes of it.
@@ -21,7 +22,13 @@ type Tool struct {
 	// Body says which request bodies the tool takes. A body is always optional.
 	Body Bodies
 
+	// Title is a few words for a person, such as "List books".
+	Title string
+
 	handler *model.Handler
+	// byRules answers in the handler's place, and example is a body to show. Both come from a rules file, if at all.
+	byRules *rules.Handler
+	example jsonview.Value
 }
 
 // Served reports whether the tool is offered.

@@ -33,7 +33,9 @@ func (n Now) Eval(e *Env) Value {
 }
 
 // Now returns the time by the state's clock.
-func (s *State) Now() time.Time { return s.model.Start.Add(time.Duration(s.writes)*time.Second + clockFraction) }
+func (s *State) Now() time.Time {
+	return s.model.Start.Add(time.Duration(s.writes)*time.Second + clockFraction)
+}
 
 func (n Now) String() string {
 	if n.Later != 0 {

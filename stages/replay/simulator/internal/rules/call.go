@@ -89,7 +89,7 @@ func (r *run) learned(args arguments) (starlark.Value, error) {
 }
 
 func (r *run) changedRequest(args arguments) (_ *evidence.Request, err error) {
-	request := evidence.Request{Method: r.Request.Method, Path: r.Request.Path, Query: r.Request.Query, Body: r.Request.Body}
+	request := r.Request
 	var body starlark.Value
 	var query *starlark.Dict
 	if err := args.unpack("body?", &body, "query", &query, "method", &request.Method, "path", &request.Path); err != nil {

@@ -65,7 +65,7 @@ func (f *File) key(at string, args arguments) error {
 }
 
 func (f *File) part(at string, args arguments) error {
-	o := facts.Overrule{At: at, Kind: facts.Part}
+	o := facts.Overrule{At: at, Kind: facts.KeepApart}
 	return f.overrule(&o, args.unpack("route", &o.Subject, "other", &o.Other))
 }
 
@@ -104,7 +104,12 @@ var validName = regexp.MustCompile(`^[a-zA-Z0-9_-]{1,64}$`)
 
 func (f *File) tool(at string, args arguments) error {
 	t, query := Tool{At: at}, new(starlark.List)
-	err := args.unpack("tool", &t.Which, "name?", &t.Name, "title", &t.Title, "description", &t.Description, "query", &query)
+	var example starlark.Value
+	err := args.unpack("tool", &t.Which,
+		"name?", &t.Name, "title", &t.Title, "description", &t.Description, "query", &query, "example", &example)
+	if err == nil && example != nil {
+		t.Example, err = toJSON(example)
+	}
 	if err != nil {
 		return err
 	}

@@ -22,6 +22,7 @@ import (
 	"go.starlark.net/starlark"
 	"go.starlark.net/syntax"
 
+	"github.com/fidelity/fidelity/evidence/jsonview"
 	"github.com/fidelity/fidelity/stages/replay/simulator/internal/infer/facts"
 	"github.com/fidelity/fidelity/stages/report"
 )
@@ -53,7 +54,9 @@ type Tool struct {
 	// Name, Title and Description are what an agent is told. Withheld is the reason not to serve the tool.
 	Name, Title, Description, Withheld string
 	// Query holds further query names that the tool takes.
-	Query   []string
+	Query []string
+	// Example is a body to show an agent.
+	Example jsonview.Value
 	Handler *Handler
 }
 

@@ -94,7 +94,7 @@ func (t table) rows(args arguments) (starlark.Value, error) {
 	var terms []model.Term
 	for _, pair := range args.named {
 		column, _ := starlark.AsString(pair[0])
-		if t.of.Column(column) == nil && !model.IsHidden(column) && !t.of.Open {
+		if t.of.Columns != nil && t.of.Column(column) == nil && !model.IsHidden(column) {
 			return nil, fmt.Errorf("rows: %s has no column %s", t.of.Name, column)
 		}
 		text, err := textOf(pair[1])

@@ -87,6 +87,9 @@ func graded(d Decision) *model.Rule {
 func note(app *facts.App, d Decision, rule *model.Rule) bool {
 	id := d.About.id + ": " + d.Question
 	app.TimesAsked[id]++
+	if isDropped(app, id) {
+		rule.Served = false
+	}
 	if n := app.TimesAsked[id]; n > 1 {
 		id += " #" + strconv.Itoa(n)
 	}
@@ -96,6 +99,14 @@ func note(app *facts.App, d Decision, rule *model.Rule) bool {
 			"grade", rule.Grade.String(), "served", rule.Served, "entries", cite(rule.Entries))
 	}
 	return rule.Served
+}
+
+// isDropped reports whether the user rejects the decision that was just counted. An id with no number stands for all
+// the answers to its question, and one that ends in " #1" for the first alone.
+func isDropped(app *facts.App, id string) bool {
+	return app.Overruled(facts.Drop, func(o *facts.Overrule) bool {
+		return facts.Fits(o.Subject, id) || facts.Fits(o.Subject, id+" #"+strconv.Itoa(app.TimesAsked[id]))
+	})
 }
 
 // cite writes recordings as capture:entry, both counted from 0.

@@ -26,6 +26,8 @@ type Options struct {
 	Manifest *evidence.Manifest
 	// Trust is the weakest grade of rule that is served.
 	Trust model.Grade
+	// Overrules holds the user's word on some decisions. The learner marks those that it uses.
+	Overrules []Overrule
 	// ReplayOnly asks for routes and recordings, and no state.
 	ReplayOnly bool
 	// MaxRules caps the candidates that are tried for one problem.

@@ -25,8 +25,8 @@ const (
 	Drop OverruleKind = iota
 	// NameKey makes the member Other the key of the table that has Subject as its name or its type.
 	NameKey
-	// Part keeps the routes Subject and Other in different tables.
-	Part
+	// KeepApart keeps the routes Subject and Other in different tables.
+	KeepApart
 )
 
 // Overruled reports whether applies holds for some overrule of a kind, and marks each such one as used.

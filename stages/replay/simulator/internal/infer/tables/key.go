@@ -45,9 +45,28 @@ var keyOfMainView = keyRule{
 	find: func(views []*facts.Source) string { return views[0].Key },
 }
 
+// keyGiven is the user's word on a table's key. It holds if the main view shows that member.
+func keyGiven(app *facts.App, t *facts.Table) keyRule {
+	return keyRule{
+		Rule:   decide.Rule{Name: "key-given", Doc: "the rules file names the key"},
+		forAll: true,
+		find: func(views []*facts.Source) (key string) {
+			app.Overruled(facts.NameKey, func(o *facts.Overrule) bool {
+				isOfTable := o.Subject == t.Name || facts.Fits(o.Subject, t.Type)
+				if key != "" || !isOfTable || t.Document || views[0].Shown[o.Other] == 0 {
+					return false
+				}
+				key = o.Other
+				return true
+			})
+			return key
+		},
+	}
+}
+
 func chooseKey(app *facts.App, t *facts.Table, views []*facts.Source) {
 	t.Key = model.HiddenKey
-	for _, rule := range keyRules {
+	for _, rule := range append([]keyRule{keyGiven(app, t)}, keyRules...) {
 		key := rule.find(views)
 		if key == "" {
 			continue

@@ -1,6 +1,8 @@
 package tables
 
 import (
+	"slices"
+
 	"github.com/fidelity/fidelity/stages/replay/simulator/internal/infer/decide"
 	"github.com/fidelity/fidelity/stages/replay/simulator/internal/infer/facts"
 )
@@ -71,6 +73,9 @@ func (m *merger) join(earlier, s *facts.Source) bool {
 	if groupOf(earlier) == groupOf(s) {
 		return true
 	}
+	if m.areKeptApart(groupOf(earlier), groupOf(s)) {
+		return false
+	}
 	stands := decide.Structure(m.app, decide.Decision{
 		About: decide.RouteNamed(sourceName(s)), Question: "table of " + sourceName(earlier), By: m.rule,
 		Text: "shows the same table", Support: callsShowing(earlier, s),
@@ -79,6 +84,16 @@ func (m *merger) join(earlier, s *facts.Source) bool {
 		unite(earlier, s)
 	}
 	return stands
+}
+
+// areKeptApart reports whether the user has parted a route of one group from a route of another.
+func (m *merger) areKeptApart(a, b *facts.Source) bool {
+	has := func(group *facts.Source, route string) bool {
+		return slices.ContainsFunc(m.sources, func(s *facts.Source) bool { return groupOf(s) == group && facts.Fits(route, sourceName(s)) })
+	}
+	return m.app.Overruled(facts.KeepApart, func(o *facts.Overrule) bool {
+		return has(a, o.Subject) && has(b, o.Other) || has(b, o.Subject) && has(a, o.Other)
+	})
 }
 
 // groupOf returns the source that stands for a source's group.
