@@ -34,7 +34,10 @@ func readCall(v jsonview.Value, skip ...string) call {
 		c.Encrypted = encryptedArgument(c.Arguments)
 	}
 	if p.failure.Exists() || p.answer.Exists() {
-		setResult(c, resultOf(either(p.failure, p.answer), p.failure.Exists() || isFailure(v)))
+		c.Result = resultOf(either(p.failure, p.answer), p.failure.Exists() || isFailure(v))
+	}
+	if isHosted(v) {
+		completeHosted(c)
 	}
 	return call{c, p.ids}
 }
@@ -220,19 +223,6 @@ func (p *callParts) allArguments() string {
 		all = append(all, member{"@" + other.key, other.value})
 	}
 	return objectOf(all).Raw()
-}
-
-// setResult gives a call its result. The AI SDK records a hosted search with no arguments, and says only in the
-// result what was asked: {"action": {"type": "search", "query": …}, "sources": …}.
-func setResult(c *session.ToolCall, result *session.Result) {
-	c.Result = result
-	if c.Arguments != "{}" {
-		return
-	}
-	action := asValue(result.JSON).Get("action")
-	if slices.Contains([]string{"search", "openPage", "findInPage"}, text(action.Get("type"))) {
-		c.Arguments = action.Raw()
-	}
 }
 
 func isPlainKind(kind string) bool { return slices.Contains(plainKinds, kind) }

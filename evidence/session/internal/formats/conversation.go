@@ -154,6 +154,7 @@ func (c *conversation) addResponse(m record, agent string) {
 	if !c.merges {
 		c.open = nil
 	}
+	c.tellRequest(m)
 	c.model = cmp.Or(modelOf(m), c.model)
 	say(c.turn(m, agent), prose(contentOf(m)))
 	first := len(c.calls)
@@ -184,7 +185,11 @@ func (c *conversation) addBlock(block record, agent string) {
 	case isResult(block.Value):
 		c.answer(block)
 	case isCall(block.Value):
-		c.ask(c.open, c.takeCall(block.Value))
+		made := c.takeCall(block.Value)
+		c.ask(c.open, made)
+		if made.Name == "mcp_tool_use" && made.Namespace == "" { // as LangChain's standard blocks have it in JavaScript
+			c.gap(c.file, block, "this call does not say which tool of which MCP server it ran, so that was not compared")
+		}
 	default:
 		c.passOver(block)
 	}
@@ -240,7 +245,10 @@ func (c *conversation) answer(at record) {
 	}
 	switch {
 	case len(waiting) > 0:
-		setResult(waiting[0], result)
+		waiting[0].Result = result
+		if c.hosted[id] {
+			completeHosted(waiting[0])
+		}
 	case id != "":
 		c.strays = append(c.strays, stray{placed{c.file, at}, id, c.inTurn})
 	case (c.last == nil || len(c.last.ToolCalls) == 0) && at.field("type") != "function_call_output":

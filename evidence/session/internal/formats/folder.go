@@ -81,7 +81,8 @@ type reading struct {
 
 func newReading(root *file) *reading {
 	r := &reading{root: root, files: []*file{root}, opened: map[string]bool{root.name: true}}
-	r.accounted, r.ids, r.unknownKinds = map[*byte]bool{}, map[string]bool{}, map[string]bool{}
+	r.accounted, r.ids, r.hosted = map[*byte]bool{}, map[string]bool{}, map[string]bool{}
+	r.unknownKinds = map[string]bool{}
 	return r
 }
 

@@ -98,6 +98,7 @@ func readTrace(r *reading, spans []*span) *session.Session {
 			t.addCall(t.turn(span.record, span.agent), made)
 		default:
 			if call := t.callOf(span); call != nil {
+				t.reconcile(call, span)
 				call.Result = span.result()
 				call.Delegated = next < len(models) && models[next].start < span.end && models[next].agent != span.agent
 			}
@@ -109,6 +110,24 @@ func readTrace(r *reading, spans []*span) *session.Session {
 		}
 	}
 	return t.session
+}
+
+// reconcile holds what a tool was run with against what the model asked for, which is what is compared.
+func (t trace) reconcile(asked *session.ToolCall, tool *span) {
+	ran := tool.call()
+	if asked.Unrecorded && !ran.Unrecorded && asked.Name == ran.Name {
+		asked.Arguments, asked.Unrecorded = ran.Arguments, false
+		return
+	}
+	wanted := asValue(asked.Arguments)
+	for key, value := range asValue(ran.Arguments).Members() {
+		// A framework may add defaults, and turn "7" into 7.
+		if other := wanted.Get(key); other.Exists() && !jsonview.Equal(other, value) && other.Text() != value.Text() {
+			t.warn(t.file, tool.record, "span %s: %s ran with another %.40q than the model asked for, "+
+				"and only the model's was compared", tool.id, asked.Name, key)
+			return
+		}
+	}
 }
 
 // requireNoCall notes a span whose model stopped to call a tool, though no call is recorded.

@@ -20,6 +20,7 @@ type ledger struct {
 	accounted map[*byte]bool // by where a value starts
 	calls     []call
 	ids       map[string]bool
+	hosted    map[string]bool // the ids of the calls that their results complete
 	toSearch  []placed
 	// strays are results that found no call when they were read.
 	strays []stray
@@ -66,7 +67,11 @@ func (l *ledger) addCall(turn *session.Message, c call) {
 // takeCall reads the call in v, and accounts for it.
 func (l *ledger) takeCall(v jsonview.Value, skip ...string) call {
 	l.account(v)
-	return readCall(v, skip...)
+	made := readCall(v, skip...)
+	if isHosted(v) {
+		l.hosted[cmp.Or(made.ids...)] = true
+	}
+	return made
 }
 
 // gap notes work that could not be compared. Unlike a warning, it keeps the run from being identical to any.
@@ -101,6 +106,9 @@ func (r *reading) findUnread() {
 func (l *ledger) visitUnread(v jsonview.Value, inList bool, found func(jsonview.Value)) {
 	if v.IsScalar() || !v.First().Exists() || l.accounted[unsafe.StringData(v.Raw())] {
 		return
+	}
+	if l.ids[callID(v)] && isResult(v) {
+		return // A copy of a result may describe its call again.
 	}
 	if v.Kind() == jsonview.Object && (inList || looksLikeCall(v) && !l.isContainer(v)) {
 		found(v)
@@ -158,9 +166,9 @@ func (o originals) has(c call) bool {
 // shortestUniqueID is too long for an id that is a counter, such as "call_0".
 const shortestUniqueID = 14
 
-// hasUniqueID knows a copy that was shortened or tidied.
+// hasUniqueID knows a copy that was shortened or tidied, or that its result has not completed.
 func (l *ledger) hasUniqueID(c call) bool {
-	return slices.ContainsFunc(c.ids, func(id string) bool { return len(id) >= shortestUniqueID && l.ids[id] })
+	return slices.ContainsFunc(c.ids, func(id string) bool { return len(id) >= shortestUniqueID && l.ids[id] || l.hosted[id] })
 }
 
 // callInJSON finds the start of a call in a line that is cut short.
