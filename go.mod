@@ -4,6 +4,7 @@ go 1.26.0
 
 require (
 	github.com/andybalholm/brotli v1.3.0
+	github.com/aymanbagabas/go-udiff v0.4.2
 	github.com/buger/jsonparser v1.6.1
 	github.com/dustin/go-humanize v1.1.0
 	github.com/go-logr/logr v1.4.4

@@ -21,7 +21,7 @@ func choosePasses(options Options) ([]*step.Pass, error) {
 	var own []*step.Pass
 	given := map[string]*step.Pass{}
 	for _, pass := range options.With {
-		if pass == nil || pass.Name == "" || pass.Excuse == nil {
+		if pass == nil || pass.Name == "" || pass.Excuse == nil && pass.Prepare == nil {
 			return nil, errors.New("a pass needs a name and an Excuse function")
 		}
 		isOptional := hasPass(optional, pass.Name)

@@ -7,16 +7,10 @@ import (
 	"github.com/fidelity/fidelity/stages/step"
 )
 
-// endProbe gives the id map and the passes their last word, before any trial is decided. Values that were accepted on
-// a pair which no entity ever showed are counted as unverified.
+// endProbe gives the id map and the passes their last word, before any trial is decided.
 func endProbe(memory *judge.Memory) {
 	for _, c := range memory.Collections.All() {
 		memory.Collections.BindLate(c)
-		for _, pair := range c.Pairs {
-			if pair.Unverified > 0 && !c.Explains(pair) {
-				memory.Counts.Unverified += int(pair.Unverified)
-			}
-		}
 	}
 	for _, settle := range memory.Settlers {
 		settle()

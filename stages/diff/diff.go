@@ -9,7 +9,6 @@ import (
 	"github.com/fidelity/fidelity/evidence"
 	"github.com/fidelity/fidelity/evidence/jsonview"
 	"github.com/fidelity/fidelity/pipeline"
-	"github.com/fidelity/fidelity/stages/internal/protocol"
 	"github.com/fidelity/fidelity/stages/internal/show"
 	"github.com/fidelity/fidelity/stages/report"
 	"github.com/fidelity/fidelity/stages/step"
@@ -60,12 +59,10 @@ func (d differ) differences(s *step.Normalised) []step.Difference {
 	case s.Answer.Outcome == step.Refused:
 		return []step.Difference{whole(report.Refused, "", d.show.Reason(s.Answer.Reason))}
 	}
-	found := statusDifferences(s)
-	if !s.StatusOnly && s.Places == nil {
-		live := protocol.AnswerBody(&s.Record.Request, s.Record.Status, s.Record.Response)
-		if !sameWhole(live, s.Answer.Body) {
-			found = append(found, whole(report.Value, d.show.Body(live), d.show.Body(s.Answer.Body)))
-		}
+	live, env := s.Sides()
+	found := statusDifferences(s, live.Status, env.Status)
+	if !s.StatusOnly && s.Places == nil && !sameWhole(live.Body, env.Body) {
+		found = append(found, whole(report.Value, d.show.Body(live.Body), d.show.Body(env.Body)))
 	}
 	for i := range s.Findings {
 		found = append(found, d.describe(&s.Findings[i]))
@@ -78,8 +75,7 @@ func whole(category report.Category, live, env string) step.Difference {
 	return step.Difference{Difference: report.Difference{Category: category, Live: live, Env: env}}
 }
 
-func statusDifferences(s *step.Normalised) []step.Difference {
-	live, env := s.Record.Status, s.Answer.Status
+func statusDifferences(s *step.Normalised, live, env int) []step.Difference {
 	if live == env {
 		return nil
 	}

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/fidelity/fidelity/evidence"
 	"github.com/fidelity/fidelity/stages/internal/judge"
 	"github.com/fidelity/fidelity/stages/internal/pointer"
 	"github.com/fidelity/fidelity/stages/report"
@@ -129,6 +130,8 @@ func (r *Rule) excuses(s *step.Translated, d *step.Difference) bool {
 		return r.pointer.Covers(d.Pointer)
 	case r.kind == unverified:
 		return d.Trial != nil && r.pointer.Matches(d.Pointer)
+	case r.kind == string(report.Value) && s.Record.Response.Kind == evidence.TextBody && r.pointer.Matches(""):
+		return true // A text is one value at the root, though its lines or elements are reported apart.
 	}
 	return r.kind == string(d.Category) && r.pointer.Matches(d.Pointer)
 }

@@ -10,7 +10,6 @@ import (
 	"github.com/fidelity/fidelity/evidence/jsonview"
 	"github.com/fidelity/fidelity/pipeline"
 	"github.com/fidelity/fidelity/stages/internal/judge"
-	"github.com/fidelity/fidelity/stages/internal/protocol"
 	"github.com/fidelity/fidelity/stages/step"
 )
 
@@ -25,13 +24,20 @@ func learn(_ context.Context, s *step.Replayed) (*step.Learned, error) {
 		return out, nil
 	}
 	memory := judge.MemoryOf(s.Probe.Memory)
-	live, env := protocol.AnswerBody(&s.Record.Request, s.Record.Status, s.Record.Response), s.Answer.Body
 	isLarge := func(b evidence.Body) bool { return b.Kind == evidence.CutBody || len(b.Text) > memory.MaxBody }
+	if !isLarge(s.Record.Response) && !isLarge(s.Answer.Body) {
+		for _, prepare := range memory.Preparers {
+			prepare(s)
+		}
+	}
+	liveSide, envSide := s.Sides()
+	live, env := liveSide.Body, envSide.Body
+	otherRecordingLacksBody := s.Answer.Recorded != nil && env.Kind == evidence.UnrecordedBody
 	switch {
 	case isLarge(live) || isLarge(env):
 		out.StatusOnly = true
 		memory.Counts.LargeBodies++
-	case live.Kind == evidence.UnrecordedBody || !memory.MissingIsEmpty && otherRecordingLacksBody(s):
+	case live.Kind == evidence.UnrecordedBody || otherRecordingLacksBody && !memory.MissingIsEmpty:
 		out.StatusOnly = true
 		memory.Counts.UnobservedBodies++
 	case isStructured(live) && isStructured(env):
@@ -40,11 +46,6 @@ func learn(_ context.Context, s *step.Replayed) (*step.Learned, error) {
 		out.Places = walkAndLearn(memory, exchange(s, asString(live.Text), asString(env.Text)))
 	}
 	return out, nil
-}
-
-func otherRecordingLacksBody(s *step.Replayed) bool {
-	body := protocol.AnswerBody(&s.Record.Request, s.Answer.Status, s.Answer.Body)
-	return s.Answer.Recorded != nil && body.Kind == evidence.UnrecordedBody
 }
 
 // isStructured leaves out a body of null, which stands for no body.
@@ -63,9 +64,10 @@ func exchange(s *step.Replayed, live, env jsonview.Value) judge.Exchange {
 	if match.Tool == nil {
 		match = s.Call.Match
 	}
+	liveSide, envSide := s.Sides()
 	return judge.Exchange{
-		Request: &s.Record.Request, Translated: cmp.Or(s.Answer.Recorded, &s.Call.Request), Match: match, Start: s.Record.Start,
-		LiveStatus: s.Record.Status, EnvStatus: s.Answer.Status, Live: live, Env: env,
+		Request: liveSide.Request, Translated: envSide.Request, Match: match, Start: s.Record.Start, Host: s.OtherHost(),
+		LiveStatus: liveSide.Status, EnvStatus: envSide.Status, Live: live, Env: env,
 		Teaches:   s.Answer.Source == step.FromState || s.Answer.Source == step.FromSameCall,
 		EnvOrigin: s.Answer.Origin, Entities: s.Answer.Entities, BareID: s.Answer.BareID, Proof: s.Answer.Proof,
 	}

@@ -12,7 +12,7 @@ import (
 
 // Options says what a probe's id map is for.
 type Options struct {
-	// Passes are all those in force. Their ByCollection, Rewrite and Settle take effect through the id map.
+	// Passes are all those in force. Their ByCollection, Prepare, Rewrite and Settle take effect through the id map.
 	Passes []*step.Pass
 	// Strict takes a body that the other recording lacks for an empty one. Otherwise only the statuses compare.
 	Strict bool
@@ -52,6 +52,13 @@ func withPasses(memory *judge.Memory, probe *step.Probe, passes []*step.Pass) *s
 	memory.Probe = probe
 	public := (*step.Memory)(memory.Handle())
 	for _, pass := range passes {
+		if pass.Prepare != nil {
+			memory.Preparers = append(memory.Preparers, func(replayed any) {
+				if pass.Prepare(replayed.(*step.Replayed)) {
+					memory.Counts.Add(&judge.Excuse{By: pass.Name})
+				}
+			})
+		}
 		if pass.Rewrite != nil {
 			rewrite := func(text string, start int) (int, string) { return pass.Rewrite(public, text, start) }
 			memory.Rewriters = append(memory.Rewriters, rewrite)

@@ -22,7 +22,8 @@ import (
 //
 // In learn:
 //
-//  2. If a body is too large or was not recorded, only the statuses compare.
+//  2. Each pass's Prepare may restate the two sides, as when XML is read as structure. If a body is too large or was
+//     not recorded, only the statuses compare.
 //  3. The bodies are walked together. Members pair by name. Elements pair by a natural key or, if a pass has
 //     ByCollection, by likeness. Pairing excuses nothing.
 //  4. Ids are learned from the whole answer, if the environment's was made for this call or recorded from it.
@@ -32,10 +33,11 @@ import (
 //  5. Lists of scalars and objects keyed by ids pair, through what has just been learned.
 //  6. Equal values are shown to each pass's Observe. They differ only if the id map gives the live one another partner.
 //  7. A difference is offered to each pass's Excuse in turn. The first that accepts it is credited, and the later ones
-//     only observe it. Before the id map or a pass takes a place on weak evidence, it asks every pass's Claims.
+//     only observe it, and may put its excuse on trial. Before the id map or a pass takes a place on weak evidence, it
+//     asks every pass's Claims.
 //  8. The first pass that asks for it has two strings explained from left to right. At each mismatch the Spans of all
-//     passes are tried by rank: origins, times, signed and known tokens, ids, new tokens. If any part is left
-//     unexplained, the strings differ.
+//     passes are tried by rank: origins, times, signed and known tokens, ids, new tokens, made-up words. If any
+//     part is left unexplained, the strings differ.
 //
 // In diff:
 //
@@ -99,7 +101,7 @@ func (n *normaliser) judge(p *judge.Place) {
 func (n *normaliser) excuse(p *judge.Place) {
 	for i, pass := range n.passes {
 		n.asking = pass
-		if !pass.Excuse((*step.Place)(p.Handle())) {
+		if pass.Excuse == nil || !pass.Excuse((*step.Place)(p.Handle())) {
 			continue
 		}
 		p.Excuse.By = pass.Name

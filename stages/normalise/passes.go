@@ -3,6 +3,10 @@ package normalise
 import (
 	"slices"
 
+	"github.com/fidelity/fidelity/stages/normalise/internal/pass/bodies"
+	"github.com/fidelity/fidelity/stages/normalise/internal/pass/echoes"
+	"github.com/fidelity/fidelity/stages/normalise/internal/pass/revalidation"
+
 	"github.com/fidelity/fidelity/stages/normalise/internal/pass/clocks"
 	"github.com/fidelity/fidelity/stages/normalise/internal/pass/dates"
 	"github.com/fidelity/fidelity/stages/normalise/internal/pass/embedded"
@@ -29,6 +33,9 @@ func OptionalPasses() []*step.Pass {
 		unordered.Pass,
 		origin.Pass,
 		times.Pass,
+		echoes.Pass,
+		revalidation.Pass,
+		bodies.Pass,
 	)
 }
 

@@ -66,8 +66,8 @@ func (n *normaliser) explain(p *judge.Place) (credited *step.Pass, kind step.Val
 		if kind == step.OtherValue {
 			credited, kind = pass, extent.Kind
 		}
-		live, env := s.Live[extent.LiveEnd:], s.Env[extent.EnvEnd:]
-		*s = step.Span{Place: s.Place, Whole: s.Whole, Live: live, Env: env, At: scalar.CommonPrefix(live, env)}
+		live, env, afterID := s.Live[extent.LiveEnd:], s.Env[extent.EnvEnd:], s.AfterID || extent.Kind == step.IDValue
+		*s = step.Span{Place: s.Place, Whole: s.Whole, Live: live, Env: env, At: scalar.CommonPrefix(live, env), AfterID: afterID}
 	}
 	return credited, kind
 }

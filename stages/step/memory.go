@@ -58,6 +58,19 @@ func (m *Memory) KnowsEnv(id string) bool {
 	return memory.Strict.HasEnv(id) || has(memory.Collections.Texts) || slices.ContainsFunc(memory.Collections.Recent(), has)
 }
 
+// KnowsPair reports whether some map has just these two values as one id or token.
+func (m *Memory) KnowsPair(live, env string) bool {
+	memory := judge.MemoryOf(m)
+	if known, ok := memory.Strict.Lookup(live); ok {
+		return known == env
+	}
+	has := func(c *idmap.Collection) bool {
+		same, _ := c.Find(live, env)
+		return same != nil
+	}
+	return has(memory.Collections.Texts) || slices.ContainsFunc(memory.Collections.Oldest(), has)
+}
+
 // Probe returns the probe that the map belongs to, so that [Pass.Rewrite] can reach its [State].
 func (m *Memory) Probe() *Probe { return judge.MemoryOf(m).Probe.(*Probe) }
 

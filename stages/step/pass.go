@@ -15,6 +15,10 @@ type Pass struct {
 	// Excuse is asked, in walk order, about each difference that no earlier pass excused.
 	Excuse func(*Place) bool
 
+	// Prepare is shown each step that both sides answered, before its bodies are walked. It may note what was sent, and
+	// may call [Replayed.Restate]. It reports whether it did, and the report counts that. With it, Excuse may be nil.
+	Prepare func(*Replayed) bool
+
 	// Spans explain parts of two strings. They count once Excuse asks [Place.Explained].
 	Spans []SpanRule
 	// Observe sees what Excuse is not asked about: places that an earlier pass excused, and equal values for as long

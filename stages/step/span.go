@@ -30,6 +30,8 @@ type Span struct {
 	// Whole is all the live string. Live and Env are what is left, and are equal before At.
 	Whole, Live, Env string
 	At               int
+	// AfterID says that an earlier part of the strings was explained as an id.
+	AfterID bool
 
 	known    knownWord
 	searched bool

@@ -2,6 +2,7 @@ package step
 
 import (
 	"fmt"
+	"strings"
 
 	"github.com/fidelity/fidelity/evidence"
 	"github.com/fidelity/fidelity/evidence/jsonview"
@@ -56,6 +57,15 @@ func (o *Ordered) IsMade() bool {
 	return o.Position >= 0 && (o.LeftOut == "" || o.LeftOut == evidence.NoResponse)
 }
 
+// OtherHost returns the host and port that the call went to, or "" if that is the application's own.
+func (o *Ordered) OtherHost() string {
+	if o.Record.Origin == o.Probe.Origin {
+		return ""
+	}
+	_, host, _ := strings.Cut(o.Record.Origin, "://")
+	return host
+}
+
 // Routed is a step with the tool that its live path fits.
 type Routed struct {
 	*Ordered
@@ -76,6 +86,8 @@ type Translated struct {
 type Replayed struct {
 	*Translated
 	Answer Answer
+
+	restated *[2]Side
 }
 
 // Learned is a step whose bodies have been walked, and whose ids are in the map.

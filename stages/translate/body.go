@@ -22,6 +22,8 @@ func (t *translator) body(request *evidence.Request) evidence.Body {
 		body.Text = body.JSON.Raw()
 	case t.memory.ByCollection && protocol.IsForm(body):
 		body.Text = t.query(body.Text)
+	case t.memory.ByCollection && protocol.JSONOf(body).First().Exists(): // under a media type of its own
+		body.Text = t.json(protocol.JSONOf(body), nil, "").Raw()
 	}
 	return body
 }
@@ -85,9 +87,12 @@ func (r *rewriter) object(v jsonview.Value, path []string, place listPlace) {
 			inner = elsewhere
 		}
 		r.out.Key(r.key(key, path))
-		if key == "id" && r.memory.ByCollection && entity.DeclaredType(v) != "" {
+		switch {
+		case key == "id" && r.subject.IsProcedure && len(path) == 0:
+			r.out.Value(member) // It names the call.
+		case key == "id" && r.memory.ByCollection && entity.DeclaredType(v) != "":
 			r.write(member, []string{entity.DeclaredType(v), key}, inner) // {"type": "books", "id": "7"}
-		} else {
+		default:
 			r.write(member, append(path, key), inner)
 		}
 	}

@@ -50,7 +50,7 @@ func (t *translator) segment(previous, live string) (string, bool) {
 
 // param translates the decoded value of a path parameter, through the collection that it names.
 func (t *translator) param(i int, live string) (string, bool) {
-	m, scope := t.memory, resource.CollectionBefore(t.call, i)
+	m, scope := t.memory, t.host+resource.CollectionBefore(t.call, i)
 	if env, ok := m.Strict.LookupIn(scope, live); ok {
 		return env, true
 	}

@@ -10,6 +10,7 @@ import (
 	"github.com/fidelity/fidelity/evidence"
 	"github.com/fidelity/fidelity/pipeline"
 	"github.com/fidelity/fidelity/stages/internal/judge"
+	"github.com/fidelity/fidelity/stages/internal/protocol/resource"
 	"github.com/fidelity/fidelity/stages/step"
 )
 
@@ -26,6 +27,7 @@ func Stage() pipeline.Stage[*step.Routed, *step.Translated] {
 // collection a number is of. A token that it translates counts as sent back, which is evidence that it was issued.
 func Value(probe *step.Probe, call evidence.Match, names []string, live string) (env string, ok bool) {
 	t := translator{memory: judge.MemoryOf(probe.Memory), call: call}
+	t.subject.Noun = t.memory.Routes.Noun(call)
 	return t.value(names, live)
 }
 
@@ -34,6 +36,9 @@ type translator struct {
 	memory *judge.Memory
 	// call is the live request's tool.
 	call evidence.Match
+	// subject is what the call is about, and host where it goes if that is not the application.
+	subject resource.Subject
+	host    string
 	// rewrote says that some pass has changed a part of a string.
 	rewrote bool
 }
@@ -44,6 +49,9 @@ func translate(_ context.Context, s *step.Routed) (*step.Translated, error) {
 		return out, nil
 	}
 	t, live := translator{memory: judge.MemoryOf(s.Probe.Memory), call: s.Live}, &s.Record.Request
+	if t.memory.ByCollection {
+		t.subject, t.host = t.memory.Routes.Subject(live, s.Live), s.OtherHost()
+	}
 	out.Call = step.Call{Request: t.request(live), Match: s.Live, Position: s.Position}
 	if request := &out.Call.Request; request.Path != live.Path {
 		out.Call.Match = s.Probe.Router.Route(request)

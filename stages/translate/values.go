@@ -39,14 +39,15 @@ func (t *translator) value(path []string, live string) (string, bool) {
 //
 //	{"filter": {"author": {"in": [7]}}} names an author; {"ids": [7]} names the call's own kind
 func (t *translator) number(path []string, live string) (string, bool) {
-	own, isID := t.memory.Routes.Noun(t.call), len(path) == 0
+	// A procedure's bare arguments are mostly keys: deleteBook [7].
+	own, isID := t.subject.Noun, len(path) == 0 || t.subject.IsProcedure && len(path) == 1
 	for _, name := range slices.Backward(path) {
 		if f := t.memory.Fields.Seen(own, name); f != nil && !f.OwnID && !f.Literal {
 			if env, ok := throughField(f, live); ok {
 				return env, true
 			}
 		}
-		words := names.Split(name)
+		words := names.SplitKey(name)
 		isID = isID || saysID(words)
 		words = slices.DeleteFunc(words, saysNoKind)
 		if len(words) > 0 {
@@ -56,7 +57,7 @@ func (t *translator) number(path []string, live string) (string, bool) {
 	if !isID {
 		return "", false
 	}
-	return t.memory.Collections.LookupAnywhere(own, resource.Collection(t.call), live)
+	return t.memory.Collections.LookupAnywhere(own, t.host+resource.Collection(t.call), live)
 }
 
 func saysID(words []string) bool {

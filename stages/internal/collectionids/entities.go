@@ -30,6 +30,7 @@ func New(t *judge.Turn) judge.Mode { return &mode{t, t.Memory.Collections, t.Mem
 func (m *mode) Begin() bool {
 	delivered := func(status int) bool { return protocol.Delivered(m.Request, status, evidence.Body{}) }
 	if m.Translated != nil && delivered(m.LiveStatus) && delivered(m.EnvStatus) {
+		m.Memory.NoteRequests(m.Request, m.Translated)
 		for _, key := range resource.DifferingKeys(m.Request, m.Translated) {
 			m.Memory.Asked[[2]string{key.Live, key.Env}] = key.Noun
 		}
@@ -65,13 +66,16 @@ func (m *mode) learnOwnID(n *walk.Node) {
 	if s.Live == "" || s.Env == "" || n.Live.Kind() != n.Env.Kind() || !scalar.OneKindOfID(s.Live, s.Env) {
 		return
 	}
+	if scalar.IsBlankID(s.Live) != scalar.IsBlankID(s.Env) {
+		return // It is what a program writes when it has no id.
+	}
 	n.Flags |= m.offer(n, m.ownCollection(n, s.Live), s)
 }
 
 func (m *mode) sightingAt(n *walk.Node) idmap.Sighting {
 	s, isCallsOwn := idmap.Sighting{Entity: idmap.SomeEntity}, n.Is(walk.OwnID)
 	s.Live, s.Env = n.IDs()
-	if n.Field.OwnID {
+	if n.Field.OwnID || m.isKindKey(n) {
 		owner := m.Walker.Parent(n)
 		s.Entity, isCallsOwn = owner.Env, !owner.Is(walk.InEntity)
 	}
@@ -108,8 +112,10 @@ func (m *mode) offer(n *walk.Node, ids *idmap.Collection, s idmap.Sighting) walk
 func (m *mode) isOwnID(n *walk.Node) bool {
 	f := n.Field
 	switch {
-	case n.IsListed():
+	case n.IsListed() || f.NamesCall:
 		return false
+	case m.isKindKey(n):
+		return true
 	case n.Is(walk.OwnID) || f.OwnID && f.StrictID:
 		return true
 	case n.Kind == walk.Equal:
@@ -118,6 +124,18 @@ func (m *mode) isOwnID(n *walk.Node) bool {
 		return scalar.IsCounter(n.Live.Text()) || eitherLooksRandom(n.Live.Text(), n.Env.Text())
 	}
 	return m.isRandomKey(n)
+}
+
+// isKindKey reports whether a node is an id that is named for the kind of its own object, which has no other.
+//
+//	{"hostid": "7", "name": "web"} from host.get; {"groupid": "3", …} from hostgroup.get
+func (m *mode) isKindKey(n *walk.Node) bool {
+	f := n.Field
+	if !f.IsKindKey || n.IsRoot() || n.IsListed() {
+		return false
+	}
+	m.fields.Bind(f, false)
+	return !entity.OwnID(m.Walker.Parent(n).Live).Exists()
 }
 
 func eitherLooksRandom(a, b string) bool {

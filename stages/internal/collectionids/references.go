@@ -25,7 +25,7 @@ const (
 // SameEntity judges two values of a field through the one collection that the field is bound to.
 func (m *mode) SameEntity(p *judge.Place) bool {
 	live, env := p.IDs()
-	if p.Is(walk.Clashed) || scalar.IsBlankID(live) || scalar.IsBlankID(env) {
+	if p.Is(walk.Clashed) || p.Field.NamesCall || scalar.IsBlankID(live) || scalar.IsBlankID(env) {
 		return false
 	}
 	if p.Live.Kind() != p.Env.Kind() || !scalar.OneKindOfID(live, env) || p.Passes.Claimed(p, judge.AnyReference) {
@@ -85,14 +85,15 @@ func (m *mode) acceptNumber(p *judge.Place, ids *idmap.Collection, pair *idmap.P
 	}
 	f.Accepted++
 	explained := ids.Explains(pair)
-	alwaysMoves := len(f.Equals) == 0 && len(f.Pairs) >= severalValues
+	alwaysMoves := len(f.Equals) == 0 && len(f.Pairs) >= severalValues && !isOffByOne(pair)
 	f.Proved = f.Proved || explained && (f.Named || alwaysMoves)
-	keepsMoving := f.Named && f.Accepted > severalValues && m.ids.SawShifted
+	keepsMoving := f.Named && !f.IsResult && f.Accepted > severalValues && m.ids.SawShifted
 	switch {
 	case !declared && !f.Proved && !keepsMoving:
 		p.Defer(func() judge.Verdict { return m.settleNumber(f, ids, pair) })
 	case !explained:
 		pair.Unverified++
+		m.acceptUnseen(p, ids, pair)
 	}
 }
 

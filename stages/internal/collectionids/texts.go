@@ -18,6 +18,7 @@ func (m *mode) sameText(p *judge.Place, live, env string) bool {
 		return true
 	case pair != nil && f.IDName:
 		pair.Unverified++
+		m.acceptUnseen(p, m.ids.Texts, pair)
 		return true
 	case clash != nil && f.IDName:
 		m.ids.Conflicts++
@@ -43,9 +44,11 @@ func (m *mode) learnNamedText(p *judge.Place, live, env string) {
 	if !scalar.IsWord(live) && p.Passes.Claimed(p, judge.PartOfID) {
 		p.Excuse.Deferred = p.Excuse.Deferred[:0]
 	}
+	pair := &idmap.Pair{Live: live, Env: env, Unverified: 1}
 	if !p.Is(walk.Ambiguous) {
-		p.Remember(&idmap.Pair{Live: live, Env: env, Unverified: 1})
+		p.Remember(pair)
 	}
+	m.acceptUnseen(p, m.ids.Texts, pair)
 }
 
 // textOnTrial holds if the pair shows as an entity's id later. It holds unverified if the field's name suggests a

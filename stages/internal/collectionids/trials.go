@@ -23,8 +23,10 @@ func (m *mode) settleNumber(f *fields.Field, ids *idmap.Collection, pair *idmap.
 	switch {
 	case f.Explained:
 		return judge.Verified
-	case ids.IsOutOfStep(pair):
+	case ids.IsOutOfStep(pair) || m.isMisdirected(ids, pair):
 		return judge.Rejected
+	case m.Memory.WasSent(pair.Live, pair.Env) && (f.Named || !isOffByOne(pair)):
+		return judge.Unverified // Each client went on to use its own.
 	case f.Named:
 		return judge.Unverified.If(m.mayReferToUnseen(f))
 	}
@@ -63,6 +65,9 @@ func (m *mode) oneCollectionExplains(f *fields.Field) bool {
 	if !f.Named && len(f.Pairs) == 1 && idmap.Weight(first.Live, first.Env) < idmap.DistinctiveWeight {
 		return false // A single pair of small numbers is too easily there by chance.
 	}
+	if !f.Named && isOffByOne(first) && !m.Memory.WasSent(first.Live, first.Env) {
+		return false
+	}
 	return slices.ContainsFunc(m.ids.Oldest(), func(ids *idmap.Collection) bool {
 		lacksPair := func(pair *idmap.Pair) bool { return !ids.Confirms(pair.Live, pair.Env) }
 		lacksEqual := func(id string) bool { return !ids.Confirms(id, id) }
@@ -77,7 +82,7 @@ const (
 )
 
 // countsFromElsewhere reports whether a field behaves like the ids of a table that was never shown: several close
-// numbers, some repeated, none equal, all apart by one amount, in a probe whose entities' ids are shifted too.
+// numbers, some repeated, none equal, all apart by the amount that some entities' ids are.
 //
 //	"bin": 3→13, 4→14, 3→13
 func (m *mode) countsFromElsewhere(f *fields.Field) bool {
@@ -86,6 +91,12 @@ func (m *mode) countsFromElsewhere(f *fields.Field) bool {
 		return false
 	}
 	first, spread := f.Pairs[0], spreadPerID*len(f.Pairs)+spareSpread
+	movesAlike := func(ids *idmap.Collection) bool {
+		return ids.HasEntities() && len(ids.Pairs) > 0 && ids.Pairs[0].Shift() == first.Shift()
+	}
+	if isOffByOne(first) || !slices.ContainsFunc(m.ids.Oldest(), movesAlike) {
+		return false
+	}
 	start, _ := strconv.Atoi(first.Live)
 	return !slices.ContainsFunc(f.Pairs, func(pair *idmap.Pair) bool {
 		number, _ := strconv.Atoi(pair.Live)

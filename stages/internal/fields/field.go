@@ -3,6 +3,8 @@
 package fields
 
 import (
+	"strings"
+
 	"github.com/fidelity/fidelity/evidence"
 	"github.com/fidelity/fidelity/evidence/jsonview"
 	"github.com/fidelity/fidelity/stages/internal/entity"
@@ -22,6 +24,10 @@ type Field struct {
 
 	// Watched says that equal values still have something to teach, and Pinned that a pass has asked to see them.
 	Watched, Pinned bool
+	// IsKindKey says that it is an id which is named for its owner's kind, as a host's "hostid" is.
+	IsKindKey bool
+	// NamesCall says that it is the id of a protocol's envelope, which is an echo and no entity's.
+	NamesCall bool
 	// SawEqual says that it has had one value on both sides, not counting the empty string or a very short number.
 	SawEqual bool
 	// States holds what passes keep about it, one value of each type.
@@ -62,6 +68,7 @@ func (o *Object) lookup(name string) *Field {
 	f := o.fields[name]
 	if f == nil {
 		f = &Field{Name: name, Owner: o, Traits: TraitsOf(name), Watched: true}
+		f.IsKindKey = f.IDName && len(f.Words) > 0 && strings.HasSuffix(o.Noun, names.Stem(f.Words))
 		o.fields[name] = f
 		o.MayDeclareType = o.MayDeclareType || name == "type" || name == "__typename"
 	}
@@ -70,6 +77,9 @@ func (o *Object) lookup(name string) *Field {
 
 // A Catalog is the kinds of object that one probe has shown.
 type Catalog struct {
+	// ByCollection is the judge's mode. The strict rules know a call only by its tool.
+	ByCollection bool
+
 	routes  *resource.Routes
 	ids     *idmap.Collections
 	objects map[string]*Object
@@ -98,20 +108,47 @@ func (c *Catalog) Seen(noun, name string) *Field {
 }
 
 // Root returns the field that stands for the whole answer to a call.
-func (c *Catalog) Root(match evidence.Match, answer jsonview.Value) *Field {
-	own := c.object(c.routes.Noun(match))
-	if !own.inOperation {
-		return own.Field("", nil)
+func (c *Catalog) Root(request *evidence.Request, match evidence.Match, answer jsonview.Value) *Field {
+	subject := resource.Subject{Noun: c.routes.Noun(match)}
+	if c.ByCollection {
+		subject = c.routes.Subject(request, match)
 	}
-	member, isEnvelope := protocol.ResultMember(answer)
-	if !isEnvelope {
-		return own.Field("", nil)
+	own := c.object(subject.Noun)
+	own.inOperation = own.inOperation || subject.IsOperation
+	member, saysEnvelope := protocol.ResultMember(answer)
+	isEnvelope := subject.IsProcedure && (protocol.IsProcedureAnswer(answer) || protocol.IsProcedureAnswer(answer.Index(0)))
+	if !isEnvelope && !(saysEnvelope && own.inOperation) {
+		return c.resultField(own, "", subject, answer)
 	}
 	// The envelope's id is the call's, so it is kept apart from the entities'.
-	envelope := c.object(idmap.FieldNoun(own.Noun, "rpc"))
-	result := envelope.Field(member, nil)
+	series := "rpc"
+	if subject.Creates {
+		series = "created" // Another operation's bare result may be a count.
+	}
+	envelope := c.object(idmap.FieldNoun(own.Noun, series))
+	if id := envelope.Field("id", nil); c.ByCollection {
+		id.Traits, id.NamesCall, id.Literal, id.bound = Traits{}, true, true, true
+	}
+	result := c.resultField(envelope, member, subject, answer.Get(member))
 	result.inEnvelope, result.inEntity = own, own
 	return envelope.Field("", nil)
+}
+
+// resultField returns the field of a call's result. A bare result of a call that creates may be the new id.
+//
+//	createBook answers 17, or [17]
+func (c *Catalog) resultField(owner *Object, name string, subject resource.Subject, result jsonview.Value) *Field {
+	isBare := result.IsScalar() || result.Index(0).IsScalar()
+	if !subject.Creates || !isBare {
+		return owner.Field(name, nil)
+	}
+	if name == "" {
+		owner = c.object(idmap.FieldNoun(subject.Noun, "created"))
+	}
+	f := owner.Field(name, nil)
+	f.BindTo(c.ids.Of(subject.Noun))
+	f.IsResult = true
+	return f
 }
 
 // Under returns the kind of the objects under a field. v is the first of them, or their array.

@@ -2,7 +2,6 @@ package fields
 
 import (
 	"cmp"
-	"strings"
 
 	"github.com/fidelity/fidelity/stages/internal/idmap"
 	"github.com/fidelity/fidelity/stages/internal/names"
@@ -20,6 +19,8 @@ type Reference struct {
 
 	// Named says that its name suggests a reference.
 	Named bool
+	// IsResult says that it is the bare result of a call that seems to create.
+	IsResult bool
 	// Proved says that an entity confirmed a pair of different ids here.
 	Proved bool
 	// Literal says that it is no reference: a quantity, or a number that stayed where its collection's ids changed.
@@ -56,11 +57,6 @@ func (c *Catalog) bind(f *Field, inArray bool) {
 		f.Target, f.Named = cmp.Or(f.Target, c.ids.Of(f.Owner.Noun)), true
 		return
 	}
-	// "userid"
-	if base, joined := strings.CutSuffix(names.Singular(f.Name), "id"); joined && (c.ids.IsCollection(base) || names.References[base]) {
-		f.Target, f.Named = c.ids.Of(base), true
-		return
-	}
 	if isQuantityOrTime(f, inArray) {
 		f.Literal = true
 		return
@@ -71,11 +67,19 @@ func (c *Catalog) bind(f *Field, inArray bool) {
 	switch ownSeries := idmap.FieldNoun(f.Owner.Noun, f.Name); {
 	case !f.Named:
 		f.Target = &idmap.Collection{Map: idmap.Map{Name: ownSeries}} // Nothing else may look it up.
-	case isKey || names.Relatives[noun]:
+	case isKey || names.Relatives[noun] && !c.namesKind(f, noun):
 		f.Target = c.ids.Of(ownSeries)
 	default:
 		f.Target = c.ids.Of(noun)
 	}
+	f.Target.NamesPerson = f.Target.NamesPerson || names.Persons[names.Singular(names.Last(f.Words))]
+}
+
+// namesKind reports whether a word such as "item", which may mean anything, here means the kind of that name.
+//
+//	"itemid" in an item, or once items have shown
+func (c *Catalog) namesKind(f *Field, noun string) bool {
+	return f.Owner.inOperation && f.IDName && (noun == f.Owner.Noun || c.ids.Existing(noun).HasEntities())
 }
 
 // isQuantityOrTime reports whether a name rules a reference out.

@@ -37,7 +37,7 @@ func TraitsOf(name string) Traits {
 		return known.(Traits)
 	}
 	name = strings.Clone(name) // or it would keep a whole recording in memory
-	words := names.Split(name)
+	words := names.SplitKey(name)
 	t := Traits{
 		StrictID: names.IsStrictID(name), StrictTime: names.IsStrictTime(name), OwnID: names.IsOwnID(name), Secret: secret.IsName(name),
 	}

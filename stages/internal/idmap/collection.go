@@ -10,6 +10,12 @@ import (
 // A Collection is the map of one kind of entity. Its lookups accept a nil Collection, which knows nothing.
 type Collection struct {
 	Map
+	// NamesPerson says that it is the map of a field which usually refers to a user.
+	NamesPerson bool
+	// Likely is, once the probe has ended and Weighed is set, the collection that a map of references seems drawn from.
+	Likely  *Collection
+	Weighed bool
+
 	// mergedInto is the collection that this one turned out to be, as "assignee" is "user".
 	mergedInto *Collection
 	// sample is one of its entities, and absent while only references have shown it.

@@ -26,8 +26,8 @@ type Collections struct {
 	// Conflicts counts the pairs that contradicted a map.
 	Conflicts int
 	// SawNumbered says that some entity had a counter for its id, and SawShifted that one differed between the sides.
-	// SawTextIDs says that some entity had another kind of id.
-	SawNumbered, SawShifted, SawTextIDs bool
+	// SawTextIDs and SawRenamed say the same of the other kinds of id.
+	SawNumbered, SawShifted, SawTextIDs, SawRenamed bool
 
 	routes *resource.Routes
 	byName map[string]*Collection

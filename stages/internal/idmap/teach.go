@@ -92,7 +92,7 @@ func (m *Collections) record(c *Collection, s Sighting) {
 	}
 	c.flat = c.flat || s.Scope != c.firstScope && !resource.Siblings(s.Scope, c.firstScope)
 	if c == m.Texts {
-		m.SawTextIDs = true
+		m.SawTextIDs, m.SawRenamed = true, m.SawRenamed || s.Live != s.Env
 		return
 	}
 	m.SawNumbered, m.SawShifted = true, m.SawShifted || s.Live != s.Env
@@ -103,7 +103,7 @@ func (m *Collections) record(c *Collection, s Sighting) {
 //
 //	sensor 61 of /beds/1/sensors, and sensor 61 of /beds/2/sensors
 func (c *Collection) namesOtherThings(s Sighting) bool {
-	if c.otherKind(s) != "" {
+	if c.otherKind(s) != "" || c.isOfOtherHost(s) {
 		return true
 	}
 	if holder := c.byEnv[s.Env]; holder != nil {
@@ -118,6 +118,12 @@ func (c *Collection) namesOtherThings(s Sighting) bool {
 		}
 	}
 	return true
+}
+
+// isOfOtherHost reports whether the entities that hold either id are another service's.
+func (c *Collection) isOfOtherHost(s Sighting) bool {
+	sharesHost := func(holder *Pair) bool { return resource.HostOf(holder.scope) == resource.HostOf(s.Scope) }
+	return s.Scope != "" && !slices.ContainsFunc(c.holders(s.Live, s.Env), sharesHost)
 }
 
 // otherKind returns an entity's kind if those that hold either of its ids say that they are of others, and else "".

@@ -53,10 +53,12 @@ type Memory struct {
 	// Probe is the *step.Probe that the memory belongs to.
 	Probe any
 
-	// Rewriters and Settlers are the passes' Rewrite and Settle functions.
+	// Preparers, Rewriters and Settlers are the passes' functions of those names. The first take a *step.Replayed.
+	Preparers []func(replayed any)
 	Rewriters []func(text string, start int) (n int, env string)
 	Settlers  []func()
 
+	sent   sentPairs
 	spare  *Turn // one that has been judged, whose buffers the next step may take
 	handle Handle[Memory]
 }
@@ -68,6 +70,7 @@ func NewMemory(s Setting) *Memory {
 	}
 	m := &Memory{Setting: s, Collections: idmap.NewCollections(s.Routes), Asked: map[[2]string]string{}, Secrets: secret.Values{}}
 	m.Fields, m.handle.to = fields.NewCatalog(s.Routes, m.Collections), m
+	m.Fields.ByCollection = s.ByCollection
 	return m
 }
 

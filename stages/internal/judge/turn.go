@@ -17,6 +17,8 @@ type Exchange struct {
 	// Request and Match are the live call, and Translated is the one that the environment answered.
 	Request, Translated *evidence.Request
 	Match               evidence.Match
+	// Host is the one that the call went to, or "" if that is the application's own.
+	Host string
 	// Start is when the live call was made, or zero.
 	Start time.Time
 
@@ -80,6 +82,9 @@ func (m *Memory) Begin(x Exchange) (*Comparison, *Turn) {
 	}
 	c := &Comparison{Exchange: x, turn: t}
 	m.spare, t.Exchange, t.Collection, t.IsWrite = nil, &c.Exchange, resource.Collection(x.Match), protocol.MayWrite(x.Request)
+	if m.ByCollection {
+		t.Collection = x.Host + t.Collection
+	}
 	return c, t
 }
 
@@ -93,7 +98,7 @@ func (c *Comparison) Turn() *Turn {
 
 // Walk goes through the two bodies, and returns the nodes to learn from.
 func (t *Turn) Walk(teaches bool) []walk.Node {
-	root := t.Memory.Fields.Root(t.Match, t.Live)
+	root := t.Memory.Fields.Root(t.Request, t.Match, t.Live)
 	return t.Walker.Start(walk.Bodies{
 		Live: t.Live, Env: t.Env, Field: root, Own: t.Live.At(t.Entities), BareID: t.BareID, Teaches: teaches,
 	})

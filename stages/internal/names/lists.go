@@ -26,6 +26,8 @@ var (
 	// Measures name a quantity, which is never a reference: {"book_count": 3}.
 	Measures = SetOf(`count total size length num sum amount quantity qty price cost score rank rating year month day
 		age width height weight duration limit offset page pages position index level version percent bytes seconds code`)
+	// Traces name a call, and no stored thing, so each answer has a new one: {"request_id": "…"}.
+	Traces = SetOf("request req trace traceparent span correlation ray incident nonce")
 	// Times name an instant: {"last_seen": 1798198418}.
 	Times = SetOf(`at time date timestamp created updated modified ts mtime ctime atime epoch expires expiry
 		expiration exp iat since seen started finished edited changed datetime`)

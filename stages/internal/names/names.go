@@ -123,3 +123,21 @@ func SetOf(words string) Set {
 func (s Set) HasAny(words []string) bool {
 	return slices.ContainsFunc(words, func(word string) bool { return s[word] })
 }
+
+// endInID are ordinary words, and the ids that are no kind's.
+var endInID = SetOf(`paid unpaid prepaid postpaid overpaid valid invalid grid void avoid liquid solid fluid hybrid android rapid acid
+	humid pyramid raid said vivid rigid orchid centroid asteroid lipid amid forbid outbid aid bid lid mid did kid maid braid
+	uuid guid uid`)
+
+// SplitKey is Split, and also parts an id from the kind that it is joined to.
+//
+//	"hostids" gives host, ids; "sid" gives s, id; "paid" gives paid
+func SplitKey(name string) []string {
+	words := Split(name)
+	last := Last(words)
+	kind, isJoined := strings.CutSuffix(strings.TrimSuffix(last, "s"), "id")
+	if !isJoined || kind == "" || endInID[kind+"id"] {
+		return words
+	}
+	return append(words[:len(words)-1], kind, last[len(kind):])
+}

@@ -51,7 +51,13 @@ func IsWord(s string) bool { return All(s, IsWordByte) }
 func IsCounter(id string) bool { return len(id) < MinToken && IsDigits(id) }
 
 // IsBlankID reports whether id is one of the usual ways to name nothing.
-func IsBlankID(id string) bool { return id == "" || id == "0" || id == "-1" }
+func IsBlankID(id string) bool {
+	switch id {
+	case "", "0", "-1", "undefined", "null", "None", "nil", "NaN", "[object Object]":
+		return true
+	}
+	return len(id) >= MinToken && strings.Trim(id, "0-") == "" // the nil UUID, and its like
+}
 
 // IsUUID reports whether s is a UUID with its hyphens.
 func IsUUID(s string) bool { return len(s) == UUIDLength && evidence.FormatRule(s) == "uuid" }

@@ -42,6 +42,12 @@ func CollectionBefore(match evidence.Match, param int) string {
 	return strings.Join(segments, "/")
 }
 
+// HostOf returns the host that stands before a collection's path, which is "" for the application's own.
+func HostOf(collection string) string {
+	host, _, _ := strings.Cut(collection, "/")
+	return host
+}
+
 // Siblings reports whether two collections are one kind of child under two parents.
 //
 //	/shelves/3/books and /shelves/4/books

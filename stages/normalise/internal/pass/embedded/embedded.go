@@ -29,7 +29,7 @@ func explain(s *step.Span) step.Extent {
 	case pair != nil:
 		return step.Extent{LiveEnd: start + len(pair.Live), EnvEnd: start + len(pair.Env), Kind: step.IDValue}
 	}
-	start := scalar.RunStart(s.Live, s.At, s.At, scalar.IsDigit)
+	start := numberStart(s.Live, s.At)
 	liveEnd, envEnd := scalar.RunEnd(s.Live, start, scalar.IsDigit), scalar.RunEnd(s.Env, start, scalar.IsDigit)
 	if !isWholeNumber(s.Live, start, liveEnd) || !isWholeNumber(s.Env, start, envEnd) {
 		return step.Extent{}

@@ -2,6 +2,7 @@ package embedded
 
 import (
 	"net/url"
+	"strconv"
 	"strings"
 
 	"github.com/fidelity/fidelity/evidence/jsonview"
@@ -10,6 +11,17 @@ import (
 	"github.com/fidelity/fidelity/stages/internal/scalar"
 	"github.com/fidelity/fidelity/stages/step"
 )
+
+// numberStart returns where the number at an offset starts. The digits of an escape before it are not its own.
+//
+//	the 14 of "id%3A%2014"
+func numberStart(s string, at int) int {
+	start := scalar.RunStart(s, at, at, scalar.IsDigit)
+	if escape := strings.LastIndexByte(s[max(0, start-2):start], '%'); escape >= 0 {
+		return min(at, max(0, start-2)+escape+len("%20"))
+	}
+	return start
+}
 
 // isWholeNumber rejects a part of a decimal, a version or a hash.
 //
@@ -35,13 +47,20 @@ func areOneID(s *step.Span, start int, live, env string) bool {
 		return false
 	}
 	if live == s.Whole {
-		return inRequest(p, live, env) // It must not vouch for itself as its own sibling.
+		return inRequest(p, live, env) || distinctiveOnTrial(p, live, env) // It must not vouch for itself as its own sibling.
+	}
+	endsText, isPadded := start+len(live) == len(s.Live), len(live) == len(env) && (live[0] == '0' || env[0] == '0')
+	before, after := s.Before(start), s.Live[start+len(live):]
+	words := names.Before(before)
+	if isPadded {
+		live, env = strings.TrimLeft(live, "0"), strings.TrimLeft(env, "0") // ORD-000007
+	}
+	if readsAsCount(before, words, after) {
+		return inRequest(p, live, env)
 	}
 	if inSibling(p, live, env) {
 		return true
 	}
-	before := s.Before(start)
-	words := names.Before(before)
 	if s.IsID(words, live, env) || inRequest(p, live, env) {
 		return true
 	}
@@ -51,7 +70,50 @@ func areOneID(s *step.Span, start int, live, env string) bool {
 	if isKeyInURL(before, words) && s.AssumeID(words, live, env) {
 		return true
 	}
-	return start+len(live) == len(s.Live) && numberedWordOnTrial(p)
+	return endsText && numberedWordOnTrial(p) || distinctiveOnTrial(p, live, env)
+}
+
+// readsAsCount reports whether a number in a sentence says how many.
+//
+//	"Deleted items: 3" and "3 items were deleted", but not "Deleted item 3" or "items/3"
+func readsAsCount(before string, wordsBefore []string, after string) bool {
+	if strings.HasSuffix(before, " ") && (names.IsPlural(wordsBefore) || names.Measures[names.Last(wordsBefore)]) {
+		return true
+	}
+	next, isSentence := strings.CutPrefix(after, " ")
+	word := strings.ToLower(next[:scalar.RunEnd(next, 0, scalar.IsAlnum)])
+	const shortestNoun = len("jobs") // "is", "was" and "has" end as plurals do.
+	return isSentence && len(word) >= shortestNoun && names.IsPlural([]string{word}) && !followsName(before, wordsBefore)
+}
+
+// followsName reports whether a number may be named by what stands before it: "Order 7 ships", "#7 ships".
+func followsName(before string, words []string) bool {
+	return before != "" && (!strings.HasSuffix(before, " ") || len(words) > 0 && !strings.HasSuffix(names.Last(words), "ed") &&
+		!countLeads[names.Last(words)])
+}
+
+var countLeads = names.SetOf("has have had with of found sent are is only all the and")
+
+// minDistinctiveDigits is how many digits two numbers need between them to be a known pair by more than chance.
+const minDistinctiveDigits = 5
+
+// distinctiveOnTrial handles a long number that nothing beside it names. It holds if the probe shows just these two as
+// one id.
+//
+//	"699__table" and "241__table", where dataset 699 is dataset 241
+func distinctiveOnTrial(p *step.Place, live, env string) bool {
+	m := p.Memory()
+	if !m.ByCollection() || len(live)+len(env) < minDistinctiveDigits || isOffByOne(live, env) {
+		return false
+	}
+	p.Defer(func() step.Verdict { return step.Unverified.If(m.KnowsPair(live, env)) })
+	return true
+}
+
+func isOffByOne(live, env string) bool {
+	a, _ := strconv.Atoi(live)
+	b, _ := strconv.Atoi(env)
+	return a-b == 1 || b-a == 1
 }
 
 // maxParents is how far out an id is looked for: as far as "_links": {"author": [{"href": …}]} puts it, and a little more.

@@ -1,7 +1,6 @@
 package times
 
 import (
-	"cmp"
 	"slices"
 	"time"
 
@@ -28,12 +27,13 @@ const (
 )
 
 // add notes the times in a step's two requests. If they have not as many, none is known to stand for another.
-func (s *sentTimes) add(at *step.Learned) {
-	lives := timesInRequest(&at.Record.Request)
+func (s *sentTimes) add(at *step.Replayed) {
+	live, env := at.Sides()
+	lives := timesInRequest(live.Request)
 	if len(lives) == 0 {
 		return
 	}
-	envs := timesInRequest(cmp.Or(at.Answer.Recorded, &at.Call.Request))
+	envs := timesInRequest(env.Request)
 	if len(lives) != len(envs) {
 		return
 	}
@@ -87,13 +87,13 @@ var updateWords = names.SetOf("updated modified changed edited mtime version")
 // remember notes a pair for rewrite. Within one answer, a time of the last update outranks others of the same second.
 func (l *ledger) remember(p *step.Place, t pair) {
 	isLock := updateWords.HasAny(p.Words())
-	if known := l.partners[t.live.Text]; known.step == l.step && known.isLock && !isLock {
+	if known := l.partners[t.live.Text]; known.step == p.Step() && known.isLock && !isLock {
 		return
 	}
 	if l.partners == nil {
 		l.partners = map[string]partner{}
 	}
-	l.partners[t.live.Text] = partner{env: t.env.Text, step: l.step, isLock: isLock}
+	l.partners[t.live.Text] = partner{env: t.env.Text, step: p.Step(), isLock: isLock}
 }
 
 // rewrite translates a time that an answer showed and a request sends back.

@@ -10,7 +10,8 @@
 //
 // Rules 3 and 4 need both sides' clocks, and pass whatever they are shown if a side does not say its now.
 //
-// It also accepts, by the same rules, the times that no earlier pass knows: dates alone, and times written in parts.
+// It also accepts, by the same rules, the times that no earlier pass knows: dates alone, times written in parts, and
+// ages in words.
 package times
 
 import (
@@ -32,6 +33,7 @@ import (
 var Pass = step.Pass{
 	Name:    "times",
 	Doc:     "two times must stand alike to each side's now, or to what each client sent",
+	Prepare: prepare,
 	Excuse:  excuse,
 	Spans:   []step.SpanRule{{Rank: 25, Explain: dateInText}},
 	Observe: observe,
@@ -46,8 +48,7 @@ func (t pair) shift() time.Duration { return t.env.Sub(t.live.Time) }
 
 // A ledger is what one probe has shown of its times.
 type ledger struct {
-	// step is the latest that was read, and now each side's time at it. timed says that both sides gave one.
-	step  *step.Learned
+	// now is each side's time at the step in flight. timed says that both sides gave one.
 	now   pair
 	timed bool
 
@@ -57,30 +58,31 @@ type ledger struct {
 	partners map[string]partner
 }
 
-// ledgerAt returns the probe's ledger, brought up to a place's step.
-func ledgerAt(p *step.Place) *ledger {
-	s := p.Step()
+func ledgerAt(p *step.Place) *ledger { return step.State[ledger](p.Step().Probe) }
+
+// prepare notes each side's now, and the times that its client sent.
+func prepare(s *step.Replayed) bool {
 	l := step.State[ledger](s.Probe)
-	if l.step == s {
-		return l
-	}
-	l.step = s
 	l.now = pair{scalar.Instant{Time: s.Record.Start}, scalar.Instant{Time: s.Answer.Start}}
 	l.timed = !s.Record.Start.IsZero() && !s.Answer.Start.IsZero()
 	if l.timed {
 		l.clocks.add(l.now, max(s.Record.Duration, s.Answer.Duration))
 	}
 	l.sent.add(s)
-	return l
+	return false
 }
 
-// excuse accepts a date alone, or a part of a time, and then holds it to the rules.
+// excuse accepts a date alone, an age or a part of a time, and then holds it to the rules.
 func excuse(p *step.Place) bool {
 	if !p.Is(step.Changed) {
 		return false
 	}
 	if t, ok := timeInParts(p); ok {
 		return ledgerAt(p).timed && hold(p, t) && p.Accept(step.TimeValue)
+	}
+	if areOneAge(p) {
+		p.Doubt()
+		return p.Accept(step.TimeValue)
 	}
 	return p.Explained() && holdAll(p)
 }

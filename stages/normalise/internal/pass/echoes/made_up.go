@@ -1,0 +1,91 @@
+package echoes
+
+import (
+	"strings"
+
+	"github.com/fidelity/fidelity/stages/internal/protocol"
+	"github.com/fidelity/fidelity/stages/internal/scalar"
+	"github.com/fidelity/fidelity/stages/step"
+)
+
+// madeUp holds the values that two recorded clients wrote in one place, and that nothing had shown them.
+type madeUp struct {
+	// values and words give the other side's for a live one. The words are those that differ, in lower case.
+	values, words map[string]string
+}
+
+// shortestMadeUp leaves out quantities and page numbers, which clients choose and do not make up.
+const shortestMadeUp = 4
+
+// looksMadeUp leaves out what is more likely a choice: a small number, an amount, or one plain word.
+//
+//	"user4821@example.test" and "Ann Lee" do; "12", "10.50" and "in_review" do not
+func looksMadeUp(value string) bool {
+	all, _ := scalar.Classes(value)
+	isWord := scalar.IsWord(value) && all&scalar.Digit == 0 && !scalar.LooksRandomAlone(value)
+	isAmount := strings.Contains(value, ".") && scalar.IsDigits(strings.Replace(value, ".", "", 1))
+	return len(value) >= shortestMadeUp && !isWord && !isAmount
+}
+
+func (m *madeUp) add(ids *step.Memory, live, env string) {
+	if !looksMadeUp(live) || !looksMadeUp(env) || ids.KnowsLive(live) || ids.KnowsEnv(env) {
+		return
+	}
+	if m.values == nil {
+		m.values, m.words = map[string]string{}, map[string]string{}
+	}
+	m.values[live] = env
+	a, b := wordsOf(live), wordsOf(env)
+	if len(a) != len(b) {
+		return
+	}
+	for i := range a {
+		if a[i] != b[i] && (len(a[i]) >= shortestMadeUp || !scalar.IsDigits(a[i])) {
+			m.words[a[i]] = b[i]
+		}
+	}
+}
+
+func wordsOf(text string) []string {
+	return strings.FieldsFunc(strings.ToLower(text), func(r rune) bool { return r > 'z' || !scalar.IsAlnum(byte(r)) })
+}
+
+func excuse(p *step.Place) bool {
+	live, env := p.Values()
+	if !p.Is(step.Changed) || live.Kind() != env.Kind() {
+		return false
+	}
+	l := step.State[ledger](p.Step().Probe)
+	if partner, known := l.values[live.Text()]; known {
+		// An id that the map gives another partner is another entity's, whoever sent it.
+		return partner == env.Text() && !(p.Is(step.IDName) && p.Memory().KnowsLive(live.Text()))
+	}
+	if isCallsID(p) {
+		liveEchoes, envEchoes := l.echoes(p)
+		return liveEchoes && envEchoes
+	}
+	return p.Explained()
+}
+
+// isCallsID reports whether a place is the id by which a protocol pairs an answer with its call.
+func isCallsID(p *step.Place) bool {
+	for parent := range p.Parents() {
+		return p.Field() == "id" && !p.Is(step.IDName) && protocol.IsProcedureAnswer(parent)
+	}
+	return false
+}
+
+// madeUpWord finds a word of a made-up value at the mismatch, as a slug or a greeting holds it.
+//
+//	"/people/user4821" and "/people/user9377"
+func madeUpWord(s *step.Span) step.Extent {
+	words := step.State[ledger](s.Place.Step().Probe).words
+	start := scalar.RunStart(s.Live, s.At, s.At, scalar.IsAlnum)
+	liveEnd, envEnd := scalar.RunEnd(s.Live, start, scalar.IsAlnum), scalar.RunEnd(s.Env, start, scalar.IsAlnum)
+	live, env := s.Live[start:liveEnd], s.Env[start:envEnd]
+	partner, known := words[strings.ToLower(live)]
+	if !known || !strings.EqualFold(partner, env) || scalar.LetterCases(live) != scalar.LetterCases(env) {
+		return step.Extent{}
+	}
+	return step.Extent{LiveEnd: liveEnd, EnvEnd: envEnd}
+}
