@@ -140,17 +140,17 @@ func (s *Simulator) Inspect() *Inspection {
 func (s *Simulator) reproduce() Reproduction {
 	r := Reproduction{Calls: len(s.model.Calls), Unexplained: []Entry{}}
 	answered := map[*model.Event]bool{}
-	s.model.Rerun(func(*model.Event) bool { return true }, func(event *model.Event, reproduced, replayed bool) {
-		answered[event] = reproduced
-		if reproduced && replayed {
+	s.model.Rerun(func(*model.Event) bool { return true }, func(trial *model.Trial) {
+		answered[trial.Event] = trial.Reproduced
+		if trial.Reproduced && trial.Replayed {
 			r.Replayed++
-		} else if reproduced {
+		} else if trial.Reproduced {
 			r.ByRules++
 		}
 	})
 	for _, event := range s.model.Calls {
 		if !answered[event] {
-			r.Unexplained = append(r.Unexplained, Entry{Ordinal: event.Recording.Ordinal})
+			r.Unexplained = append(r.Unexplained, Entry{Capture: event.Recording.Capture, Ordinal: event.Recording.Ordinal})
 		}
 	}
 	return r

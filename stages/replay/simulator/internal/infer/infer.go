@@ -52,17 +52,23 @@ func Phases() []Phase {
 		{Name: "unrecorded routes", Run: writes.AssumeRoutes, ForState: true},
 		{Name: "publish", Run: publish},
 		{Name: "digests", Run: operations.CheckDigests, ForState: true},
-		{Name: "rerun", Run: rerun},
 		{Name: "traffic", Run: traffic.Attach},
 	}
 }
 
 // Learn returns the model of the captures' application.
 func Learn(ctx context.Context, captures []*evidence.Capture, options Options) (*model.Model, error) {
-	app, err := Run(ctx, captures, options, Phases())
+	trust := options.Trust
+	options.Trust = model.Assumed // Every rule is kept. It is the answers that are refused.
+	var trials []*model.Trial
+	app, err := Run(ctx, captures, options, append(Phases(),
+		Phase{Name: "rerun", Run: func(app *facts.App) { trials = rerun(app) }},
+		Phase{Name: "grades", Run: func(app *facts.App) { calibrate(app, captures, trials) }, ForState: true},
+	))
 	if err != nil {
 		return nil, err
 	}
+	app.Model.Trust = trust
 	app.Log.V(1).Info("learned", "calls", len(app.Calls), "tools", len(app.Routes), "tables", len(app.Tables), "rules", len(app.Model.Rules))
 	return app.Model, nil
 }

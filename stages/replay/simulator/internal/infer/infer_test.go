@@ -63,10 +63,10 @@ const accounts = `
 
 func TestADecisionKeepsItsIDWhenOtherCallsAreAdded(t *testing.T) {
 	more := map[string]bool{}
-	for _, d := range infertest.Through(t, "rerun", `GET /shops/1/accounts => 200 [{"id":70,"iban":"X"}]`+accounts).Decisions {
+	for _, d := range infertest.Through(t, "traffic", `GET /shops/1/accounts => 200 [{"id":70,"iban":"X"}]`+accounts).Decisions {
 		more[d.ID] = true
 	}
-	for _, d := range infertest.Through(t, "rerun", accounts).Decisions {
+	for _, d := range infertest.Through(t, "traffic", accounts).Decisions {
 		if !more[d.ID] {
 			t.Errorf("%q is gone", d.ID)
 		}

@@ -12,20 +12,20 @@ import (
 	"github.com/fidelity/fidelity/stages/replay/simulator/internal/model"
 )
 
-// Caps on work.
-const (
-	// callsTriedForBodies is how many of a route's calls say which kinds of body it takes.
-	callsTriedForBodies = 64
-	// rerunsPerRoute and longestRerun bound the calls that are made again, and the bytes of each one's answer.
-	rerunsPerRoute = 48
-	longestRerun   = 1 << 20
-)
+// callsTriedForBodies is how many of a route's calls say which kinds of body it takes. It is a cap on work.
+const callsTriedForBodies = 64
 
 // publish makes the manifest and the router, and gives the handlers their recordings.
 func publish(app *facts.App) {
 	_, host, _ := strings.Cut(app.Model.Origin, "://")
 	manifest := &evidence.Manifest{Origin: app.Model.Origin, Name: model.Slug.Text(host)}
 	addRecordings(app)
+	for _, r := range app.Routes {
+		r.Handler.Track().Name = r.String()
+	}
+	for _, t := range app.Tables {
+		noteSpreads(t)
+	}
 	publishCarriers(app)
 	slices.SortStableFunc(app.Routes, func(a, b *facts.Route) int {
 		x, y := &a.Tool, &b.Tool
@@ -71,15 +71,28 @@ func addRecordings(app *facts.App) {
 		c.Epoch = epochOf[c.Capture]
 		h.Record(c.Recording)
 		event := &model.Event{Handler: h, Recording: c.Recording, Changes: c.Changes}
-		if c.Capture == 0 {
-			app.Model.Calls = append(app.Model.Calls, event)
+		if calls := app.Model.Calls; len(calls) > 0 && calls[len(calls)-1].Recording.Capture != c.Capture {
+			event.Found = rowsFound(app, app.FirstOf(c.Capture))
 		}
+		app.Model.Calls = append(app.Model.Calls, event)
 		mayChange := !h.Reads || h.Writes != nil
 		served := h.Withheld == "" && !app.ReplayOnly
 		if c.Succeeded() && mayChange && served {
 			epochOf[c.Capture] = addToScript(app.Model, event, c.Epoch)
 		}
 	}
+}
+
+// rowsFound returns the rows that a further capture starts with, which history dates to its first call.
+func rowsFound(app *facts.App, first *facts.Call) (found []model.Change) {
+	for _, t := range app.Tables {
+		for _, logged := range t.Log {
+			if logged.Call == first && !logged.Created && logged.Columns == nil && logged.Row != nil {
+				found = append(found, logged.Change)
+			}
+		}
+	}
+	return found
 }
 
 // addToScript notes a write that was made in one recorded state, and returns the state that it led to. Captures
@@ -94,17 +107,3 @@ func addToScript(m *model.Model, event *model.Event, epoch int) int {
 	return event.Next
 }
 
-// rerun marks the recordings that the rules do not reproduce, among the first few of each route.
-func rerun(app *facts.App) {
-	checked := map[*model.Handler]int{}
-	wanted := func(event *model.Event) bool {
-		checked[event.Handler]++
-		withinCaps := checked[event.Handler] <= rerunsPerRoute && len(event.Recording.Response.Text) < longestRerun
-		return withinCaps && event.Handler.Table != nil
-	}
-	app.Model.Rerun(wanted, func(event *model.Event, reproduced, _ bool) {
-		if !reproduced {
-			event.Handler.MarkUnexplained(event.Recording)
-		}
-	})
-}

@@ -157,7 +157,7 @@ func (s *State) runRestated(b *Binding, restated *evidence.Request) Result {
 	if member := s.untestable(b, request); member != "" && b.Handler.sameCall(request, 0) == nil {
 		return refuse("the capture does not show " + member + " for every entity that the filter tests")
 	}
-	result := s.run(b.Handler, request)
+	result := s.assess(b.Handler, request)
 	if result.Outcome != step.Answered {
 		return result
 	}
@@ -208,6 +208,7 @@ func (u *undoPoint) save() {
 	}
 	saved := *u.state
 	saved.sequences, saved.cursors, saved.ids = maps.Clone(saved.sequences), maps.Clone(saved.cursors), maps.Clone(saved.ids)
+	saved.taints, saved.polls = saved.taints.clone(), maps.Clone(saved.polls)
 	saved.overlays = map[*Table]*overlay{}
 	for t, o := range u.state.overlays {
 		// The indexes are made again from the log when they are needed.

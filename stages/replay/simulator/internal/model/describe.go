@@ -65,7 +65,7 @@ func (h *Handler) describeWrite(w *Write) string {
 	}
 	var members []string
 	for member, sets := range h.Table.Inputs {
-		if len(sets) > 0 {
+		if len(sets) > 0 && w.Update.takes(member) {
 			members = append(members, member)
 		}
 	}

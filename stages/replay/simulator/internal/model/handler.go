@@ -50,6 +50,7 @@ type Handler struct {
 	byLine map[string][]*Recording
 	// hasPinned says that some recording has Members, and hasUnexplained that some is Unexplained.
 	hasPinned, hasUnexplained bool
+	track                     Track
 }
 
 // Bodies is the kinds of request body that a route takes.

@@ -19,7 +19,7 @@ type Model struct {
 	// Script holds, for each recorded state, the calls that were made in it and may have changed something.
 	// A recorded state is called an epoch. Epoch 0 is the initial state.
 	Script [][]*Event
-	// Calls holds all the first capture's answered calls, in order.
+	// Calls holds every capture's answered calls, in order.
 	Calls []*Event
 	// Origin is the one that the capture's URLs are written with.
 	Origin string
@@ -33,6 +33,8 @@ type Model struct {
 	Login *Handler
 	// ReplayOnly says that every call, even a write, is answered with the nearest recording.
 	ReplayOnly bool
+	// Trust is the weakest grade of answer that is given.
+	Trust Grade
 
 	tablesByIDOnce sync.Once
 	tablesByID     map[string][]*Table
@@ -58,6 +60,8 @@ type Event struct {
 	Handler   *Handler
 	Recording *Recording
 	Changes   []Change
+	// Found holds, for the first call of a further capture, the rows as that capture found them.
+	Found []Change
 	// Next is the epoch that a call of the Script led to.
 	Next int
 }

@@ -25,6 +25,8 @@ type Plan struct {
 	ChildInsert *ChildInsert
 	// ChildUpdate changes the row's children as well.
 	ChildUpdates []ChildUpdate
+	// Takes holds the only members that an action stores. It is nil for a write that takes all the table's inputs.
+	Takes []string
 }
 
 // A ChildUpdate sets a column in all the children of the row that is written.
@@ -98,6 +100,7 @@ func (s *State) uniqueKey(draft *Row) string {
 
 // update changes and stores a row, unless that would leave it as it is.
 func (c *call) update(plan *Plan, old *Row, sent Value) *Row {
+	sent = plan.taken(sent)
 	for _, change := range plan.ChildUpdates {
 		c.updateChildren(change, old)
 		old = c.State.Row(old.Table, old.Key) // Its counts of them may have changed.
@@ -109,6 +112,26 @@ func (c *call) update(plan *Plan, old *Row, sent Value) *Row {
 		return old
 	}
 	return c.addChild(plan.ChildInsert, old, c.State.commit(old, draft))
+}
+
+// takes reports whether the plan, which may be nil, lets a write store a member.
+func (p *Plan) takes(member string) bool {
+	return p == nil || p.Takes == nil || slices.Contains(p.Takes, member)
+}
+
+// taken returns what was sent, less the members that the plan does not take.
+//
+//	POST /orders/7/pay {"quantity": 99} leaves the quantity as it is
+func (p *Plan) taken(sent Value) Value {
+	if p.Takes == nil || sent.Kind() != jsonview.Object {
+		return sent
+	}
+	return mapChildren(sent, func(member Value) Value {
+		if !p.takes(member.Key()) {
+			return Value{}
+		}
+		return member
+	})
 }
 
 // delete removes a row, and returns it as the answer shows it: after the plan, if there is one.

@@ -20,6 +20,9 @@ type Request struct {
 	JSON jsonview.Value
 	// Form says that the body was a form, whose values have no types.
 	Form bool
+	// Ignored holds the query's names that the tool does not take. BodyIgnored says that it takes no body, and was sent one.
+	Ignored     []string
+	BodyIgnored bool
 }
 
 // NewRequest decodes a call. It drops the query's pairs whose names are not among names, which is sorted.
@@ -27,6 +30,9 @@ func NewRequest(request *evidence.Request, args, names []string) *Request {
 	r := Decode(request, args)
 	r.Pairs = slices.DeleteFunc(r.Pairs, func(pair evidence.QueryPair) bool {
 		_, taken := slices.BinarySearch(names, pair.Name)
+		if !taken {
+			r.Ignored = append(r.Ignored, pair.Name)
+		}
 		return !taken
 	})
 	return r

@@ -1,26 +1,106 @@
 package model
 
 import (
+	"slices"
+
 	"github.com/fidelity/fidelity/evidence"
 	"github.com/fidelity/fidelity/stages/step"
 )
 
-// Rerun makes the first capture's calls by the rules alone, and tells of each that wanted picks whether they gave its
-// recorded answer. Fresh values are taken from the capture, clocks are not compared, and after each write the state is
-// set right, so that one wrong rule does not hide the rest.
-func (m *Model) Rerun(wanted func(*Event) bool, verdict func(event *Event, reproduced, replayed bool)) {
-	s := NewState(m)
-	for _, event := range m.Calls {
-		isChecked := event.Handler.Withheld == "" && wanted(event)
-		mayWrite := len(event.Changes) > 0 || event.Handler.Writes != nil
-		if !isChecked && !mayWrite {
-			continue
+// A Trial is one recorded call, made again by the rules alone.
+type Trial struct {
+	*Event
+	// Index is the call's place in Model.Calls.
+	Index int
+	// Checked says that the answer was held against the recording. Reproduced says that they are alike, and Replayed
+	// that this is because the route has no rules.
+	Checked, Reproduced, Replayed bool
+	// Missed holds the changes that were seen after the call, and that the rules did not make.
+	Missed []Unruled
+
+	traits []trait
+}
+
+// Rerun makes each capture's calls by the rules alone, and tells of every one whose route is served. It checks the
+// answers of those that wanted picks. Fresh values are taken from the capture, clocks are not compared, and after each
+// write the state is set right, so that one wrong rule does not hide the rest.
+func (m *Model) Rerun(wanted func(*Event) bool, tell func(*Trial)) {
+	var s *State
+	for i, event := range m.Calls {
+		if i == 0 || event.Recording.Capture != m.Calls[i-1].Recording.Capture {
+			s = NewState(m)
 		}
-		result := s.repeat(event, event.Recording.Sent)
-		if isChecked {
-			verdict(event, result.reproduces(event.Recording), result.Replayed != "")
+		for _, change := range event.Found {
+			s.put(change.Table, change.Key, change.Row)
+		}
+		isServed := event.Handler.Withheld == ""
+		trial := &Trial{Event: event, Index: i, Checked: isServed && wanted(event)}
+		s.try(trial)
+		if isServed {
+			tell(trial)
 		}
 	}
+}
+
+func (s *State) try(trial *Trial) {
+	event, h := trial.Event, trial.Handler
+	q := &inquiry{}
+	s.inquiry = q
+	mayWrite := len(event.Changes) > 0 || h.Writes != nil
+	if !trial.Checked && !mayWrite {
+		if !event.Recording.failed() {
+			c := &call{Env: Env{State: s, Request: event.Recording.Sent}, handler: h}
+			c.noteRead() // The request alone tells these traits.
+		}
+		trial.traits = q.traits
+		return
+	}
+	before := make([]*Row, len(event.Changes))
+	for i, change := range event.Changes {
+		before[i] = s.Row(change.Table, change.Key)
+	}
+	result := s.interpret(h, event.Recording.Sent, event)
+	s.inquiry = nil
+	trial.traits, trial.Replayed = q.traits, result.Replayed != ""
+	trial.Reproduced = trial.Checked && result.reproduces(event.Recording)
+	for i, change := range event.Changes {
+		own := slices.Contains(q.written, rowID{change.Table, change.Key})
+		for _, column := range s.missedIn(change, before[i]) {
+			trial.Missed = append(trial.Missed, Unruled{change.Table, column, own, []*Recording{event.Recording}})
+		}
+		s.put(change.Table, change.Key, s.corrected(change))
+	}
+}
+
+// missedIn returns the columns in which the rules' row is not the recorded one. "" stands for the whole row.
+func (s *State) missedIn(change Change, before *Row) (columns []string) {
+	made := s.Row(change.Table, change.Key)
+	if (made == nil) != (change.Row == nil) {
+		return []string{""}
+	}
+	if made == nil {
+		return nil
+	}
+	env := &Env{State: s}
+	for _, name := range change.Columns {
+		column := change.Table.Column(name)
+		if column == nil || column.Live || IsHidden(name) {
+			continue
+		}
+		if _, known := before.Lookup(name); before != nil && !known {
+			continue // It was shown for the first time, and may not have changed.
+		}
+		if column.Embeds != nil {
+			key := Path{name, column.Embeds.Key}
+			if slices.Equal(made.Texts(key), change.Row.Texts(key)) {
+				continue // A copy is brought up to date when it is shown.
+			}
+		}
+		if !EqualButTimes(env.read(made, Path{name}), change.Row.Get(name)) {
+			columns = append(columns, name)
+		}
+	}
+	return columns
 }
 
 // reproduces reports whether the result has a recording's status and body.

@@ -27,7 +27,7 @@ func (s *State) dispatch(h *Handler, request *Request) Result {
 	if h.Carries != nil {
 		return s.carry(h, request)
 	}
-	result := s.run(h, request)
+	result := s.assess(h, request)
 	if h.Table != nil {
 		return result
 	}

@@ -23,6 +23,7 @@ const fewRows = 32
 // Select returns the rows in a selection's window, which the caller must not change, and the number of matches.
 // Once the shared indexes are built, its cost follows the window rather than the table or the changes to it.
 func (s *State) Select(selection *Selection) (rows []*Row, matches int) {
+	s.readsTable(selection.Table)
 	t, o := selection.Table, s.changes(selection.Table)
 	c := fewestCandidates(t, o, selection.Terms)
 	switch {

@@ -25,6 +25,10 @@ type State struct {
 	cursors map[string]int
 	// ids counts the changed rows that hold each id.
 	ids map[string]int
+
+	// inquiry is that of the call in flight, if it is being graded.
+	inquiry *inquiry
+	taints  taints
 	// polls counts how often each read that has Repeats was made.
 	polls map[*Recording]int
 	login login
@@ -87,6 +91,7 @@ func (s *State) setOverlay(t *Table, o *overlay) {
 
 // Row returns the row of a key, or nil.
 func (s *State) Row(t *Table, key string) *Row {
+	s.readsRow(t, key)
 	if o := s.changes(t); o != nil {
 		if row, changed := o.rows[key]; changed || o.cleared {
 			return row
@@ -107,6 +112,7 @@ func (s *State) put(t *Table, key string, row *Row) {
 	s.countIDs(row, 1)
 	s.bytes += row.size() - previous.size() + logEntryBytes
 	s.puts++
+	s.writesRow(t, key)
 	o.set(key, row)
 }
 

@@ -66,7 +66,19 @@ type Column struct {
 	Embeds *View
 	// ElementMembers holds the members of the elements of an array that stands for a map, the key first.
 	ElementMembers []string
+	// Spread says how the column's texts differ from row to row.
+	Spread Spread
 }
+
+// A Spread says whether rows share a column's texts.
+type Spread uint8
+
+// The spreads.
+const (
+	UnknownSpread Spread = iota
+	FewValues            // "state" is "open" or "closed".
+	OwnValues            // No two rows have one "email".
+)
 
 // An Attribute is something that a query can name.
 type Attribute struct {

@@ -65,6 +65,7 @@ func (s *State) render(b *jsonview.Builder, view *View, row *Row, depth int) {
 		member := &view.Members[i]
 		v, known := columns.lookup(member.Column.Name)
 		if member.Column.Live || (member.Always && !known) {
+			s.doubtFill(row, member.Column)
 			v = s.fill(row, member.Column, depth)
 		}
 		if v.Exists() {

@@ -56,6 +56,7 @@ func (c *call) write(w *Write) Result {
 		return refuse(refusal)
 	}
 
+	c.noteWrite(w, parts)
 	c.State.writes++
 	reply, view, written := w.Reply, updateView, []*Row{}
 	for _, p := range parts {

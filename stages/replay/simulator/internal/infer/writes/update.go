@@ -36,6 +36,7 @@ func updatePlan(app *facts.App, t *facts.Table, r *facts.Route, own []*facts.Mut
 	plan, examples := &model.Plan{}, plain
 	if r.Write.Action {
 		examples = own
+		plan.Takes = membersSent(r)
 		plan.ChildUpdates = learnChildUpdates(app, t, r, own)
 	}
 	if mayReplace(t, r, own) {
@@ -57,6 +58,19 @@ func updatePlan(app *facts.App, t *facts.Table, r *facts.Route, own []*facts.Mut
 		plan.ChildInsert = learnChildInsert(app, t, r, plain)
 	}
 	return plan
+}
+
+// membersSent returns the members that some call of a route succeeded with. It is not nil, even with none.
+func membersSent(r *facts.Route) []string {
+	var members pick.Ballot[string]
+	for _, c := range r.Successes {
+		for _, m := range pick.Sample(c.Mutations, mutationsPerCall) {
+			for name := range m.Sent.Members() {
+				members.Add(name)
+			}
+		}
+	}
+	return append([]string{}, members.Choices...)
 }
 
 // isPlainUpdate reports whether a write set the fields that it sent, and was no action.

@@ -1,0 +1,193 @@
+package infer
+
+import (
+	"slices"
+
+	"github.com/go-logr/logr"
+	"github.com/sourcegraph/conc/panics"
+
+	"github.com/fidelity/fidelity/evidence"
+	"github.com/fidelity/fidelity/evidence/jsonview"
+	"github.com/fidelity/fidelity/stages/replay/simulator/internal/infer/facts"
+	"github.com/fidelity/fidelity/stages/replay/simulator/internal/infer/pick"
+	"github.com/fidelity/fidelity/stages/replay/simulator/internal/model"
+)
+
+// This file tests the rules on calls that they were not learned from. Each call is hidden in one fold, the behaviour is
+// learned again without that fold's calls, and those are then predicted.
+
+// folds is how many times the behaviour is learned again.
+const folds = 3
+
+// Caps on the captures that are learned again, which bound what calibration costs.
+const (
+	mostCallsToRelearn = 600
+	mostBytesToRelearn = 1 << 20
+)
+
+// fewestUnhidden is how many calls must share each trait of one, in captures that are too large to learn again, for it
+// to count as predicted: two to fix the rule, and itself.
+const fewestUnhidden = 3
+
+// rerunsPerRoute and longestRerun bound the calls whose answers are checked, and the bytes of each.
+const (
+	rerunsPerRoute = 48
+	longestRerun   = 1 << 20
+)
+
+// rerun makes the recorded calls by the rules, and adds each to its route's track record. It marks the recordings that
+// the rules do not reproduce, among the first few of each route.
+func rerun(app *facts.App) (trials []*model.Trial) {
+	checked := map[*model.Handler]int{}
+	wanted := func(event *model.Event) bool {
+		checked[event.Handler]++
+		withinCaps := checked[event.Handler] <= rerunsPerRoute && len(event.Recording.Response.Text) < longestRerun
+		return withinCaps && event.Handler.Table != nil
+	}
+	app.Model.Rerun(wanted, func(trial *model.Trial) {
+		trial.Handler.Track().Add(trial)
+		if !trial.Checked {
+			return
+		}
+		trials = append(trials, trial)
+		if !trial.Reproduced && trial.Recording.Capture == 0 {
+			trial.Handler.MarkUnexplained(trial.Recording)
+		}
+	})
+	return trials
+}
+
+// calibrate scores the trials by how they are predicted, and confirms the rules that a predicted call bears out.
+func calibrate(app *facts.App, captures []*evidence.Capture, trials []*model.Trial) {
+	var predictions map[int]model.Prediction
+	if isSmall(app) {
+		predictions = predictHidden(app, captures, trials)
+	} else {
+		predictions = predictByOthers(trials)
+	}
+	predicted := map[*model.Recording]bool{}
+	for _, trial := range trials {
+		trial.Handler.Track().Score(trial, predictions[trial.Index])
+		predicted[trial.Recording] = trial.Reproduced && predictions[trial.Index] == model.Predicted
+	}
+	for _, d := range app.Decisions {
+		if d.Grade == model.Confirmed && !pick.Some(d.Entries, func(r *model.Recording) bool { return predicted[r] }) {
+			d.Grade = model.Seen
+		}
+	}
+}
+
+func isSmall(app *facts.App) bool {
+	bytes := 0
+	for _, c := range app.Calls {
+		bytes += len(c.Request.Body.Text) + len(c.Response.Text)
+	}
+	return len(app.Calls) <= mostCallsToRelearn && bytes <= mostBytesToRelearn
+}
+
+// predictByOthers stands in for predictHidden where that would take too long.
+func predictByOthers(trials []*model.Trial) map[int]model.Prediction {
+	predictions := map[int]model.Prediction{}
+	for _, trial := range trials {
+		if trial.Handler.Track().Rarest(trial) >= fewestUnhidden {
+			predictions[trial.Index] = model.Predicted
+		}
+	}
+	return predictions
+}
+
+// predictHidden returns how each call that could be hidden was predicted, by its index in the model's calls.
+func predictHidden(app *facts.App, captures []*evidence.Capture, trials []*model.Trial) map[int]model.Prediction {
+	missed := map[int]int{}
+	for _, trial := range trials {
+		missed[trial.Index] = len(trial.Missed)
+	}
+	predictions := map[int]model.Prediction{}
+	for fold := range folds {
+		// A fold that fails predicts nothing, and so confirms nothing.
+		recovered := panics.Try(func() {
+			tryFold(app, captures, fold, func(trial *model.Trial) {
+				predictions[trial.Index] = model.Mispredicted
+				if trial.Reproduced && !trial.Replayed && len(trial.Missed) <= missed[trial.Index] {
+					predictions[trial.Index] = model.Predicted
+				}
+			})
+		})
+		if recovered != nil {
+			app.Log.V(1).Info("a fold of the calibration failed", "stack", string(recovered.Stack))
+		}
+	}
+	return predictions
+}
+
+// tryFold learns without one fold's calls, and tells how each of them is then answered.
+func tryFold(app *facts.App, captures []*evidence.Capture, fold int, tell func(*model.Trial)) {
+	hidden := map[*model.Recording]bool{}
+	phases := Phases()
+	// The hidden calls still tell which rows there were and when, so that each is predicted from the state that it found.
+	at := slices.IndexFunc(phases, func(p Phase) bool { return p.Name == "history" })
+	phases = slices.Insert(phases, at+1, Phase{Run: func(again *facts.App) { hide(again, fold, hidden) }})
+	options := app.Options
+	options.Log, options.Timed = logr.Discard(), nil
+	again, err := Run(app.Ctx, captures, options, phases)
+	if err != nil {
+		return // It was cancelled, which the caller sees too.
+	}
+	again.Model.Rerun(func(event *model.Event) bool { return hidden[event.Recording] }, func(trial *model.Trial) {
+		if trial.Checked {
+			tell(trial)
+		}
+	})
+}
+
+// hide takes a fold's calls out of the examples that behaviour is learned from. A route keeps its only success.
+func hide(app *facts.App, fold int, hidden map[*model.Recording]bool) {
+	isHidden := func(c *facts.Call) bool { return c != nil && hidden[c.Recording] }
+	for i, r := range app.Routes {
+		groups := [][]*facts.Call{pick.Filter(r.Calls, func(c *facts.Call) bool { return c.Outcome.Failed() })}
+		if len(r.Successes) > 1 {
+			groups = append(groups, r.Successes)
+		}
+		for _, calls := range groups {
+			for j, c := range calls {
+				hidden[c.Recording] = (i+j)%folds == fold // Neighbours, which are often alike, are in different folds.
+			}
+		}
+		r.Calls = slices.DeleteFunc(slices.Clone(r.Calls), isHidden)
+		r.Successes = slices.DeleteFunc(slices.Clone(r.Successes), isHidden)
+	}
+	for _, t := range app.Tables {
+		t.Mutations = slices.DeleteFunc(slices.Clone(t.Mutations), func(m *facts.Mutation) bool { return isHidden(m.Call) })
+		t.Sampled = slices.DeleteFunc(slices.Clone(t.Sampled), func(v *facts.Version) bool { return isHidden(v.Since) })
+	}
+}
+
+// Thresholds of evidence for how a column's texts are spread.
+const (
+	fewestForSpread = 3
+	longestChoice   = 32
+)
+
+// noteSpreads tells the columns that hold a few choices from those in which each row has a text of its own.
+func noteSpreads(t *facts.Table) {
+	for _, column := range t.Columns {
+		var texts pick.Ballot[string]
+		var counted pick.Ballot[*facts.Entity]
+		isShort := true
+		for _, v := range t.Sampled {
+			held := v.Row.Get(column.Name)
+			if held.Kind() == jsonview.String && !model.IsBlank(held) && counted.Votes[v.Entity] == 0 {
+				counted.Add(v.Entity)
+				texts.Add(held.Text())
+				isShort = isShort && len(held.Text()) <= longestChoice
+			}
+		}
+		switch rows := len(counted.Choices); {
+		case rows < fewestForSpread:
+		case len(texts.Choices) == rows:
+			column.Spread = model.OwnValues
+		case 2*len(texts.Choices) <= rows && isShort:
+			column.Spread = model.FewValues
+		}
+	}
+}

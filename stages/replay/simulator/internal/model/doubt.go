@@ -1,0 +1,178 @@
+package model
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/fidelity/fidelity/stages/report"
+	"github.com/fidelity/fidelity/stages/step"
+)
+
+// This file grades an answer: it gathers doubts while the call runs, and the weakest gives the grade.
+
+// A Doubt is one reason why an answer is not confirmed. It names routes, members and fields, and holds no value that
+// could be a credential. The zero Doubt is none.
+type Doubt struct {
+	Grade  Grade
+	Reason string
+}
+
+// weaker returns the doubt of the lower grade, or d if they are alike.
+func (d Doubt) weaker(other Doubt) Doubt {
+	if d.Reason == "" || other.Reason != "" && other.Grade < d.Grade {
+		return other
+	}
+	return d
+}
+
+// An inquiry gathers what bears on the grade of the call in flight. A nil one gathers nothing.
+type inquiry struct {
+	// doubts holds those that stand whatever the answer is, and ofRules those that a recording of the call dispels.
+	doubts, ofRules []Doubt
+	// traits holds those of the handler's run, and written the rows that it changed or was about to.
+	traits  []trait
+	written []rowID
+	// assessed says that some handler's run was graded.
+	assessed bool
+}
+
+func (q *inquiry) doubt(d Doubt) {
+	if q != nil && d.Reason != "" && !slices.Contains(q.doubts, d) {
+		q.doubts = append(q.doubts, d)
+	}
+}
+
+func (q *inquiry) doubtRules(d Doubt) {
+	if q != nil && d.Reason != "" && !slices.Contains(q.ofRules, d) {
+		q.ofRules = append(q.ofRules, d)
+	}
+}
+
+// Answer is Run, and grades the answer. It refuses one that is graded below the model's Trust, and nothing then changes.
+func (s *State) Answer(h *Handler, request *Request) Result {
+	undo, trust := &undoPoint{state: s}, s.model.Trust
+	if trust > Assumed && (!h.Reads || h.Writes != nil) {
+		undo.save()
+	}
+	q := &inquiry{}
+	s.doubtIgnored(q, request)
+	s.inquiry = q
+	result := s.Run(h, request)
+	s.inquiry = nil
+	if result.Outcome != step.Answered {
+		return result
+	}
+	if !q.assessed {
+		q.doubt(Doubt{Seen, "no hidden call has tested how this is answered"})
+	}
+
+	grade, reasons := gradeOf(q.doubts)
+	if grade < trust {
+		undo.restore()
+		return refuse("the answer would be graded " + grade.String() + ", and only " + trust.String() + " is trusted: " + reasons[0])
+	}
+	result.Grade, result.Doubts = report.Grade(grade.String()), reasons
+	return result
+}
+
+func (s *State) doubtIgnored(q *inquiry, request *Request) {
+	for _, name := range request.Ignored[:min(len(request.Ignored), mostTraits)] {
+		if !slices.Contains(s.model.CacheBusters, name) {
+			q.doubt(Doubt{Assumed, "the query name " + name + " was ignored, since no recorded call has it"})
+		}
+	}
+	if request.BodyIgnored {
+		q.doubt(Doubt{Assumed, "the body was ignored, since no recorded call has one"})
+	}
+}
+
+// gradeOf returns the weakest of some doubts' grades, and their reasons with the weakest first.
+func gradeOf(doubts []Doubt) (grade Grade, reasons []string) {
+	const mostReasons = 8 // They must fit in a header.
+	if len(doubts) == 0 {
+		return Confirmed, nil
+	}
+	slices.SortStableFunc(doubts, func(a, b Doubt) int { return cmp.Compare(a.Grade, b.Grade) })
+	for _, d := range doubts[:min(len(doubts), mostReasons)] {
+		reasons = append(reasons, d.Reason)
+	}
+	if more := len(doubts) - mostReasons; more > 0 {
+		reasons = append(reasons, "and "+plural(more, "more reason"))
+	}
+	return doubts[0].Grade, reasons
+}
+
+// assess runs a handler, notes the doubts of its answer, and marks the rows that a doubtful write leaves in doubt.
+func (s *State) assess(h *Handler, request *Request) Result {
+	q, epoch := s.inquiry, s.epoch
+	if q == nil {
+		return s.run(h, request)
+	}
+	q.assessed, q.traits, q.written, q.ofRules = true, q.traits[:0], nil, nil
+	earlier := len(q.doubts)
+	result := s.run(h, request)
+	if result.Outcome != step.Answered {
+		return result
+	}
+
+	switch {
+	case result.Exact && result.Source != step.FromOtherCall && result.Recording.Epoch == epoch && !s.taints.strayed:
+		q.doubts = q.doubts[:earlier] // The call was recorded in this very state.
+	case result.Source == step.FromOtherCall:
+		q.doubt(Doubt{Assumed, "the answer is the recording of another call"})
+	case result.Replayed != "" || result.Exact && len(q.traits) == 0:
+		s.doubtRecording(h, result.Recording, epoch)
+	case !h.Reads || !h.repeatsRecording(request, &result):
+		h.track.doubt(q, h)
+		for _, d := range q.ofRules {
+			q.doubt(d)
+		}
+	}
+	if !h.Reads {
+		s.taintAfter(h, &result, q.doubts)
+	}
+	return result
+}
+
+// doubtRecording notes why a recording of the same call may no longer hold.
+func (s *State) doubtRecording(h *Handler, r *Recording, epoch int) {
+	s.inquiry.doubt(s.taints.ofTable(h.Table))
+	switch {
+	case !h.Reads && !r.failed():
+		s.inquiry.doubt(Doubt{Assumed, "the answer is a recording, and no rule says what the call changes"})
+	case r.Epoch != epoch && !h.isSteady(r):
+		s.inquiry.doubt(Doubt{Seen, "the answer is a recording that was made in another state"})
+	}
+}
+
+// isSteady reports whether a call was recorded before and after some writes, and always had one answer.
+func (h *Handler) isSteady(r *Recording) bool {
+	same := withSameBody(h.byLine[r.Sent.Line()], r.Sent)
+	if len(same) == 0 || same[0].Epoch == same[len(same)-1].Epoch {
+		return false
+	}
+	return !slices.ContainsFunc(same, func(other *Recording) bool {
+		return other.Status != r.Status || other.Response.Text != r.Response.Text
+	})
+}
+
+// repeatsRecording reports whether the rules gave just the answer that this call was recorded with at the start.
+func (h *Handler) repeatsRecording(request *Request, result *Result) bool {
+	r := h.sameCall(request, 0)
+	return r != nil && r.Status == result.Status && r.Response.Text == result.Body.Text
+}
+
+// doubtFill notes that a row is shown with a value that was never recorded for it.
+func (s *State) doubtFill(row *Row, column *Column) {
+	if s != nil && s.inquiry != nil && column != nil && !column.Live {
+		s.inquiry.doubtRules(Doubt{Seen, row.Table.Name + "." + column.Name + " was never recorded for this row"})
+	}
+}
+
+// Eval returns the recorded value, and notes the doubt.
+func (u Unexplained) Eval(e *Env) Value {
+	if e != nil && e.State != nil {
+		e.State.inquiry.doubtRules(Doubt{Assumed, "no rule gives one of the values, so it is taken from a recording"})
+	}
+	return u.Value
+}

@@ -1,0 +1,332 @@
+package model
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode"
+
+	"github.com/fidelity/fidelity/evidence"
+	"github.com/fidelity/fidelity/evidence/jsonview"
+	"github.com/fidelity/fidelity/stages/internal/secret"
+)
+
+// A trait is one thing about a call that its answer may depend on, put so that other calls can share it.
+//
+//	PATCH /books/7 {"year": -1} updates a row, sends year as a number, and sends one that is negative
+type trait struct {
+	kind traitKind
+	// name is that of a query name, member, field or table, and detail says more of it.
+	name, detail string
+	// value tells traits apart and is never shown, since it may be a credential.
+	value string
+	guard *Guard
+}
+
+type traitKind uint8
+
+// The kinds of trait. Those up to sendsMember must have been predicted. For the others it is enough to have been recorded.
+const (
+	succeeds    traitKind = iota // The name is the result's View.
+	findsNoRow                   // GET /books/99
+	meetsGuard                   // POST /books {"title": ""}
+	hasParam                     // ?year=2000
+	sendsMember                  // {"year": 2000}
+	meetsState                   // POST /orders/7/pay, when the order is "shipped"
+	orphans                      // DELETE /authors/3, when books refer to author 3
+	sendsRisky                   // {"year": -1}
+	sendsOdd                     // {"email": "Ann@example.com"}
+	spellsParam                  // ?sort=-year
+)
+
+// String completes "no recorded call of the route …".
+func (t trait) String() string {
+	switch t.kind {
+	case findsNoRow:
+		return "names a missing row of " + t.name
+	case meetsGuard:
+		return "fails because " + secret.Sentence(t.guard.Test.String())
+	case hasParam:
+		return "has the query name " + t.name
+	case meetsState:
+		return "succeeds when " + t.name + " is what it now is"
+	case orphans:
+		return "deletes a row that " + t.name + " refer to"
+	case sendsMember, sendsRisky, sendsOdd:
+		return "succeeds with " + t.name + " as " + t.detail
+	case spellsParam:
+		return "has " + t.detail + " in " + t.name
+	}
+	if t.name == createView {
+		return "creates a row"
+	}
+	return "succeeds in this way"
+}
+
+func (c *call) note(t trait) {
+	if q := c.State.inquiry; q != nil && !slices.Contains(q.traits, t) {
+		q.traits = append(q.traits, t)
+	}
+}
+
+// noteGuard notes the traits of a call that a guard stops.
+func (c *call) noteGuard(guard *Guard) {
+	c.note(trait{kind: meetsGuard, guard: guard})
+	if c.Old != nil && !c.handler.Reads {
+		c.State.writesRow(c.Old.Table, c.Old.Key)
+	}
+}
+
+// noteMissing notes the traits of a call whose path names no row.
+func (c *call) noteMissing(lookup *KeyLookup) {
+	c.note(trait{kind: findsNoRow, name: lookup.Table.Name})
+	c.State.readsTable(lookup.Table)
+}
+
+// noteRead notes the traits of a read that succeeds.
+func (c *call) noteRead() {
+	if c.State.inquiry != nil {
+		c.note(trait{kind: succeeds})
+		c.noteQuery()
+	}
+}
+
+// mostTraits bounds the work for one call. Only a request that is far from every recorded one has so many.
+const mostTraits = 256
+
+func (c *call) hasRoomForTraits() bool {
+	if len(c.State.inquiry.traits) < mostTraits {
+		return true
+	}
+	c.State.inquiry.doubtRules(Doubt{Assumed, "the request has too many parts to grade"})
+	return false
+}
+
+func (c *call) noteQuery() {
+	list, pairs := c.handler.List, c.Request.Pairs
+	if list != nil {
+		pairs = list.Pairs(c.Request)
+	}
+	for i, pair := range pairs {
+		if !c.hasRoomForTraits() {
+			return
+		}
+		c.note(trait{kind: hasParam, name: pair.Name})
+		if indexOfPair(pairs, pair.Name) < i {
+			c.note(trait{kind: spellsParam, name: pair.Name, detail: "several values"})
+		}
+		var meaning *Param
+		if list != nil {
+			meaning = list.Params[pair.Name]
+		}
+		c.noteSpelling(pair, meaning)
+	}
+}
+
+// noteSpelling notes what there is in a parameter's value that the application may read in a way of its own. The
+// meaning is nil if it is not known.
+//
+//	sort=-year has "-" and "year", q=sea* has "*", and page=0 has a number that is not the usual kind
+func (c *call) noteSpelling(pair evidence.QueryPair, meaning *Param) {
+	note := func(detail, value string) {
+		c.note(trait{kind: spellsParam, name: pair.Name, detail: detail, value: value})
+	}
+	switch {
+	case meaning == nil || pair.Value == "" || meaning.Cases[pair.Value] != nil:
+		note("this value", pair.Value)
+		return
+	case meaning.Role == InertRole || meaning.Role.IsNumericPaging():
+		if !isDigits(pair.Value) || pair.Value == "0" {
+			note("this value", pair.Value)
+		}
+		return
+	case meaning.Role.IsPaging():
+		return // It is a key or a token.
+	}
+	for _, r := range pair.Value {
+		if !isWordRune(r) && c.hasRoomForTraits() {
+			note("the sign "+strconv.QuoteRune(r), "")
+		}
+	}
+	if meaning.Role == FilterRole || meaning.Role == PickRole || meaning.Role == ListedByRole || meaning.Role == SearchRole {
+		return // Its words are data.
+	}
+	for word := range strings.FieldsFuncSeq(pair.Value, func(r rune) bool { return !isWordRune(r) }) {
+		if !isDigits(word) && c.hasRoomForTraits() {
+			note("one of these words", word)
+		}
+	}
+}
+
+func isWordRune(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) || r == '_' }
+func isDigits(s string) bool { return strings.Trim(s, "0123456789") == "" }
+
+// noteWrite notes the traits of a write that has passed its guards, before it changes anything.
+func (c *call) noteWrite(w *Write, parts []part) {
+	q := c.State.inquiry
+	if q == nil {
+		return
+	}
+	c.noteQuery()
+	if len(parts) == 0 {
+		c.note(trait{kind: succeeds, name: "none"})
+	}
+	for name, v := range c.Request.JSON.Members() {
+		if len(w.At) > 0 && name != w.At[0] {
+			c.noteMember(name, v, 0)
+		}
+	}
+	for _, p := range parts {
+		if p.row != nil {
+			c.State.writesRow(p.row.Table, p.row.Key)
+		}
+		if c.hasRoomForTraits() {
+			c.notePart(w, p)
+		}
+	}
+}
+
+func (c *call) notePart(w *Write, p part) {
+	switch {
+	case p.row == nil:
+		c.note(trait{kind: succeeds, name: createView})
+	case w.deletes(p.sent) && w.Members == nil:
+		c.note(trait{kind: succeeds, name: deleteView})
+		c.noteChildren(p.row)
+	default:
+		c.note(trait{kind: succeeds, name: updateView})
+		c.noteState(w.Update, p.row)
+	}
+	for name, v := range p.sent.Members() {
+		c.noteMember(name, v, 0)
+		c.noteAgainstRows(name, v, p.row)
+	}
+}
+
+func (c *call) noteChildren(row *Row) {
+	for _, r := range row.Table.Children {
+		if c.State.Count(r.Child, r.childTerms(row)) > 0 {
+			c.note(trait{kind: orphans, name: r.Child.Name})
+		}
+	}
+}
+
+// noteState notes the values that a plan replaces with fixed ones, since a step from one state may not be allowed from another.
+func (c *call) noteState(plan *Plan, row *Row) {
+	if plan == nil {
+		return
+	}
+	for _, set := range plan.Sets {
+		fixed, isFixed := set.Value.(Const)
+		if held := row.Get(set.Column); isFixed && !IsBlank(fixed.Value) || isFixed && held.Kind() == jsonview.Bool {
+			c.note(trait{kind: meetsState, name: set.Column, value: held.Raw()})
+		}
+	}
+}
+
+// noteMember notes a member's type and what is unusual in its value, and the same of the members inside it.
+func (c *call) noteMember(name string, v Value, depth int) {
+	const deepest = 2
+	if !c.hasRoomForTraits() {
+		return
+	}
+	c.note(trait{kind: sendsMember, name: name, detail: kindNames[v.Kind()]})
+	switch v.Kind() {
+	case jsonview.Bool:
+		c.note(trait{kind: sendsOdd, name: name, detail: v.Raw()})
+	case jsonview.Number:
+		if shape := numberShape(v.Raw()); shape != "" {
+			c.note(trait{kind: sendsRisky, name: name, detail: shape})
+		}
+	case jsonview.String:
+		c.noteText(name, v.Text())
+	case jsonview.Array, jsonview.Object:
+		if !v.First().Exists() {
+			c.note(trait{kind: sendsOdd, name: name, detail: "an empty one"})
+		}
+		for inner := v.First(); inner.Exists() && depth < deepest; inner = inner.Next() {
+			c.noteMember(name+"."+cmp.Or(inner.Key(), "*"), inner, depth+1)
+		}
+	}
+}
+
+var kindNames = map[jsonview.Kind]string{
+	jsonview.Null: "null", jsonview.Bool: "a boolean", jsonview.Number: "a number", jsonview.String: "a string",
+	jsonview.Array: "an array", jsonview.Object: "an object",
+}
+
+func numberShape(number string) string {
+	switch {
+	case number == "0":
+		return "zero"
+	case number[0] == '-':
+		return "a negative number"
+	case !isDigits(number):
+		return "a fraction"
+	}
+	return ""
+}
+
+// textShapes are what applications commonly check or rewrite in a text.
+var textShapes = []struct {
+	kind   traitKind
+	detail string
+	has    func(string) bool
+}{
+	{sendsRisky, "a blank text", func(s string) bool { return strings.TrimSpace(s) == "" }},
+	{sendsRisky, "a long text", func(s string) bool { return len(s) > longText }},
+	{sendsOdd, "a text with space around it", func(s string) bool { return strings.TrimSpace(s) != s }},
+	{sendsOdd, "a text with capitals", func(s string) bool { return strings.ContainsFunc(s, unicode.IsUpper) }},
+	{sendsOdd, "a text with spaces", func(s string) bool { return strings.Contains(s, " ") }},
+	{sendsOdd, "a text with markup", func(s string) bool { return strings.ContainsAny(s, "<>&\"'*#\n") }},
+	{sendsOdd, "a text that is not ASCII", func(s string) bool { return strings.ContainsFunc(s, isWide) }},
+	{sendsOdd, "a text that is no address", func(s string) bool { return !strings.Contains(s, "@") && !strings.Contains(s, "://") }},
+}
+
+// longText is the length beyond which a common column of text overflows.
+const longText = 255
+
+func isWide(r rune) bool { return r > unicode.MaxASCII }
+
+func (c *call) noteText(name, text string) {
+	for _, shape := range textShapes {
+		if shape.has(text) {
+			c.note(trait{kind: shape.kind, name: name, detail: shape.detail})
+		}
+	}
+}
+
+// noteAgainstRows notes how a member's value stands to those that are stored: it may name no row, be another row's,
+// or be a new choice in a field that has few. old is nil for a new row.
+func (c *call) noteAgainstRows(name string, v Value, old *Row) {
+	t := c.handler.Table
+	if IsBlank(v) {
+		return
+	}
+	if r := t.Reference(name); r != nil {
+		if Unknown(r.Parent, r.To, Const{v}).Holds(&c.Env) {
+			c.note(trait{kind: sendsRisky, name: name, detail: "the key of no row of " + r.Parent.Name})
+		}
+		return
+	}
+	if v.Kind() != jsonview.String || t.Column(name) == nil {
+		return
+	}
+	switch t.Column(name).Spread {
+	case FewValues:
+		c.note(trait{kind: sendsOdd, name: name, detail: "this value", value: v.Text()})
+	case OwnValues:
+		if v.Text() != old.Get(name).Text() && c.State.holdsQuietly(t, name, v.Text()) {
+			c.note(trait{kind: sendsRisky, name: name, detail: "the value of another row"})
+		}
+	}
+}
+
+// holdsQuietly reports whether some row has a text in a column. The answer does not come to rest on the table's rows.
+func (s *State) holdsQuietly(t *Table, column, text string) bool {
+	q := s.inquiry
+	s.inquiry = nil
+	defer func() { s.inquiry = q }()
+	return s.Find(t, Path{column}, text) != nil
+}
