@@ -52,7 +52,7 @@ func TestGuards(t *testing.T) {
 		{name: "moving a guard is assumed", trust: simulator.Seen,
 			capture: shopCapture + `POST /brands {"email":"x@example.com"} => 422 {"errors":["Name cannot be blank"]}`, calls: `
 			POST /brands {"email":"y@example.com"} => 422 {"errors":["Name cannot be blank"]}
-			POST /products {"sku":"J-1"} => 201 «.*»`},
+			POST /products {"sku":"J-1"} => refused graded assumed`},
 		{name: "with no error to go by, a row with no name is refused", capture: notesCapture, calls: `
 			POST /notes {"pinned":true} => refused title
 			PATCH /notes/1 {"title":7} => refused title`},

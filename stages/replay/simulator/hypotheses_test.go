@@ -179,10 +179,10 @@ func TestTrustChoosesTheGradesServed(t *testing.T) {
 			PATCH /notes/1 {"title":"Ebb","pinned":true} => 200 {"id":1,"title":"Ebb","pinned":true}`},
 		{name: "seen", capture: capture, trust: simulator.Seen, calls: `
 			PATCH /notes/1 {"title":"Ebb"} => 200 {"id":1,"title":"Ebb","pinned":false}
-			PATCH /notes/1 {"pinned":true} => «refused .*|200 .*"pinned":false.*»`},
+			PATCH /notes/1 {"pinned":true} => refused graded assumed`},
 		{name: "confirmed", capture: capture, trust: simulator.Confirmed, calls: `
 			POST /notes {"title":"Fog"} => 201 {"id":3,"title":"Fog","pinned":false}
-			PATCH /notes/1 {"title":"Ebb"} => withheld unconfirmed`},
+			PATCH /notes/1 {"title":"Ebb"} => refused graded seen`},
 	})
 }
 

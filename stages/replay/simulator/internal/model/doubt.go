@@ -48,8 +48,9 @@ func (q *inquiry) doubtRules(d Doubt) {
 	}
 }
 
-// Answer is Run, and grades the answer. It refuses one that is graded below the model's Trust, and nothing then changes.
-func (s *State) Answer(h *Handler, request *Request) Result {
+// Run answers a call as the package comment describes, and grades the answer. It refuses one that is graded below the
+// model's Trust, and nothing then changes.
+func (s *State) Run(h *Handler, request *Request) Result {
 	undo, trust := &undoPoint{state: s}, s.model.Trust
 	if trust > Assumed && (!h.Reads || h.Writes != nil) {
 		undo.save()
@@ -57,7 +58,7 @@ func (s *State) Answer(h *Handler, request *Request) Result {
 	q := &inquiry{}
 	s.doubtIgnored(q, request)
 	s.inquiry = q
-	result := s.Run(h, request)
+	result := s.respond(h, request)
 	s.inquiry = nil
 	if result.Outcome != step.Answered {
 		return result

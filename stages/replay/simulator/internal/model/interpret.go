@@ -165,6 +165,7 @@ func (c *call) firstGuard(early bool) *Guard {
 }
 
 func (c *call) answerGuard(guard *Guard) Result {
+	c.noteGuard(guard)
 	if guard.Reply == nil {
 		return refuse(guard.Test.String() + ", which no recorded call tried")
 	}
@@ -172,6 +173,7 @@ func (c *call) answerGuard(guard *Guard) Result {
 }
 
 func (c *call) answerMissing(lookup *KeyLookup) Result {
+	c.noteMissing(lookup)
 	if lookup.Missing == nil {
 		return refuse("there is no such entity in " + lookup.Table.Name +
 			", and the capture never shows the answer for one that is missing")
@@ -195,6 +197,7 @@ func (c *call) read() Result {
 	if c.Page != nil && c.event == nil {
 		c.listPinned() // A rerun must show that no rule explains these.
 	}
+	c.noteRead()
 	return c.answer(reply, h.readView())
 }
 

@@ -8,8 +8,8 @@ import (
 	"github.com/fidelity/fidelity/stages/step"
 )
 
-// Run answers a call, as the package comment describes.
-func (s *State) Run(h *Handler, request *Request) Result {
+// respond is Run without the grade.
+func (s *State) respond(h *Handler, request *Request) Result {
 	request.Pairs = slices.DeleteFunc(request.Pairs, func(pair evidence.QueryPair) bool {
 		return slices.Contains(s.model.CacheBusters, pair.Name)
 	})
