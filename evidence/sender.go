@@ -127,7 +127,7 @@ func (r *Record) IsPageOrAsset() bool {
 		return true
 	case r.Response.Kind == JSONBody:
 		return false // Someone may open an API's address in a window.
-	case sender.Purpose == ForPage:
+	case sender.Purpose == ForPage && (isMarkup(r.Response.MediaType) || r.Status/100 == 3):
 		return true
 	case strings.HasPrefix(r.Request.Path, "/api/"):
 		return false // An API may serve an image too.
