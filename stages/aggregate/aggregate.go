@@ -69,6 +69,10 @@ func (t *totals) probe(probe *step.Finished) *report.Probe {
 func (t *totals) addSteps(out *report.Probe, steps []*step.Judged) {
 	differences, notes := causes{label: out.Label, list: []report.Cause{}}, causes{label: out.Label}
 	for _, s := range steps {
+		if s.LeftOut.IsBrowserTraffic() {
+			out.BrowserTraffic++
+			continue
+		}
 		if s.LeftOut != "" {
 			out.Unobserved = append(out.Unobserved, report.Unobserved{Ordinal: s.Record.Ordinal, Reason: string(s.LeftOut)})
 			continue

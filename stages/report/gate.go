@@ -180,7 +180,8 @@ func (v *Verdict) compareSteps(now, then *Probe) (shared int) {
 		k := key(was)
 		if len(current[k]) == 0 {
 			isLeftOut := slices.ContainsFunc(now.Unobserved, func(u Unobserved) bool { return u.Ordinal == was.Ordinal })
-			if was.Equal && (sameFile || isLeftOut) {
+			// A record of the same file that is listed nowhere is a page or a preflight, which an older baseline has as a step.
+			if was.Equal && (isLeftOut || sameFile && now.BrowserTraffic == 0) {
 				v.Broke = append(v.Broke, changeOf(now, was, nil))
 			}
 			continue

@@ -75,6 +75,9 @@ func (e *encoder) probe(p *Probe) {
 	e.normalised(&p.Normalised)
 	list(e, "results", p.Results, (*encoder).step)
 	list(e, "unobserved", p.Unobserved, (*encoder).unobserved)
+	if p.BrowserTraffic > 0 {
+		e.int("browser_traffic", p.BrowserTraffic)
+	}
 	e.int("unverified", p.Unverified)
 	list(e, "excused", p.Excused, (*encoder).excused)
 	list(e, "causes", p.Causes, (*encoder).cause)

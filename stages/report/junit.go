@@ -41,6 +41,10 @@ func (r *Report) probeCases(p *Probe) []junit.Case {
 	for _, record := range p.Unobserved {
 		cases = append(cases, junit.Case{Name: fmt.Sprintf("#%d", record.Ordinal), Skipped: junit.NewOutcome("", record.Reason)})
 	}
+	if p.BrowserTraffic > 0 {
+		why := plural(p.BrowserTraffic, "record") + " " + browserTraffic
+		cases = append(cases, junit.Case{Name: "browser traffic", Skipped: junit.NewOutcome("", why)})
+	}
 	for _, call := range p.Leftovers {
 		cases = append(cases, junit.Case{
 			Name:    "leftover " + callTitle(call.Ordinal, call.Method, call.Path),

@@ -76,6 +76,8 @@ type Summary struct {
 
 	Unverified int `json:"unverified"`
 	Leftovers  int `json:"leftovers"`
+	// BrowserTraffic is the sum of the probes'.
+	BrowserTraffic int `json:"browser_traffic,omitempty"`
 }
 
 // A Category is a kind of difference: one of the constants, or the name of a check.
@@ -138,6 +140,8 @@ type Probe struct {
 	Normalised  Normalised   `json:"normalised"`
 	Results     []Step       `json:"results"`
 	Unobserved  []Unobserved `json:"unobserved"`
+	// BrowserTraffic counts the pages, assets, preflights and websockets. They are neither steps nor in Unobserved.
+	BrowserTraffic int `json:"browser_traffic,omitempty"`
 
 	// Unverified counts the references and tokens that were accepted, though nothing showed what they name.
 	Unverified int       `json:"unverified"`

@@ -27,6 +27,7 @@ func summarise(probes []Probe) Summary {
 		s.Steps += p.Steps
 		s.Equal += p.Equal
 		s.Unobserved += len(p.Unobserved)
+		s.BrowserTraffic += p.BrowserTraffic
 		s.Unverified += p.Unverified
 		s.Leftovers += len(p.Leftovers)
 		s.Normalised.add(p.Normalised)

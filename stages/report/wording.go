@@ -110,6 +110,8 @@ func (l Leftover) describe(p *Probe) string {
 	return fmt.Sprintf("%s: leftover call, which only the other side made: #%d %s %s", p.Label, l.Ordinal, l.Method, l.Path)
 }
 
+const browserTraffic = "not compared: a browser's pages, assets, preflights and websockets, which --strict makes steps"
+
 // caveats lists what the agreement does not cover.
 func (r *Report) caveats() []string {
 	var lines []string
@@ -124,6 +126,7 @@ func (r *Report) caveats() []string {
 	note(s.Normalised.UnobservedBodies, "step", "judged by status alone: the body was not recorded")
 	note(s.Unverified, "reference", "accepted but never verified")
 	note(s.Unobserved, "record", "not compared: "+r.unobservedReasons())
+	note(s.BrowserTraffic, "record", browserTraffic)
 	for _, row := range r.Excused {
 		if rule, isRule := strings.CutPrefix(row.By, "ignore "); isRule && row.Count == 0 {
 			lines = append(lines, "the ignore rule "+rule+" excused nothing")

@@ -126,7 +126,7 @@ func TestTheCorpusIsJudgedWholeAndAlikeOnEveryRun(t *testing.T) {
 		for _, probe := range probes {
 			records += len(probe.Records)
 		}
-		if s := result.Summary; s.Steps+s.Unobserved != records {
+		if s := result.Summary; s.Steps+s.Unobserved+s.BrowserTraffic != records {
 			t.Errorf("%s: %d steps and %d others, of %d records", folder, s.Steps, s.Unobserved, records)
 		}
 
