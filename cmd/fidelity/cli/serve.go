@@ -36,7 +36,8 @@ func (a *app) serveCommand() *cobra.Command {
 
 --mcp speaks MCP on standard input and output. --listen prints its address and serves,
 on one port: the application's own routes; /mcp (streamable HTTP); /agentenv (JSON-RPC:
-data/reset, data/get, data/add, data/drop); and /.well-known/agent-env.json.
+data/reset, data/get, data/add, data/drop, data/seed, data/changes, data/calls); and
+/.well-known/agent-env.json.
 
 All clients share one state, unless a ` + serve.StateHeader + ` header names one of their own.
 A call that is withheld or refused gets a 501 that says why. A signal stops the server.` + a.environmentsHelp(),
@@ -51,6 +52,9 @@ A call that is withheld or refused gets a 501 that says why. A signal stops the 
 	flags, o := cmd.Flags(), &f.options
 	flags.BoolVar(&f.mcp, "mcp", false, "speak MCP on standard input and output")
 	flags.StringVar(&f.listen, "listen", "", "serve HTTP at this `ADDR`: a port of loopback (0 picks one), or HOST:PORT")
+	flags.StringVar(&o.StateFile, "state", "", "start from the state in this `FILE`, as data/get gives it, and reset to it")
+	markPaths(cmd, "state")
+	flags.BoolVar(&o.PlainResults, "plain-results", false, "leave replay and state, which tell of the simulation, out of tools' results")
 	flags.StringVar(&o.Prefix, "prefix", "", "move /mcp, /agentenv and the card under this `PATH`")
 	flags.StringArrayVar(&o.AllowOrigins, "allow-origin", nil, "let the pages of this `ORIGIN` call from a browser; * is any")
 	flags.StringArrayVar(&o.AllowHosts, "allow-host", nil, "on loopback, accept this `NAME` too in the Host header")

@@ -20,9 +20,10 @@ import (
 )
 
 const (
-	// protocolVersion is the last that starts with initialize. Later ones first try a method that older servers lack.
-	protocolVersion = "2025-11-25"
-	maxMessage      = 256 << 20
+	// lastWithInitialize is the protocol version that is tried first. Later ones start with a method that an older
+	// server may never answer.
+	lastWithInitialize = "2025-11-25"
+	maxMessage         = 256 << 20
 )
 
 // A server is a running command, spoken to over MCP one request at a time.
@@ -34,17 +35,34 @@ type server struct {
 	// tools gives each listed tool's schema, which is read when it is first needed.
 	tools     map[string]func() (*wire.Schema, error)
 	tellsHeld bool
+	// advises says that the listed schemas admit less than the server takes.
+	advises bool
 }
 
-// connect starts a command and reads its tools. After an error, nothing is left running.
+// connect starts a command and reads its tools. A server that rejects initialize is started again, and spoken to in
+// the newest protocol. After an error, nothing is left running.
 func connect(ctx context.Context, command string, timeout time.Duration, log logr.Logger) (*server, error) {
+	s, err := connectIn(ctx, lastWithInitialize, command, timeout, log)
+	if errors.As(err, new(*rejection)) {
+		return connectIn(ctx, mcp.SupportedProtocolVersions()[0], command, timeout, log)
+	}
+	return s, err
+}
+
+// A rejection is a server's error in answer to initialize.
+type rejection struct{ error }
+
+func connectIn(ctx context.Context, version, command string, timeout time.Duration, log logr.Logger) (*server, error) {
 	p, err := start(ctx, command, log)
 	if err != nil {
 		return nil, fmt.Errorf("the server cannot be started: %w", err)
 	}
 	s := &server{process: p, timeout: timeout, tools: map[string]func() (*wire.Schema, error){}}
 	s.tap = &tap{transport: &mcp.IOTransport{Reader: p.stdout, Writer: p.stdin, MaxLineLength: maxMessage}}
-	err = s.request(ctx, "initialize", s.initialize)
+	err = s.request(ctx, "initialize", func(ctx context.Context) error { return s.initialize(ctx, version) })
+	if errors.As(err, new(*jsonrpc.Error)) && s.tap.result.Load() != nil {
+		err = &rejection{err}
+	}
 	if err == nil {
 		err = s.request(ctx, "tools/list", s.listTools)
 	}
@@ -55,17 +73,18 @@ func connect(ctx context.Context, command string, timeout time.Duration, log log
 	return s, nil
 }
 
-func (s *server) initialize(ctx context.Context) (err error) {
+func (s *server) initialize(ctx context.Context, version string) (err error) {
 	client := mcp.NewClient(wire.Implementation(), &mcp.ClientOptions{Capabilities: &mcp.ClientCapabilities{}})
 	if err := mcp.AddSendingCustomMethod[*wire.HoldsParams, *wire.HoldsResult](client, wire.HoldsMethod); err != nil {
 		return err
 	}
-	s.client, err = client.Connect(ctx, s.tap, &mcp.ClientSessionOptions{ProtocolVersion: protocolVersion})
+	s.client, err = client.Connect(ctx, s.tap, &mcp.ClientSessionOptions{ProtocolVersion: version})
 	if err != nil {
 		return err
 	}
 	if capabilities := s.client.InitializeResult().Capabilities; capabilities != nil {
 		_, s.tellsHeld = capabilities.Experimental[wire.HoldsMethod]
+		_, s.advises = capabilities.Experimental[wire.AdvisoryCapability]
 	}
 	return nil
 }
@@ -83,7 +102,11 @@ func (s *server) listTools(ctx context.Context) error {
 			if err != nil {
 				return nil, err
 			}
-			return wire.ParseSchema(text)
+			schema, err := wire.ParseSchema(text)
+			if err == nil && s.advises {
+				schema = schema.Advisory()
+			}
+			return schema, err
 		})
 	}
 	return nil

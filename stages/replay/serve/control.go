@@ -25,9 +25,9 @@ const codeNoRoom = -32000
 // controlMethods leaves out saving and loading for a user's environment, whose state is its own secret.
 func (s *Server) controlMethods() []string {
 	if s.simulator == nil {
-		return []string{"data/reset", "data/drop"}
+		return []string{"data/reset", "data/drop", "data/calls"}
 	}
-	return []string{"data/reset", "data/get", "data/add", "data/drop"}
+	return []string{"data/reset", "data/get", "data/add", "data/drop", "data/seed", "data/changes", "data/calls"}
 }
 
 // serveControl answers JSON-RPC on the request's state. These are no tools, so that an agent cannot call them.
@@ -74,7 +74,13 @@ func (s *Server) control(header http.Header, method, params jsonview.Value) (res
 	case "data/get":
 		return s.getState(header)
 	case "data/add":
-		err = s.setState(header, params)
+		err = s.setState(header, params, false)
+	case "data/seed":
+		err = s.setState(header, params, true)
+	case "data/changes":
+		return s.getChanges(header)
+	case "data/calls":
+		return s.getCalls(header)
 	}
 	return "{}", err
 }

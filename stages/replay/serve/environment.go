@@ -7,6 +7,7 @@ import (
 	"net/http"
 
 	"github.com/fidelity/fidelity/evidence"
+	"github.com/fidelity/fidelity/stages/replay/internal/standin"
 	"github.com/fidelity/fidelity/stages/replay/simulator"
 	"github.com/fidelity/fidelity/stages/route"
 	"github.com/fidelity/fidelity/stages/step"
@@ -26,6 +27,9 @@ var errEnvironment = errors.New("the environment failed")
 func NewFor(ctx context.Context, env step.Environment, captures []*evidence.Capture, options Options) (*Server, error) {
 	if err := options.settle(); err != nil {
 		return nil, err
+	}
+	if options.StateFile != "" {
+		return nil, errors.New("only the simulator can start from a state file")
 	}
 	s := &Server{options: options, description: env.Describe()}
 	if s.description.Router == nil {
@@ -48,7 +52,8 @@ func NewFor(ctx context.Context, env step.Environment, captures []*evidence.Capt
 	open := func() (step.Session, error) {
 		return env.Open(ctx, step.Script{Label: "serve", Origin: manifest.Origin, Router: s.description.Router})
 	}
-	return s.start(captures, func() session { return &usersSession{open: open} })
+	s.conceal, s.reveal = standin.Find(captures)
+	return s.start(func() session { return &usersSession{open: open} })
 }
 
 // ownCalls returns a capture without its calls to other origins.

@@ -55,7 +55,7 @@ func TestAUsersEnvironmentIsServedOverHTTP(t *testing.T) {
 	equal(t, c.in("b").want(200, "GET /any", "").text, "1")
 	contains(t, c.want(500, "GET /broken", "").text, "out of order")
 	contains(t, c.want(501, "GET /closed", "").text, "not today")
-	contains(t, c.control("data/get", "{}").Raw(), "use one of [data/reset data/drop]")
+	contains(t, c.control("data/get", "{}").Raw(), "use one of [data/reset data/drop data/calls]")
 
 	c.control("data/reset", "{}")
 	c.in("a").control("data/drop", "{}")

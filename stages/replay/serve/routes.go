@@ -20,6 +20,8 @@ type response struct {
 	status int
 	header http.Header
 	body   string
+	// call is what an episode notes when the cache gives the response again.
+	call *loggedCall
 }
 
 // serveRoute answers a call to one of the application's own routes.
@@ -35,11 +37,13 @@ func (s *Server) serveRoute(w http.ResponseWriter, r *http.Request) {
 	}
 	key := readKey{st.edition.Load(), r.Method, r.Host, r.URL.EscapedPath(), r.URL.RawQuery, r.TLS != nil}
 	if out := s.reads.get(key); out != nil && body == "" {
+		st.log.add(out.call)
 		s.send(w, r, out)
 		return
 	}
 	call := s.route(r, body)
 	if call.Tool == nil {
+		st.log.add(logged(nil, &call.Request))
 		s.decline(w, r, "no-tool", "the capture shows no route that fits "+r.Method+" "+call.Request.Path)
 		return
 	}
@@ -70,6 +74,7 @@ func (s *Server) respond(ctx context.Context, st *state, call *step.Call, key re
 		return nil, step.Answer{Outcome: step.Refused, Reason: reason}, nil
 	}
 	out := s.render(&answer, &facts, key.origin())
+	out.call = st.lastCall
 	if call.Request.Body.Text == "" && st.edition.Load() == key.edition {
 		s.reads.offer(key, out)
 	}

@@ -46,6 +46,10 @@ type Options struct {
 	// KeepURLs leaves the application's origin in plain HTTP answers. Otherwise it becomes the server's own, so that
 	// a client that follows a link stays here.
 	KeepURLs bool
+	// PlainResults leaves "replay" and "state" out of a tool's results, since they tell an agent that it is in a simulation.
+	PlainResults bool
+	// StateFile, if set, holds the state to start from and to reset to, as data/get gives it.
+	StateFile string
 
 	// MaxStates limits the isolated states, and MaxStateSize the bytes that the changes to one state take.
 	MaxStates, MaxStateSize int
@@ -95,13 +99,17 @@ func New(ctx context.Context, captures []*evidence.Capture, options Options) (*S
 		return nil, err
 	}
 	s := &Server{options: options, simulator: learned, description: learned.Describe(), offered: learned.Tools()}
-	return s.start(captures, func() session { return simulated{learned.NewSession()} })
+	s.conceal, s.reveal = standin.Find(captures)
+	origin, err := s.firstOrigin()
+	if err != nil {
+		return nil, err
+	}
+	return s.start(startingAt(origin))
 }
 
-// start completes a server whose options and tools are set.
-func (s *Server) start(captures []*evidence.Capture, newSession func() session) (*Server, error) {
+// start completes a server whose options, tools and stand-ins are set.
+func (s *Server) start(newSession func() session) (*Server, error) {
 	s.states, s.reads = newStates(newSession, &s.options), new(readCache)
-	s.conceal, s.reveal = standin.Find(captures)
 	if err := s.addTools(); err != nil {
 		return nil, err
 	}
@@ -142,7 +150,8 @@ func (s *Server) Hidden() []string {
 // HasTools reports whether an MCP client would find any tool.
 func (s *Server) HasTools() bool { return len(s.tools) > 0 }
 
-// Reset returns a state to the initial one. The shared state's name is "".
+// Reset returns a state to its start: the one that it was seeded with, or else the server's.
+// The shared state's name is "".
 func (s *Server) Reset(state string) { s.states.reset(state) }
 
 // Drop forgets an isolated state, and frees its place. The shared state is only reset.

@@ -28,7 +28,15 @@ type session interface {
 	Close() error
 }
 
-type simulated struct{ *simulator.Session }
+type simulated struct {
+	*simulator.Session
+	// origin is where the episode started.
+	origin *simulator.Origin
+}
+
+func startingAt(origin *simulator.Origin) func() session {
+	return func() session { return simulated{origin.NewSession(), origin} }
+}
 
 func (s simulated) call(_ context.Context, call *step.Call) (step.Answer, simulator.Facts, error) {
 	answer, facts := s.Call(call)
@@ -39,8 +47,13 @@ func (s simulated) call(_ context.Context, call *step.Call) (step.Answer, simula
 type state struct {
 	mu      sync.Mutex
 	session session
-	// edition is 0 in the initial state, and after each change a number that no state has had.
+	// edition is 0 in the server's first state, and after each change a number that no state has had.
 	edition atomic.Uint64
+	// seed makes the session after a reset. It is nil for a state that starts as the server's do.
+	seed func() session
+	log  callLog
+	// lastCall is the newest that the session answered, for the cache to note again when it answers the same.
+	lastCall *loggedCall
 }
 
 // states holds the shared state, whose name is "", and the isolated ones.
@@ -88,14 +101,26 @@ func (s *states) of(header http.Header) (*state, error) {
 }
 
 func (s *states) reset(name string) {
-	if found := s.find(name); found != nil {
-		s.replace(found, s.newSession(), 0)
+	found := s.find(name)
+	if found == nil {
+		return
+	}
+	found.mu.Lock()
+	defer found.mu.Unlock()
+	if found.seed != nil {
+		s.begin(found, found.seed(), s.editions.Add(1))
+	} else {
+		s.begin(found, s.newSession(), 0)
 	}
 }
 
 func (s *states) drop(name string) {
 	if name == "" {
-		s.reset(name)
+		shared := s.find(name)
+		shared.mu.Lock()
+		defer shared.mu.Unlock()
+		shared.seed = nil
+		s.begin(shared, s.newSession(), 0)
 		return
 	}
 	s.mu.Lock()
@@ -107,9 +132,9 @@ func (s *states) drop(name string) {
 	}
 }
 
-func (s *states) replace(st *state, next session, edition uint64) {
-	st.mu.Lock()
-	defer st.mu.Unlock()
+// begin starts a new episode in a state, which the caller has locked.
+func (s *states) begin(st *state, next session, edition uint64) {
+	st.log.clear()
 	s.logClosing(st.session.Close())
 	st.session = next
 	st.edition.Store(edition)
@@ -138,8 +163,18 @@ func (s *state) close() error {
 	return s.session.Close()
 }
 
-// call makes a call on a state, which the caller has locked. Stand-ins take the place of credentials on both sides.
+// call makes a call on a state, which the caller has locked, and notes it in the episode.
 func (s *Server) call(ctx context.Context, st *state, call *step.Call) (step.Answer, simulator.Facts, error) {
+	noted := logged(call.Tool, &call.Request)
+	answer, facts, err := s.answer(ctx, st, call)
+	noted.setOutcome(&answer, err)
+	st.log.add(noted)
+	st.lastCall = noted
+	return answer, facts, err
+}
+
+// answer makes a call. Stand-ins take the place of credentials on both sides.
+func (s *Server) answer(ctx context.Context, st *state, call *step.Call) (step.Answer, simulator.Facts, error) {
 	if err := s.checkRoom(st, call); err != nil {
 		return step.Answer{}, simulator.Facts{}, err
 	}

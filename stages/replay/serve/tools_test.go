@@ -14,9 +14,10 @@ func TestToolsAreListedWithSchemasAndHints(t *testing.T) {
 		tools[tool.Get("name").Text()] = tool
 	}
 	hasJSON(t, tools["get_notes_by_id"], "/inputSchema/required", `["id"]`, "/inputSchema/additionalProperties", "false",
-		"/inputSchema/properties/id", `{"type":"string"}`, "/inputSchema/properties/body/type", "",
+		"/inputSchema/properties/id/type", `["string","number"]`, "/inputSchema/properties/body/type", "",
 		"/annotations", `{"readOnlyHint":true,"destructiveHint":false,"idempotentHint":true,"openWorldHint":false}`)
-	hasJSON(t, tools["post_notes"], "/inputSchema/properties/body", `{"type":"object"}`,
+	hasJSON(t, tools["post_notes"], "/title", `"Notes: create"`,
+		"/inputSchema/properties/body/properties/title", `{"type":"string","examples":["Trip"]}`,
 		"/annotations", `{"readOnlyHint":false,"destructiveHint":false,"idempotentHint":false,"openWorldHint":false}`)
 	hasJSON(t, tools["delete_notes_by_id"], "/annotations/destructiveHint", "true", "/annotations/idempotentHint", "true")
 }
@@ -35,7 +36,7 @@ func TestResultsAndRefusals(t *testing.T) {
 	for arguments, reason := range map[string]string{
 		`null`:                    "id is required",
 		`[]`:                      "the arguments must be an object, not array",
-		`{"id":1}`:                "id must be a string, not number",
+		`{"id":true}`:             "id must be a string or a number, not boolean",
 		`{"id":""}`:               "id must not be empty",
 		`{"id":"1","other":2}`:    "other is unknown",
 		`{"id":"1","body":"a=b"}`: "body must be an object, not string",

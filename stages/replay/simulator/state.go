@@ -40,8 +40,7 @@ func (s *Session) State() State {
 		lister := s.simulator.listerOf(table)
 		for _, row := range s.state.Rows(table) {
 			if table.Document {
-				path := fill(table.Type, strings.Split(row.Key, "/")[1:])
-				state.Documents = append(state.Documents, Document{Path: path, Value: fieldsOf(row)})
+				state.Documents = append(state.Documents, Document{Path: documentPath(row), Value: fieldsOf(row)})
 				continue
 			}
 			collection := fill(table.Type, s.parentsOf(row, lister))
@@ -50,6 +49,10 @@ func (s *Session) State() State {
 		}
 	}
 	return state
+}
+
+func documentPath(row *model.Row) string {
+	return fill(row.Table.Type, strings.Split(row.Key, "/")[1:])
 }
 
 func fieldsOf(row *model.Row) jsonview.Value {

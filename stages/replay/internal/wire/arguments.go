@@ -36,6 +36,7 @@ func (n *Names) Arguments(call *step.Call, schema *Schema) (jsonview.Value, Sent
 	var b jsonview.Builder
 	b.BeginObject()
 	for i, name := range n.path {
+		name = n.nameIn(schema, name)
 		b.Key(name)
 		writeScalar(&b, call.Args[i], typesOf(schema.root.Properties[name]))
 	}
@@ -56,34 +57,66 @@ func (n *Names) Arguments(call *step.Call, schema *Schema) (jsonview.Value, Sent
 	return arguments, Sent{Query: call.Request.Query, ContentType: body.MediaType, BodyKind: kindNames[body.Kind]}, nil
 }
 
+// nameIn returns the name that a schema has for an argument: REA's, unless it lists only the other.
+func (n *Names) nameIn(schema *Schema, name string) string {
+	if listed := n.listedName(name); !schema.takes(name) && schema.takes(listed) {
+		return listed
+	}
+	return name
+}
+
 func (n *Names) writeQuery(b *jsonview.Builder, query string, schema *Schema) {
-	var names []string
+	var names, further []string
 	values := map[string][]string{}
 	for _, pair := range evidence.ParseQuery(query) {
-		name := pair.Name
-		if i, known := slices.BinarySearch(n.tool.Query, name); known {
-			name = n.query[i]
-		} else if name == n.body || slices.Contains(n.path, name) || slices.Contains(n.query, name) {
-			continue
+		if values[pair.Name] == nil {
+			names = append(names, pair.Name)
 		}
-		if values[name] == nil && schema.takes(name) {
-			names = append(names, name)
-		}
-		values[name] = append(values[name], pair.Value)
+		values[pair.Name] = append(values[pair.Name], pair.Value)
 	}
 	for _, name := range names {
-		b.Key(name)
-		types := typesOf(schema.root.Properties[name])
-		if len(values[name]) == 1 && !slices.Equal(types, []string{"array"}) {
-			writeScalar(b, values[name][0], types)
-			continue
+		if argument := n.argumentFor(name, schema); argument != "" {
+			b.Key(argument)
+			writeValues(b, values[name], typesOf(schema.root.Properties[argument]))
+		} else if schema.root.Properties[n.more] != nil {
+			further = append(further, name)
 		}
-		b.BeginArray()
-		for _, value := range values[name] {
-			b.String(value)
-		}
-		b.End()
 	}
+	if further == nil {
+		return
+	}
+	b.Key(n.more)
+	b.BeginObject()
+	for _, name := range further {
+		b.Key(name)
+		writeValues(b, values[name], nil)
+	}
+	b.End()
+}
+
+// argumentFor returns the argument that a schema has for a query's name, or "".
+func (n *Names) argumentFor(name string, schema *Schema) string {
+	if i, known := slices.BinarySearch(n.tool.Query, name); known {
+		name = n.nameIn(schema, n.query[i])
+	} else if name == n.body || name == n.more || n.meant[name] != "" || slices.Contains(n.path, name) || slices.Contains(n.query, name) {
+		return "" // That argument means something else.
+	}
+	if !schema.takes(name) {
+		return ""
+	}
+	return name
+}
+
+func writeValues(b *jsonview.Builder, values, types []string) {
+	if len(values) == 1 && !slices.Equal(types, []string{"array"}) {
+		writeScalar(b, values[0], types)
+		return
+	}
+	b.BeginArray()
+	for _, value := range values {
+		b.String(value)
+	}
+	b.End()
 }
 
 // writeScalar writes a URL's text as a string or, for a tool that wants one instead, as a number or a boolean.
@@ -115,8 +148,8 @@ var (
 	escapeSegment = strings.NewReplacer("?", "%3F", "#", "%23", "/", "%2F")
 )
 
-// Call is the inverse of Arguments, for arguments that the schema admits. It leaves the call's Index unset. sent may
-// be nil. An error is the reason to refuse the call.
+// Call is the inverse of Arguments, for flattened arguments that the schema admits. It leaves the call's Index unset.
+// sent may be nil. An error is the reason to refuse the call.
 func (n *Names) Call(arguments jsonview.Value, sent *Sent) (step.Call, error) {
 	call := step.Call{Match: evidence.Match{Tool: n.tool}}
 	segments := strings.Split(n.tool.Template, "/")

@@ -24,6 +24,8 @@ type Result struct {
 	// Replay and State are nil if the server does not give them.
 	Replay *Replay
 	State  *State
+	// Plain leaves both out of the JSON. What they would say of the body's encoding, or of a cut, stands beside it.
+	Plain bool
 }
 
 // Replay describes the recording that an answer used, if only for its envelope.
@@ -76,6 +78,9 @@ func (r *Result) JSON() []byte {
 	var b jsonview.Builder
 	writeBody(&b, r.Body)
 	out = append(append(out, `,"body":`...), b.Finish().Raw()...)
+	if r.Plain {
+		return r.endPlain(out)
+	}
 	if replay := r.Replay; replay != nil {
 		replay.BodyRecorded = r.Body.Kind != evidence.UnrecordedBody
 		replay.Truncated = replay.Truncated || r.Body.Kind == evidence.CutBody
@@ -86,6 +91,16 @@ func (r *Result) JSON() []byte {
 	}
 	if r.State != nil {
 		out = appendMember(out, "state", r.State)
+	}
+	return append(out, '}')
+}
+
+func (r *Result) endPlain(out []byte) []byte {
+	if r.Body.Kind == evidence.BinaryBody {
+		out = appendMember(out, "body_encoding", "base64")
+	}
+	if r.Body.Kind == evidence.CutBody || r.Replay != nil && r.Replay.Truncated {
+		out = appendMember(out, "truncated", true)
 	}
 	return append(out, '}')
 }
@@ -120,7 +135,7 @@ func ReadResult(v jsonview.Value, kind string) (Result, error) {
 		r.State = &State{Source: textOf(state.Get("source")), View: textOf(state.Get("view")), ID: textOf(state.Get("id"))}
 	}
 	var err error
-	r.Body, err = r.readBody(v.Get("body"), textOf(v.Get("content_type")), kind)
+	r.Body, err = r.readBody(v, kind)
 	return r, err
 }
 
@@ -131,10 +146,14 @@ func textOf(v jsonview.Value) string {
 	return v.Text()
 }
 
-func (r *Result) readBody(v jsonview.Value, mediaType, kind string) (evidence.Body, error) {
+func (r *Result) readBody(result jsonview.Value, kind string) (evidence.Body, error) {
+	v, mediaType := result.Get("body"), textOf(result.Get("content_type"))
 	replay, body := r.Replay, evidence.Body{MediaType: mediaType}
 	if replay == nil {
-		replay = &Replay{BodyRecorded: true}
+		replay = &Replay{
+			BodyRecorded: kind != kindNames[evidence.UnrecordedBody], BodyEncoding: textOf(result.Get("body_encoding")),
+			Truncated: result.Get("truncated").Raw() == "true",
+		}
 	}
 	isJSON := v.Exists() && kind == kindNames[evidence.JSONBody]
 	switch {

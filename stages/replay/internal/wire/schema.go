@@ -16,12 +16,13 @@ import (
 // InvalidArguments starts the reason for every refusal by a schema.
 const InvalidArguments = "Invalid arguments: "
 
-// InputSchema returns the schema of a tool's arguments. bodyTypes holds the JSON types of the bodies that it takes.
+// InputSchema returns the schema that a tool's arguments are held to, after [Names.Flatten]. bodyTypes holds the JSON
+// types of the bodies that it takes.
 func (n *Names) InputSchema(bodyTypes []string) json.RawMessage {
 	const queryValue = `{"oneOf":[{"type":"string"},{"type":"number"},{"type":"boolean"},{"type":"array","items":{"type":"string"}}]}`
 	var properties, required []string
 	for _, name := range n.path {
-		properties, required = append(properties, quote(name)+`:{"type":"string"}`), append(required, quote(name))
+		properties, required = append(properties, quote(name)+`:{"type":["string","number"]}`), append(required, quote(name))
 	}
 	for _, name := range n.query {
 		properties = append(properties, quote(name)+":"+queryValue)
@@ -54,15 +55,23 @@ type Schema struct {
 
 // ParseSchema reads a tool's input schema. It never fetches a reference.
 func ParseSchema(text []byte) (*Schema, error) {
-	s := &Schema{root: new(jsonschema.Schema)}
-	if err := json.Unmarshal(text, s.root); err != nil {
+	root := new(jsonschema.Schema)
+	if err := json.Unmarshal(text, root); err != nil {
 		return nil, err
 	}
+	return resolve(root), nil
+}
+
+// Advisory returns a schema that places arguments as this one does, and leaves them for the server to check.
+func (s *Schema) Advisory() *Schema { return &Schema{root: s.root} }
+
+func resolve(root *jsonschema.Schema) *Schema {
+	s := &Schema{root: root}
 	if !strings.Contains(s.root.Schema, "draft-07") {
 		s.root.Schema = "" // the validator refuses every value under a draft that it does not know
 	}
 	s.resolved, _ = s.root.Resolve(nil) // the server is then left to check its own arguments
-	return s, nil
+	return s
 }
 
 // Refusal says why the schema does not admit the arguments, or is "" if it does. It quotes no value, since one may be
