@@ -17,6 +17,9 @@ type Capture struct {
 	Records []Record
 	// NoRequestBodies and NoResponseBodies say that a browser scenario was told not to record them.
 	NoRequestBodies, NoResponseBodies bool
+	// ShowsCookies says that some request sends a cookie or some answer sets one, so that the recorder did not strip them.
+	// It is set only if the Loader was asked for RequestHeaders.
+	ShowsCookies bool
 
 	// detached counts the bodies in attached files that could not be read; compressed, those that would not inflate.
 	detached, compressed int

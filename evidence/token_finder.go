@@ -19,6 +19,15 @@ const (
 
 type headerLines struct{ sent, received har.Lines }
 
+func (l headerLines) hasCookie() bool {
+	for name := range slices.Concat(l.sent, l.received).All() {
+		if strings.EqualFold(name, "Cookie") || strings.EqualFold(name, "Set-Cookie") {
+			return true
+		}
+	}
+	return false
+}
+
 // A carrier is a request's header, or one cookie of it.
 type carrier struct{ header, cookie, value string }
 
@@ -52,6 +61,7 @@ type pathStep struct {
 // findTokens sets each record's Tokens, and its RequestHeaders if those are kept. It reads an answer only while some value
 // that a later request sends is not accounted for, or if the same call has issued one before.
 func findTokens(capture *Capture, lines []headerLines, keepsHeaders bool) {
+	capture.ShowsCookies = keepsHeaders && slices.ContainsFunc(lines, headerLines.hasCookie)
 	if !slices.ContainsFunc(lines, func(l headerLines) bool { return len(l.sent) > 0 }) {
 		return
 	}
@@ -80,7 +90,7 @@ func findTokens(capture *Capture, lines []headerLines, keepsHeaders bool) {
 
 func carriersOf(lines har.Lines) (carriers []carrier) {
 	for name, value := range lines.All() {
-		if !strings.EqualFold(name, "Cookie") {
+		if !strings.EqualFold(name, "Cookie") || value == "" {
 			carriers = append(carriers, carrier{header: name, value: value})
 			continue
 		}

@@ -54,6 +54,10 @@ type Options struct {
 	// Twins teach which places vary from run to run, by tool and pointer.
 	Twins []Twin
 
+	// ReadOnly leaves out every call that may write. SameIDs says that the environment was seeded with the probes' ids, so
+	// that a write may name one which no answer has shown. Both are for an environment with [step.Description.RealData].
+	ReadOnly, SameIDs bool
+
 	// Details keeps bodies, translations and id maps in the report.
 	Details bool
 	// ShowSecrets leaves the values of passwords, tokens and keys unmasked in the report.

@@ -102,6 +102,7 @@ func restoreDropped(recorded, steps []*step.Ordered) []*step.Ordered {
 // scriptOf numbers the calls that may be made, and lists copies of their requests, from which no response is reached.
 func (r *runner) scriptOf(probe *step.Probe, ordered []*step.Ordered) step.Script {
 	script := step.Script{Label: probe.Capture.Label, Origin: probe.Origin, Router: probe.Router, Headers: r.headers}
+	script.ShowsCookies = probe.Capture.ShowsCookies
 	requests := make([]evidence.Request, len(ordered))
 	for i, s := range ordered {
 		if s.Position < 0 {
@@ -110,6 +111,7 @@ func (r *runner) scriptOf(probe *step.Probe, ordered []*step.Ordered) step.Scrip
 		s.Position, requests[i] = len(script.Requests), s.Record.Request
 		script.Requests = append(script.Requests, step.Scripted{
 			Origin: s.Record.Origin, Request: &requests[i], LeftOut: s.LeftOut != "",
+			Ordinal: s.Record.Ordinal, Tokens: s.Record.Tokens, Headers: s.Record.RequestHeaders,
 		})
 	}
 	return script

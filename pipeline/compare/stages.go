@@ -14,6 +14,7 @@ import (
 	"github.com/fidelity/fidelity/stages/normalise"
 	"github.com/fidelity/fidelity/stages/order"
 	"github.com/fidelity/fidelity/stages/replay"
+	"github.com/fidelity/fidelity/stages/replay/guard"
 	"github.com/fidelity/fidelity/stages/report"
 	"github.com/fidelity/fidelity/stages/route"
 	"github.com/fidelity/fidelity/stages/step"
@@ -48,6 +49,9 @@ func (r *runner) setStages(standing func(*step.Judged, *step.Difference)) {
 		Normalise: normalise.Stage(r.passes),
 		Diff:      diff.Stage(rules),
 		Aggregate: aggregate.Stage(aggregate.Options{ShowSecrets: r.ShowSecrets}),
+	}
+	if r.about.RealData {
+		builtIn.Replay = guard.Round(builtIn.Replay, guard.Options{ReadOnly: r.ReadOnly, SameIDs: r.SameIDs})
 	}
 	s := builtIn
 	if r.Stages != nil {

@@ -30,6 +30,9 @@ type Description struct {
 	Router *evidence.Router
 	// EveryOrigin asks for the calls to other origins than the application's too.
 	EveryOrigin bool
+	// RealData says that a write changes data which outlasts the probe. A write is then refused, and the session does not
+	// see it, if an id in it could not be translated.
+	RealData bool
 	// Proof is the built-in simulator's. Other environments leave it nil.
 	Proof *proof.Capture
 }
@@ -45,6 +48,8 @@ type Script struct {
 	// Headers names, in lower case, the response headers that checks and stages ask for. An environment that has one
 	// of them puts it in its Answer.
 	Headers []string
+	// ShowsCookies is as in the probe's Capture.
+	ShowsCookies bool
 }
 
 // A Scripted is one request of a Script.
@@ -53,6 +58,10 @@ type Scripted struct {
 	Request *evidence.Request
 	// LeftOut says that the call is made but will not be compared.
 	LeftOut bool
+	// Ordinal, Tokens and Headers are the record's Ordinal, Tokens and RequestHeaders. They hold nothing of an answer.
+	Ordinal int
+	Tokens  []evidence.Token
+	Headers []evidence.Header
 }
 
 // A Session answers one probe's calls, one at a time.

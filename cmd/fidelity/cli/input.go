@@ -20,11 +20,12 @@ type inputFlags struct {
 	fileSize, inflatedSize, valueSize size
 	depth, records                    int
 
-	jobs       int
-	headers    []string // further response headers to keep
-	inlineJSON bool     // an argument may be the JSON itself, as REA allows
-	stdinTaken atomic.Bool
-	bytesRead  atomic.Int64
+	jobs           int
+	headers        []string // further response headers to keep
+	requestHeaders bool     // for a replay
+	inlineJSON     bool     // an argument may be the JSON itself, as REA allows
+	stdinTaken     atomic.Bool
+	bytesRead      atomic.Int64
 }
 
 func (f *inputFlags) register(cmd *cobra.Command) {
@@ -42,9 +43,10 @@ func (f *inputFlags) loader() evidence.Loader {
 			FileSize: int64(f.fileSize), InflatedSize: int64(f.inflatedSize), ValueSize: int64(f.valueSize),
 			Depth: f.depth, Records: f.records,
 		},
-		Jobs:     f.jobs,
-		Headers:  f.headers,
-		Progress: func(bytes int64) { f.bytesRead.Add(bytes) },
+		Jobs:           f.jobs,
+		Headers:        f.headers,
+		RequestHeaders: f.requestHeaders,
+		Progress:       func(bytes int64) { f.bytesRead.Add(bytes) },
 	}
 }
 

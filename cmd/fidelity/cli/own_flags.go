@@ -10,7 +10,7 @@ import (
 )
 
 // extendable lists the commands that run a program's own stages, checks or environments, and so take its flags.
-var extendable = []string{"compare", "diff", "serve", reaName}
+var extendable = []string{"compare", "diff", "replay", "serve", reaName}
 
 // addOwnFlags adds the program's flags to the commands. A name that any command has is refused, since one config
 // serves them all.

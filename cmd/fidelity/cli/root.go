@@ -19,6 +19,7 @@ func (a *app) commands() []*cobra.Command {
 		a.inspectCommand(),
 		a.serveCommand(),
 		a.recordCommand(),
+		a.replayCommand(),
 		a.reportCommand(),
 		a.reaCommand(),
 	}

@@ -14,7 +14,7 @@ import (
 	"github.com/fidelity/fidelity/stages/step"
 )
 
-// runFlags is what compare and diff share.
+// runFlags is what compare, diff and replay share.
 type runFlags struct {
 	reportFlags
 	options          compare.Options
@@ -64,11 +64,14 @@ type run struct {
 	settings string   // what shapes the report and is not in it, for telling shards apart
 	captures []string // the evidence's ids
 	warnings warnings
+	// read reads a probe or a twin.
+	read func(ctx context.Context, path string) (*evidence.Capture, error)
 }
 
 // newRun checks the flags. Twins pair with the live files, which are the probes and any that a diff left unpaired.
 func (a *app) newRun(f *runFlags, in *inputFlags, probes, live, otherInputs []string) (*run, error) {
 	r := &run{app: a, in: in, options: f.options, shard: report.Shard(f.shard), probes: probes}
+	r.read = func(ctx context.Context, path string) (*evidence.Capture, error) { return a.readCapture(ctx, in, path) }
 	r.options.Log, r.options.Stages, in.jobs = a.log(), a.ext.Stages, f.options.Jobs
 	if err := a.choosePasses(&r.options, f.with, f.without); err != nil {
 		return nil, err
@@ -124,7 +127,7 @@ func (r *run) pairTwins(live, twins []string) error {
 
 func (r *run) probe(position int, path string) compare.Probe {
 	return compare.Probe{Label: r.in.label(path), Load: func(ctx context.Context) (*evidence.Capture, error) {
-		capture, err := r.readCapture(ctx, r.in, path)
+		capture, err := r.read(ctx, path)
 		if err == nil {
 			err = capture.CheckProbe()
 		}

@@ -67,6 +67,10 @@ func (e *Entry) readRequest(s *scan.Scanner, wanted Wanted) {
 					e.SentLines.add(name, header)
 				}
 			}
+		case "comment":
+			if wanted.request {
+				e.SentLines.addLeftOut(s.Raw().Text())
+			}
 		case "postData":
 			e.PostData = readContent(s)
 		}

@@ -32,6 +32,17 @@ func (l *Lines) add(name []byte, header scan.Raw) {
 	}
 }
 
+// addLeftOut adds, with no value, the headers that fidelity's own recorder names in a request's comment.
+func (l *Lines) addLeftOut(comment string) {
+	list, found := strings.CutPrefix(comment, "credentials that this recording did not issue were left out of: ")
+	if !found {
+		return
+	}
+	for name := range strings.FieldsSeq(strings.ReplaceAll(list, ",", " ")) {
+		*l = append(*l, name+"\n\n"...)
+	}
+}
+
 // All yields each name and value.
 func (l Lines) All() iter.Seq2[string, string] {
 	return func(yield func(name, value string) bool) {

@@ -14,6 +14,7 @@ import (
 
 	"github.com/fidelity/fidelity/stages/internal/safetext"
 	"github.com/fidelity/fidelity/stages/internal/secret"
+	"github.com/fidelity/fidelity/stages/replay/internal/family"
 )
 
 // grace is how long a server has for each step of its ending.
@@ -22,7 +23,7 @@ const grace = 500 * time.Millisecond
 // A process is a command and all that it starts.
 type process struct {
 	stdin, stdout, stderr *os.File
-	family                *family
+	family                *family.Family
 	// kill ends the whole family at once.
 	kill    func()
 	unwatch func() bool
@@ -34,7 +35,7 @@ type process struct {
 
 // start runs a command line on pipes of our own, which no lingering child can make us wait for.
 func start(ctx context.Context, command string, log logr.Logger) (*process, error) {
-	p, cmd := &process{exited: make(chan struct{}), silent: make(chan struct{})}, shell(command)
+	p, cmd := &process{exited: make(chan struct{}), silent: make(chan struct{})}, family.Shell(command)
 	in, stdin, inErr := os.Pipe()
 	stdout, out, outErr := os.Pipe()
 	stderr, errs, errsErr := os.Pipe()
@@ -43,13 +44,13 @@ func start(ctx context.Context, command string, log logr.Logger) (*process, erro
 	cmd.Stdin, cmd.Stdout, cmd.Stderr = in, out, errs
 	err := errors.Join(inErr, outErr, errsErr)
 	if err == nil {
-		p.family, err = startFamily(cmd)
+		p.family, err = family.Start(cmd)
 	}
 	if err != nil {
 		closeAll(stdin, stdout, stderr)
 		return nil, err
 	}
-	killFamily := sync.OnceFunc(p.family.kill)
+	killFamily := sync.OnceFunc(p.family.Kill)
 	p.kill = func() {
 		killFamily()
 		closeAll(stdin, stdout)
@@ -114,10 +115,10 @@ func (p *process) ending() string {
 
 // askToEnd closes the input and then sends a signal, as MCP asks of a client.
 func (p *process) askToEnd() {
-	p.family.note()
+	p.family.Note()
 	closeAll(p.stdin)
 	if !wait(p.exited) {
-		p.family.terminate()
+		p.family.Terminate()
 		wait(p.exited)
 	}
 }

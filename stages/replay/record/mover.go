@@ -8,6 +8,8 @@ import (
 	"strings"
 
 	"golang.org/x/text/transform"
+
+	"github.com/fidelity/fidelity/stages/replay/internal/origin"
 )
 
 // spellings are the ways in which a URL stands in text: as it is, in JSON, and in a query or a form.
@@ -33,7 +35,7 @@ type swap struct{ from, to string }
 func newMover(from, to *url.URL) *mover {
 	hosts := []string{from.Host}
 	if from.Port() == "" {
-		hosts = append(hosts, from.Host+defaultPorts[from.Scheme])
+		hosts = append(hosts, from.Host+origin.DefaultPort(from.Scheme))
 	}
 	socket := func(u *url.URL) string { return "ws" + strings.TrimPrefix(u.Scheme, "http") }
 	m := &mover{}

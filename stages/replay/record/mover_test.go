@@ -6,10 +6,12 @@ import (
 	"strings"
 	"testing"
 	"testing/iotest"
+
+	"github.com/fidelity/fidelity/stages/replay/internal/origin"
 )
 
 func testMover() *mover {
-	return newMover(must(parseOrigin("https://App.test:443/")), &url.URL{Scheme: "http", Host: "localhost:1"})
+	return newMover(must(origin.Parse("https://App.test:443/")), &url.URL{Scheme: "http", Host: "localhost:1"})
 }
 
 var moved = map[string]string{

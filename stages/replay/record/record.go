@@ -12,7 +12,6 @@ import (
 	"net/http"
 	"net/url"
 	"path/filepath"
-	"strings"
 	"sync"
 	"time"
 
@@ -20,6 +19,7 @@ import (
 	"github.com/sourcegraph/conc"
 
 	"github.com/fidelity/fidelity/stages/internal/harfile"
+	"github.com/fidelity/fidelity/stages/replay/internal/origin"
 )
 
 const (
@@ -89,7 +89,7 @@ func Serve(ctx context.Context, listener net.Listener, options Options) (calls i
 func Recover(path string) (calls int, err error) { return harfile.Recover(path) }
 
 func newRecorder(address net.Addr, options Options) (*recorder, error) {
-	app, err := parseOrigin(options.URL)
+	app, err := origin.Parse(options.URL)
 	if err != nil {
 		return nil, err
 	}
@@ -116,22 +116,6 @@ func isListeningAt(bound *net.TCPAddr, app *url.URL) bool {
 	ip := net.ParseIP(app.Hostname())
 	sameHost := ip == nil || ip.Equal(bound.IP) || bound.IP.IsUnspecified()
 	return sameHost && app.Port() == fmt.Sprint(bound.Port)
-}
-
-var defaultPorts = map[string]string{"http": ":80", "https": ":443"}
-
-// parseOrigin does not repeat the text in its errors, since that may hold a password.
-func parseOrigin(text string) (*url.URL, error) {
-	u, err := url.Parse(text)
-	switch {
-	case err != nil || defaultPorts[u.Scheme] == "" || u.Hostname() == "":
-		return nil, errors.New("the application's URL must be like http://localhost:8000 or https://example.com")
-	case u.User != nil:
-		return nil, errors.New("the application's URL must hold no user or password: let the client send them")
-	case strings.Trim(u.Path, "/") != "" || u.RawQuery != "" || u.Fragment != "":
-		return nil, fmt.Errorf("the application's URL must be an origin alone, %s://%s: the client gives the path", u.Scheme, u.Host)
-	}
-	return &url.URL{Scheme: u.Scheme, Host: strings.TrimSuffix(strings.ToLower(u.Host), defaultPorts[u.Scheme])}, nil
 }
 
 func (r *recorder) serve(ctx context.Context, listener net.Listener) error {

@@ -6,8 +6,8 @@ import (
 	"context"
 
 	"github.com/fidelity/fidelity/evidence"
-	"github.com/fidelity/fidelity/evidence/jsonview"
 	"github.com/fidelity/fidelity/stages/internal/protocol"
+	"github.com/fidelity/fidelity/stages/replay/internal/observed"
 	"github.com/fidelity/fidelity/stages/report"
 	"github.com/fidelity/fidelity/stages/step"
 )
@@ -57,30 +57,9 @@ func (s *session) Answer(_ context.Context, call *step.Call) (step.Answer, error
 		return step.Answer{Outcome: step.NotServed, Reason: "the other recording has no such call"}, nil
 	}
 	record := s.records[partner]
-	answer := step.Answer{
-		Status: record.Status, Body: record.Response, Headers: record.Headers, Source: step.FromSameCall, Origin: s.origin,
-		Entities: entitiesIn(record.Response.JSON), Recorded: &record.Request, Start: record.Start, Duration: record.Duration,
-	}
-	// A create that answers one bare number or word answers the new id.
-	answer.BareID = record.Request.Method == "POST" && record.Status == 201 && record.Response.JSON.IsScalar()
+	answer := observed.Answer(record, s.origin)
+	answer.Source, answer.Recorded = step.FromSameCall, &record.Request
 	return answer, nil
-}
-
-// entitiesIn returns the pointer of an envelope's only object or array of objects, or the root.
-func entitiesIn(body jsonview.Value) string {
-	var found []string
-	for key, member := range body.Members() {
-		if key == "id" || key == "uuid" || key == "guid" {
-			return ""
-		}
-		if member.Kind() == jsonview.Array && member.First().Kind() == jsonview.Object || member.Get("id").Exists() {
-			found = append(found, key)
-		}
-	}
-	if len(found) != 1 {
-		return ""
-	}
-	return "/" + jsonview.EscapeToken(found[0])
 }
 
 func (s *session) Skip(position int) { s.alignment.skip(position) }

@@ -1,4 +1,4 @@
-package mcpcommand
+package family
 
 import (
 	"cmp"
@@ -11,7 +11,8 @@ import (
 	"golang.org/x/sys/windows"
 )
 
-func shell(command string) *exec.Cmd {
+// Shell returns a command line as the system's shell runs it.
+func Shell(command string) *exec.Cmd {
 	interpreter := cmp.Or(os.Getenv("ComSpec"), "cmd.exe")
 	cmd := exec.Command(interpreter)
 	// cmd.exe does not undo the quoting that Go gives arguments.
@@ -19,15 +20,16 @@ func shell(command string) *exec.Cmd {
 	return cmd
 }
 
-// A family is a job object. Its processes end when its handle is closed, even if we crash.
-type family struct{ job windows.Handle }
+// A Family is a job object. Its processes end when its handle is closed, even if we crash.
+type Family struct{ job windows.Handle }
 
-func startFamily(cmd *exec.Cmd) (*family, error) {
+// Start starts a command as the head of a new Family.
+func Start(cmd *exec.Cmd) (*Family, error) {
 	job, err := windows.CreateJobObject(nil, nil)
 	if err != nil {
 		return nil, err
 	}
-	f := &family{job}
+	f := &Family{job}
 	var limits windows.JOBOBJECT_EXTENDED_LIMIT_INFORMATION
 	limits.BasicLimitInformation.LimitFlags = windows.JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE
 	_, err = windows.SetInformationJobObject(job, windows.JobObjectExtendedLimitInformation,
@@ -42,20 +44,23 @@ func startFamily(cmd *exec.Cmd) (*family, error) {
 		}
 	}
 	if err != nil {
-		f.kill()
+		f.Kill()
 		return nil, err
 	}
 	return f, nil
 }
 
-func (f *family) adopt(process *os.Process) error {
+func (f *Family) adopt(process *os.Process) error {
 	var assigned error
 	err := process.WithHandle(func(handle uintptr) { assigned = windows.AssignProcessToJobObject(f.job, windows.Handle(handle)) })
 	return errors.Join(err, assigned)
 }
 
-// note and terminate do nothing: a job knows its members, and Windows has no signal that asks one to end.
-func (*family) note()      {}
-func (*family) terminate() {}
+// Note does nothing: a job knows its members.
+func (*Family) Note()      {}
 
-func (f *family) kill() { _ = windows.CloseHandle(f.job) } // the handle is valid, and closed once
+// Terminate does nothing: Windows has no signal that asks a process to end.
+func (*Family) Terminate() {}
+
+// Kill ends every member at once. Call it at most once.
+func (f *Family) Kill() { _ = windows.CloseHandle(f.job) } // the handle is valid, and closed once

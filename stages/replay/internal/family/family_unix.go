@@ -1,6 +1,6 @@
 //go:build unix
 
-package mcpcommand
+package family
 
 import (
 	"os"
@@ -12,10 +12,11 @@ import (
 	"syscall"
 )
 
-func shell(command string) *exec.Cmd { return exec.Command("/bin/sh", "-c", command) }
+// Shell returns a command line as the system's shell runs it.
+func Shell(command string) *exec.Cmd { return exec.Command("/bin/sh", "-c", command) }
 
-// A family is a process group, and the descendants that were seen, in case they have left it.
-type family struct {
+// A Family is a process group, and the descendants that were seen, in case they have left it.
+type Family struct {
 	leader int
 
 	mu     sync.Mutex
@@ -23,16 +24,17 @@ type family struct {
 	killed bool
 }
 
-func startFamily(cmd *exec.Cmd) (*family, error) {
+// Start starts a command as the head of a new Family.
+func Start(cmd *exec.Cmd) (*Family, error) {
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
 	if err := cmd.Start(); err != nil {
 		return nil, err
 	}
-	return &family{leader: cmd.Process.Pid, seen: map[int]*os.Process{}}, nil
+	return &Family{leader: cmd.Process.Pid, seen: map[int]*os.Process{}}, nil
 }
 
-// note looks for descendants while their parents live to show them. Only Linux lists them.
-func (f *family) note() {
+// Note looks for descendants while their parents live to show them. Only Linux lists them.
+func (f *Family) Note() {
 	f.mu.Lock()
 	defer f.mu.Unlock()
 	if !f.killed {
@@ -40,7 +42,7 @@ func (f *family) note() {
 	}
 }
 
-func (f *family) noteChildren(parent int) {
+func (f *Family) noteChildren(parent int) {
 	lists, _ := filepath.Glob("/proc/" + strconv.Itoa(parent) + "/task/*/children") // the pattern is valid
 	for _, list := range lists {
 		text, _ := os.ReadFile(list) // empty if the thread has ended
@@ -58,11 +60,12 @@ func (f *family) noteChildren(parent int) {
 	}
 }
 
-// terminate asks the group to end. Here and in kill, an error means that nobody is left.
-func (f *family) terminate() { _ = syscall.Kill(-f.leader, syscall.SIGTERM) }
+// Terminate asks the group to end. Here and in Kill, an error means that nobody is left.
+func (f *Family) Terminate() { _ = syscall.Kill(-f.leader, syscall.SIGTERM) }
 
-func (f *family) kill() {
-	f.note()
+// Kill ends every member at once. Call it at most once.
+func (f *Family) Kill() {
+	f.Note()
 	f.mu.Lock()
 	defer f.mu.Unlock()
 	f.killed = true

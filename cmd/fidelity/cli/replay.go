@@ -1,0 +1,130 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"crypto/x509"
+	"fmt"
+	"math"
+	"os"
+
+	"github.com/spf13/cobra"
+
+	"github.com/fidelity/fidelity/stages/replay/httpserver"
+)
+
+type replayFlags struct {
+	runFlags
+	in           inputFlags
+	server       httpserver.Options
+	headers      []string
+	save, caFile string
+}
+
+func (a *app) replayCommand() *cobra.Command {
+	f := new(replayFlags)
+	cmd := &cobra.Command{
+		Use:   "replay PROBE... --url URL",
+		Short: "Send a recording's calls to a running server, and judge its answers",
+		Long: `Send the calls of each recording to a running server, and report each that it answers
+otherwise: a mock, a staging server or a new release. It sends writes too, so give it
+a server whose data may change. A PROBE is a recording, or a folder of them.
+
+Ids, tokens and times are translated as it goes, and a recording that logs in does so
+again. It calls --url and no other origin, and follows no redirect. With no gate, the
+exit status is 1 if a step differs.
+
+` + a.passesHelp() + a.checksHelp(),
+		Example: `  fidelity replay probe.har --url http://localhost:8000
+  fidelity replay probes/ --url http://localhost:8000 --reset-command ./seed.sh --save twins/
+  fidelity replay probes/ --url https://staging.example.com --read-only --header 'X-Api-Key: ${KEY}'`,
+		Args: argsBetween(1, -1),
+		RunE: func(cmd *cobra.Command, args []string) error { return a.runReplay(cmd.Context(), f, args) },
+	}
+	flags, server := cmd.Flags(), &f.server
+	server.Timeout, server.ResetTimeout = httpserver.DefaultTimeout, httpserver.DefaultResetTimeout
+	flags.StringArrayVar(&server.URLs, "url", nil, "the server's origin, a `URL` such as http://localhost:8000; repeat to spread probes")
+	flags.StringVar(&server.ResetCommand, "reset-command", "",
+		"run this shell `COMMAND` before each probe, with the server in "+proxyVariable)
+	flags.Var((*timeout)(&server.ResetTimeout), "reset-timeout", "give that command this `TIME`")
+	flags.StringArrayVar(&f.headers, "header", nil, "add this `'NAME: VALUE'` to every call; ${VARIABLE} is read from the environment")
+	flags.StringVar(&f.save, "save", "", "write the server's answers to this `FOLDER`, as HARs under the probes' names")
+	flags.BoolVar(&f.options.ReadOnly, "read-only", false, "send no write, and list those calls as left out")
+	flags.BoolVar(&f.options.SameIDs, "same-ids", false, "the server has the recording's ids: send writes to rows that no answer showed")
+	flags.Var((*timeout)(&server.Timeout), "call-timeout", "give each call this `TIME`")
+	flags.Var((*size)(&server.MaxAnswer), "max-answer", "give up on an answer over this `SIZE` (default 64MiB)")
+	flags.Float64Var(&server.Rate, "rate", 0, "send at most `N` calls a second, to all servers together")
+	flags.StringVar(&f.caFile, "ca-file", "", "trust the certificate authorities in this PEM `FILE`, in place of the system's")
+	markPaths(cmd, "save", "ca-file")
+	a.registerRun(cmd, &f.runFlags, "text")
+	flags.Lookup("jobs").Usage = "judge at most `N` probes at once (default: one a server)"
+	f.in.register(cmd)
+	return cmd
+}
+
+func (a *app) runReplay(ctx context.Context, f *replayFlags, args []string) error {
+	server, err := a.serverOptions(f)
+	if err != nil {
+		return err
+	}
+	paths, err := f.in.list(args)
+	if err != nil {
+		return err
+	}
+	run, err := a.newRun(&f.runFlags, &f.in, paths, paths, nil)
+	if err != nil {
+		return err
+	}
+	run.settings = fmt.Sprint("replay", f.options.ReadOnly, f.options.SameIDs)
+	run.options.Jobs = min(cmp.Or(f.options.Jobs, len(server.URLs)), len(server.URLs))
+	server.Warn = func(label, message string) { run.warnings.add(label, message) }
+	if server.Save, err = planSaving(f, paths); err != nil {
+		return err
+	}
+	env, err := httpserver.New(server)
+	if err != nil {
+		return usageError{err}
+	}
+	if err := run.readAhead(ctx, server); err != nil {
+		return err
+	}
+	if f.save != "" {
+		if err := os.MkdirAll(f.save, 0o750); err != nil {
+			return fileError(f.save, err)
+		}
+	}
+	r, err := run.judge(ctx, env)
+	if err != nil {
+		return err
+	}
+	if err := run.finish(ctx, r); err != nil || r.Gates != nil || !r.Differs() {
+		return err
+	}
+	return errFailed
+}
+
+func (a *app) serverOptions(f *replayFlags) (server httpserver.Options, err error) {
+	server = f.server
+	server.Log, server.Version = a.log(), buildVersion()
+	if len(server.URLs) == 0 {
+		return server, usagef("--url URL is needed: the server's, such as http://localhost:8000")
+	}
+	if server.Rate < 0 || math.IsNaN(server.Rate) {
+		return server, usagef("--rate needs a number of calls a second, such as 20 or 0.5")
+	}
+	if server.Headers, err = httpserver.ParseHeaders(f.headers, os.Getenv); err != nil {
+		return server, usagef("--%v", err)
+	}
+	if f.caFile == "" {
+		return server, nil
+	}
+	certificates, err := os.ReadFile(f.caFile)
+	if err != nil {
+		return server, fileError(f.caFile, err)
+	}
+	server.Roots = x509.NewCertPool()
+	if !server.Roots.AppendCertsFromPEM(certificates) {
+		return server, fmt.Errorf("%s: it holds no certificate in PEM", f.caFile)
+	}
+	return server, nil
+}

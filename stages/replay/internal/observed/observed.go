@@ -1,0 +1,35 @@
+// Package observed makes an environment's answer of an exchange with an application whose state is not known.
+package observed
+
+import (
+	"github.com/fidelity/fidelity/evidence"
+	"github.com/fidelity/fidelity/evidence/jsonview"
+	"github.com/fidelity/fidelity/stages/step"
+)
+
+// Answer returns a record's response. origin is the application's.
+func Answer(record *evidence.Record, origin string) step.Answer {
+	return step.Answer{
+		Status: record.Status, Body: record.Response, Headers: record.Headers, Origin: origin,
+		Entities: entitiesIn(record.Response.JSON), Start: record.Start, Duration: record.Duration,
+		// A create that answers one bare number or word answers the new id.
+		BareID: record.Request.Method == "POST" && record.Status == 201 && record.Response.JSON.IsScalar(),
+	}
+}
+
+// entitiesIn returns the pointer of an envelope's only object or array of objects, or the root.
+func entitiesIn(body jsonview.Value) string {
+	var found []string
+	for key, member := range body.Members() {
+		if key == "id" || key == "uuid" || key == "guid" {
+			return ""
+		}
+		if member.Kind() == jsonview.Array && member.First().Kind() == jsonview.Object || member.Get("id").Exists() {
+			found = append(found, key)
+		}
+	}
+	if len(found) != 1 {
+		return ""
+	}
+	return "/" + jsonview.EscapeToken(found[0])
+}
