@@ -3,9 +3,12 @@ package diverge_test
 import (
 	"fmt"
 	"math/rand/v2"
+	"path/filepath"
 	"strconv"
 	"strings"
 	"testing"
+
+	"golang.org/x/tools/txtar"
 
 	"github.com/fidelity/fidelity/evidence/session"
 	"github.com/fidelity/fidelity/stages/diverge"
@@ -131,5 +134,25 @@ func TestADeepTreeFitsANarrowPage(t *testing.T) {
 			const box = n.getBoundingClientRect(); return box.right <= innerWidth && box.width > 150 && n.scrollWidth <= n.clientWidth }))`
 	if got := page.Eval(fits); got != "true" {
 		t.Errorf("every branch fits: %s", got)
+	}
+}
+
+func TestEveryFormatSaysWhatTheModelWasTold(t *testing.T) {
+	archive, err := txtar.ParseFile("testdata/told.txtar")
+	if err != nil {
+		t.Fatal(err)
+	}
+	path := filepath.Join(t.TempDir(), "run")
+	for _, f := range archive.Files {
+		run := func(word string) *session.Session {
+			return loadWith(t, path, []byte(strings.ReplaceAll(string(f.Data), "¤", word)), "{}")
+		}
+		var kinds []string
+		for _, in := range diverge.CompareSessions(run("a"), run("b")).Divergence.Cause.Inputs {
+			kinds = append(kinds, in.Kind)
+		}
+		if format, want, _ := strings.Cut(f.Name, ": "); strings.Join(kinds, " ") != want {
+			t.Errorf("%s: got %q, want %s", format, kinds, want)
+		}
 	}
 }

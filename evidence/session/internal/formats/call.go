@@ -129,7 +129,10 @@ func (p *callParts) take(holder jsonview.Value, key string, value jsonview.Value
 		if value.Kind() != jsonview.Object {
 			return false
 		}
-		p.gather(value, path+key+".")
+		if key != "providerData" || sharesUnknownKey(holder, value) { // Without the path, it equals the API's own item.
+			path += key + "."
+		}
+		p.gather(value, path)
 	case holdsNotes:
 		p.gatherNotes(value, path+key+".")
 		return value.Kind() == jsonview.Object
@@ -223,6 +226,15 @@ func (p *callParts) allArguments() string {
 		all = append(all, member{"@" + other.key, other.value})
 	}
 	return objectOf(all).Raw()
+}
+
+func sharesUnknownKey(a, b jsonview.Value) bool {
+	for key := range a.Members() {
+		if purposes[key] == unknown && b.Get(key).Exists() {
+			return true
+		}
+	}
+	return false
 }
 
 func isPlainKind(kind string) bool { return slices.Contains(plainKinds, kind) }

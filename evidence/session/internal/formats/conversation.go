@@ -42,6 +42,9 @@ func roleOf(m record) string {
 	if role == "" && m.Get("finishReason").Exists() {
 		return "assistant" // a step of the AI SDK
 	}
+	if role == "" && m.Get("parts").Exists() && !m.Get("type").Exists() {
+		return "user" // Gemini's default
+	}
 	switch role {
 	case "model", "ai":
 		return "assistant"

@@ -67,7 +67,7 @@ var (
 		input_audio output_audio video file input_file document data source source-url source-document citation blob uri
 		search_result container_upload step-start compaction compaction_summary compaction_trigger context_compaction
 		fallback ghost_snapshot item_reference tool-approval-request tool_reference tool_addition tool_removal
-		mcp_tool_listing mcp_list_tools`)
+		mcp_tool_listing mcp_list_tools configuration_update current_time_reminder reasoning_deadline`)
 	// doingWords make a call of an item whose type no one has seen.
 	doingWords = strings.Fields(`call tool use action command invocation`)
 )
