@@ -335,7 +335,7 @@ func TestAnOrderWithinGroups(t *testing.T) {
 		[]shelfCall{{"POST /books " + other.Replace(shelfNewBook), other.Replace(shelfBooks[7])}, {"/books", other.Replace(shelved(6, 3, 7, 5, 4, 2, 1))}})
 }
 
-// FuzzQuery gives any text to each kind of parameter. The list must still answer with JSON.
+// FuzzQuery gives any text to each kind of parameter. The list must answer with JSON, or say what it cannot read.
 func FuzzQuery(f *testing.F) {
 	names := []string{"filter", "q", "sort", "fields", "expand", "year", "limit", "page", "offset", "filters[$or][0][year][$lt]"}
 	recorded := []shelfCall{{"/books", shelved(1, 2, 3, 4, 5, 6)}, {"/authors", shelfRows(shelfAuthors, 1, 2, 3)}, {"/books?year=gte.2011", shelved(2, 5, 6)}}
@@ -353,7 +353,8 @@ func FuzzQuery(f *testing.F) {
 		for _, name := range names {
 			call := step.Call{Request: evidence.Request{Method: "GET", Path: "/books", Query: url.Values{name: {text}}.Encode()}}
 			call.Match = env.Describe().Router.Route(&call.Request)
-			if answer, _ := env.NewSession().Call(&call); answer.Body.JSON.Kind() != jsonview.Array {
+			answer, _ := env.NewSession().Call(&call)
+			if answer.Body.JSON.Kind() != jsonview.Array && !strings.Contains(answer.Reason, "is not understood") {
 				t.Errorf("%s=%q gave %q %s", name, text, answer.Body.Text, answer.Reason)
 			}
 		}

@@ -88,6 +88,8 @@ type PageURL struct {
 	Size string
 	// Sorted orders the query by name. Bare leaves Param out on the first page.
 	Sorted, Bare bool
+	// Escaped writes the query anew, with "%2C" for a comma that the request had as it is.
+	Escaped bool
 }
 
 // Eval builds the URL.
@@ -114,6 +116,9 @@ func (u PageURL) Eval(e *Env) Value {
 	}
 	text, separator := u.Prefix+e.Request.Path, "?"
 	for _, pair := range pairs {
+		if u.Escaped && pair.Name != u.Param && pair.Name != u.Size {
+			pair.Raw = url.QueryEscape(pair.Name) + "=" + url.QueryEscape(pair.Value)
+		}
 		text += separator + pair.Raw
 		separator = "&"
 	}
@@ -177,6 +182,9 @@ func (l PageLinks) Eval(e *Env) Value {
 		if v := u.Eval(e); v.Kind() == jsonview.String {
 			links = append(links, "<"+v.Text()+`>; rel="`+u.Move.String()+`"`)
 		}
+	}
+	if links == nil {
+		return Value{}
 	}
 	return Str(strings.Join(links, l.Separator))
 }

@@ -50,9 +50,40 @@ func wasAbsent(app *facts.App, e *facts.Entity, c *facts.Call) bool {
 	if e.SeenBefore(c.Time) || c.Intent == protocol.Amend {
 		return false
 	}
-	if c.Outcome == protocol.Created {
+	if c.Outcome == protocol.Created || wasMissedBefore(app, e, c) {
 		return true
 	}
 	// The client chooses the keys, and nothing else makes such rows.
 	return c.Route.LastParam().Format != "numeric" && app.Sibling(c.Route.Collection, protocol.Submit) == nil
+}
+
+// wasMissedBefore reports whether the capture shows that an entity was not there before a write to its address: a read
+// of it found nothing, or a plain list lacked it and was longer with it afterwards.
+func wasMissedBefore(app *facts.App, e *facts.Entity, c *facts.Call) bool {
+	const callsSearched = 64 // A cap on work.
+	list := app.Sibling(c.Route.Collection, protocol.Read)
+	for _, earlier := range slices.Backward(app.Calls[max(c.Time-callsSearched, app.FirstOf(c.Capture).Time):c.Time]) {
+		if earlier.Wrote() && earlier.Route.Collection == c.Route.Collection && earlier.Intent == protocol.Submit {
+			return false // That may have made it, without saying so.
+		}
+		if earlier.Outcome == protocol.NotFound && earlier.Request.Path == c.Request.Path {
+			return true
+		}
+		if earlier.Route == list && earlier.Succeeded() && len(earlier.Sent.Pairs) == 0 {
+			return pick.Some(e.Observations, func(seen *facts.Observation) bool {
+				return seen.Call.Route == list && seen.Call.Sent.Line() == earlier.Sent.Line() && keepsRows(earlier, seen.Call)
+			})
+		}
+	}
+	return false
+}
+
+// keepsRows reports whether a later list has more rows than an earlier one, and all of those. Otherwise the write may
+// have moved an old row onto the page.
+func keepsRows(earlier, later *facts.Call) bool {
+	listed := map[*facts.Entity]bool{}
+	for _, seen := range later.Shown {
+		listed[seen.Entity] = true
+	}
+	return len(later.Shown) > len(earlier.Shown) && pick.Every(earlier.Shown, func(seen *facts.Observation) bool { return listed[seen.Entity] })
 }

@@ -21,6 +21,7 @@ type birthRule struct {
 
 // An appearance is the first time that an entity was shown, after some write.
 type appearance struct {
+	app    *facts.App
 	entity *facts.Entity
 	call   *facts.Call
 	// lastWrite is the latest write up to the call. previous is the last call that asked for the same list, or nil.
@@ -68,16 +69,43 @@ var newInList = birthRule{
 var stampedByWrite = birthRule{
 	Rule: decide.Rule{
 		Name:    "stamped-by-write",
-		Doc:     "a row inside a write's answer, whose time of creation is that of the write, was made by it",
-		Example: `POST /posts at noon answers with "tags":[{"id":9,"created_at":"…T12:00:00Z"}]`,
+		Doc:     "a row whose time of creation is that of a write was made by it",
+		Example: `POST /posts at noon, and then GET /tags lists {"id":9,"created_at":"…T12:00:00Z"}`,
 	},
 	creator: func(a appearance) *facts.Call {
 		first := a.entity.Observations[0]
-		if a.call.Wrote() && first.Source.Route == nil && wasCreatedDuring(first.Object, a.call) {
+		made, ok := creationTime(first.Object)
+		if !ok {
+			return nil
+		}
+		if a.call.Wrote() && first.Source.Route == nil && !made.Before(a.call.Start.Truncate(time.Second)) {
 			return a.call
 		}
-		return nil
+		return a.writeAt(made)
 	},
+}
+
+// writeAt returns the write that was under way at an instant, or nil. A time in whole seconds stands for that second.
+func (a appearance) writeAt(instant time.Time) *facts.Call {
+	const writesSearched = 64 // A cap on work.
+	precision := time.Millisecond
+	if instant.Nanosecond() == 0 {
+		precision = time.Second
+	}
+	if !instant.After(a.app.FirstOf(a.call.Capture).Start) {
+		return nil // The data may have been seeded in the second that the capture began in.
+	}
+	w := a.lastWrite
+	for range writesSearched {
+		if !instant.Before(w.Start.Truncate(precision)) && !instant.After(w.Start.Add(w.Duration+time.Millisecond)) {
+			return w
+		}
+		if w.Time == 0 || a.app.LastWrite[w.Time-1] == nil || a.app.LastWrite[w.Time-1].Capture != w.Capture {
+			return nil
+		}
+		w = a.app.LastWrite[w.Time-1]
+	}
+	return nil
 }
 
 // likeliestWrite returns the last write to the entity's nearest parent, or else the last of all.
@@ -90,13 +118,14 @@ func (a appearance) likeliestWrite() *facts.Call {
 	return a.lastWrite
 }
 
-func wasCreatedDuring(object jsonview.Value, c *facts.Call) bool {
+// creationTime returns the instant that an object says it was made at.
+func creationTime(object jsonview.Value) (time.Time, bool) {
 	for name, v := range object.Members() {
 		if instant, _, ok := model.ParseTime(v); ok && words.Creation.Inside(name) {
-			return !instant.Before(c.Start.Truncate(time.Second))
+			return instant, true
 		}
 	}
-	return false
+	return time.Time{}, false
 }
 
 // findBirths sets the creator of the entities that cannot have been there at the start.
@@ -113,7 +142,7 @@ func (h *historian) findBirths(t *facts.Table) {
 		if e.Changed() && e.Mutations[0].Call.Time <= c.Time {
 			continue // A write found it there.
 		}
-		a := appearance{entity: e, call: c, lastWrite: h.app.LastWrite[c.Time], previous: previous[c]}
+		a := appearance{app: h.app, entity: e, call: c, lastWrite: h.app.LastWrite[c.Time], previous: previous[c]}
 		for _, rule := range birthRules {
 			creator := rule.creator(a)
 			if creator != nil && h.applies(t, rule.Rule, "some rows are made by writes that do not ask for them", c) {

@@ -25,6 +25,16 @@ func TestRules(t *testing.T) {
 			GET /issues => 200 [{"id":1,"title":"Tides"},{"id":2,"title":"Winds"}]
 			GET /issues/1/labels => 200 [{"id":9,"name":"bug"}]
 			GET /issues/2/labels => 200 [{"id":9,"name":"bug"}]`},
+		{Rule: "reverse-link", Want: "route GET /tags/{numeric}/posts: link => lists the posts that have its parent in tags", Capture: `
+			GET /tags => 200 [{"id":4,"name":"sea"},{"id":9,"name":"sky"}]
+			GET /posts => 200 [{"id":7,"title":"Tides","tags":[4,9]},{"id":8,"title":"Winds","tags":[4]}]
+			GET /tags/9/posts => 200 [{"id":7,"title":"Tides","tags":[4,9]}]`},
+		{Rule: "reference", Want: "table /charts: reference/source_id => source_id names one of sets", Capture: `
+			GET /sets => 200 [{"id":1,"label":"Orders"},{"id":2,"label":"Stock"}]
+			GET /charts => 200 [{"id":1,"source_id":2,"from":"Stock","size":3},{"id":2,"source_id":1,"from":"Orders","size":4}]`},
+		{Rule: "reference", Want: "table /notes: reference/owner => owner names one of users", Capture: `
+			GET /users => 200 [{"id":1,"name":"Ann"},{"id":2,"name":"Bob"}]
+			GET /notes => 200 [{"id":1,"owner":2,"text":"Tides"}]`},
 		{Rule: "separate-column", Want: "route GET /mails/{numeric}: column/body => has a value of its own for body", Capture: `
 			GET /mails => 200 [{"id":1,"body":"Dear"},{"id":2,"body":"Hi"}]
 			GET /mails/1 => 200 {"id":1,"body":"Dear Ann, hello"}`},

@@ -15,7 +15,7 @@ import (
 
 var referenceRule = decide.Rule{
 	Name:    "reference",
-	Doc:     "a column names another table's rows if its name or its random values point there, and most values are found",
+	Doc:     "a column names another table's rows if its name, its random values or a text that it quotes point there, and most values are found",
 	Example: `GET /books lists {"author_id":3}, and GET /authors lists {"id":3}`,
 }
 
@@ -154,12 +154,19 @@ func keysIn(t *facts.Table, column string) (keys []string, support []*facts.Call
 func (f referenceFinder) candidates(t *facts.Table, column string, keys []string) []*facts.Table {
 	stem := words.Stem(column)
 	tables := pick.Filter(f.app.TablesNamed[stem], func(other *facts.Table) bool { return other != t })
+	if words.Types.Has(column) && t.KindOf(column) == jsonview.Number {
+		// Rows of any kind may have a numbered "status", so it is not enough that another's is called that.
+		tables = pick.Filter(tables, func(other *facts.Table) bool { return words.Stem(other.Name) == stem })
+	}
 	if stem == "parent" {
 		tables = append(tables, t)
 	}
 	// A random key may happen to look like a word, so any one of them will do.
 	if key := pick.First(keys, func(key string) bool { return f.tableOfKey[key] != nil && words.LooksRandom(key) }); key != "" {
 		tables = append(tables, f.tableOfKey[key])
+	}
+	if len(tables) == 0 && len(keys) > 0 {
+		return f.unnamedCandidates(t, column)
 	}
 	return tables
 }

@@ -240,11 +240,16 @@ func viewInColumn(t *facts.Table, column *model.Column, inner *facts.Source) *mo
 		}
 	}
 	copies.Survey()
-	if len(copies.Names) == 0 || len(copies.Names) >= len(inner.Names) {
+	view := &model.View{Table: inner.View.Table, Key: inner.View.Key}
+	for _, member := range inner.View.Members {
+		if shown, has := copies.Shown[member.Name]; has {
+			member.Always = shown == min(len(copies.Observations), facts.Surveyed)
+			view.Members = append(view.Members, member)
+		}
+	}
+	if len(view.Members) == 0 || slices.Equal(view.Members, inner.View.Members) {
 		return inner.View
 	}
-	view := &model.View{Table: inner.View.Table, Key: inner.View.Key}
-	view.Members = pick.Filter(inner.View.Members, func(m model.Member) bool { return slices.Contains(copies.Names, m.Name) })
 	return view
 }
 

@@ -50,6 +50,7 @@ func assumeDialect(app *facts.App, lists []*facts.Route) {
 		assumeNames(app, d, r, tableAssumptions)
 	}
 	assumePageSizes(app, lists)
+	assumeFirstPages(app, lists)
 	for _, r := range app.Routes {
 		if r.Handler.List == nil && readsTable(r) {
 			// A read of one row can be cut or expanded too.

@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/fidelity/fidelity/evidence"
 	"github.com/fidelity/fidelity/evidence/jsonview"
 	"github.com/fidelity/fidelity/stages/replay/simulator/internal/infer/decide"
 	"github.com/fidelity/fidelity/stages/replay/simulator/internal/infer/facts"
@@ -78,6 +79,30 @@ func pagingNames(r *facts.Route) (names []string) {
 		}
 	})
 	return names
+}
+
+var assumeFirstPage = decide.Rule{
+	Name:    "assume-first-page",
+	Doc:     "a list that was never asked for a page counts them from 0, if all those that were do",
+	Example: `GET /books?page=1&size=2 => the third and fourth, so GET /users?page=1&size=2 too`,
+}
+
+func assumeFirstPages(app *facts.App, lists []*facts.Route) {
+	wasNumbered := func(r *facts.Route) bool {
+		return pick.Some(r.ListCalls, func(c *facts.ListCall) bool {
+			return pick.Some(c.Pairs, func(pair evidence.QueryPair) bool { return words.RoleOf(pair.Name) == model.PageRole })
+		})
+	}
+	numbered := pick.Filter(lists, wasNumbered)
+	if len(numbered) == 0 || pick.Some(numbered, func(r *facts.Route) bool { return r.Handler.List.FirstPage != 0 }) {
+		return
+	}
+	for _, r := range lists {
+		d := decide.Decision{About: decide.Route(r), Question: "first page", By: assumeFirstPage, Text: "the first page is 0"}
+		if !wasNumbered(r) && decide.Structure(app, d) {
+			r.Handler.List.FirstPage = 0
+		}
+	}
 }
 
 var assumePageSize = decide.Rule{

@@ -52,7 +52,7 @@ func Rules() []decide.Rule {
 		[]decide.Rule{wildcardValue, valueWithOwnMeaning, statedPageSize, fittedWindow},
 		rulesOf(orderRules), []decide.Rule{fittedCollation, assumeCollation},
 		rulesOf(defaultRules), []decide.Rule{assumeDefaultFilter, unseenRows, idlePart, pinnedRows},
-		[]decide.Rule{assumeNewestFirst, assumeOneDialect, assumePageSize},
+		[]decide.Rule{assumeNewestFirst, assumeOneDialect, assumePageSize, assumeFirstPage},
 	)
 	for _, assumption := range slices.Concat(tableAssumptions, dialectAssumptions) {
 		all = append(all, assumption.Rule)

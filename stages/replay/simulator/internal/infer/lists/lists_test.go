@@ -40,6 +40,10 @@ func TestEachRuleTakesItsDecision(t *testing.T) {
 	}
 	add("first-as-offset", books+`GET /books?first=1&max=2 => 200 [#2,#3]`,
 		`route GET /books: query/first => first is the offset`)
+	add("idle-part", books+`GET /books?sort=relevance => 200 [#1,#2,#3,#4]`,
+		`route GET /books: idle part => the order "relevance" can be passed over`)
+	add("assume-first-page", books+users+`GET /books?page=1&size=2 => 200 [#3,#4]`,
+		`route GET /users: first page => the first page is 0`)
 	add("order-as-sort", books+`GET /books?order=pages => 200 [#2,#4,#1,#3]`,
 		`route GET /books: query/order => order names the order`)
 	add("sort-as-direction", books+`GET /books?sort=desc => 200 [#4,#3,#2,#1]`,

@@ -39,6 +39,7 @@ func Learn(app *facts.App) {
 		}
 		l.learnRead(r)
 	}
+	l.assumeLinks(reads)
 	assumeEnvelopes(app, reads)
 	for _, r := range app.Routes {
 		assumeReadFromCreate(app, r)
@@ -53,5 +54,5 @@ func Rules() (rules []decide.Rule) {
 	for _, rule := range answerRules {
 		rules = append(rules, rule.Rule)
 	}
-	return append(rules, rowProjectionRule, readSetsFlagRule, sharedEnvelopeRule, readAsCreateRule)
+	return append(rules, rowProjectionRule, readSetsFlagRule, sharedEnvelopeRule, sharedLinksRule, readAsCreateRule)
 }

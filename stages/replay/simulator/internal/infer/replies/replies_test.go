@@ -21,6 +21,12 @@ const (
 func TestRules(t *testing.T) {
 	infertest.CheckRules(t, "replies", replies.Rules(), []infertest.Case{
 		{Rule: "read-list", Want: "route GET /books: shows => shows a page of books", Capture: books},
+		{Rule: "shared-links", Want: "route GET /tags: reply/header Link => links to its other pages as other lists do", Capture: books + `
+			GET /books?page=1&limit=1 => 200 [{"id":7,"title":"Tides","year":1990}]
+			Link: <http://app.test/books?page=2&limit=1>; rel="next"
+			GET /books?page=2&limit=1 => 200 [{"id":8,"title":"Winds","year":1991}]
+			Link: <http://app.test/books?page=1&limit=1>; rel="prev"
+			GET /tags => 200 [{"id":1,"name":"sea"},{"id":2,"name":"sky"}]`},
 		{Rule: "read-count", Want: "route GET /books/count: shows => counts what GET /books would list", Capture: books + `
 			GET /books/count => 200 {"count":2}`},
 		{Rule: "read-document", Want: "route GET /settings: shows => shows the document at its path", Capture: `

@@ -49,9 +49,14 @@ func solveReply(app *facts.App, s *solve.Scope) *draft {
 		}
 	}
 	for _, name := range names.Choices {
-		p := solve.Ask(app, s, model.Path{name}, func(i int) (jsonview.Value, bool) { return headerOf(s.Examples[i].Call, name) })
+		// A list may also send a Link that is about something else, which must not spoil the rule for its pages.
+		turnsPages := strings.EqualFold(name, "Link") && pick.Some(s.Examples, func(e solve.Example) bool { return linksToPages(e.Call) })
+		p := solve.Ask(app, s, model.Path{name}, func(i int) (jsonview.Value, bool) { return headerOf(s.Examples[i].Call, name, turnsPages) })
+		if len(p.Cases) == 0 {
+			continue
+		}
 		p.Branched = true // A condition is costly to look for, and the headers that follow the state need none.
-		if found := p.Solve(); found.Exact && !solve.IsLiteral(found.Expr) {
+		if found := p.SolveDespiteOddCalls(); found.Exact && !solve.IsLiteral(found.Expr) {
 			d.headers = append(d.headers, part{Solution: found, name: name, support: p.Support()})
 		}
 	}
@@ -82,8 +87,10 @@ func bodyLike(c, other *facts.Call) (jsonview.Value, bool) {
 	return c.Response.JSON, c.Response.Kind == evidence.JSONBody && c.Status == other.Status
 }
 
-func headerOf(c *facts.Call, name string) (jsonview.Value, bool) {
-	header := pick.First(c.Headers, func(h evidence.Header) bool { return h.Name == name })
+func headerOf(c *facts.Call, name string, turnsPages bool) (jsonview.Value, bool) {
+	header := pick.First(c.Headers, func(h evidence.Header) bool {
+		return h.Name == name && (!turnsPages || pageRelation.MatchString(h.Value))
+	})
 	if header.Name == "" {
 		return jsonview.Value{}, false
 	}

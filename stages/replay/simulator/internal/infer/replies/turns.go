@@ -2,9 +2,12 @@ package replies
 
 import (
 	"maps"
+	"net/url"
+	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/fidelity/fidelity/evidence"
 	"github.com/fidelity/fidelity/stages/replay/simulator/internal/infer/facts"
 	"github.com/fidelity/fidelity/stages/replay/simulator/internal/infer/pick"
 	"github.com/fidelity/fidelity/stages/replay/simulator/internal/infer/solve"
@@ -51,12 +54,14 @@ func useRecordedTokens(a *solve.Operand, examples []solve.Example, to model.Page
 // addPageURLs adds each spelling of the URLs that move a parameter, if some answer seems to have one.
 func addPageURLs(s *solve.Scope, param, size string, byToken bool) {
 	first := pick.First(s.Examples, func(e solve.Example) bool {
-		return linksToNext(e.Call) || strings.Contains(e.Call.Response.Text, param+"=")
+		return linksToPages(e.Call) || strings.Contains(e.Call.Response.Text, param+"=")
 	})
 	if first.Call == nil {
 		return
 	}
+	escaped := pick.Some(s.Examples, func(e solve.Example) bool { return escapesQuery(e.Call) })
 	for _, spelling := range urlSpellings(param, size, s.Examples[0].Call.Origin) {
+		spelling.Escaped = escaped
 		for _, turn := range model.PageMoves {
 			url := spelling
 			url.Move = turn
@@ -66,10 +71,19 @@ func addPageURLs(s *solve.Scope, param, size string, byToken bool) {
 			}
 			s.Operands = append(s.Operands, a)
 		}
-		if linksToNext(first.Call) {
+		if linksToPages(first.Call) {
 			addLinkHeader(s, spelling)
 		}
 	}
+}
+
+// escapesQuery reports whether an answer repeats a parameter with more escapes than the request wrote it with.
+func escapesQuery(c *facts.Call) bool {
+	answer := c.Response.Text + strings.Join(linkHeaders(c), "")
+	return pick.Some(c.Sent.Pairs, func(pair evidence.QueryPair) bool {
+		escaped := url.QueryEscape(pair.Name) + "=" + url.QueryEscape(pair.Value)
+		return escaped != pair.Raw && strings.Contains(answer, escaped)
+	})
 }
 
 // urlSpellings returns the sixteen ways to write a page's URL, the most usual first: with or without the origin, the
@@ -118,8 +132,11 @@ func addLinkHeader(s *solve.Scope, spelling model.PageURL) {
 	}
 }
 
-func linksToNext(c *facts.Call) bool {
-	return pick.Some(linkHeaders(c), func(value string) bool { return strings.Contains(value, "next") })
+var pageRelation = regexp.MustCompile(`rel="?(next|prev)`)
+
+// linksToPages reports whether an answer has a Link header that leads to another page.
+func linksToPages(c *facts.Call) bool {
+	return pick.Some(linkHeaders(c), func(value string) bool { return pageRelation.MatchString(value) })
 }
 
 func linkHeaders(c *facts.Call) (values []string) {

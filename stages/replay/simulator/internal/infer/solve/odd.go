@@ -19,9 +19,28 @@ var oddCallRule = decide.Rule{
 }
 
 func proposeDespiteOddCalls(p *Problem, try func(model.Expr) bool) {
-	if p.Table != nil || p.Branched || p.holdsRows() || p.IsConstant() {
+	if p.Table != nil || p.Branched || p.holdsRows() {
 		return
 	}
+	if found := p.usualRule(); found != nil {
+		try(alreadyChecked{found})
+	}
+}
+
+// SolveDespiteOddCalls is Solve for a problem that is Branched only to spare the search for a condition.
+func (p *Problem) SolveDespiteOddCalls() Solution {
+	found := p.Solve()
+	if found.Exact {
+		return found
+	}
+	if usual := p.usualRule(); usual != nil {
+		return Solution{Expr: usual, By: oddCallRule, Hypothesis: "copy", Exact: true}
+	}
+	return found
+}
+
+// usualRule returns the copy that all but a few cases bear out, or nil.
+func (p *Problem) usualRule() model.Expr {
 	var best model.Expr
 	var usual, odd *Problem
 	for _, a := range pick.Filter(p.usable(), p.suggests) {
@@ -34,18 +53,18 @@ func proposeDespiteOddCalls(p *Problem, try func(model.Expr) bool) {
 		}
 	}
 	if best == nil {
-		return
+		return nil
 	}
 	if cause := p.parameterOf(odd, usual); cause != nil {
 		if found := odd.Solve(); found.Exact {
-			try(alreadyChecked{model.If{Test: model.Absent(cause.Expr), Then: best, Else: found.Expr}})
-			return
+			return model.If{Test: model.Absent(cause.Expr), Then: best, Else: found.Expr}
 		}
 	}
 	// The rule must beat a constant. The odd calls are then among those that the rules do not reproduce.
-	if !usual.IsConstant() && !pick.Some(odd.Expected, model.IsBlank) {
-		try(alreadyChecked{best})
+	if usual.IsConstant() || pick.Some(odd.Expected, model.IsBlank) {
+		return nil
 	}
+	return best
 }
 
 // divideByValueOf returns the cases that expect an operand's value, and the others.
