@@ -114,7 +114,7 @@ func operatorTerms(t *Table, prefix, name string, v Value) (terms []Term, ok boo
 	if !isOperator {
 		return nil, false
 	}
-	if _, isField := t.Attribute(prefix + name); isField {
+	if _, isField := t.Attribute(prefix + name); isField && Fold(name) != "" {
 		return nil, false // "start" in {"period": {"start": ...}} is the field period.start.
 	}
 	return []Term{fieldTerm(operator, field, scalarTexts(v)...)}, true

@@ -22,7 +22,7 @@ func TestAnOddCallLeavesTheRuleForTheOthers(t *testing.T) {
 			if i == odd {
 				request.Query = query
 			}
-			s.Examples = append(s.Examples, solve.Example{Env: &model.Env{Request: model.Decode(request, nil), Item: model.Int(int64(i * i))}})
+			s.Examples = append(s.Examples, solve.Example{Env: &model.Env{Request: model.Decode(request, nil), Item: model.Int(int64(i*i + 1))}})
 		}
 		s.Add(solve.Operand{Expr: model.Field{Source: model.FromItem}, Name: "total"})
 		s.Add(solve.Operand{Expr: model.Query("quick"), Name: "quick"})

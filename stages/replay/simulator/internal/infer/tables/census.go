@@ -9,8 +9,12 @@ import (
 )
 
 // A census knows which values several rows of a source have. Ids that all start at 1 prove nothing, and neither does
-// such a value, be it a label of the envelope or the name of the only user. A source is counted when it is first asked for.
-type census map[*facts.Source]*sourceCensus
+// such a value, be it a label of the envelope or the name of the only user. A source is counted when it is first asked for,
+// together with those that are then of its group.
+type census struct {
+	sources []*facts.Source
+	counted map[*facts.Source]*sourceCensus
+}
 
 type sourceCensus struct {
 	// holder gives the key of the first row that had each value, and common holds those that another had too.
@@ -23,19 +27,22 @@ type sourceCensus struct {
 type memberValue struct{ member, raw string }
 
 func (c census) of(s *facts.Source) *sourceCensus {
-	if c[s] != nil {
-		return c[s]
+	group := groupOf(s)
+	if c.counted[group] != nil {
+		return c.counted[group]
 	}
 	counted := &sourceCensus{holder: map[memberValue]string{}, common: map[memberValue]bool{}}
-	for _, seen := range pick.Sample(s.Observations, keysCompared) {
-		key := seen.Key()
-		counted.severalRows = counted.severalRows || key != s.Observations[0].Key()
-		for name, v := range seen.Object.Members() {
-			counted.add(memberValue{name, v.Raw()}, key)
+	for _, other := range pick.Filter(c.sources, func(other *facts.Source) bool { return groupOf(other) == group }) {
+		for _, seen := range pick.Sample(other.Observations, keysCompared) {
+			key := seen.Key()
+			counted.severalRows = counted.severalRows || key != s.Observations[0].Key()
+			for name, v := range seen.Object.Members() {
+				counted.add(memberValue{name, v.Raw()}, key)
+			}
+			eachFingerprint(seen, func(f fingerprint) { counted.add(memberValue{raw: f.text}, key) })
 		}
-		eachFingerprint(seen, func(f fingerprint) { counted.add(memberValue{raw: f.text}, key) })
 	}
-	c[s] = counted
+	c.counted[group] = counted
 	return counted
 }
 

@@ -55,7 +55,7 @@ type rowIndex struct {
 
 func newRowIndex(sources []*facts.Source) *rowIndex {
 	index := &rowIndex{keys: map[string]bool{}, rows: map[fingerprint][]*facts.Observation{}, mismatches: map[[2]*facts.Source]int{}}
-	index.census = census{}
+	index.census = census{sources: sources, counted: map[*facts.Source]*sourceCensus{}}
 	for _, s := range sources {
 		isOwn := func(seen *facts.Observation) bool { return seen.Source == s }
 		for _, seen := range pick.Sample(s.Observations, rowsIndexed) {

@@ -137,6 +137,7 @@ func learnVariant(app *facts.App, r *facts.Route, calls []*facts.Call) *model.Wr
 	}
 	if len(creates) > 0 {
 		w.Create = createPlan(app, t, r, creates)
+		keepChosenKey(r, w.Create)
 	}
 	mayUpdate := len(creates) == 0 || len(updates) > 0 || assumeUpsert(app, r)
 	changesFields := w.Members == nil && !writesHeldValue && !w.Delete
