@@ -13,17 +13,22 @@ import (
 func (s *State) updateParents(t *Table, old, row *Row) {
 	for _, aggregate := range t.Aggregates {
 		before, after := s.parentsCounting(aggregate, old), s.parentsCounting(aggregate, row)
+		amountChanged := aggregate.Amount != nil && s.amountOf(aggregate, old).Raw() != s.amountOf(aggregate, row).Raw()
 		for _, key := range before {
-			if !slices.Contains(after, key) {
+			if amountChanged || !slices.Contains(after, key) {
 				s.adjustParent(aggregate, key, old, -1)
 			}
 		}
 		for _, key := range after {
-			if !slices.Contains(before, key) {
+			if amountChanged || !slices.Contains(before, key) {
 				s.adjustParent(aggregate, key, row, +1)
 			}
 		}
 	}
+}
+
+func (s *State) amountOf(aggregate *ChildAggregate, child *Row) Value {
+	return aggregate.Amount.Eval(&Env{State: s, Row: child})
 }
 
 // parentsCounting returns the keys of the parents that count or list a child, which may be nil.
@@ -52,9 +57,13 @@ func (s *State) adjustParent(aggregate *ChildAggregate, key string, child *Row, 
 		return // The parent is gone, or its value was never seen.
 	}
 	var adjusted Value
-	if aggregate.Element == nil {
+	switch {
+	case aggregate.Amount != nil:
+		change := Adjusted{Of: Const{held}, By: Const{s.amountOf(aggregate, child)}, Subtracts: aggregate.Subtracts != (by < 0)}
+		adjusted = Or{change, Const{held}}.Eval(nil)
+	case aggregate.Element == nil:
 		adjusted = Cast(Int(max(integer(held)+by, 0)), held.Kind())
-	} else {
+	default:
 		adjusted = s.adjustedList(aggregate, held, child, by > 0)
 	}
 	draft := parent.Draft()

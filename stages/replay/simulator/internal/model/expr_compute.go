@@ -41,11 +41,11 @@ type Join []Expr
 // Eval joins the texts.
 func (j Join) Eval(e *Env) Value {
 	hint := e.Hint
-	e.Hint = Value{} // It is the whole string, which no part may take for its own.
 	defer func() { e.Hint = hint }()
 
 	var text strings.Builder
 	for _, part := range j {
+		e.Hint = hintFor(part, hint, text.String())
 		v := part.Eval(e)
 		if !v.IsScalar() {
 			return Value{}
@@ -55,6 +55,19 @@ func (j Join) Eval(e *Env) Value {
 		}
 	}
 	return Str(text.String())
+}
+
+// hintFor returns what a token takes from the hint of a whole string, after the text so far. No other part takes any.
+func hintFor(part Expr, whole Value, soFar string) Value {
+	token, isToken := part.(Token)
+	if !isToken {
+		return Value{}
+	}
+	rest, fits := strings.CutPrefix(whole.Text(), soFar)
+	if !fits || len(rest) < len(token.Like) {
+		return Value{}
+	}
+	return Str(rest[:len(token.Like)])
 }
 
 func (j Join) String() string { return joinStrings(j, " + ") }

@@ -35,6 +35,8 @@ type Reworded struct {
 	Of Expr
 	// Swaps are tried in order at each place.
 	Swaps []Swap
+	// renamed is set below the member that names the field, since no other there does.
+	renamed bool
 }
 
 // Eval makes the swaps in the body's strings, numbers and members' names.
@@ -51,11 +53,14 @@ func (x Reworded) reword(b *jsonview.Builder, e *Env, v Value, isRoot bool) {
 	case jsonview.Object:
 		b.BeginObject()
 		for name, member := range v.Members() {
-			if NamesField(v, member, isRoot) {
-				name = x.rewordName(e, name)
+			renamed, inside := name, x
+			// A text with others beside it, as "code" has "message", is a part of every error and names no field.
+			if NamesField(v, member, isRoot) && (!member.IsScalar() || v.Len() == 1) && !x.renamed {
+				renamed = x.rewordName(e, name)
+				inside.renamed = renamed != name
 			}
-			b.Key(name)
-			x.reword(b, e, member, false)
+			b.Key(renamed)
+			inside.reword(b, e, member, false)
 		}
 		b.End()
 	case jsonview.Array:

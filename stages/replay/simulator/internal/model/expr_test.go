@@ -140,7 +140,7 @@ func TestWalkReachesEveryInnerExpression(t *testing.T) {
 		{Merge{Lookup{Key: a}, Embed{Key: b}}, []Query{a, b}},
 		{Arithmetic{A: Choice{By: a}, B: Unique{Of: b}}, []Query{a, b}},
 		{Revision{Of: a}, []Query{a}},
-		{Reworded{a, []Swap{{New: b}}}, []Query{a, b}},
+		{Reworded{Of: a, Swaps: []Swap{{New: b}}}, []Query{a, b}},
 		{Complaints{{Test: Blank(a), Body: b}}, []Query{a, b}},
 		{EachRow{OtherRow{Value: a}}, []Query{a}},
 		{If{Test: Both{Taken{Value: a}, UnknownKey{Value: b}}}, []Query{a, b}},

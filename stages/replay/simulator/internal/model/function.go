@@ -38,6 +38,7 @@ const (
 	opIsFilled  FunctionOp = "filled"
 	opWordCount FunctionOp = "words"
 	opSplit     FunctionOp = "split"
+	opFirst     FunctionOp = "first"
 	opSorted    FunctionOp = "sorted"
 	opRespelled FunctionOp = "respelled"
 	opDecimal   FunctionOp = "decimal"
@@ -66,6 +67,7 @@ var (
 	IsFilled  = &Function{Op: opIsFilled}  // "a" gives true, and null false
 	WordCount = &Function{Op: opWordCount} // "to be" gives 2
 	Split     = &Function{Op: opSplit}     // "a, b" gives ["a", "b"]
+	First     = &Function{Op: opFirst}     // [7, 8] gives 7, and [] null
 	Sorted    = &Function{Op: opSorted}    // [10, 9] gives [9, 10]
 	Slug      = &Function{Op: opSlug}      // "Zoë's Café" gives "zoes-cafe"
 	Snake     = &Function{Op: opSnake}     // "Due date" gives "due_date"
@@ -121,6 +123,8 @@ func (f *Function) Call(v Value) Value {
 		return wordCount(v)
 	case opSplit:
 		return splitAtCommas(v)
+	case opFirst:
+		return Or{Const{v.First()}, Const{Null}}.Eval(nil)
 	case opSorted:
 		return sortedBy(v, f.Path)
 	case opRespelled:

@@ -3,7 +3,10 @@ package model
 import (
 	"fmt"
 	"math/rand/v2"
+	"regexp"
 	"strings"
+
+	"github.com/fidelity/fidelity/stages/internal/scalar"
 
 	"github.com/fidelity/fidelity/evidence"
 )
@@ -15,8 +18,27 @@ func (s *State) draw(like string) string {
 	if isUUID(like) {
 		return randomUUID(random)
 	}
-	return randomLike(random, like)
+	if !strings.ContainsAny(like, " /:?=&@.") {
+		return randomLike(random, like) // It is one code.
+	}
+	drawn := wordOrTime.ReplaceAllStringFunc(like, func(word string) string {
+		switch {
+		case isUUID(word):
+			return randomUUID(random)
+		case strings.Contains(word, "-") || !scalar.LooksRandom(word, scalar.MinShortToken):
+			return word
+		}
+		return randomLike(random, word)
+	})
+	if drawn == like {
+		return randomLike(random, like) // No word of it looks random, and yet it must differ.
+	}
+	return drawn
 }
+
+// wordOrTime finds the parts of a longer text. Only those that look random are drawn anew, so that the rest of
+// "/unsubscribe?since=2026-03-01&key=9f3a1c7e" stays a URL with a date in it.
+var wordOrTime = regexp.MustCompile(`[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}|\d{4}-\d\d-\d\d(?:T[\d:.]+Z?)?|[0-9A-Za-z]+`)
 
 func isUUID(text string) bool { return evidence.FormatRule(text) == "uuid" }
 

@@ -42,7 +42,8 @@ func (d OnDelete) String() string {
 	return [...]string{KeepChild: "keep", ClearReference: "clear", DeleteChild: "delete"}[d]
 }
 
-// A ChildAggregate is a value in a parent row that follows the parent's children: their number, or a list of them.
+// A ChildAggregate is a value in a parent row that follows the parent's children: their number, a list of them, or
+// the sum of their amounts.
 //
 //	projects.open_tasks counts the tasks that refer to the project and have "done": false
 type ChildAggregate struct {
@@ -55,6 +56,9 @@ type ChildAggregate struct {
 	Terms []Term
 	// Element gives what a list holds for a child. It is nil for a number.
 	Element Expr
+	// Amount, if set, is what each child adds to a number in the place of one. Subtracts says that it is taken away.
+	Amount    Expr
+	Subtracts bool
 }
 
 // An ImpliedRow says that sending an unknown name in a member makes a row of another table.

@@ -10,7 +10,7 @@ import (
 )
 
 var (
-	// neededWords name what few applications make an entity without, and uniqueWords what few let two share.
+	// neededWords name what few applications make an entity without, and uniqueWords what may tell two apart.
 	neededWords = words.Of("name title subject username login sku code identifier key")
 	uniqueWords = words.Of("name slug username login email mail sku code identifier key handle alias isbn")
 )
@@ -117,8 +117,19 @@ var assumeUnique = memberAssumption{
 		if !identifies || !allDiffer(m.table, m.name) {
 			return nil
 		}
+		seenInTable := like.cause.member == m.name && like.Call.Route.Handler.Table == m.table.Table
+		if words.Titles.Has(m.name) && !seenInTable && (words.People.Inside(m.table.Name) || m.hasOtherUnique()) {
+			return nil // Two people or products may well have one name.
+		}
 		return &assumption{like: like, cause: takenCause(m.table, m.at)}
 	},
+}
+
+// hasOtherUnique reports whether an error shows that another member tells the table's rows apart, such as a code.
+func (m writtenMember) hasOtherUnique() bool {
+	return pick.Some(m.observed, func(o *observedError) bool {
+		return o.cause.kind == taken && o.cause.member != m.name && o.Call.Route.Handler.Table == m.table.Table
+	})
 }
 
 var assumeKnownReference = memberAssumption{

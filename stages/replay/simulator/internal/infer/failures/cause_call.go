@@ -1,6 +1,8 @@
 package failures
 
 import (
+	"strings"
+
 	"github.com/fidelity/fidelity/evidence/jsonview"
 	"github.com/fidelity/fidelity/stages/replay/simulator/internal/infer/decide"
 	"github.com/fidelity/fidelity/stages/replay/simulator/internal/infer/facts"
@@ -122,11 +124,35 @@ var rowInWrongState = callRule{
 				continue
 			}
 			if words.States.Inside(at[0]) || held.Kind() == jsonview.Bool {
-				all = append(all, valueCause(wrongState, at[0], model.Is(oldAt(at), held)))
+				all = append(all, valueCause(wrongState, at[0], wrongStates(f.route, at, held)))
 			}
 		}
 		return pick.Preferring(all, func(c candidateCause) bool { return words.States.Inside(c.member) })
 	},
+}
+
+// wrongStates returns the test that a row is in a state that was refused. An action that moves rows on from some states,
+// and is refused in a state that it does not lead to, is taken to be refused in all but those.
+//
+//	"pay" took two orders from "pending" to "paid", and was refused for one that is "shipped"
+func wrongStates(r *facts.Route, at model.Path, refused jsonview.Value) model.Test {
+	const fewestMoves = 2 // A threshold of evidence: one move does not show where moves may start.
+	var starts []string
+	moves := 0
+	for _, c := range pick.Sample(r.Successes, maxWrites) {
+		for _, w := range pick.Filter(c.Mutations, func(w *facts.Mutation) bool { return w.Before != nil && w.Effect == facts.Updated }) {
+			before, after := w.Before.Row.At(at), w.After.Row.At(at)
+			if jsonview.Equal(after, refused) || jsonview.Equal(after, before) {
+				return model.Is(oldAt(at), refused)
+			}
+			starts = pick.AppendNew(starts, strings.ToLower(before.Text()))
+			moves++
+		}
+	}
+	if moves < fewestMoves || refused.Kind() != jsonview.String {
+		return model.Is(oldAt(at), refused)
+	}
+	return model.NoneOf(oldAt(at), starts)
 }
 
 var sameRequest = decide.Rule{

@@ -26,7 +26,7 @@ type (
 var (
 	callRules   = []callRule{brokenBody, pagePastEnd, staleVersion, rowExists, unwrappedBody}
 	memberRules = []memberRule{
-		emptyMember, mistypedMember, unknownReference, takenValue, alteredMember, memberOutOfRange, refusedNumber,
+		emptyMember, mistypedMember, unknownReference, takenValue, alteredMember, moreThanIsLeft, memberOutOfRange, refusedNumber,
 		misspelledMember, wrongLength, unlistedMember, unusualChoice, unwantedMember,
 	}
 	rowRules       = []callRule{valueNotHeld, rowInUse, rowInWrongState}

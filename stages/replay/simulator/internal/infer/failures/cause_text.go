@@ -137,6 +137,9 @@ func fewChoices(known []jsonview.Value, name string) (choices []string) {
 	// Thresholds of evidence: a closed set is small, and its values come again.
 	const mostChoices, leastUsesEach = 8, 2
 	for _, v := range known {
+		if words.LooksRandom(v.Text()) {
+			return nil // They are the keys of something, of which there may be any number.
+		}
 		choices = pick.AppendNew(choices, strings.ToLower(v.Text()))
 	}
 	if len(choices) > mostChoices {

@@ -18,6 +18,7 @@ const (
 	exists      errorKind = "exists"      // The row to be made is there.
 	inUse       errorKind = "in-use"      // Other rows refer to the row.
 	wrongState  errorKind = "wrong-state" // The row is in no state for the call.
+	tooMuch     errorKind = "too-much"    // Another row has less than the call would take from it.
 	unwrapped   errorKind = "unwrapped"   // The body lacks the member that holds the row.
 )
 
@@ -53,6 +54,7 @@ var cues = map[errorKind][]string{
 	exists:     {"exist", "conflict", "duplicate", "already"},
 	inUse:      {"in use", "referenc", "constraint", "foreign", "protected", "not empty", "associated", "cannot delete", "still"},
 	wrongState: {"already", "state", "status", "cannot", "only"},
+	tooMuch:    {"stock", "insufficient", "enough", "available", "exceed", "sold out"},
 	unwrapped:  {"requir", "missing", "root"},
 	absent:     {"requir", "missing", "blank", "mandatory", "not set", "empty", "must be provided", "null", "must have"},
 	empty:      {"requir", "blank", "mandatory", "empty", "null", "at least", "too short"},

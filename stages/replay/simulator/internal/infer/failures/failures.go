@@ -10,6 +10,7 @@
 //  3. For each other failure, propose causes (cause_rules.go). Keep those that hold for it and for no success of its
 //     route (successes.go), and make a guard of the one that the error's text best supports (cause.go, guard.go).
 //  4. Assume that other routes and fields have like guards (assume*.go), with the error reworded to fit (wording.go).
+//  5. Give each error a fresh id, if the application does (fresh_ids.go).
 //
 // To add a cause, write its rule in a new file, and add a line to a list in cause_rules.go and a case to the tests.
 // The lists in missing.go and assume.go take new rules in the same way.
@@ -35,6 +36,7 @@ func Learn(app *facts.App) {
 	misses, rejections := sortFailures(app)
 	learnMissing(app, misses)
 	learnGuards(app, rejections)
+	learnErrorIDs(app)
 }
 
 // Rules returns every rule of the phase.
@@ -43,7 +45,7 @@ func Rules() []decide.Rule {
 		rulesOf(missRules), []decide.Rule{assumeUsualMiss},
 		rulesOf(callRules), rulesOf(memberRules), []decide.Rule{absentMember.Rule}, rulesOf(rowRules),
 		rulesOf(parameterRules), []decide.Rule{absentParameter.Rule, sameRequest},
-		rulesOf(routeAssumptions), []decide.Rule{assumeLikeParameter}, rulesOf(memberAssumptions), []decide.Rule{assumeTitleNeeded},
+		rulesOf(routeAssumptions), []decide.Rule{assumeLikeParameter}, rulesOf(memberAssumptions), []decide.Rule{assumeTitleNeeded, freshErrorID},
 	)
 }
 

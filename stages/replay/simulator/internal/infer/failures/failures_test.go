@@ -167,8 +167,19 @@ func TestEachRuleTakesItsDecision(t *testing.T) {
 		`route POST /users: guard/absent/name => 422 if the row is new and sent.name is absent, like POST /books`)
 	add("assume-not-empty", books+noTitle,
 		`route POST /books: guard/empty/title => 422 if sent.title is empty, like POST /books`)
-	add("assume-unique", users+emailTaken,
-		`route POST /users: guard/taken/name => 409 if sent.name is held by another row, like POST /users`)
+	add("assume-unique", users+`POST /tags {"name":"sea"} => 201 {"id":4,"name":"sea"}`+"\n"+emailTaken,
+		`route POST /tags: guard/taken/name => 409 if sent.name is held by another row, like POST /users`)
+	add("more-than-is-left", `
+		GET /items => 200 [{"id":11,"stock":10},{"id":12,"stock":9}]
+		POST /orders {"item_id":11,"quantity":3} => 201 {"id":1,"item_id":11,"quantity":3}
+		POST /orders {"item_id":12,"quantity":4} => 201 {"id":2,"item_id":12,"quantity":4}
+		GET /items => 200 [{"id":11,"stock":7},{"id":12,"stock":5}]
+		POST /orders {"item_id":12,"quantity":6} => 409 {"error":"out of stock"}`,
+		`route POST /orders: guard/too-much/quantity/< => 409 if items[sent.item_id].stock - sent.quantity < 0`)
+	add("fresh-error-id", books+`
+		GET /books/98 => 404 {"trace":"9f3a1c7e5b2d40a69f3a1c7e5b2d40a6"}
+		GET /books/99 => 404 {"trace":"b82d40a61c7e9f3ab82d40a61c7e9f3a"}`,
+		`every error: id/trace => trace is a fresh token`)
 	add("assume-known-reference", loans+noSuchBook,
 		`route POST /loans: guard/unknown/user_id => 422 if sent.user_id names none of users, like POST /loans`)
 	add("assume-typed", books+users+manyPages,

@@ -111,12 +111,25 @@ func learnMissing(app *facts.App, misses map[*facts.Table][]miss) {
 			similar := mostSimilar(accepted[param.Table], r, step)
 			switch {
 			case len(similar) > 0 && (!hasUsual || similar[0].speaksFor(r, param)):
-				r.Handler.Lookups[step].Missing = missingReply(app, similar, step)
+				r.Handler.Lookups[step].Missing = withVerbOf(app, r, similar[0], missingReply(app, similar, step))
 			case hasUsual && param.Table != nil:
-				r.Handler.Lookups[step].Missing = missingReplyFor(app, usual, param.Table, step)
+				r.Handler.Lookups[step].Missing = withVerbOf(app, r, usual, missingReplyFor(app, usual, param.Table, step))
 			}
 		}
 	}
+}
+
+// withVerbOf makes a reply that was learned from a miss say what another route could not do.
+func withVerbOf(app *facts.App, r *facts.Route, m miss, reply *model.Reply) *model.Reply {
+	swaps := verbSwaps(app, m.Call, r)
+	if len(swaps) == 0 {
+		return reply
+	}
+	if reply.Body == nil {
+		reply.Body = model.Const{Value: errorBody(m.Call)}
+	}
+	reply.Body = model.Reworded{Of: reply.Body, Swaps: swaps}
+	return reply
 }
 
 // acceptMiss decides that a table's missing rows are answered as one of its misses was.

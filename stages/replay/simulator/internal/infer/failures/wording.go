@@ -18,7 +18,7 @@ import (
 //
 //	"title of book 7 is required" becomes "name of author {id} is required"
 func (o *observedError) replyFor(app *facts.App, r *facts.Route, cause candidateCause) *model.Reply {
-	swaps := slices.Concat(o.fieldSwaps(cause), routeSwaps(o.Call.Route, r), o.keySwaps(r, cause))
+	swaps := slices.Concat(o.fieldSwaps(cause), routeSwaps(o.Call.Route, r), verbSwaps(app, o.Call, r), o.keySwaps(r, cause))
 	return rewordedReply(app, o.Example, o.body, swaps)
 }
 

@@ -12,6 +12,12 @@ func noteIssued(app *facts.App, name string, x model.Expr) {
 	switch x := x.(type) {
 	case model.Token, model.Revision:
 		app.Model.Issued[name] = true
+	case model.Join:
+		for _, part := range x {
+			if token, ok := part.(model.Token); ok {
+				noteIssued(app, name, token)
+			}
+		}
 	case model.Object:
 		for _, p := range x {
 			noteIssued(app, p.Name, p.Value)

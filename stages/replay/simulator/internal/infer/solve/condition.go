@@ -50,17 +50,18 @@ func proposeCondition(p *Problem, try func(model.Expr) bool) {
 	// failed has an entry for each division that was solved. One that fits, but under an unlikely test, is false
 	// there, so that a better test may divide the cases in the same way.
 	failed := map[string]bool{}
-	for _, test := range p.splits() {
+	splits := p.splits()
+	for _, test := range splits {
 		if len(failed) == mostSplits || p.budget < 0 {
 			return
 		}
 		yes, no, division := p.divide(test)
-		smaller := min(len(yes.Cases), len(no.Cases))
+		smaller := min(p.rowsAmong(yes.Cases), p.rowsAmong(no.Cases))
 		if smaller == 0 || failed[division] {
 			continue
 		}
 		then := yes.Solve()
-		if !then.Exact {
+		if !then.Exact || p.memorises(then.Expr) {
 			failed[division] = true
 			continue
 		}
@@ -68,12 +69,26 @@ func proposeCondition(p *Problem, try func(model.Expr) bool) {
 		if is[model.Now](then.Expr) && is[model.Now](otherwise.Expr) {
 			return // Any division of timestamps fits, so none shows anything.
 		}
-		failed[division] = !otherwise.Exact
-		if otherwise.Exact && (test.likely || test.guards(otherwise.Expr) || smaller >= fewestOnEachSide) {
-			try(alreadyChecked{model.If{Test: test.Condition, Then: then.Expr, Else: otherwise.Expr}})
+		failed[division] = !otherwise.Exact || p.memorises(otherwise.Expr)
+		if !failed[division] && (test.likely || test.guards(otherwise.Expr) || smaller >= fewestOnEachSide) {
+			try(alreadyChecked{p.choose(test, splits, then.Expr, otherwise.Expr)})
 			return
 		}
 	}
+}
+
+// choose returns the expression for two sides. Of the tests that divide the cases alike, it prefers one of a value that
+// a side reads: "the name if one was sent" says more than "the name if a state was sent".
+func (p *Problem) choose(test split, all []split, then, otherwise model.Expr) model.Expr {
+	if !test.guards(otherwise) {
+		_, _, division := p.divide(test)
+		for _, other := range pick.Filter(all, func(s split) bool { return s.guards(otherwise) }) {
+			if _, _, same := p.divide(other); same == division {
+				return model.If{Test: other.Condition, Then: then, Else: otherwise}
+			}
+		}
+	}
+	return model.If{Test: test.Condition, Then: then, Else: otherwise}
 }
 
 // mayHaveSides rules out, cheaply, the many values that are simply data. As a rule one side of a condition is blank, or
@@ -145,6 +160,10 @@ func (p *Problem) splitsOn(a *Operand) (splits []split) {
 		splits = append(splits, split{Condition: model.Blank(a.Expr), likely: likely || a.Hints != nil, of: a})
 	}
 	for _, state := range statesAmong(values) {
+		holders := pick.Filter(p.Cases, func(at int) bool { return jsonview.Equal(p.Value(a, at), state) })
+		if p.rowsAmong(holders) == 1 && !words.States.Inside(a.Name) && !is[model.Query](a.Expr) {
+			continue // A value that one example has only says which example that is.
+		}
 		splits = append(splits, split{Condition: model.Is(a.Expr, state), likely: likely})
 	}
 	return splits

@@ -23,5 +23,7 @@ func proposeConstant(p *Problem, try func(model.Expr) bool) {
 	if isFilledContainer(want) && (p.holdsRows() || len(p.Cases) < fewestForConstantWhole) {
 		return
 	}
-	try(model.Const{Value: want})
+	if !p.repeatsInput() {
+		try(model.Const{Value: want})
+	}
 }

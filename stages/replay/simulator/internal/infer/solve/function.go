@@ -66,7 +66,6 @@ func (p *Problem) tryWithDefault(query *Operand, try func(model.Expr) bool) bool
 func functionsFor(from, to jsonview.Value, related, variedEnough bool) []*model.Function {
 	turns := func(a, b jsonview.Kind) bool { return from.Kind() == a && to.Kind() == b }
 	likely := related || variedEnough
-	hasLength := from.Kind() == jsonview.String || model.IsContainer(from)
 	switch {
 	case turns(jsonview.Array, jsonview.Array) && isFilledContainer(from):
 		return []*model.Function{model.Sorted}
@@ -83,8 +82,10 @@ func functionsFor(from, to jsonview.Value, related, variedEnough bool) []*model.
 		return []*model.Function{model.Respelled(format)}
 	case turns(jsonview.Number, jsonview.Number) && likely:
 		return []*model.Function{model.PlusOne}
-	case hasLength && to.Kind() == jsonview.Number && likely:
+	case turns(jsonview.String, jsonview.Number) && likely:
 		return []*model.Function{model.Length, model.WordCount}
+	case model.IsContainer(from) && to.Kind() == jsonview.Number && likely:
+		return []*model.Function{model.Length}
 	case to.Kind() == jsonview.Bool && related:
 		return []*model.Function{model.Negate, model.IsFilled}
 	}

@@ -24,6 +24,7 @@ func init() {
 		{Rule: keyedElementsRule, kind: "elements", propose: proposeKeyedElements},
 		{Rule: samePlaceRule, kind: "copy", propose: proposeSamePlace},
 		{Rule: namedCopyRule, kind: "copy", propose: proposeNamedCopy},
+		{Rule: accumulateRule, kind: "arithmetic", propose: proposeAccumulate},
 		{Rule: timestampRule, kind: "clock", propose: proposeTimestamp},
 		{Rule: keyTextRule, kind: "text", propose: proposeKeyText},
 		{Rule: distinctiveCopyRule, kind: "copy", propose: proposeDistinctiveCopy},

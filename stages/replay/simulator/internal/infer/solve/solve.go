@@ -53,10 +53,10 @@ func (p *Problem) Solve() Solution {
 	if p.nearest != nil {
 		return Solution{Expr: p.nearest, By: partsRule, Hypothesis: "parts"}
 	}
-	if p.IsConstant() {
+	if p.IsConstant() && !p.repeatsInput() {
 		return Solution{Expr: model.Const{Value: p.Expected[0]}, By: constantRule, Hypothesis: "constant", Exact: true}
 	}
-	return Solution{Expr: model.Unexplained{Const: model.Const{Value: usual(p.Expected)}}, By: usualValueRule}
+	return Solution{Expr: model.Unexplained{Const: model.Const{Value: p.standIn()}}, By: usualValueRule}
 }
 
 // alreadyChecked wraps a candidate that is known to fit, as one made of solved parts is. It costs no budget.

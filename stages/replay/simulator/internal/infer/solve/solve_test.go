@@ -38,6 +38,10 @@ var cases = []struct{ rule, column, capture, want string }{
 		PATCH /notes/1 {"title":"Tides"} => 200 {"id":1,"title":"Tides","x":5}
 		PATCH /notes/1 {"title":"Winds"} => 200 {"id":1,"title":"Winds","x":6}`},
 	{rule: "named-copy", column: "title", want: "sent.title", capture: creates(`"title":"Tides"`, `0`)},
+	{rule: "accumulate", want: "old.x less sent.amount", capture: `
+		GET /notes/1 => 200 {"id":1,"title":"Old","x":100}
+		PATCH /notes/1 {"amount":30} => 200 {"id":1,"title":"Old","x":70}
+		PATCH /notes/1 {"amount":5} => 200 {"id":1,"title":"Old","x":65}`},
 	{rule: "time-of-call", want: "now", capture: creates(`"title":"Tides"`, `"2026-03-01T12:00:01Z"`)},
 	{rule: "distinctive-copy", want: "sent.title", capture: creates(`"title":"Tides"`, `"Tides"`)},
 	{rule: "base64", want: "base64(sent.title)", capture: creates(`"title":"Tides"`, `"VGlkZXM="`)},

@@ -7,7 +7,6 @@ import (
 
 	"github.com/fidelity/fidelity/evidence/jsonview"
 	"github.com/fidelity/fidelity/stages/replay/simulator/internal/infer/decide"
-	"github.com/fidelity/fidelity/stages/replay/simulator/internal/infer/facts"
 	"github.com/fidelity/fidelity/stages/replay/simulator/internal/infer/layout"
 	"github.com/fidelity/fidelity/stages/replay/simulator/internal/infer/pick"
 	"github.com/fidelity/fidelity/stages/replay/simulator/internal/model"
@@ -19,9 +18,6 @@ const (
 	// longestRespelled is the longest value that textFunctions are tried on.
 	longestRespelled = 255
 )
-
-// fewestOtherValues is the evidence that a column differs from row to row: this many other versions have another value.
-const fewestOtherValues = 2
 
 // textFunctions holds the ways in which a value may be respelled inside a text, the likeliest first.
 var textFunctions = []*model.Function{
@@ -68,7 +64,8 @@ func proposeText(p *Problem, try func(model.Expr) bool) {
 		return
 	}
 	// A text that could not be cut gives an empty join, which has only literals too.
-	if join := cutIntoPieces(texts, pieces); !pick.Every(join, IsLiteral) {
+	join := cutIntoPieces(texts, pieces, p.Fresh && !p.IsConstant())
+	if pick.Some(join, func(x model.Expr) bool { return !IsLiteral(x) && !is[model.Token](x) }) {
 		try(join)
 	}
 }
@@ -77,7 +74,7 @@ func proposeText(p *Problem, try func(model.Expr) bool) {
 func (p *Problem) piecesIn(texts []string) (pieces []piece) {
 	pivot := p.Pivot()
 	lowered := strings.ToLower(texts[pivot])
-	ofOneRow := p.isOfOneRow()
+	ofOneRow := p.IsConstant() && p.belongsToOneRow(p.Expected[0], fewestOtherValues)
 	for _, a := range p.usable() {
 		v := p.Value(a, p.Cases[pivot])
 		if !p.mayBePiece(a, v, ofOneRow) {
@@ -111,29 +108,6 @@ func (p *Problem) mayBePiece(a *Operand, v jsonview.Value, ofOneRow bool) bool {
 		return true
 	}
 	return ofOneRow && a.Column != "" && layout.IsDistinctive(v)
-}
-
-// isOfOneRow reports whether the cases have one distinctive text that no second row holds. It is then no constant of
-// the table, though it did not vary.
-func (p *Problem) isOfOneRow() bool {
-	want := p.Expected[0]
-	if p.Table == nil || !p.IsConstant() || !layout.IsDistinctive(want) {
-		return false
-	}
-	var holders []*facts.Entity
-	others := 0
-	for _, v := range p.Table.Sampled {
-		held := v.Row.At(p.At)
-		if jsonview.Equal(held, want) {
-			holders = pick.AppendNew(holders, v.Entity)
-		} else if !model.IsBlank(held) {
-			others++
-		}
-	}
-	if len(holders) > 1 || others < fewestOtherValues {
-		return false
-	}
-	return !pick.Some(p.Table.Categories, func(term model.Term) bool { return slices.Equal(term.Paths[0], p.At) })
 }
 
 // spellings returns the pieces that one operand gives: itself, and the first respelling of it that the texts have.

@@ -1,10 +1,13 @@
 package solve
 
 import (
+	"cmp"
+	"regexp"
 	"slices"
 	"strings"
 	"unicode/utf8"
 
+	"github.com/fidelity/fidelity/stages/replay/simulator/internal/infer/words"
 	"github.com/fidelity/fidelity/stages/replay/simulator/internal/model"
 )
 
@@ -18,8 +21,10 @@ const (
 // cutIntoPieces returns one sequence of pieces and literals that gives each text, or nil if it finds none.
 //
 //	"/posts/7" and "/posts/12", with the piece id, are "/posts/" + id
-func cutIntoPieces(texts []string, pieces []piece) (join model.Join) {
-	search := textSearch{pieces: pieces, texts: texts, steps: mostSearchSteps}
+//
+// If fresh is set, a random word that differs from text to text is a token.
+func cutIntoPieces(texts []string, pieces []piece, fresh bool) (join model.Join) {
+	search := textSearch{pieces: pieces, texts: texts, fresh: fresh, steps: mostSearchSteps}
 	if !search.from(make([]int, len(texts))) {
 		return nil
 	}
@@ -38,6 +43,7 @@ func cutIntoPieces(texts []string, pieces []piece) (join model.Join) {
 type textSearch struct {
 	pieces []piece
 	texts  []string
+	fresh  bool
 	// found holds the sequence, last first.
 	found []model.Expr
 	// steps is how many more may be taken.
@@ -58,6 +64,10 @@ func (s *textSearch) from(offsets []int) bool {
 			s.found = append(s.found, p.Expr)
 			return true
 		}
+	}
+	if word, next := s.afterRandomWord(offsets); next != nil && s.from(next) {
+		s.found = append(s.found, model.Token{Like: word})
+		return true
 	}
 	literal := leadingWord(s.texts[0][offsets[0]:])
 	if next := s.afterLiteral(offsets, literal); next != nil && s.from(next) {
@@ -92,6 +102,31 @@ func (s *textSearch) afterPiece(offsets []int, p piece) (next []int) {
 		return nil // It is empty in every case.
 	}
 	return next
+}
+
+// randomWord matches a word that is long enough to be a token.
+var randomWord = regexp.MustCompile(`^(?:[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}|[0-9A-Za-z]{16,})`)
+
+// afterRandomWord returns the first text's next word and the offsets past it, or nil unless each text has a random
+// word of its own there, all of one length. A text that starts with one is a token as a whole.
+func (s *textSearch) afterRandomWord(offsets []int) (first string, next []int) {
+	if !s.fresh {
+		return "", nil
+	}
+	var seen []string
+	for i, text := range s.texts {
+		at := offsets[i]
+		if at == 0 || classOf(text[at-1]) != punctuation {
+			return "", nil
+		}
+		word := randomWord.FindString(text[at:])
+		first = cmp.Or(first, word)
+		if !words.LooksRandom(word) || len(word) != len(first) || slices.Contains(seen, word) {
+			return "", nil
+		}
+		seen, next = append(seen, word), append(next, at+len(word))
+	}
+	return first, next
 }
 
 // afterLiteral returns the offsets past a literal, or nil unless it comes next in every text.

@@ -19,7 +19,7 @@ const (
 	// fewestRandomDigits is the evidence that a number is random, and no count or amount.
 	fewestRandomDigits = 10
 	// tokenSeparators may stand between a token's fixed words and its random part.
-	tokenSeparators = "-_@.:/\" "
+	tokenSeparators = "-_@.:/\" ?&="
 )
 
 // RevisionPattern matches a revision: a count of writes and a random part, such as "2-9f3a1c7e".
@@ -36,6 +36,9 @@ func proposeToken(p *Problem, try func(model.Expr) bool) {
 		return
 	}
 	first := p.Expected[0]
+	if layout.IsTime(first) && model.Cast(first, jsonview.Number).Kind() != jsonview.Number {
+		return // A date is not made up at random.
+	}
 	if p.Table == nil && strings.Contains(first.Text(), "?") {
 		return // It is a URL.
 	}

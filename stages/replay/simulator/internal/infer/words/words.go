@@ -89,6 +89,8 @@ var (
 	// States speak of a field that takes one of a few values.
 	States = Of(`state status type kind done complete completed completion closed archive archived publish published
 		active inactive enabled deleted resolved`)
+	// People speak of those who use an application.
+	People = Of("user author owner customer member assignee creator account person people client")
 	// Titles speak of the text that people know a row by.
 	Titles = Of("title name subject summary label headline")
 	// Counts speak of a number of things.

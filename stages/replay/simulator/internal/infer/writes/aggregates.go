@@ -58,6 +58,7 @@ func learnAggregates(app *facts.App, t *facts.Table) {
 			}
 		}
 	}
+	learnTallies(app, t, relations, parents)
 }
 
 // countableRelations returns the relations to children that changed. A lone document, such as /stats, may count any

@@ -36,7 +36,7 @@ func createPlan(app *facts.App, t *facts.Table, r *facts.Route, creates []*facts
 	values := map[*model.Column]model.Expr{}
 	for _, column := range columns {
 		if x := c.valueOf(column); x != nil {
-			values[column] = x
+			values[column] = c.numbered(column.Name, x)
 			t.NoteNeeds(column.Name, x)
 		}
 	}
@@ -70,7 +70,7 @@ func (c creator) valueOf(column *model.Column) model.Expr {
 		return w.After.Row.Get(name), w.After.Sure(name) && !setsColumn(t, w.Sent, name)
 	})
 	if len(problem.Cases) == 0 {
-		return defaultOf(t, column)
+		return c.defaultOf(column)
 	}
 	c.scope.Column = name
 	c.scope.Allows = func(a *solve.Operand) bool {
@@ -116,28 +116,6 @@ func (c creator) hiddenValue(name string) model.Expr {
 		return nil // The interpreter sets those.
 	}
 	return model.Const{Value: model.EmptyArray} // It holds members, and a new row has none.
-}
-
-// defaultOf returns a new row's value for a column that was never seen without being sent, or nil for nothing.
-func defaultOf(t *facts.Table, column *model.Column) model.Expr {
-	switch {
-	case column.Formula != nil:
-		return column.Formula
-	case column.Name == t.Key && t.KindOf(t.Key) == jsonview.Number:
-		return model.Next{Table: t.Table, Path: model.Path{t.Key}}
-	case t.Open || column.Name == t.Key:
-		return nil
-	case t.Main.Shows(column.Name):
-		return blankIn(t, column.Name)
-	}
-	readsItself := func(x model.Expr) bool {
-		field, ok := x.(model.Field)
-		return ok && t.DependsOn(field.Path[0], column.Name)
-	}
-	if solve.Uses(column.Fill, readsItself) {
-		return nil
-	}
-	return column.Fill
 }
 
 // patch fills the unexplained places of a formula from another expression for the same value.

@@ -40,6 +40,7 @@ func learnFormulas(app *facts.App, t *facts.Table) {
 	for _, column := range likeliestDerivedFirst(t) {
 		if t.Main.Shows(column.Name) && (isStatic || isStored(t, column)) {
 			column.Fill = blankIn(t, column.Name)
+			learnFirstOf(app, t, column)
 		} else {
 			f.learn(column)
 		}

@@ -2,7 +2,7 @@
 //
 // It needs each entity's versions, the relations and the lists. In order, it gives:
 //
-//  1. Child aggregates: the values that count or list other rows ([model.Table.Aggregates]).
+//  1. Child aggregates: the values that count, sum or list other rows ([model.Table.Aggregates]).
 //  2. Columns: what each member that is sent sets ([model.Table.Inputs]), and the formulas of columns that follow from
 //     others.
 //  3. Plans: for each route that writes, what a new row gets, what an update changes unasked, and the reply
@@ -31,7 +31,7 @@ type convention struct {
 }
 
 // conventions are applied in order.
-var conventions = []convention{sharedHabits, serialReceipts}
+var conventions = []convention{sharedHabits, serialReceipts, describedRows, signedMembers}
 
 // Learn runs the phase.
 func Learn(app *facts.App) {
@@ -63,7 +63,7 @@ func Learn(app *facts.App) {
 // Rules returns the phase's rules, besides those of package solve.
 func Rules() []decide.Rule {
 	rules := []decide.Rule{
-		aggregateRule, mostlyStoredRule, groupRule, openWriteRule,
+		aggregateRule, tallyRule, firstOfRule, usualChoiceRule, numberedSlugRule, mostlyStoredRule, groupRule, openWriteRule,
 		writeRule, replayedWriteRule, upsertRule, noKeysRule, unexplainedValueRule, unexplainedChangeRule, replaceRule,
 		childInsertRule, childUpdateRule, impliedRowRule, assumedRouteRule,
 	}

@@ -15,6 +15,12 @@ const notes = `
 	POST /notes {"title":"Rain"} => 201 {"id":3,"title":"Rain","body":null}
 	GET /notes/3 => 200 {"id":3,"title":"Rain","body":null}`
 
+const tagged = `
+	GET /tags => 200 [{"id":4,"name":"sea"},{"id":5,"name":"sky"}]
+	POST /tags {"name":"sun"} => 201 {"id":6,"name":"sun"}
+	POST /posts {"title":"Rain","tags":[{"name":"sky"}]} => 201 {"id":1,"title":"Rain","tags":[{"id":5,"name":"sky"}],"main_tag":{"id":5,"name":"sky"}}
+	POST /posts {"title":"Hail","tags":[{"name":"sea"}]} => 201 {"id":2,"title":"Hail","tags":[{"id":4,"name":"sea"}],"main_tag":{"id":4,"name":"sea"}}`
+
 func TestRules(t *testing.T) {
 	infertest.CheckRules(t, "unrecorded routes", writes.Rules(), []infertest.Case{
 		{Rule: "child-aggregate", Want: "table /posts: aggregate/comment_count => comment_count follows comments", Capture: `
@@ -34,6 +40,26 @@ func TestRules(t *testing.T) {
 		{Rule: "merged-group", Want: "table /notes: input/attributes/attributes => a write merges what it sends into attributes", Capture: `
 			GET /notes/1 => 200 {"id":1,"attributes":{"title":"Tides","pinned":false}}
 			PATCH /notes/1 {"attributes":{"title":"Hail"}} => 200 {"id":1,"attributes":{"title":"Hail","pinned":false}}`},
+		{Rule: "child-amount", Want: "table /items: aggregate/stock => stock goes down by quantity for each of orders", Capture: `
+			GET /items => 200 [{"id":11,"stock":10},{"id":12,"stock":9}]
+			POST /orders {"item_id":11,"quantity":3} => 201 {"id":1,"item_id":11,"quantity":3}
+			POST /orders {"item_id":12,"quantity":4} => 201 {"id":2,"item_id":12,"quantity":4}
+			GET /items => 200 [{"id":11,"stock":7},{"id":12,"stock":5}]`},
+		{Rule: "first-of", Want: "table /posts: formula/main_tag => main_tag is the first of tags", Capture: tagged},
+		{Rule: "described-rows", Want: "table /posts: implied/tags => a new name in tags makes one of tags", Capture: tagged},
+		{Rule: "usual-choice", Want: `route POST /tasks: new /tasks status => status is "open" unless it is sent`, Capture: `
+			GET /tasks => 200 [{"id":1,"status":"open","n":0},{"id":2,"status":"open","n":0},{"id":3,"status":"open","n":0}]
+			POST /tasks {"status":"done"} => 201 {"id":4,"status":"done","n":0}`},
+		{Rule: "numbered-slug", Want: "route POST /posts: repeated /posts slug => a slug that is taken gets a number", Capture: `
+			GET /posts => 200 [{"id":1,"title":"Low tide","slug":"low-tide"}]
+			POST /posts {"title":"Warm rain"} => 201 {"id":2,"title":"Warm rain","slug":"warm-rain"}`},
+		{
+			Rule: "signed-members",
+			Want: "every write: signed members => a sign after the name of a number or an array adds to it, or takes from it",
+			Capture: `
+			GET /tasks/1 => 200 {"id":1,"labels":["sea"]}
+			PATCH /tasks/1 {"labels+":"sky"} => 200 {"id":1,"labels":["sea","sky"]}`,
+		},
 		{Rule: "open-write", Want: "table /notes: other inputs => a write may set any stored field", Capture: notes},
 		{Rule: "write", Want: "route POST /notes: write => Creates in notes. Accepts body, title.", Capture: notes},
 		{
