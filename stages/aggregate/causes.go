@@ -39,7 +39,7 @@ func (c *causes) add(s *step.Judged, result *report.Step, standing []*step.Diffe
 	}
 	// Bodies under different statuses always differ, which says nothing more.
 	if first := standing[0]; first.Remark == nil && !first.IsInBody() {
-		standing = standing[:1]
+		standing = slices.DeleteFunc(slices.Clone(standing), func(d *step.Difference) bool { return d != first && d.Remark == nil })
 	}
 	write := failedWrite{step: s, ordinal: result.Ordinal}
 	if root := c.rootOf(s, standing); root != nil {

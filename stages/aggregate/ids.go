@@ -4,7 +4,6 @@ import (
 	"github.com/fidelity/fidelity/stages/internal/judge"
 	"github.com/fidelity/fidelity/stages/internal/secret"
 	"github.com/fidelity/fidelity/stages/report"
-	"github.com/fidelity/fidelity/stages/step"
 )
 
 // endProbe gives the id map and the passes their last word, before any trial is decided.
@@ -15,24 +14,6 @@ func endProbe(memory *judge.Memory) {
 	for _, settle := range memory.Settlers {
 		settle()
 	}
-}
-
-// upholds decides a trial, and counts its excuse if it holds.
-func upholds(memory *judge.Memory, trial *step.Trial) bool {
-	excuse, holds := (*judge.Trial)(trial).Excuse(), true
-	for _, decide := range excuse.Deferred {
-		switch decide() {
-		case judge.Verified:
-		case judge.Unverified:
-			excuse.Unverified = true
-		default:
-			holds = false
-		}
-	}
-	if holds {
-		memory.Counts.Add(&excuse)
-	}
-	return holds
 }
 
 // countIDs returns the number of ids that differ and are mapped, and of the pairs that contradicted the map.

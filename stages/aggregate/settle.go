@@ -55,7 +55,7 @@ func decideTrials(probe *step.Finished) {
 		}
 		for i := range s.Differences {
 			d := &s.Differences[i]
-			if d.ExcusedBy != "" && d.Trial != nil && !upholds(memory, d.Trial) {
+			if d.ExcusedBy != "" && d.Trial != nil && (*judge.Trial)(d.Trial).Decide(memory) == judge.Rejected {
 				d.ExcusedBy = ""
 			}
 		}

@@ -21,9 +21,16 @@ func Finish(stage pipeline.Stage[*step.Normalised, *step.Judged], options Option
 		if err != nil {
 			return nil, err
 		}
+		remarks := make([]step.Difference, len(s.Remarks))
 		for i := range s.Remarks {
-			out.Differences = append(out.Differences, d.describeRemark(&s.Remarks[i]))
+			remarks[i] = d.describeRemark(&s.Remarks[i])
 		}
+		// They go before the places in the bodies, which may be many, and of which they may be the reason.
+		at := slices.IndexFunc(out.Differences, func(d step.Difference) bool { return d.IsInBody() })
+		if at < 0 {
+			at = len(out.Differences)
+		}
+		out.Differences = slices.Insert(out.Differences, at, remarks...)
 		d.applyRules(out)
 		return out, nil
 	}

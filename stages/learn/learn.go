@@ -6,6 +6,8 @@ import (
 	"cmp"
 	"context"
 
+	"github.com/fidelity/fidelity/stages/internal/finding"
+
 	"github.com/fidelity/fidelity/evidence"
 	"github.com/fidelity/fidelity/evidence/jsonview"
 	"github.com/fidelity/fidelity/pipeline"
@@ -41,9 +43,9 @@ func learn(_ context.Context, s *step.Replayed) (*step.Learned, error) {
 		out.StatusOnly = true
 		memory.Counts.UnobservedBodies++
 	case isStructured(live) && isStructured(env):
-		out.Places = walkAndLearn(memory, exchange(s, live.JSON, env.JSON))
+		out.Places = walkAndLearn(memory, finding.ExchangeOf(s, live.JSON, env.JSON))
 	case live.Kind == evidence.TextBody && env.Kind == evidence.TextBody && (live.Text != env.Text || s.Answer.BareID):
-		out.Places = walkAndLearn(memory, exchange(s, asString(live.Text), asString(env.Text)))
+		out.Places = walkAndLearn(memory, finding.ExchangeOf(s, asString(live.Text), asString(env.Text)))
 	}
 	return out, nil
 }
@@ -57,20 +59,6 @@ func asString(text string) jsonview.Value {
 	var b jsonview.Builder
 	b.String(text)
 	return b.Finish()
-}
-
-func exchange(s *step.Replayed, live, env jsonview.Value) judge.Exchange {
-	match := s.Live
-	if match.Tool == nil {
-		match = s.Call.Match
-	}
-	liveSide, envSide := s.Sides()
-	return judge.Exchange{
-		Request: liveSide.Request, Translated: envSide.Request, Match: match, Start: s.Record.Start, Host: s.OtherHost(),
-		LiveStatus: liveSide.Status, EnvStatus: envSide.Status, Live: live, Env: env,
-		Teaches:   s.Answer.Source == step.FromState || s.Answer.Source == step.FromSameCall,
-		EnvOrigin: s.Answer.Origin, Entities: s.Answer.Entities, BareID: s.Answer.BareID, Proof: s.Answer.Proof,
-	}
 }
 
 // walkAndLearn learns from the whole answer before any of it is judged, so that a reference may come before its target.

@@ -36,7 +36,7 @@ import (
 //     only observe it, and may put its excuse on trial. Before the id map or a pass takes a place on weak evidence, it
 //     asks every pass's Claims.
 //  8. The first pass that asks for it has two strings explained from left to right. At each mismatch the Spans of all
-//     passes are tried by rank: origins, times, signed and known tokens, ids, new tokens, made-up words. If any
+//     passes are tried by rank: origins, times, signed and known tokens, made-up words, ids, new tokens. If any
 //     part is left unexplained, the strings differ.
 //
 // In diff:
@@ -50,8 +50,14 @@ import (
 // The probe's id map must have been made with the same passes.
 func Stage(passes []*step.Pass) pipeline.Stage[*step.Learned, *step.Normalised] {
 	spans := rankSpans(passes)
+	explain := func(replayed any, name, live, env string) func() bool {
+		return explainOutside(normaliser{passes: passes, spans: spans}, replayed.(*step.Replayed), name, live, env)
+	}
 	run := func(_ context.Context, s *step.Learned) (*step.Normalised, error) {
 		out := &step.Normalised{Learned: s}
+		if memory := judge.MemoryOf(s.Probe.Memory); memory.Explain == nil {
+			memory.Explain = explain
+		}
 		if s.Places == nil {
 			return out, nil
 		}

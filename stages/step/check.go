@@ -1,6 +1,9 @@
 package step
 
-import "github.com/fidelity/fidelity/stages/report"
+import (
+	"github.com/fidelity/fidelity/stages/internal/judge"
+	"github.com/fidelity/fidelity/stages/report"
+)
 
 // A Check is a named rule that finds what the comparison of statuses and bodies does not, such as a wrong header or
 // a slow call. Where a [Pass] excuses, a check accuses. The report totals what each check found.
@@ -62,4 +65,14 @@ func (d *Difference) IsInBody() bool {
 		return false
 	}
 	return true
+}
+
+// Explain offers the passes two texts from outside the bodies, such as a header's, as if they were a member of that
+// name. It is for a check. The function that it returns says whether they were excused: call it once, from
+// [Remark.Decide], since the evidence may come later in the probe.
+func (s *Normalised) Explain(name, live, env string) (isExcused func() bool) {
+	if explain := judge.MemoryOf(s.Probe.Memory).Explain; explain != nil {
+		return explain(s.Replayed, name, live, env)
+	}
+	return func() bool { return live == env }
 }

@@ -33,6 +33,8 @@ type Description struct {
 	// RealData says that a write changes data which outlasts the probe. A write is then refused, and the session does not
 	// see it, if an id in it could not be translated.
 	RealData bool
+	// NoHeaders says that its answers cannot carry headers, as an MCP server's cannot. None is then expected of it.
+	NoHeaders bool
 	// Proof is the built-in simulator's. Other environments leave it nil.
 	Proof *proof.Capture
 }

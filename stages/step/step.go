@@ -22,6 +22,8 @@ type Probe struct {
 	Router  *evidence.Router
 	// EveryCall says that the routes were derived from the probe itself, so that no call lacks a tool.
 	EveryCall bool
+	// HasHeaders says that the environment's answers carry their headers, so that a missing one is a difference.
+	HasHeaders bool
 
 	// Session, Memory and Failure are set after the order stage. Only the stages from translate to normalise may
 	// use them, since only there is one step in flight at a time.

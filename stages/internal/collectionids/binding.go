@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/fidelity/fidelity/stages/internal/sent"
+
 	"github.com/fidelity/fidelity/stages/internal/idmap"
 	"github.com/fidelity/fidelity/stages/internal/judge"
 	"github.com/fidelity/fidelity/stages/internal/names"
@@ -140,3 +142,12 @@ func compareCounters(a, b string) int {
 
 // isOffByOne reports whether a pair is what the commonest fault of a number gives, so that it suggests no id.
 func isOffByOne(pair *idmap.Pair) bool { return pair.Shift() == 1 || pair.Shift() == -1 }
+
+// wasSentHere reports whether the two requests of the step in flight have a pair in one place.
+func (m *mode) wasSentHere(pair *idmap.Pair) (found bool) {
+	if m.Translated == nil {
+		return false
+	}
+	sent.Each(m.Request, m.Translated, func(v *sent.Value) { found = found || v.Live == pair.Live && v.Env == pair.Env })
+	return found
+}

@@ -85,7 +85,8 @@ func (m *mode) acceptNumber(p *judge.Place, ids *idmap.Collection, pair *idmap.P
 	}
 	f.Accepted++
 	explained := ids.Explains(pair)
-	alwaysMoves := len(f.Equals) == 0 && len(f.Pairs) >= severalValues && !isOffByOne(pair)
+	f.WasSent = f.WasSent || !f.Named && isOffByOne(pair) && m.wasSentHere(pair)
+	alwaysMoves := len(f.Equals) == 0 && len(f.Pairs) >= severalValues && (!isOffByOne(pair) || f.WasSent)
 	f.Proved = f.Proved || explained && (f.Named || alwaysMoves)
 	keepsMoving := f.Named && !f.IsResult && f.Accepted > severalValues && m.ids.SawShifted
 	switch {

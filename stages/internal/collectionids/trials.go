@@ -25,7 +25,7 @@ func (m *mode) settleNumber(f *fields.Field, ids *idmap.Collection, pair *idmap.
 		return judge.Verified
 	case ids.IsOutOfStep(pair) || m.isMisdirected(ids, pair):
 		return judge.Rejected
-	case m.Memory.WasSent(pair.Live, pair.Env) && (f.Named || !isOffByOne(pair)):
+	case m.Memory.WasSent(pair.Live, pair.Env) && (f.Named || f.WasSent || !isOffByOne(pair)):
 		return judge.Unverified // Each client went on to use its own.
 	case f.Named:
 		return judge.Unverified.If(m.mayReferToUnseen(f))
@@ -65,7 +65,7 @@ func (m *mode) oneCollectionExplains(f *fields.Field) bool {
 	if !f.Named && len(f.Pairs) == 1 && idmap.Weight(first.Live, first.Env) < idmap.DistinctiveWeight {
 		return false // A single pair of small numbers is too easily there by chance.
 	}
-	if !f.Named && isOffByOne(first) && !m.Memory.WasSent(first.Live, first.Env) {
+	if !f.Named && isOffByOne(first) && !f.WasSent {
 		return false
 	}
 	return slices.ContainsFunc(m.ids.Oldest(), func(ids *idmap.Collection) bool {

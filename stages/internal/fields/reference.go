@@ -21,6 +21,8 @@ type Reference struct {
 	Named bool
 	// IsResult says that it is the bare result of a call that seems to create.
 	IsResult bool
+	// WasSent says that some answer had a pair here which its own two requests had too.
+	WasSent bool
 	// Proved says that an entity confirmed a pair of different ids here.
 	Proved bool
 	// Literal says that it is no reference: a quantity, or a number that stayed where its collection's ids changed.

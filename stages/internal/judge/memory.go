@@ -58,6 +58,9 @@ type Memory struct {
 	Rewriters []func(text string, start int) (n int, env string)
 	Settlers  []func()
 
+	// Explain is step.Normalised.Explain, once the built-in normalise stage has run.
+	Explain func(replayed any, name, live, env string) (isExcused func() bool)
+
 	sent   sentPairs
 	spare  *Turn // one that has been judged, whose buffers the next step may take
 	handle Handle[Memory]

@@ -116,8 +116,21 @@ func (p *Place) Trial() *Trial {
 	return t
 }
 
-// Excuse returns the excuse that is on trial.
-func (t *Trial) Excuse() Excuse { return t.excuse }
+// Decide gives the verdict, once the probe has ended, and counts the excuse if it holds.
+func (t *Trial) Decide(memory *Memory) Verdict {
+	verdict := Verified
+	if t.excuse.Unverified {
+		verdict = Unverified
+	}
+	for _, decide := range t.excuse.Deferred {
+		verdict = min(verdict, decide())
+	}
+	t.excuse.Unverified = verdict == Unverified
+	if verdict != Rejected {
+		memory.Counts.Add(&t.excuse)
+	}
+	return verdict
+}
 
 // Recurs reports whether the values on trial name something that comes back, so that there is something to map.
 func (t *Trial) Recurs() bool { return t.named || t.excuse.Token != nil && t.excuse.Token.Shown > 1 }

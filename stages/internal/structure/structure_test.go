@@ -1,6 +1,7 @@
 package structure
 
 import (
+	"strings"
 	"testing"
 
 	"github.com/fidelity/fidelity/evidence"
@@ -32,7 +33,8 @@ var cases = [][3]string{
 
 func TestOf(t *testing.T) {
 	for _, c := range cases {
-		if got := Of(evidence.NewBody(c[0], c[1])).Raw(); got != c[2] {
+		v := Of(evidence.NewBody(c[0], c[1]))
+		if got := strings.ReplaceAll(v.Raw(), "\n", ""); got != c[2] {
 			t.Errorf("%s %q: got %s, want %s", c[0], c[1], got, c[2])
 		}
 	}

@@ -59,6 +59,7 @@ func New(ctx context.Context, command string, captures []*evidence.Capture, opti
 	options.Timeout = cmp.Or(max(options.Timeout, 0), DefaultTimeout)
 	e := &Environment{command: command, options: options, description: routes.Describe(), recorded: map[int]*evidence.Record{}}
 	e.description.Proof = nil // the simulator vouches only for its own answers
+	e.description.NoHeaders = true
 	for _, tool := range routes.Tools() {
 		e.names = append(e.names, wire.NamesOf(tool.Tool))
 	}

@@ -2,6 +2,7 @@ package recording
 
 import (
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/fidelity/fidelity/evidence"
@@ -40,7 +41,7 @@ func align(script step.Script, other *evidence.Capture, records []*evidence.Reco
 		live: make([]liveCall, len(script.Requests)), other: make([]otherCall, len(records)), byExact: map[uint64][]int{}, last: -1,
 	}
 	foreign := func(of, own string) string {
-		if of == own {
+		if of == own || of == "ws"+strings.TrimPrefix(own, "http") {
 			return ""
 		}
 		return of

@@ -1,7 +1,11 @@
 package recording
 
 import (
+	"regexp"
+	"slices"
 	"strings"
+
+	"github.com/fidelity/fidelity/stages/internal/structure"
 
 	"github.com/fidelity/fidelity/evidence"
 	"github.com/fidelity/fidelity/evidence/jsonview"
@@ -26,7 +30,7 @@ func sign(origin string, request *evidence.Request, match evidence.Match) signat
 	} else {
 		s.route = hash(origin, request.Method, request.Operation().Name) + pathForm(request.Path, nil)
 	}
-	s.form, s.exact = s.route+formOf(request.Body.JSON), exactHash(s.route, request)
+	s.form, s.exact = s.route+formOf(structure.Of(request.Body)), exactHash(s.route, request)
 	for _, pair := range evidence.ParseQuery(request.Query) {
 		s.form += hash(pair.Name, withoutIDs(pair.Value))
 	}
@@ -35,11 +39,14 @@ func sign(origin string, request *evidence.Request, match evidence.Match) signat
 
 func exactHash(route uint64, request *evidence.Request) uint64 {
 	exact := route + hash(evidence.DecodeSegment(request.Path))
-	for _, pair := range evidence.ParseQuery(request.Query) {
-		exact += hash(pair.Name, pair.Value)
+	pairs := evidence.ParseQuery(request.Query)
+	// The order of two names says nothing, and that of one name's values may: ?stop=x&stop=y.
+	slices.SortStableFunc(pairs, func(a, b evidence.QueryPair) int { return strings.Compare(a.Name, b.Name) })
+	for _, pair := range pairs {
+		exact = exact*31 + hash(pair.Name, pair.Value)
 	}
-	if request.Body.Kind == evidence.JSONBody {
-		return exact + request.Body.JSON.Hash()
+	if body := structure.Of(request.Body); body.Exists() {
+		return exact + body.Hash()
 	}
 	return exact + hash(request.Body.Text)
 }
@@ -56,6 +63,8 @@ func pathForm(path string, tool *evidence.Tool) (form uint64) {
 	return form
 }
 
+var uuids = regexp.MustCompile(`[[:xdigit:]]{8}(-[[:xdigit:]]{4}){3}-[[:xdigit:]]{12}`)
+
 // withoutIDs blanks the words of a value that may differ between two runs, such as the hash in an asset's name.
 func withoutIDs(value string) string {
 	if scalar.LooksLikeID(value) {
@@ -63,6 +72,9 @@ func withoutIDs(value string) string {
 	}
 	if !strings.ContainsFunc(value, func(r rune) bool { return '0' <= r && r <= '9' }) {
 		return value
+	}
+	if len(value) > scalar.UUIDLength {
+		value = uuids.ReplaceAllLiteralString(value, "*")
 	}
 	const shortestHash = 8 // Bundlers cut the hash in a file's name to this.
 	endsWord := func(r rune) bool { return r < '0' || strings.ContainsRune(":[]{}", r) }

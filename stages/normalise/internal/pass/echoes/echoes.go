@@ -25,7 +25,8 @@ var Pass = step.Pass{
 	Doc:     "what a client sent must come back on both sides alike; each may get back a value that it made up",
 	Prepare: prepare,
 	Excuse:  excuse,
-	Spans:   []step.SpanRule{{Rank: 60, Explain: madeUpWord}},
+	Spans:   []step.SpanRule{{Rank: 35, Explain: madeUpWord}}, // before ids and new tokens, which it may look like
+	Claims:  claims,
 	Observe: observe,
 }
 

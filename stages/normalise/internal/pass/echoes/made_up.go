@@ -67,6 +67,17 @@ func excuse(p *step.Place) bool {
 	return p.Explained()
 }
 
+// claims keeps two made-up values from being put on trial as a reference.
+func claims(p *step.Place, q step.Question) bool {
+	if q != step.AnyReference || p.Is(step.IDName) {
+		return false
+	}
+	live, env := p.Values()
+	partner, known := step.State[ledger](p.Step().Probe).values[live.Text()]
+	_, mayRefer := p.Reference()
+	return known && partner == env.Text() && !mayRefer
+}
+
 // isCallsID reports whether a place is the id by which a protocol pairs an answer with its call.
 func isCallsID(p *step.Place) bool {
 	for parent := range p.Parents() {

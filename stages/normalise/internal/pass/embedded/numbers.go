@@ -103,7 +103,7 @@ const minDistinctiveDigits = 5
 //	"699__table" and "241__table", where dataset 699 is dataset 241
 func distinctiveOnTrial(p *step.Place, live, env string) bool {
 	m := p.Memory()
-	if !m.ByCollection() || len(live)+len(env) < minDistinctiveDigits || isOffByOne(live, env) {
+	if !m.ByCollection() || len(live)+len(env) < minDistinctiveDigits || isOffByOne(live, env) || scalar.EpochDigits(live) > 0 {
 		return false
 	}
 	p.Defer(func() step.Verdict { return step.Unverified.If(m.KnowsPair(live, env)) })

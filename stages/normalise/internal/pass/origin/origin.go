@@ -2,6 +2,9 @@
 package origin
 
 import (
+	"net/url"
+	"strings"
+
 	"github.com/fidelity/fidelity/stages/internal/scalar"
 	"github.com/fidelity/fidelity/stages/step"
 )
@@ -22,11 +25,21 @@ func explain(s *step.Span) step.Extent {
 	if live == env || live == "" || env == "" {
 		return step.Extent{}
 	}
-	start := s.At - scalar.CommonPrefix(live, env)
-	if start < 0 || !scalar.HasOrigin(s.Live, start, live) || !scalar.HasOrigin(s.Env, start, env) {
-		return step.Extent{}
+	for _, spell := range spellings {
+		live, env := spell(live), spell(env)
+		start := s.At - scalar.CommonPrefix(live, env)
+		if start >= 0 && scalar.HasOrigin(s.Live, start, live) && scalar.HasOrigin(s.Env, start, env) {
+			return step.Extent{LiveEnd: start + len(live), EnvEnd: start + len(env)}
+		}
 	}
-	return step.Extent{LiveEnd: start + len(live), EnvEnd: start + len(env)}
+	return step.Extent{}
+}
+
+// spellings are the ways that an origin stands in a text: as it is, as its websocket's, and inside a query.
+var spellings = []func(origin string) string{
+	func(origin string) string { return origin },
+	func(origin string) string { return "ws" + strings.TrimPrefix(origin, "http") },
+	url.QueryEscape,
 }
 
 // rewrite also translates known tokens, without which a URL would lead nowhere on the other origin.

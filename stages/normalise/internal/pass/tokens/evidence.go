@@ -3,6 +3,10 @@ package tokens
 import (
 	"slices"
 
+	"github.com/fidelity/fidelity/evidence"
+	"github.com/fidelity/fidelity/stages/internal/secret"
+	"github.com/fidelity/fidelity/stages/internal/sent"
+
 	"github.com/fidelity/fidelity/evidence/jsonview"
 	"github.com/fidelity/fidelity/stages/internal/entity"
 	"github.com/fidelity/fidelity/stages/internal/names"
@@ -17,6 +21,8 @@ type probe struct {
 	// proof is the simulator's, or nil.
 	proof *proof.Capture
 	ended bool
+	// hasShort says that some token is short.
+	hasShort bool
 }
 
 // A field is the evidence that its random runs are made up by the application, and are not digests of content.
@@ -27,7 +33,11 @@ type field struct {
 	issued bool
 	// wasEqual says that it has had one value on both sides.
 	wasEqual func() bool
-	uses     []sighting
+	// isDigest says that its name or a value shows it to be computed from content.
+	isDigest bool
+	// fresh holds the tokens that something beside them explains, as noteNew lists.
+	fresh map[*step.Pair]bool
+	uses  []sighting
 	// latest holds each entity's last token, by its live id.
 	latest map[string]owned
 	// renamed counts the entities with different ids on which it differed, and steady those on which it was equal.
@@ -46,7 +56,9 @@ type sighting struct {
 
 type owned struct {
 	*step.Pair
-	writes int // before it
+	writes  int // before it
+	call    *evidence.Request
+	pointer string
 }
 
 const (
@@ -64,7 +76,7 @@ func fieldAt(p *step.Place) *field {
 	all := step.State[probe](p.Step().Probe)
 	all.fields, all.proof = append(all.fields, f), p.Memory().Proof()
 	*f = field{probe: all, name: p.Field(), stem: names.Stem(p.Words()), wasEqual: p.Watch(), latest: map[string]owned{}}
-	f.issued = f.isProvedIssued()
+	f.issued, f.isDigest, f.fresh = f.isProvedIssued(), digestWords.HasAny(p.Words()), map[*step.Pair]bool{}
 	return f
 }
 
@@ -94,7 +106,7 @@ func use(p *step.Place, token *step.Pair) {
 	}
 	f := fieldAt(p)
 	seen := f.note(p, token)
-	if proved := p.Step().Answer.Proof; proved != nil && p.Is(step.OwnField) && proved.Generated[f.name] != 0 {
+	if isProvedFresh(p) && !f.isDigest {
 		token.Confirmed = true
 	}
 	switch f.weigh(seen) {
@@ -108,6 +120,22 @@ func use(p *step.Place, token *step.Pair) {
 	}
 }
 
+// noteNew weighs a token where it first shows. It may be fresh if it is:
+//
+//   - after an id that differs, in one text: "pi_3Mtw_secret_YrKJ…", "/unsubscribe?member=7&key=c525…"
+//   - outside any entity, and a UUID or named for a trace: {"meta": {"trace": "45973ab2-…"}}
+//   - brought by a write, and named as a secret; or, between two recordings, not shaped as a digest
+func (f *field) noteNew(p *step.Place, token *step.Pair, followsID bool) {
+	live, _ := p.Values()
+	f.probe.hasShort = f.probe.hasShort || token.Short
+	f.isDigest = f.isDigest || p.Is(step.InWrite) && digestsRequest(p, token.Live)
+	isTrace := names.Traces.HasAny(p.Words()) || !p.Is(step.InEntity|step.Element) && scalar.IsUUID(token.Live) && f.probe.proof == nil
+	isDrawn := secret.IsName(f.name) || f.probe.proof == nil && !hasDigestShape(token.Live, live.Text())
+	if !token.Short && (followsID || isTrace || p.Is(step.InWrite) && isDrawn) {
+		f.fresh[token] = true
+	}
+}
+
 func (f *field) note(p *step.Place, token *step.Pair) sighting {
 	live, env := owner(p)
 	writes := p.Memory().Writes()
@@ -116,12 +144,18 @@ func (f *field) note(p *step.Place, token *step.Pair) sighting {
 	if earlier.Pair == token {
 		return seen
 	}
-	f.uses, f.latest[live] = append(f.uses, seen), owned{token, writes}
+	call, pointer := p.Step().Places.Request, ""
+	if live == "" {
+		pointer = p.Pointer() // Nothing else says whose it is.
+	}
+	f.uses, f.latest[live] = append(f.uses, seen), owned{token, writes, call, pointer}
 	if !hadOne && seen.onRenamed {
 		f.renamed++
 	}
 	isRenewed := hadOne && live != "" && earlier.writes < writes
-	f.issued = f.issued || isRenewed && !token.Short
+	// A digest would be the same in two answers to one request, with no write between them.
+	isRedrawn := hadOne && earlier.writes == writes && earlier.call != call && sent.Alike(earlier.call, call) && earlier.pointer == pointer
+	f.issued = f.issued || (isRenewed || isRedrawn) && !token.Short
 	return seen
 }
 
@@ -131,6 +165,8 @@ func (f *field) weigh(token sighting) step.Verdict {
 	switch {
 	case token.Confirmed:
 		return step.Verified
+	case f.isDigest:
+		return step.Rejected
 	case token.Short:
 		isHabit := f.issued || differsByEntity && len(token.Live) >= minUnlikeData
 		return step.Unverified.If(f.probe.ended && isHabit && !f.wasEqual())
@@ -139,9 +175,7 @@ func (f *field) weigh(token sighting) step.Verdict {
 	case differsByEntity && f.renamed > f.steady:
 		return step.Unverified
 	}
-	// Between two recordings, a UUID that a write brings.
-	isNewUUID := token.written && scalar.IsUUID(token.Live)
-	return step.Unverified.If(isNewUUID && f.probe.proof == nil && !f.wasEqual())
+	return step.Unverified.If(f.fresh[token.Pair] && f.probe.ended && !f.wasEqual())
 }
 
 // couldBeFresh reports whether each side can have issued a token for itself, in a field that is issued.

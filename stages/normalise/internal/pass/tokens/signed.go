@@ -2,6 +2,7 @@ package tokens
 
 import (
 	"encoding/base64"
+	"slices"
 	"strings"
 
 	"github.com/fidelity/fidelity/evidence/jsonview"
@@ -35,7 +36,7 @@ func signedToken(s *step.Span) step.Extent {
 		if a.Kind() != jsonview.Object || b.Kind() != jsonview.Object {
 			return step.Extent{}
 		}
-		if !sameClaims(p.Memory(), a, b) {
+		if !sameClaims(p, a, b) {
 			return step.Extent{Wrong: true}
 		}
 	}
@@ -55,15 +56,15 @@ func decodeClaims(part string) jsonview.Value {
 	return claims
 }
 
-func sameClaims(m *step.Memory, live, env jsonview.Value) bool {
+func sameClaims(p *step.Place, live, env jsonview.Value) bool {
 	if live.Kind() != env.Kind() || live.Len() != env.Len() {
 		return false
 	}
 	if live.Kind() != jsonview.Object {
-		return jsonview.Equal(live, env) || mayDiffer(m, live.Key(), scalar.IDText(live), scalar.IDText(env))
+		return jsonview.Equal(live, env) || mayDiffer(p, live.Key(), scalar.IDText(live), scalar.IDText(env))
 	}
 	for key, member := range live.Members() {
-		if !sameClaims(m, member, env.Get(key)) {
+		if !sameClaims(p, member, env.Get(key)) {
 			return false
 		}
 	}
@@ -71,7 +72,8 @@ func sameClaims(m *step.Memory, live, env jsonview.Value) bool {
 }
 
 // mayDiffer reports whether two values of a claim are one id, each side's origin, or two times.
-func mayDiffer(m *step.Memory, claim, live, env string) bool {
+func mayDiffer(p *step.Place, claim, live, env string) bool {
+	m := p.Memory()
 	if live == "" || env == "" {
 		return false
 	}
@@ -82,6 +84,7 @@ func mayDiffer(m *step.Memory, claim, live, env string) bool {
 	case clash != nil && clash.Live == live:
 		return false
 	case freshClaims[claim] || names.IsStrictID(claim) || names.IDs[names.Last(names.Split(claim))]:
+		holdToMap(p, claim, live, env)
 		return clash == nil
 	}
 	// An origin may differ only while some pass translates it.
@@ -90,4 +93,20 @@ func mayDiffer(m *step.Memory, claim, live, env string) bool {
 		return env == translated+live[n:]
 	}
 	return scalar.EpochDigits(live) > 0 && scalar.EpochDigits(live) == scalar.EpochDigits(env)
+}
+
+// holdToMap rejects a token whose claim names another entity than the map gives, by the end of the probe.
+//
+//	"sub": 1 and 12, where user 1 is user 11
+func holdToMap(p *step.Place, claim, live, env string) {
+	words := slices.DeleteFunc(names.SplitKey(claim), func(word string) bool { return names.IDs[word] })
+	kind := strings.Join(words, "_")
+	if kind == "" || kind == "sub" {
+		kind = "user"
+	}
+	m := p.Memory()
+	p.Defer(func() step.Verdict {
+		partner, known := m.Lookup(kind, live)
+		return step.Verified.If(!known || partner == env)
+	})
 }

@@ -14,9 +14,10 @@ import (
 //
 //	"rev": "1-9f86d081884c7d659a2f" and "1-60303ae22b998861bce3", which a later PUT sends back
 var Pass = step.Pass{
-	Name:   "tokens",
-	Doc:    "random runs that the application issues, such as revisions, pair one-to-one",
-	Excuse: (*step.Place).Explained,
+	Name:    "tokens",
+	Doc:     "random runs that the application issues, such as revisions, pair one-to-one",
+	Prepare: prepare,
+	Excuse:  (*step.Place).Explained,
 	Spans: []step.SpanRule{
 		{Rank: 30, Explain: signedToken},
 		{Rank: 30, Explain: knownToken},
@@ -63,7 +64,7 @@ func pairRuns(s *step.Span, start int, live, env string) bool {
 		use(p, known) // It is too long, or of too wide an alphabet, for Known.
 		return true
 	}
-	if known != nil || p.Is(step.Unrelated) || p.Memory().IsTaken(live, env) {
+	if known != nil || p.Is(step.Unrelated) && !isProvedFresh(p) || p.Memory().IsTaken(live, env) {
 		return false
 	}
 	call := p.Step().Places
@@ -77,8 +78,15 @@ func pairRuns(s *step.Span, start int, live, env string) bool {
 	if !p.Is(step.Ambiguous) {
 		p.Remember(pair)
 	}
+	fieldAt(p).noteNew(p, pair, s.AfterID)
 	use(p, pair)
 	return true
+}
+
+// isProvedFresh reports whether the simulator says that the application makes a new value at a place.
+func isProvedFresh(p *step.Place) bool {
+	proved := p.Step().Answer.Proof
+	return proved != nil && p.Is(step.OwnField) && proved.Generated[p.Field()] != 0
 }
 
 // isNonceOrBoundary reports whether text ends inside a MIME boundary or a nonce, which are random by definition.

@@ -1,0 +1,127 @@
+package check
+
+import (
+	"strings"
+
+	"github.com/fidelity/fidelity/evidence/jsonview"
+	"github.com/fidelity/fidelity/stages/internal/entity"
+	"github.com/fidelity/fidelity/stages/internal/names"
+	"github.com/fidelity/fidelity/stages/internal/scalar"
+	"github.com/fidelity/fidelity/stages/internal/sent"
+	"github.com/fidelity/fidelity/stages/step"
+)
+
+// requests finds where two recorded clients did not ask the same, so that the server is not blamed for it. In order:
+//
+//  1. Values that differ only in known ids, tokens, origins and times are the same (translation.go).
+//  2. Two that name other entities are a difference, unless the answers show one entity all the same.
+//  3. Two that each client got back as it made them up are a note.
+//  4. Any others are a difference if the answers differ, and a note if not.
+var requests = &step.Check{
+	Name: "requests",
+	Doc:  "two recorded clients that sent other values in one call",
+	Look: compareRequests,
+}
+
+// mostRequestRemarks bounds the work on two large requests. The first few say enough.
+const mostRequestRemarks = 64
+
+// A mismatch is a place in which two requests may differ.
+type mismatch struct {
+	sent.Value
+	step *step.Normalised
+}
+
+func compareRequests(s *step.Normalised) (found []step.Remark) {
+	live, env := s.Sides()
+	if s.Answer.Recorded == nil || sent.Alike(&s.Call.Request, env.Request) && sent.Alike(live.Request, env.Request) {
+		return nil
+	}
+	sent.Each(live.Request, env.Request, func(v *sent.Value) {
+		if len(found) >= mostRequestRemarks {
+			return
+		}
+		m := mismatch{*v, s}
+		message := "the two requests name other entities"
+		if !m.namesOtherEntity() {
+			if m.isTranslation() {
+				return
+			}
+			message = "the two requests differ"
+		}
+		found = append(found, step.Remark{Pointer: v.Pointer(), Live: v.Live, Env: v.Env, Message: message, Decide: m.weigh})
+	})
+	return found
+}
+
+// weigh is asked at the end of the probe, when the id map knows all that it will.
+func (m mismatch) weigh(answersDiffer bool) step.Weight {
+	isOther := m.namesOtherEntity()
+	switch {
+	case !isOther && m.isTranslation():
+		return step.AsNothing
+	case isOther && !answersDiffer && showsEntity(m.step.Record.Response.JSON):
+		return step.AsNothing // The value is another key than the id, such as an issue's number.
+	case isOther && (m.Live != m.Env || answersDiffer):
+		return step.AsDifference
+	case answersDiffer && !m.isEchoed():
+		return step.AsDifference
+	}
+	return step.AsNote
+}
+
+// shortestEcho is the shortest value that an answer is unlikely to hold by chance.
+const shortestEcho = 6
+
+func (m mismatch) isEchoed() bool {
+	holds := func(answer, value string) bool { return len(value) >= shortestEcho && strings.Contains(answer, value) }
+	return holds(m.step.Record.Response.Text, m.Live) && holds(m.step.Answer.Body.Text, m.Env)
+}
+
+func showsEntity(answer jsonview.Value) bool {
+	return showsID(answer) || entity.OwnID(answer.Index(0)).Exists()
+}
+
+// namesOtherEntity reports whether the id map gives the live value a partner that the other client did not send.
+//
+//	DELETE /users/1 and DELETE /users/12, where user 1 is user 11
+func (m mismatch) namesOtherEntity() bool {
+	if m.Unlike || scalar.IsBlankID(m.Live) || scalar.IsBlankID(m.Env) {
+		return false
+	}
+	partner, known := m.partner()
+	return known && partner != m.Env && !m.isSentElsewhere(partner)
+}
+
+// partner looks the live value up as an entity's id.
+func (m mismatch) partner() (env string, known bool) {
+	ids := m.step.Probe.Memory
+	if !scalar.IsCounter(m.Live) {
+		_, pair := ids.Find(m.Live, "") // With no partner to give, the pair that has the live value is the clash.
+		if pair == nil || !pair.IsEntity() {
+			return "", false
+		}
+		return pair.Env, true
+	}
+	words := names.SplitKey(m.Name)
+	if names.IDs[names.Last(words)] {
+		words = words[:len(words)-1]
+	} else if m.Part != sent.Path && !names.References[names.Stem(words)] {
+		return "", false // It may be a quantity.
+	}
+	env, known = ids.Lookup(strings.Join(words, "_"), m.Live)
+	if !known && names.Persons[names.Last(words)] {
+		return ids.Lookup("user", m.Live)
+	}
+	return env, known
+}
+
+// isSentElsewhere reports whether the other client sent a value in another place of one list.
+func (m mismatch) isSentElsewhere(value string) (found bool) {
+	if m.Part == sent.Path {
+		return false
+	}
+	_, env := m.step.Sides()
+	sent.Each(env.Request, env.Request, func(v *sent.Value) { found = found || v.Name == m.Name && v.Env == value })
+	return found
+}
