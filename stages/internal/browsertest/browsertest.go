@@ -15,7 +15,7 @@ import (
 	"time"
 )
 
-// A Page is one open file. Its test fails if the page logs an error, throws, or requests anything.
+// A Page is one open file or address. Its test fails if the page throws or logs, or requests anything from elsewhere.
 type Page struct {
 	t        testing.TB
 	commands *os.File
@@ -23,6 +23,8 @@ type Page struct {
 	session  string
 	url      string
 	lastID   int
+	// hasServer says that url is a server's root.
+	hasServer bool
 }
 
 const patience = 2 * time.Minute
@@ -33,6 +35,21 @@ func Open(t testing.TB, html string) *Page {
 	path := filepath.Join(t.TempDir(), "page.html")
 	p := &Page{t: t, url: "file://" + path}
 	p.check(os.WriteFile(path, []byte(html), 0o600))
+	p.open()
+	return p
+}
+
+// Visit loads the root of a server on loopback, such as "http://127.0.0.1:8000". The page may call that server, and
+// get errors from it.
+func Visit(t testing.TB, origin string) *Page {
+	t.Helper()
+	p := &Page{t: t, url: origin + "/", hasServer: true}
+	p.open()
+	return p
+}
+
+func (p *Page) open() {
+	p.t.Helper()
 	p.start()
 
 	var opened struct{ TargetID, SessionID string }
@@ -42,9 +59,14 @@ func Open(t testing.TB, html string) *Page {
 	for _, domain := range []string{"Runtime", "Log", "Network"} {
 		p.Call(domain+".enable", "{}", nil)
 	}
+	p.Reload()
+}
+
+// Reload loads the page again, and waits for it.
+func (p *Page) Reload() {
+	p.t.Helper()
 	p.Call("Page.navigate", fmt.Sprintf(`{"url": %q}`, p.url), nil)
 	p.Eval(`new Promise((done) => document.readyState === "complete" ? done() : addEventListener("load", done))`)
-	return p
 }
 
 func (p *Page) start() {
@@ -57,7 +79,7 @@ func (p *Page) start() {
 	p.check(err)
 	cmd := exec.Command(names[found], "--headless", "--remote-debugging-pipe", "--user-data-dir="+profile, "--window-size=1360,1000",
 		"--disable-gpu", "--disable-quic", "--no-first-run", "--disable-background-networking", "--disable-component-update",
-		"--disable-sync", "--host-resolver-rules=MAP * ~NOTFOUND")
+		"--disable-sync", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1")
 	if os.Geteuid() == 0 {
 		cmd.Args = append(cmd.Args, "--no-sandbox") // it will not start as root otherwise
 	}
@@ -99,7 +121,10 @@ func (p *Page) Call(method, params string, result any) {
 			ID            int
 			Method        string
 			Result, Error json.RawMessage
-			Params        struct{ Request struct{ URL string } }
+			Params        struct {
+				Request struct{ URL string }
+				Entry   struct{ Source string }
+			}
 		}
 		p.check(json.Unmarshal([]byte(strings.TrimSuffix(text, "\x00")), &message))
 		switch url := message.Params.Request.URL; {
@@ -110,6 +135,8 @@ func (p *Page) Call(method, params string, result any) {
 				p.check(json.Unmarshal(message.Result, result))
 			}
 			return
+		case p.hasServer && (strings.HasPrefix(url, p.url) || message.Params.Entry.Source == "network"):
+			continue // The server's answers are for the test to judge.
 		case url != "" && url != p.url && !strings.HasPrefix(url, "data:"):
 			p.t.Errorf("the page requested %s", url)
 		case slices.Contains([]string{"Log.entryAdded", "Runtime.consoleAPICalled", "Runtime.exceptionThrown"}, message.Method):

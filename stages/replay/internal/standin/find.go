@@ -23,7 +23,7 @@ func Find(captures []*evidence.Capture) (conceal, reveal *Table) {
 			record := &capture.Records[i]
 			f.inText("?" + record.Request.Query)
 			f.inBody(record.Request.Body)
-			f.inBody(record.Response)
+			f.inAnswer(record.Response)
 			for _, header := range record.Headers {
 				f.inText(header.Value)
 			}
@@ -44,15 +44,28 @@ type finder struct {
 	seen map[string]bool
 	// names remembers which member names may hold a credential.
 	names map[string]bool
+	// answering says that an answer is being searched, where a credential's name may have an ordinary value.
+	answering bool
 }
 
 func (f *finder) add(value string) {
 	if scheme, token, ok := strings.Cut(value, " "); ok && (scheme == "Bearer" || scheme == "Basic") && isDistinctive(token) {
 		value = token
 	}
-	if value != "" && !f.seen[value] {
+	if value != "" && !f.seen[value] && (!f.answering || !isOrdinary(value)) {
 		f.found, f.seen[value] = append(f.found, value), true
 	}
+}
+
+func (f *finder) inAnswer(body evidence.Body) {
+	if body.Kind == evidence.TextBody || body.Kind == evidence.CutBody {
+		var code string
+		code, body.Text = splitCode(body.MediaType, body.Text)
+		f.inCode(code)
+	}
+	f.answering = true
+	f.inBody(body)
+	f.answering = false
 }
 
 func (f *finder) inBody(body evidence.Body) {

@@ -43,11 +43,15 @@ type Handler struct {
 	Challenge *Recording
 	// Alternatives holds the answers that another Accept header gets.
 	Alternatives []*Alternative
+	// Clocks holds the places where a read sends its client's time, the surest first.
+	Clocks []Clock
 	// Progress is what polling does to a new row, or nil.
 	Progress *Progress
 
 	// byLine holds the recordings by Request.Line, in order of epoch.
 	byLine map[string][]*Recording
+	// byQuestion holds those that sent a clock, by Question, in order of epoch.
+	byQuestion map[string][]*Recording
 	// hasPinned says that some recording has Members, and hasUnexplained that some is Unexplained.
 	hasPinned, hasUnexplained bool
 	track                     Track

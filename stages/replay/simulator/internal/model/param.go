@@ -96,7 +96,8 @@ type Param struct {
 	Nested bool
 	// Descending is the direction of a sort that names none.
 	Descending bool
-	// Into is the member that expansions go in, and Extra the members that a cut always keeps.
+	// Into is the member that expansions go in, or what the fields of a filter start with. Extra holds the members
+	// that a cut always keeps.
 	Into  string
 	Extra []string
 	// Cases gives other meanings to some values, as ?state=all has.

@@ -87,7 +87,11 @@ func (q *query) apply(p *Param, value string) {
 	case OperandRole:
 		q.addFor(p, parseOperand(Attribute{p.Term.Paths[0], p.Kind}, value))
 	case SearchRole, WhereRole:
-		q.where(p, value)
+		if p.Role == WhereRole && (p.Via != nil || p.Into != "") {
+			q.whereRelated(p, value)
+		} else {
+			q.where(p, value)
+		}
 	case FixedRole:
 		q.fixed(p)
 	case PickRole:

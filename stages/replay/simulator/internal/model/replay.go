@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/fidelity/fidelity/evidence"
+	"github.com/fidelity/fidelity/evidence/jsonview"
 	"github.com/fidelity/fidelity/stages/step"
 )
 
@@ -48,9 +49,12 @@ func (h *Handler) replayed(r *Recording, source step.Source, exact bool) Result 
 // sameCall returns a recording of this very request: the first in an epoch, or else the last before it, or else the
 // first of all. It returns nil if there is none.
 func (h *Handler) sameCall(request *Request, epoch int) *Recording {
-	same := h.byLine[request.Line()]
-	if request.Body.Kind != evidence.NoBody || h.Bodies != (Bodies{}) {
-		same = withSameBody(same, request)
+	same := h.byQuestion[h.Question(request)]
+	if same == nil {
+		same = h.byLine[request.Line()]
+		if request.Body.Kind != evidence.NoBody || h.Bodies != (Bodies{}) {
+			same = withSameBody(same, request)
+		}
 	}
 	if len(same) == 0 {
 		return nil
@@ -75,10 +79,11 @@ func withSameBody(recordings []*Recording, request *Request) []*Recording {
 // pathValueWeight makes one value of the path count for more than any number of the query's.
 const pathValueWeight = 1 << 16
 
-// nearest returns the recording that has most of the request's path values, then most of its query values. The
-// earliest wins a tie. It is exact if it has them all.
+// nearest returns the recording that has most of the request's path values, then most of the values of its query
+// and body. The earliest wins a tie. It is exact if it has them all.
 func (h *Handler) nearest(request *Request) (best *Recording, exact bool) {
-	if same := h.byLine[request.Line()]; len(same) > 0 && !same[0].failed() {
+	comparesBodies := h.Reads && request.JSON.Exists()
+	if same := h.byLine[request.Line()]; len(same) > 0 && !same[0].failed() && !comparesBodies {
 		return same[0], true
 	}
 	bestScore := -1
@@ -86,11 +91,32 @@ func (h *Handler) nearest(request *Request) (best *Recording, exact bool) {
 		if best != nil && r.failed() {
 			continue // Another call's error says nothing of this one, and is only better than no answer.
 		}
-		if score := sharedValues(request, r.Sent); score > bestScore || best.failed() {
+		score := sharedValues(request, r.Sent)
+		if comparesBodies {
+			score += likeness(request.JSON, r.Sent.JSON)
+		}
+		if best == nil || score > bestScore || best.failed() {
 			best, bestScore = r, score
 		}
 	}
-	return best, bestScore == len(request.Args)*pathValueWeight+len(request.Pairs)
+	return best, !comparesBodies && bestScore == len(request.Args)*pathValueWeight+len(request.Pairs)
+}
+
+// likeness counts the scalars that two bodies share, less the members that only one has.
+func likeness(a, b Value) (score int) {
+	if a.Kind() != jsonview.Object || b.Kind() != jsonview.Object {
+		if jsonview.Equal(a, b) {
+			return 1
+		}
+		return 0
+	}
+	score = -a.Len() - b.Len()
+	for name, v := range a.Members() {
+		if other := b.Get(name); other.Exists() {
+			score += 2 + likeness(v, other)
+		}
+	}
+	return score
 }
 
 // sharedValues weighs the values of a request's path and query that a recorded one has too.

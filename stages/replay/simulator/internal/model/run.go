@@ -17,7 +17,7 @@ func (s *State) respond(h *Handler, request *Request) Result {
 		return result
 	}
 	result := s.dispatch(h, request)
-	if h == s.model.Login && result.Outcome == step.Answered && protocol.Of(request.Request).DecodeAnswer(result.Status, result.Body).Outcome.Succeeded() {
+	if h == s.model.Login && protocol.Of(request.Request).DecodeAnswer(result.Status, result.Body).Outcome.Succeeded() {
 		s.login = loginDone
 	}
 	return result
@@ -49,6 +49,9 @@ func (s *State) run(h *Handler, request *Request) Result {
 	}
 	if r := s.stillTrue(h, request); r != nil {
 		return withRecording(readResult(h, request), h, s.polled(r))
+	}
+	if moved := h.madeAt(request, s.clockReading()); moved != nil {
+		request = moved // The rows have the capture's times, so a window that ends now must end at the state's.
 	}
 	putsBefore := s.puts
 	result := s.interpret(h, request, nil)

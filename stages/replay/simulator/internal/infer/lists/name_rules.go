@@ -26,7 +26,7 @@ type nameRule = rule[usage, *model.Param]
 // nameRules are tried in order. The last always has an answer.
 var nameRules = []nameRule{
 	firstAsOffset, orderAsSort, sortAsDirection, searchName, includeAsKeys, projectionName, usualName,
-	operatorInValue, fieldName, nestedFilter, unknownName,
+	filterOfTable, operatorInValue, fieldName, nestedFilter, unknownName,
 }
 
 // takeSuggestedMeaning gives a name the meaning of the first rule that has one.

@@ -1,6 +1,7 @@
 package replies
 
 import (
+	"path"
 	"strings"
 
 	"github.com/fidelity/fidelity/stages/internal/protocol"
@@ -24,12 +25,27 @@ var countRule = readRule{
 	learn: learnCount,
 }
 
+// listerBeside returns the list that takes its filters as a count does, or nil: GET /users for GET /users/count, and the
+// most used of POST /users/search and the like for POST /users/count.
+func listerBeside(app *facts.App, count *facts.Route, above string) (lister *facts.Route) {
+	if count.Intent == protocol.Read {
+		return app.Sibling(above, protocol.Read)
+	}
+	for _, r := range app.Routes {
+		isBeside := r.Intent == count.Intent && r.Handler.Reads && r.Handler.List != nil && path.Dir(r.Path) == above
+		if isBeside && (lister == nil || len(r.ListCalls) > len(lister.ListCalls)) {
+			lister = r
+		}
+	}
+	return lister
+}
+
 func learnCount(l *learner, r *facts.Route, by decide.Rule) bool {
 	above, isCount := strings.CutSuffix(r.Path, "/count")
-	if !isCount || r.Intent != protocol.Read || len(r.Successes) == 0 {
+	if !isCount || len(r.Successes) == 0 {
 		return false
 	}
-	lister := l.app.Sibling(above, protocol.Read)
+	lister := listerBeside(l.app, r, above)
 	if lister == nil || len(lister.ListCalls) == 0 {
 		return false
 	}

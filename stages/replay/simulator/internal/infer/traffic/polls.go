@@ -24,6 +24,9 @@ func linkRepeats(h *model.Handler) {
 	series := map[read][]*model.Recording{}
 	for _, r := range h.Recordings {
 		key := read{r.Capture, r.Epoch, r.Request.Path, r.Request.Query, r.Request.Body.Text}
+		if question := h.Question(r.Sent); question != "" {
+			key.query, key.body = "", question
+		}
 		series[key] = append(series[key], r)
 	}
 	for _, all := range series {

@@ -6,7 +6,8 @@
 //  2. gives a 304, and an answer whose body was dropped, the answer that it stands for (stale.go);
 //  3. sets aside the 401s from before the login (login.go), and answers in a second media type (accept.go).
 //
-// [Attach] runs once the routes are published. It gives each handler what was set aside, and finds the polls (polls.go).
+// [Attach] runs once the routes are published. It gives each handler what was set aside, and finds the clocks that
+// reads send (clocks.go) and the polls (polls.go).
 package traffic
 
 import (
@@ -32,6 +33,9 @@ func Attach(app *facts.App) {
 	attachCacheBusters(app)
 	attachChallenges(app)
 	attachAlternatives(app)
+	for _, r := range app.Routes {
+		learnClocks(app, r)
+	}
 	for _, routes := range app.Model.AllRoutes() {
 		for _, h := range routes.Handlers {
 			linkRepeats(h)
