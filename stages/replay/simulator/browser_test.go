@@ -89,7 +89,9 @@ func TestABrowsersTrafficIsLearnedFrom(t *testing.T) {
 			POST /books/filter {"books":{"added":{"after_":"2026-02-28T12:00:03Z","before_":"2026-03-01T12:00:03Z"}}} => 200 [{"id":7,"author_id":3,"added":"2026-03-01T09:00:00Z"}]
 			POST /books/count {} => 200 3
 			POST /books/count {"authors":{"name":{"any_":["Bob"]}}} => 200 1
-			DELETE /books/8 => 204`,
+			GET /books/8 => 200 {"id":8,"author_id":4,"added":"2026-01-01T09:00:00Z"}
+			DELETE /books/8 => 204
+			POST /books/count {} => 200 2`,
 		calls: `
 			DELETE /books/9 => 204
 			POST /books/count {} => 200 2

@@ -64,6 +64,10 @@ func TestEveryRule(t *testing.T) {
 			Rule: "read-by-query-document", Capture: `POST /graphql {"query":"{ books { id } }"} => 200 {}`,
 			Want: "route POST /graphql: reads => only reads",
 		},
+		{
+			Rule: "read-by-filter", Capture: `POST /books/history {"books":{"year":{"gt":1990}}} => 200 [{"year":1991}]`,
+			Want: "route POST /books/history: reads => only reads",
+		},
 		{Rule: "read-by-noun", Capture: `POST /books/search {} => 200 []`, Want: "route POST /books/search: reads => only reads"},
 	})
 }
