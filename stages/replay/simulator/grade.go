@@ -6,17 +6,17 @@ import (
 	"github.com/fidelity/fidelity/stages/replay/simulator/internal/model"
 )
 
-// A Grade says how well the capture supports a rule. No rule that the capture contradicts has one.
+// A Grade says how well the capture supports an answer or a rule.
 // A *Grade can be a command-line flag.
 type Grade uint8
 
 // The grades, weakest first.
 const (
-	// Assumed is a convention that the capture never tests.
+	// Assumed rests on something that the capture never shows, or that no rule explains.
 	Assumed = Grade(model.Assumed)
-	// Seen rests on one example that a simpler rule gets wrong.
+	// Seen rests on what the capture shows, though no hidden call bears it out.
 	Seen = Grade(model.Seen)
-	// Confirmed rests on two or more.
+	// Confirmed was recorded, or is like calls that were hidden from the learner and then predicted.
 	Confirmed = Grade(model.Confirmed)
 )
 

@@ -13,12 +13,17 @@ import (
 type Session struct {
 	simulator *Simulator
 	state     *model.State
+	// script holds the calls of the probe that is replayed, if one is, and made counts those that are past.
+	script []step.Scripted
+	made   int
 }
 
 var _ step.Holder = (*Session)(nil)
 
 // NewSession returns a session in the initial state. Its cost does not depend on the capture's size.
-func (s *Simulator) NewSession() *Session { return &Session{s, model.NewState(s.model)} }
+func (s *Simulator) NewSession() *Session {
+	return &Session{simulator: s, state: model.NewState(s.model)}
+}
 
 // Facts says how a call was answered.
 type Facts struct {
@@ -37,7 +42,11 @@ type Facts struct {
 
 // Answer makes a call, which must have been routed by the simulator's router. It never fails.
 func (s *Session) Answer(_ context.Context, call *step.Call) (step.Answer, error) {
+	s.missUpTo(call.Position)
 	result := s.run(call)
+	if result.Outcome != step.Answered {
+		s.miss(call)
+	}
 	result.Start = s.state.Now()
 	if result.Exact || result.Replayed != "" {
 		result.Start = result.Recording.Start // The answer is the recording's, and so are its times.
@@ -67,6 +76,7 @@ func (s *Session) run(call *step.Call) model.Result {
 	if !tool.Served() {
 		return model.Decline(step.NotServed, tool.Withheld)
 	}
+	bodyIgnored := tool.Body == (Bodies{}) && request.Body.Text != "" && request.Body.Text != "{}"
 	if tool.Body == (Bodies{}) {
 		request.Body = evidence.Body{} // A tool that takes no body drops any that is sent.
 	}
@@ -77,7 +87,9 @@ func (s *Session) run(call *step.Call) model.Result {
 		return s.runRules(tool.byRules, call, request)
 	}
 	handler, args := s.handlerOf(call)
-	return s.state.Run(handler, model.NewRequest(&request, args, tool.Query))
+	decoded := model.NewRequest(&request, args, tool.Query)
+	decoded.BodyIgnored = bodyIgnored
+	return s.state.Run(handler, decoded)
 }
 
 // handlerOf finds the model's own route for a call.

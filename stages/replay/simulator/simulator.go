@@ -28,7 +28,7 @@ const DefaultMaxRules = 4096
 type Options struct {
 	// Manifest lists the tools. If it is nil, they are derived from the captures.
 	Manifest *evidence.Manifest
-	// Trust is the weakest grade of rule that is served.
+	// Trust is the weakest grade of answer that is given. A call whose answer would be weaker is refused.
 	Trust Grade
 	// ReplayOnly answers every call with the nearest recording, and keeps no state.
 	ReplayOnly bool
@@ -65,9 +65,14 @@ func New(ctx context.Context, captures []*evidence.Capture, options Options) (*S
 	if options.MaxRules <= 0 {
 		options.MaxRules = DefaultMaxRules
 	}
-	s, err := learnFrom(ctx, captures[:1], options)
-	if err != nil || len(captures) == 1 {
-		return s, err
+	if len(captures) == 1 {
+		return learnFrom(ctx, captures, options)
+	}
+	trusting := options
+	trusting.Trust = Assumed // A further capture needs every answer, to learn its ids from.
+	s, err := learnFrom(ctx, captures[:1], trusting)
+	if err != nil {
+		return nil, err
 	}
 	restated := slices.Clone(captures)
 	for i := 1; i < len(captures); i++ {
@@ -123,6 +128,7 @@ func (s *Simulator) Describe() step.Description { return s.description }
 // Open returns a new session. It reads the script only to see whether the probe starts before its login.
 func (s *Simulator) Open(_ context.Context, script step.Script) (step.Session, error) {
 	session := s.NewSession()
+	session.script = script.Requests
 	if login := s.model.Login; login != nil && len(script.Requests) > 0 {
 		session.state.ExpectLogin(slices.ContainsFunc(script.Requests, func(call step.Scripted) bool {
 			match := s.model.Router.Route(call.Request)

@@ -10,6 +10,7 @@ import (
 
 	"github.com/fidelity/fidelity/evidence"
 	"github.com/fidelity/fidelity/evidence/jsonview"
+	"github.com/fidelity/fidelity/stages/report"
 	"github.com/fidelity/fidelity/stages/step"
 )
 
@@ -31,6 +32,9 @@ type Meta struct {
 	BareID   bool   `json:"bare_id,omitempty"`
 	// Held lists the body's strings that are ids which the state holds after the call.
 	Held []string `json:"held"`
+	// Grade and GradeReasons are as in a report's step.
+	Grade        report.Grade `json:"grade,omitempty"`
+	GradeReasons []string     `json:"grade_reasons,omitempty"`
 }
 
 var sourceNames = []string{
@@ -41,7 +45,7 @@ var sourceNames = []string{
 func MetaOf(answer *step.Answer, holds func(id string) bool) Meta {
 	m := Meta{
 		Source: sourceNames[answer.Source], BodyKind: kindNames[answer.Body.Kind], Origin: answer.Origin,
-		Entities: answer.Entities, BareID: answer.BareID, Held: []string{},
+		Entities: answer.Entities, BareID: answer.BareID, Held: []string{}, Grade: answer.Grade, GradeReasons: answer.Doubts,
 	}
 	for text := range Strings(answer.Body) {
 		if holds(text) {
@@ -61,6 +65,9 @@ func (m *Meta) Apply(answer *step.Answer) {
 		answer.Origin = m.Origin
 	}
 	answer.Entities, answer.BareID = m.Entities, m.BareID
+	if slices.Contains([]report.Grade{report.Confirmed, report.Seen, report.Assumed}, m.Grade) {
+		answer.Grade, answer.Doubts = m.Grade, m.GradeReasons
+	}
 }
 
 // Strings returns the set of a body's string values.

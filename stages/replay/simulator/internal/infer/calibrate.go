@@ -7,7 +7,6 @@ import (
 	"github.com/sourcegraph/conc/panics"
 
 	"github.com/fidelity/fidelity/evidence"
-	"github.com/fidelity/fidelity/evidence/jsonview"
 	"github.com/fidelity/fidelity/stages/replay/simulator/internal/infer/facts"
 	"github.com/fidelity/fidelity/stages/replay/simulator/internal/infer/pick"
 	"github.com/fidelity/fidelity/stages/replay/simulator/internal/model"
@@ -46,6 +45,7 @@ func rerun(app *facts.App) (trials []*model.Trial) {
 	}
 	app.Model.Rerun(wanted, func(trial *model.Trial) {
 		trial.Handler.Track().Add(trial)
+		noteDrift(trial)
 		if !trial.Checked {
 			return
 		}
@@ -159,35 +159,5 @@ func hide(app *facts.App, fold int, hidden map[*model.Recording]bool) {
 	for _, t := range app.Tables {
 		t.Mutations = slices.DeleteFunc(slices.Clone(t.Mutations), func(m *facts.Mutation) bool { return isHidden(m.Call) })
 		t.Sampled = slices.DeleteFunc(slices.Clone(t.Sampled), func(v *facts.Version) bool { return isHidden(v.Since) })
-	}
-}
-
-// Thresholds of evidence for how a column's texts are spread.
-const (
-	fewestForSpread = 3
-	longestChoice   = 32
-)
-
-// noteSpreads tells the columns that hold a few choices from those in which each row has a text of its own.
-func noteSpreads(t *facts.Table) {
-	for _, column := range t.Columns {
-		var texts pick.Ballot[string]
-		var counted pick.Ballot[*facts.Entity]
-		isShort := true
-		for _, v := range t.Sampled {
-			held := v.Row.Get(column.Name)
-			if held.Kind() == jsonview.String && !model.IsBlank(held) && counted.Votes[v.Entity] == 0 {
-				counted.Add(v.Entity)
-				texts.Add(held.Text())
-				isShort = isShort && len(held.Text()) <= longestChoice
-			}
-		}
-		switch rows := len(counted.Choices); {
-		case rows < fewestForSpread:
-		case len(texts.Choices) == rows:
-			column.Spread = model.OwnValues
-		case 2*len(texts.Choices) <= rows && isShort:
-			column.Spread = model.FewValues
-		}
 	}
 }

@@ -20,12 +20,7 @@ func publish(app *facts.App) {
 	_, host, _ := strings.Cut(app.Model.Origin, "://")
 	manifest := &evidence.Manifest{Origin: app.Model.Origin, Name: model.Slug.Text(host)}
 	addRecordings(app)
-	for _, r := range app.Routes {
-		r.Handler.Track().Name = r.String()
-	}
-	for _, t := range app.Tables {
-		noteSpreads(t)
-	}
+	prepareGrades(app)
 	publishCarriers(app)
 	slices.SortStableFunc(app.Routes, func(a, b *facts.Route) int {
 		x, y := &a.Tool, &b.Tool
@@ -106,4 +101,3 @@ func addToScript(m *model.Model, event *model.Event, epoch int) int {
 	m.Script = append(m.Script, nil)
 	return event.Next
 }
-

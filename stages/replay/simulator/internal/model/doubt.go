@@ -32,6 +32,8 @@ type inquiry struct {
 	// traits holds those of the handler's run, and written the rows that it changed or was about to.
 	traits  []trait
 	written []rowID
+	// named holds the tables whose rows the body describes, as {"tags": [{"name": "new"}]} does, and may make.
+	named []*Table
 	// assessed says that some handler's run was graded.
 	assessed bool
 }
@@ -109,7 +111,7 @@ func (s *State) assess(h *Handler, request *Request) Result {
 	if q == nil {
 		return s.run(h, request)
 	}
-	q.assessed, q.traits, q.written, q.ofRules = true, q.traits[:0], nil, nil
+	q.assessed, q.traits, q.written, q.named, q.ofRules = true, q.traits[:0], nil, nil, nil
 	earlier := len(q.doubts)
 	result := s.run(h, request)
 	if result.Outcome != step.Answered {
@@ -123,11 +125,19 @@ func (s *State) assess(h *Handler, request *Request) Result {
 		q.doubt(Doubt{Assumed, "the answer is the recording of another call"})
 	case result.Replayed != "" || result.Exact && len(q.traits) == 0:
 		s.doubtRecording(h, result.Recording, epoch)
+	case h.Reads && h.Table != nil && h.Table.Standing && h.repeatsRecording(request, &result):
+		s.doubtRecording(h, h.sameCall(request, 0), epoch) // No rule keeps such a document up to date.
 	case !h.Reads || !h.repeatsRecording(request, &result):
 		h.track.doubt(q, h)
 		for _, d := range q.ofRules {
 			q.doubt(d)
 		}
+	}
+	if h.Table != nil && !result.Recording.failed() {
+		q.doubt(h.Table.Drift)
+	}
+	if request.Sender.Anonymous && result.Recording.Request.Sender.Authorized {
+		q.doubt(Doubt{Assumed, "the call has no credential, and the recorded one had"})
 	}
 	if !h.Reads {
 		s.taintAfter(h, &result, q.doubts)

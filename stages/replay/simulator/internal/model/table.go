@@ -46,6 +46,10 @@ type Table struct {
 	Parents, Children []*Relation
 	// Aggregates holds the columns elsewhere that count or list this table's rows.
 	Aggregates []*ChildAggregate
+	// Standing says that the table is a document which no call writes, such as one of statistics.
+	Standing bool
+	// Drift is the doubt of every answer that shows the rows, if some field was seen to change with no write.
+	Drift Doubt
 
 	columns map[string]*Column
 	cache   tableCache
@@ -68,6 +72,8 @@ type Column struct {
 	ElementMembers []string
 	// Spread says how the column's texts differ from row to row.
 	Spread Spread
+	// Stage says that some action sets the column to a fixed value, as POST /orders/7/pay does to "status".
+	Stage bool
 }
 
 // A Spread says whether rows share a column's texts.

@@ -91,6 +91,9 @@ func (s *State) taintAfter(h *Handler, result *Result, doubts []Doubt) {
 	for _, id := range written {
 		s.taints.addRow(id, d)
 	}
+	for _, table := range s.inquiry.named {
+		s.taints.addSome(table, d)
+	}
 }
 
 func (s *State) taintUnruled(h *Handler, written []rowID) {
@@ -111,9 +114,9 @@ func (s *State) taintUnruled(h *Handler, written []rowID) {
 // Miss tells the state of a write that the application made and the session did not. The handler is nil for one that
 // no route fits, which may have changed anything.
 func (s *State) Miss(h *Handler, request *Request) {
-	s.taints.strayed = true
-	d := Doubt{Seen, "an earlier write was not answered, and the application may have made it"}
+	d := Doubt{Assumed, "an earlier write was not answered, and the application may have made it"}
 	for _, table := range s.tablesOf(h, request) {
+		s.taints.strayed = true
 		s.taints.addEvery(table, d)
 	}
 }

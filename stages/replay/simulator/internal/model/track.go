@@ -73,7 +73,7 @@ func (t *Track) Add(trial *Trial) {
 		t.addCreate(trial.traits)
 	}
 	for _, missed := range trial.Missed {
-		t.addUnruled(missed)
+		t.AddUnruled(missed)
 	}
 }
 
@@ -93,7 +93,8 @@ func sends(traits []trait, member string) bool {
 	return slices.ContainsFunc(traits, func(tr trait) bool { return tr.kind == sendsMember && tr.name == member })
 }
 
-func (t *Track) addUnruled(missed Unruled) {
+// AddUnruled notes a field that no rule explains, with one recording.
+func (t *Track) AddUnruled(missed Unruled) {
 	at := slices.IndexFunc(t.Unruled, func(u *Unruled) bool { return u.Table == missed.Table && u.Column == missed.Column })
 	if at < 0 {
 		t.Unruled = append(t.Unruled, &missed)
@@ -157,6 +158,11 @@ func (t *Track) doubt(q *inquiry, h *Handler) {
 			if !sends(q.traits, name) {
 				q.doubt(Doubt{Assumed, "no recorded call creates a row without " + name})
 			}
+		}
+	}
+	for _, u := range t.Unruled {
+		if w := h.Writes[""]; u.Own && w != nil && w.Reply != nil && w.Reply.View != nil && w.Reply.View.Shows(u.Column) {
+			q.doubt(Doubt{Assumed, "no rule explains what the call does to " + u.Field()})
 		}
 	}
 	if !h.Reads && slices.ContainsFunc(q.traits, func(tr trait) bool { return tr.kind == succeeds }) && h.HasUnknownCause() {

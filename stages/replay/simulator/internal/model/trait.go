@@ -28,17 +28,26 @@ type traitKind uint8
 
 // The kinds of trait. Those up to sendsMember must have been predicted. For the others it is enough to have been recorded.
 const (
-	succeeds    traitKind = iota // The name is the result's View.
-	findsNoRow                   // GET /books/99
-	meetsGuard                   // POST /books {"title": ""}
-	hasParam                     // ?year=2000
-	sendsMember                  // {"year": 2000}
-	meetsState                   // POST /orders/7/pay, when the order is "shipped"
-	orphans                      // DELETE /authors/3, when books refer to author 3
-	sendsRisky                   // {"year": -1}
-	sendsOdd                     // {"email": "Ann@example.com"}
-	spellsParam                  // ?sort=-year
+	succeeds        traitKind = iota // The name is the result's View.
+	findsNoRow                       // GET /books/99
+	meetsGuard                       // POST /books {"title": ""}
+	hasParam                         // ?year=2000
+	sendsMember                      // {"year": 2000}
+	meetsState                       // POST /orders/7/pay, when the order is "shipped"
+	orphans                          // DELETE /authors/3, when books refer to author 3
+	sendsRisky                       // {"year": -1}
+	sendsOdd                         // {"email": "Ann@example.com"}
+	meetsOtherState                  // PATCH /orders/7, when the order is "shipped"
+	spellsKey                        // GET /books/latest, where the missing keys were numbers
+	spellsParam                      // ?sort=-year
 )
+
+// successes words the trait succeeds by its name.
+var successes = map[string]string{
+	"": "succeeds", createView: "creates a row", updateView: "updates a row", deleteView: "deletes a row", noRows: "writes no row",
+}
+
+const noRows = "none"
 
 // String completes "no recorded call of the route …".
 func (t trait) String() string {
@@ -49,7 +58,9 @@ func (t trait) String() string {
 		return "fails because " + secret.Sentence(t.guard.Test.String())
 	case hasParam:
 		return "has the query name " + t.name
-	case meetsState:
+	case spellsKey:
+		return "names a missing row of " + t.name + " by a key of this form"
+	case meetsState, meetsOtherState:
 		return "succeeds when " + t.name + " is what it now is"
 	case orphans:
 		return "deletes a row that " + t.name + " refer to"
@@ -58,10 +69,7 @@ func (t trait) String() string {
 	case spellsParam:
 		return "has " + t.detail + " in " + t.name
 	}
-	if t.name == createView {
-		return "creates a row"
-	}
-	return "succeeds in this way"
+	return successes[t.name]
 }
 
 func (c *call) note(t trait) {
@@ -82,13 +90,41 @@ func (c *call) noteGuard(guard *Guard) {
 func (c *call) noteMissing(lookup *KeyLookup) {
 	c.note(trait{kind: findsNoRow, name: lookup.Table.Name})
 	c.State.readsTable(lookup.Table)
+	if c.State.inquiry == nil {
+		return
+	}
+	var key string
+	for i := range c.handler.Lookups {
+		if &c.handler.Lookups[i] == lookup {
+			key = c.Request.Args[i]
+		}
+	}
+	if rows := lookup.Table.Rows; len(rows) > 0 && keyForm(key) != keyForm(rows[0].At(lookup.By).Text()) {
+		c.note(trait{kind: spellsKey, name: lookup.Table.Name, value: keyForm(key)})
+	}
+}
+
+// keyForm tells apart the keys that an application may check or treat specially: a number, a token of some length, a word.
+func keyForm(key string) string {
+	const shortestToken = 15
+	switch {
+	case isDigits(key):
+		return "number"
+	case len(key) >= shortestToken && strings.ContainsFunc(key, unicode.IsDigit):
+		return "token of " + strconv.Itoa(len(key))
+	}
+	return "word"
 }
 
 // noteRead notes the traits of a read that succeeds.
 func (c *call) noteRead() {
-	if c.State.inquiry != nil {
-		c.note(trait{kind: succeeds})
-		c.noteQuery()
+	if c.State.inquiry == nil {
+		return
+	}
+	c.note(trait{kind: succeeds})
+	c.noteQuery()
+	if c.Page != nil && c.Page.Matches == 0 && c.Parent != nil && c.Parent.Table.initial(c.Parent.Key) != nil {
+		c.State.inquiry.doubtRules(Doubt{Seen, "the row may have " + c.Page.Table.Name + " that the capture never lists"})
 	}
 }
 
@@ -170,7 +206,7 @@ func (c *call) noteWrite(w *Write, parts []part) {
 	}
 	c.noteQuery()
 	if len(parts) == 0 {
-		c.note(trait{kind: succeeds, name: "none"})
+		c.note(trait{kind: succeeds, name: noRows})
 	}
 	for name, v := range c.Request.JSON.Members() {
 		if len(w.At) > 0 && name != w.At[0] {
@@ -194,6 +230,7 @@ func (c *call) notePart(w *Write, p part) {
 	case w.deletes(p.sent) && w.Members == nil:
 		c.note(trait{kind: succeeds, name: deleteView})
 		c.noteChildren(p.row)
+		c.noteState(nil, p.row)
 	default:
 		c.note(trait{kind: succeeds, name: updateView})
 		c.noteState(w.Update, p.row)
@@ -212,16 +249,18 @@ func (c *call) noteChildren(row *Row) {
 	}
 }
 
-// noteState notes the values that a plan replaces with fixed ones, since a step from one state may not be allowed from another.
+// noteState notes the stage that a row is in, since a write that is allowed in one may not be in another. That is
+// likeliest for one that sets the stage itself. The plan may be nil.
 func (c *call) noteState(plan *Plan, row *Row) {
-	if plan == nil {
-		return
-	}
-	for _, set := range plan.Sets {
-		fixed, isFixed := set.Value.(Const)
-		if held := row.Get(set.Column); isFixed && !IsBlank(fixed.Value) || isFixed && held.Kind() == jsonview.Bool {
-			c.note(trait{kind: meetsState, name: set.Column, value: held.Raw()})
+	for _, column := range row.Table.Columns {
+		if !column.Stage {
+			continue
 		}
+		t := trait{kind: meetsOtherState, name: column.Name, value: row.Get(column.Name).Raw()}
+		if plan != nil && slices.ContainsFunc(plan.Sets, func(set Set) bool { return set.Column == column.Name }) {
+			t.kind = meetsState
+		}
+		c.note(t)
 	}
 }
 
@@ -304,6 +343,9 @@ func (c *call) noteAgainstRows(name string, v Value, old *Row) {
 	if IsBlank(v) {
 		return
 	}
+	if v.Kind() == jsonview.Object || v.First().Kind() == jsonview.Object {
+		c.noteDescribed(name)
+	}
 	if r := t.Reference(name); r != nil {
 		if Unknown(r.Parent, r.To, Const{v}).Holds(&c.Env) {
 			c.note(trait{kind: sendsRisky, name: name, detail: "the key of no row of " + r.Parent.Name})
@@ -319,6 +361,19 @@ func (c *call) noteAgainstRows(name string, v Value, old *Row) {
 	case OwnValues:
 		if v.Text() != old.Get(name).Text() && c.State.holdsQuietly(t, name, v.Text()) {
 			c.note(trait{kind: sendsRisky, name: name, detail: "the value of another row"})
+		}
+	}
+}
+
+// noteDescribed notes the table of the rows that a member describes, if it is named for one.
+func (c *call) noteDescribed(member string) {
+	t, q := c.handler.Table, c.State.inquiry
+	if r := t.Reference(member); r != nil {
+		q.named = append(q.named, r.Parent)
+	}
+	for _, r := range t.Children {
+		if Fold(r.Child.Name) == Fold(member) {
+			q.named = append(q.named, r.Child)
 		}
 	}
 }
