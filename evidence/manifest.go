@@ -27,6 +27,8 @@ type Tool struct {
 	Query []string
 	// Operation tells apart the GraphQL or JSON-RPC operations that share a path. It is zero for other tools.
 	Operation Operation
+	// AnyOperation says that the tool also takes the requests which name an operation that has no tool of its own.
+	AnyOperation bool
 	// Ordinals cites the capture's records of this tool, in the capture's order.
 	Ordinals []int
 }

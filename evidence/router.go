@@ -81,14 +81,16 @@ type Match struct {
 
 // Route returns the tool of the request's method whose template fits with the most literal segments. A tie goes to
 // the earlier tool. A literal fits a segment as written or decoded once, and a trailing slash matters.
-// Where the tools that fit have operations, a request that names one gets the tool of that operation or none.
+// Where the tools that fit have operations, a request that names one gets the tool of that operation, or else one that
+// takes any, or none.
 func (r *Router) Route(req *Request) Match {
 	s := search{router: r, request: req}
 	var args [8]string
 	if root := r.methods[req.Method]; root != nil && strings.HasPrefix(req.Path, "/") {
 		s.descend(root, req.Path, args[:0], 0)
 	}
-	if s.byOperation.Tool != nil || s.operation != (Operation{}) {
+	takesAny := s.plain.Tool != nil && s.plain.Tool.AnyOperation
+	if s.byOperation.Tool != nil || s.operation != (Operation{}) && !takesAny {
 		return s.byOperation.Match
 	}
 	return s.plain.Match

@@ -130,7 +130,7 @@ func TestEachOperationIsATool(t *testing.T) {
 		fmt.Sprintf(graph, "Book", 1, "Tides"), fmt.Sprintf(graph, "Book", 2, "Dunes"), fmt.Sprintf(graph, "BookAuthor", 2, "Ines"),
 		fmt.Sprintf(rpc, 1, "getTask", 5, "Sweep"), fmt.Sprintf(rpc, 2, "getTask", 6, "Paint"), fmt.Sprintf(rpc, 3, "closeTask", 6, "done"),
 	})
-	checkToolNames(t, env, "post_graphql_book post_graphql_book_author post_rpc post_rpc_close_task post_rpc_get_task")
+	checkToolNames(t, env, "post_graphql post_graphql_book post_graphql_book_author post_rpc post_rpc_close_task post_rpc_get_task")
 	checkLines(t, env, fmt.Sprintf(graph, "BookAuthor", 2, "Ines"), fmt.Sprintf(graph, "Book", 2, "Dunes"), fmt.Sprintf(graph, "Book", 1, "Tides"),
 		strings.Replace(fmt.Sprintf(graph, "Book", 2, "Dunes"), "{x}", " { x }", 1),
 		fmt.Sprintf(rpc, 70, "getTask", 6, "Paint"), fmt.Sprintf(rpc, 71, "closeTask", 6, "done"), fmt.Sprintf(rpc, 72, "getTask", 5, "Sweep"))

@@ -15,6 +15,7 @@ import (
 	"github.com/fidelity/fidelity/stages/replay/simulator/internal/infer/effects"
 	"github.com/fidelity/fidelity/stages/replay/simulator/internal/infer/facts"
 	"github.com/fidelity/fidelity/stages/replay/simulator/internal/infer/failures"
+	"github.com/fidelity/fidelity/stages/replay/simulator/internal/infer/graphs"
 	"github.com/fidelity/fidelity/stages/replay/simulator/internal/infer/history"
 	"github.com/fidelity/fidelity/stages/replay/simulator/internal/infer/lists"
 	"github.com/fidelity/fidelity/stages/replay/simulator/internal/infer/operations"
@@ -41,8 +42,10 @@ type Phase struct {
 func Phases() []Phase {
 	return []Phase{
 		{Name: "operations", Run: operations.Restate, ForState: true},
+		{Name: "graphs", Run: graphs.Restate, ForState: true},
 		{Name: "routes", Run: routes.Find},
 		{Name: "tables", Run: tables.Find, ForState: true},
+		{Name: "graph tables", Run: graphs.NameTables, ForState: true},
 		{Name: "effects", Run: effects.Find, ForState: true},
 		{Name: "history", Run: history.Build, ForState: true},
 		{Name: "lists", Run: lists.Learn, ForState: true},
@@ -52,6 +55,7 @@ func Phases() []Phase {
 		{Name: "unrecorded routes", Run: writes.AssumeRoutes, ForState: true},
 		{Name: "publish", Run: publish},
 		{Name: "digests", Run: operations.CheckDigests, ForState: true},
+		{Name: "graph fields", Run: graphs.Complete, ForState: true},
 		{Name: "traffic", Run: traffic.Attach},
 	}
 }

@@ -57,13 +57,17 @@ func carrierRoutes(app *facts.App) []*facts.Route {
 				bindings = pick.AppendNew(bindings, b)
 			}
 		}
-		h.Reads = len(bindings) == 1 && !bindings[0].Intent.MayWrite()
+		isResolved := h.Carries.Resolver != nil
+		isFixed := len(bindings) == 1 && !isResolved || isResolved && (r.Tool.Operation.Name != "" || r.Tool.Method == "GET")
+		h.Reads = isFixed && !pick.Some(bindings, func(b *model.Binding) bool { return b.Intent.MayWrite() })
 		h.Bodies.Object = r.Tool.Method != "GET"
 		h.Bodies.Array = len(bindings) > 1 // It takes any operation, and so a batch of them.
-		if len(bindings) == 1 {
+		if len(bindings) == 1 && isFixed {
 			h.Binding = bindings[0]
 		}
-		if r.Tool.Operation.Name != "" {
+		if isResolved && r.Tool.Method == "GET" {
+			r.Tool.Query = append(r.Tool.Query, "query", "variables", "operationName")
+		} else if r.Tool.Operation.Name != "" || isResolved {
 			openToAny(front, r)
 		}
 	}
@@ -81,5 +85,6 @@ func openToAny(front *facts.App, r *facts.Route) {
 		plain.Handler = model.NewReplay(r.Tool.Method)
 		plain.Handler.Carries = r.Handler.Carries
 	}
+	plain.Tool.AnyOperation = r.Handler.Carries.Resolver != nil
 	plain.Handler.Bodies = model.Bodies{Object: true, Array: true, Text: true}
 }

@@ -30,6 +30,8 @@ type Binding struct {
 	Digest *Digest
 	// Collection names the kind of row that it shows, and Key is the member with their key. Each is "" if there is none.
 	Collection, Key string
+	// Typed says that the protocol gave that kind, so that no other kind's rows are in its table.
+	Typed bool
 
 	// Handler answers the route, and Query holds the names that it takes, sorted. Handler is nil if no call was restated.
 	Handler *Handler

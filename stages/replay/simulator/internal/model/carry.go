@@ -15,6 +15,8 @@ import (
 type API struct {
 	Carrier  protocol.Carrier
 	Bindings map[OperationID]*Binding
+	// Resolver, if it is not nil, answers in the place of a carrier.
+	Resolver Resolver
 }
 
 // Sorted returns the bindings in order of name.
@@ -38,9 +40,12 @@ func IDOf(operation protocol.Operation) OperationID {
 // carry answers a request that carries operations. Each is restated and run, and their answers are joined. If one is
 // refused, so is the request, and nothing changes.
 func (s *State) carry(h *Handler, request *Request) Result {
+	if resolver := h.Carries.Resolver; resolver != nil {
+		return resolver.Resolve(s, h, request)
+	}
 	operations, err := h.Carries.Carrier.Split(request.Request)
 	if len(operations) == 0 {
-		return h.replayUnread(request, err)
+		return h.ReplayUnread(request, err)
 	}
 	undo := &undoPoint{state: s}
 	var first Result
@@ -74,8 +79,8 @@ func (s *State) carry(h *Handler, request *Request) Result {
 	return first
 }
 
-// replayUnread answers a request in which the carrier found no operation. Only its own recording can.
-func (h *Handler) replayUnread(request *Request, cause error) Result {
+// ReplayUnread answers a request in which the carrier found no operation. Only its own recording can.
+func (h *Handler) ReplayUnread(request *Request, cause error) Result {
 	if r := h.sameCall(request, 0); r != nil {
 		return h.replayed(r, step.FromSameCall, true)
 	}

@@ -35,6 +35,9 @@ func (h *Handler) Describe() string {
 
 // describeOperations says what the one operation of a route does, or else which operations it takes.
 func (h *Handler) describeOperations() string {
+	if resolver := h.Carries.Resolver; resolver != nil {
+		return resolver.Describe()
+	}
 	b := h.Binding
 	if b == nil {
 		var names []string

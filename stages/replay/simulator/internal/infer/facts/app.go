@@ -53,6 +53,8 @@ type App struct {
 	// Carriers holds the calls that carry operations. Phase operations moves them here, and restates them in Calls.
 	Carriers []*CarrierCall
 	Digests  []*DigestCall
+	// Graphs holds what phase graphs has learned of each GraphQL endpoint, for its later steps.
+	Graphs []model.Resolver
 
 	// Routes and Params are set by phase routes.
 	Routes []*Route

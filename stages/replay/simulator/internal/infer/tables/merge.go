@@ -73,7 +73,7 @@ func (m *merger) join(earlier, s *facts.Source) bool {
 	if groupOf(earlier) == groupOf(s) {
 		return true
 	}
-	if m.areKeptApart(groupOf(earlier), groupOf(s)) {
+	if areOfTwoTypes(earlier, s) || m.areKeptApart(groupOf(earlier), groupOf(s)) {
 		return false
 	}
 	stands := decide.Structure(m.app, decide.Decision{

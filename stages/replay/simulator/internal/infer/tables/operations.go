@@ -64,3 +64,14 @@ var mergeByOperations = mergeRule{
 		}
 	},
 }
+
+// areOfTwoTypes reports whether a protocol that has types gave two sources different ones.
+func areOfTwoTypes(a, b *facts.Source) bool {
+	typeOf := func(s *facts.Source) string {
+		if s.Route == nil || s.Route.Binding == nil || !s.Route.Binding.Typed {
+			return ""
+		}
+		return s.Route.Binding.Collection
+	}
+	return typeOf(a) != "" && typeOf(b) != "" && typeOf(a) != typeOf(b)
+}

@@ -1,0 +1,162 @@
+package graphql
+
+import (
+	"errors"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/vektah/gqlparser/v2/ast"
+
+	"github.com/fidelity/fidelity/evidence/jsonview"
+)
+
+// A Location is a place in a query. Both count from 1.
+type Location struct{ Line, Column int }
+
+func locationOf(p *ast.Position) Location {
+	if p == nil {
+		return Location{}
+	}
+	return Location{p.Line, p.Column}
+}
+
+// LocationIn returns the first place that an error points at, or the zero value.
+func LocationIn(failure jsonview.Value) Location {
+	at := failure.Get("locations").First()
+	line, _ := at.Get("line").Int()
+	column, _ := at.Get("column").Int()
+	return Location{int(line), int(column)}
+}
+
+// A Root is a root field in its document. Path holds the fields that lead to it, which only group it with others, and
+// last the field itself.
+type Root struct {
+	*Document
+	Path []*Field
+}
+
+// Field returns the field itself.
+func (r Root) Field() *Field { return r.Path[len(r.Path)-1] }
+
+// Name returns the names along the path, such as "pages.list".
+func (r Root) Name() string {
+	names := make([]string, len(r.Path))
+	for i, f := range r.Path {
+		names[i] = f.Name
+	}
+	return strings.Join(names, ".")
+}
+
+// Then returns the root one field further in.
+func (r Root) Then(f *Field) Root { return Root{r.Document, append(slices.Clip(r.Path), f)} }
+
+// variableAt returns the use of the variable that is declared at a place, or nil.
+func (r Root) variableAt(at Location) *variableUse {
+	for _, use := range r.Field().variables {
+		if defined, is := r.Defined[use.name]; is && defined == at {
+			return &use
+		}
+	}
+	return nil
+}
+
+// Move writes an error for this root. like is one that was recorded for another, and says where such errors point.
+// The rest is taken from content.
+func (r Root) Move(content, like jsonview.Value, recorded Root) (jsonview.Value, error) {
+	at, message := r.Field().At, content.Get("message").Text()
+	if theirs := recorded.variableAt(LocationIn(like)); theirs != nil {
+		i := slices.IndexFunc(r.Field().variables, func(use variableUse) bool { return use.path == theirs.path })
+		if i < 0 {
+			return jsonview.Value{}, errors.New("the call would fail, and the capture shows that error only for " + theirs.path + " as a variable")
+		}
+		name := r.Field().variables[i].name
+		at, message = r.Defined[name], r.requote(message, name)
+	} else if r.Query == recorded.Query && r.Field().At == recorded.Field().At {
+		at = LocationIn(like)
+	}
+	var b jsonview.Builder
+	b.BeginObject()
+	for name, v := range like.Members() {
+		if own := content.Get(name); own.Exists() {
+			v = own
+		}
+		b.Key(name)
+		switch {
+		case v.Kind() == jsonview.String && name == "message":
+			b.String(message)
+		case v.First().Exists() && name == "locations":
+			writeLocations(&b, at)
+		case v.First().Exists() && name == "path":
+			r.writePath(&b, v, len(recorded.Path))
+		default:
+			b.Value(v)
+		}
+	}
+	b.End()
+	return b.Finish(), nil
+}
+
+func writeLocations(b *jsonview.Builder, at Location) {
+	b.BeginArray()
+	b.BeginObject()
+	b.Key("line")
+	b.Int(int64(at.Line))
+	b.Key("column")
+	b.Int(int64(at.Column))
+	b.End()
+	b.End()
+}
+
+// writePath writes the root's own keys in the place of the first few of a recorded path.
+func (r Root) writePath(b *jsonview.Builder, recorded jsonview.Value, replaced int) {
+	b.BeginArray()
+	for _, f := range r.Path {
+		b.String(f.Key)
+	}
+	for i, step := range recorded.Elements() {
+		if i >= replaced {
+			b.Value(step)
+		}
+	}
+	b.End()
+}
+
+// invalidVariable is how the reference implementation, and so most servers, begin an error in a variable.
+var invalidVariable = regexp.MustCompile(`^Variable "\$\w+" got invalid value .*?(?: at "\w+([\w.]*)")?; `)
+
+// requote makes an error's text name and quote one of this request's variables.
+func (r Root) requote(message, name string) string {
+	match := invalidVariable.FindStringSubmatch(message)
+	if match == nil {
+		return message
+	}
+	v, place := r.Variables.Get(name), ""
+	if match[1] != "" {
+		v, place = v.At(strings.ReplaceAll(match[1], ".", "/")), ` at "`+name+match[1]+`"`
+	}
+	return `Variable "$` + name + `" got invalid value ` + quote(v) + place + "; " + message[len(match[0]):]
+}
+
+// quote writes a value as the reference implementation's errors do: { title: "Tides", tags: [1, 2] }.
+func quote(v jsonview.Value) string {
+	if v.Kind() == jsonview.String {
+		return strconv.Quote(v.Text())
+	}
+	if v.IsScalar() || !v.First().Exists() {
+		return string(v.AppendCompact(nil, 0))
+	}
+	var parts []string
+	for child := v.First(); child.Exists(); child = child.Next() {
+		if v.Kind() == jsonview.Array {
+			parts = append(parts, quote(child))
+		} else {
+			parts = append(parts, child.Key()+": "+quote(child))
+		}
+	}
+	if v.Kind() == jsonview.Array {
+		return "[" + strings.Join(parts, ", ") + "]"
+	}
+	return "{ " + strings.Join(parts, ", ") + " }"
+}

@@ -1,0 +1,265 @@
+package graph
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"maps"
+	"net/http"
+	"slices"
+	"strings"
+
+	"github.com/fidelity/fidelity/stages/internal/protocol"
+	"github.com/fidelity/fidelity/stages/internal/protocol/graphql"
+	"github.com/fidelity/fidelity/stages/replay/simulator/internal/model"
+	"github.com/fidelity/fidelity/stages/step"
+)
+
+// A Run is the answering of one request.
+type Run struct {
+	*Schema
+	State *model.State
+
+	// first says how the first root was answered, and status is that of the response.
+	first  model.Result
+	status int
+	// failures holds the errors of the document that is being answered. If whole is set, one of them left it with no
+	// data, as in that recording.
+	failures []Value
+	whole    *Recorded
+	// restore undoes the request's writes. It is nil until there is one.
+	restore func()
+	// wrote says that a write's answer is being made, and unknown holds the fields in it that had no known value.
+	wrote   bool
+	unknown []string
+	// work counts the values that were made.
+	work int
+}
+
+// Resolve answers a request. If any root field is refused, so is the request, and nothing changes.
+func (s *Schema) Resolve(state *model.State, h *model.Handler, request *model.Request) model.Result {
+	requests, isBatch := graphql.Requests(request.Request)
+	if len(requests) == 0 {
+		return h.ReplayUnread(request, errors.New("the request holds no GraphQL query"))
+	}
+	r := &Run{Schema: s, State: state, status: http.StatusOK}
+	answers := make([]Value, len(requests))
+	for i, one := range requests {
+		var err error
+		if answers[i], err = r.request(one, request.Method); err != nil {
+			if r.restore != nil {
+				r.restore()
+			}
+			return model.Decline(step.Refused, err.Error())
+		}
+	}
+	result, body := r.first, answers[0]
+	if result.Recording == nil {
+		return model.Decline(step.Refused, "the query selects no root field")
+	}
+	if isBatch {
+		body, r.status, result.Entities = model.ArrayOf(answers), http.StatusOK, "/0"+result.Entities
+	}
+	result.Status, result.Body = r.status, protocol.BodyOf(body, result.Recording.Response)
+	result.Origin, result.Restated = result.Recording.Origin, true
+	return result
+}
+
+// Parse reads a request, which may give a known hash in place of its query.
+func (s *Schema) Parse(request graphql.Request) (*graphql.Document, error) {
+	request.Query = cmp.Or(request.Query, s.Persisted[request.Hash])
+	return graphql.Parse(request)
+}
+
+func (r *Run) request(request graphql.Request, method string) (Value, error) {
+	document, err := r.Parse(request)
+	if recorded := r.Whole[request.Identity()]; recorded != nil && (err != nil || request.Query != "") {
+		r.note(replayed(recorded))
+		r.status = recorded.Recording.Status
+		return recorded.Answer, nil
+	}
+	if err != nil {
+		return Value{}, err
+	}
+	if document.Mutates && method == http.MethodGet {
+		return Value{}, errors.New("a mutation cannot be sent by GET")
+	}
+	r.failures, r.whole = nil, nil
+	data, err := r.space(graphql.Root{Document: document}, document.Fields)
+	if err != nil {
+		return Value{}, err
+	}
+	if r.whole != nil {
+		data = r.whole.Answer.Get("data")
+	}
+	var answer Object
+	if len(r.failures) > 0 {
+		answer.Set("errors", model.ArrayOf(r.failures))
+	}
+	answer.Set("data", data)
+	if r.first.Recording != nil {
+		answer.Set("extensions", r.first.Recording.Response.JSON.Get("extensions"))
+	}
+	return answer.Value(), nil
+}
+
+// space answers the root fields of a document, or of a field that groups some.
+func (r *Run) space(at graphql.Root, fields []*graphql.Field) (Value, error) {
+	var data Object
+	for _, f := range graphql.Collect(fields, always) {
+		if r.whole != nil {
+			break
+		}
+		call := at.Then(f)
+		var v Value
+		var err error
+		if _, isSpace := r.Spaces[Space{call.Name(), at.Mutates}]; isSpace {
+			v, err = r.space(call, f.Fields)
+		} else if f.Name == graphql.TypeName {
+			v, err = typeName(r.Spaces[Space{at.Name(), at.Mutates}], cmp.Or(at.Name(), "the root"))
+		} else {
+			v, err = r.root(call)
+		}
+		if err != nil {
+			return Value{}, err
+		}
+		data.Set(f.Key, v)
+	}
+	return data.Value(), nil
+}
+
+func always(*graphql.Field) bool { return true }
+
+func typeName(name, of string) (Value, error) {
+	if name == "" {
+		return Value{}, fmt.Errorf("the capture does not show the field %s of %s", graphql.TypeName, of)
+	}
+	return model.Str(name), nil
+}
+
+// root answers one root field.
+func (r *Run) root(call graphql.Root) (Value, error) {
+	root := r.Roots(call.Mutates)[call.Name()]
+	if root == nil {
+		return Value{}, fmt.Errorf("the capture does not show the field %s", call.Name())
+	}
+	answer := r.query
+	if call.Mutates {
+		answer = r.mutate
+	}
+	v, err := answer(root, call)
+	if err != nil {
+		return Value{}, fmt.Errorf("%s: %w", call.Name(), err)
+	}
+	return v, nil
+}
+
+// query answers a read: with a recording that was made in this very state, or else from the rows, or else with a
+// recording of the same arguments.
+func (r *Run) query(root *Root, call graphql.Root) (Value, error) {
+	same := root.Calls[graphql.Spell(call.Field().Arguments)]
+	for _, recorded := range same {
+		if !r.State.IsIn(recorded.Epoch) && (!recorded.Failed || root.Finds) {
+			continue
+		}
+		if v, err := r.replay(root, recorded, call); err == nil {
+			return v, nil
+		}
+	}
+	if choice, v := root.rejected(r.State, call.Field().Arguments); choice != nil {
+		return r.failLike(choice.Recorded, call, strings.NewReplacer(choice.At.In(choice.Field().Arguments).Raw(), v.Raw()).Replace)
+	}
+	if root.Finds && len(Flatten(call.Field().Arguments)) == 0 {
+		return r.replayAny(root, same, call, errors.New("it names no entity"))
+	}
+	page, err := r.Page(root.Field, nil, call.Field().Arguments)
+	if err != nil {
+		return r.replayAny(root, same, call, err)
+	}
+	if root.Finds && len(page.Rows) == 0 {
+		return r.missing(root, call)
+	}
+	r.note(root.fromState(call, page))
+	return r.Render(root.Shape, page, call.Field())
+}
+
+// note keeps the facts of the first root's answer.
+func (r *Run) note(result model.Result) {
+	if r.first.Recording == nil {
+		r.first = result
+	}
+}
+
+// fromState says that a root was answered from some rows.
+func (root *Root) fromState(call graphql.Root, page *Page) model.Result {
+	result := model.Result{View: "list", Recording: root.example().Recording, Handler: &model.Handler{Table: page.Type.Table}}
+	if root.Finds && len(page.Rows) > 0 {
+		result.View, result.Key = "item", page.Rows[0].Key
+	}
+	result.Entities = root.entities(call)
+	return result
+}
+
+func (root *Root) example() *Recorded { return root.Calls[root.exampleKey][0] }
+
+// Record adds a recorded call.
+func (root *Root) Record(recorded *Recorded) {
+	key := graphql.Spell(recorded.Field().Arguments)
+	if root.Calls == nil {
+		root.Calls = map[string][]*Recorded{}
+	}
+	if len(root.Calls) == 0 || root.example().Failed {
+		root.exampleKey = key
+	}
+	root.Calls[key] = append(root.Calls[key], recorded)
+}
+
+// entities returns the JSON Pointer of the rows in a call's answer.
+func (root *Root) entities(call graphql.Root) string {
+	at := model.Path{"data"}
+	for _, f := range call.Path {
+		at = at.Then(f.Key)
+	}
+	inner, _ := rowsIn(root.Shape, call.Field())
+	return append(at, inner...).Pointer()
+}
+
+func rowsIn(shape *Shape, f *graphql.Field) (at model.Path, found bool) {
+	if shape == nil || shape.IsRow || shape.Each {
+		return nil, shape != nil
+	}
+	for _, inner := range f.Fields {
+		if rest, found := rowsIn(shape.Members[inner.Name], inner); found {
+			return append(model.Path{inner.Key}, rest...), true
+		}
+	}
+	return nil, false
+}
+
+// mostDescribed keeps a description short enough to stand in an agent's list of tools.
+const mostDescribed = 40
+
+// Describe lists the root fields, and the fields of each type.
+func (s *Schema) Describe() string {
+	text := "Answers GraphQL."
+	list := func(what string, names []string) {
+		slices.Sort(names)
+		if len(names) > mostDescribed {
+			names = append(names[:mostDescribed], "and more")
+		}
+		if len(names) > 0 {
+			text += " " + what + ": " + strings.Join(names, ", ") + "."
+		}
+	}
+	list("Queries", slices.Collect(maps.Keys(s.Queries)))
+	list("Mutations", slices.Collect(maps.Keys(s.Mutations)))
+	for _, t := range s.Types[:min(len(s.Types), mostDescribed)] {
+		var names []string
+		for _, f := range t.Fields {
+			names = append(names, f.Name)
+		}
+		slices.Sort(names)
+		list("Fields of "+t.String(), slices.Compact(names))
+	}
+	return text
+}

@@ -1,0 +1,202 @@
+package graph
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strconv"
+
+	"github.com/fidelity/fidelity/evidence/jsonview"
+	"github.com/fidelity/fidelity/stages/internal/names"
+	"github.com/fidelity/fidelity/stages/replay/simulator/internal/model"
+)
+
+// An Input is a mutation's arguments, out of their wrappers.
+type Input struct {
+	// Filter names the rows. Rows holds what is sent: once, or for each row that is made.
+	Filter Value
+	Rows   []Object
+}
+
+// Read takes a mutation's arguments apart.
+//
+//	{input: {id: 7, patch: {title: "Dune"}}} has the filter {id: 7}, and sends {title: "Dune"}
+func (m *Mutation) Read(t *Type, arguments Value) Input {
+	var filter, sent Object
+	var many []Value
+	isMany := false
+	var read func(Value)
+	read = func(object Value) {
+		for name, v := range object.Members() {
+			isWrapper := !v.IsScalar() && t.isWrapper(name)
+			switch {
+			case name == "clientMutationId": // It is only echoed.
+			case slices.Contains(m.Keys, name) && !filter.Get(name).Exists():
+				filter.Set(name, v)
+			case RoleOf(name, v) == Filters && t.Find(name) == nil:
+				for field, wanted := range v.Members() {
+					filter.Set(field, wanted)
+				}
+			case isWrapper && v.Kind() == jsonview.Array && m.Creates:
+				many, isMany = model.Elements(v), true
+			case isWrapper && v.Kind() == jsonview.Object:
+				read(v)
+			default:
+				sent.Set(name, v)
+			}
+		}
+	}
+	read(arguments)
+	if !isMany {
+		return Input{Filter: filter.Value(), Rows: []Object{sent}}
+	}
+	in, shared := Input{Filter: filter.Value()}, sent
+	for _, element := range many {
+		sent = slices.Clone(shared)
+		read(element)
+		in.Rows = append(in.Rows, sent)
+	}
+	return in
+}
+
+// isWrapper reports whether an argument of some name only holds what is sent.
+func (t *Type) isWrapper(name string) bool {
+	if f := t.Find(name); f != nil && name != Attributes {
+		return false
+	}
+	const wrappers = "input inputs data patch object objects set values changes fields attributes record records payload params args update"
+	return isOneOf(names.Last(names.Split(name)), wrappers) || names.StemOf(name) == names.StemOf(t.Noun)
+}
+
+// A writer turns what is sent for one row into columns.
+type writer struct {
+	*Run
+	Write
+	mutation *Mutation
+	of       *Type
+	// err is the first thing that could not be read.
+	err error
+}
+
+func (w *writer) cannot(format string, arguments ...any) {
+	w.err = cmp.Or(w.err, fmt.Errorf(format, arguments...))
+}
+
+func (w *writer) members(fields Fields, sent Object) {
+	for _, member := range sent {
+		name, v := member.Column, member.Value
+		f := cmp.Or(fields.find(name), w.of.Find(name))
+		switch {
+		case f != nil:
+			w.field(f, v)
+		case isOneOf(name, "inc increment"):
+			for column, by := range v.Members() {
+				w.members(fields, Object{{Column: column, Value: ObjectOf("increment", by)}})
+			}
+		case w.mutation.Inputs[name]:
+			w.Sent.Set(name, v)
+		default:
+			w.Sent.Set(name, v)
+			w.cannot("the capture does not show what the argument %s does", name)
+		}
+	}
+}
+
+func (w *writer) field(f *Field, v Value) {
+	switch {
+	case f.Group != nil:
+		var inner Object
+		for name, member := range v.Members() {
+			inner.Set(name, member)
+		}
+		w.members(f.Group, inner)
+	case f.Target != nil && f.Link == Inverse:
+		if !model.IsBlank(v) {
+			w.cannot("the capture does not show how %s is written from this side", f.Name)
+		}
+	case f.Target != nil:
+		w.link(f, v)
+	case v.Kind() == jsonview.Object && v.Len() == 1 && isOneOf(v.First().Key(), "set increment decrement") && !f.Selects:
+		w.Sent.Set(f.Column, w.changed(f, v.First()))
+	default:
+		w.Sent.Set(cmp.Or(f.Column, f.Name), v)
+	}
+}
+
+// changed returns a column's value after {set: 5}, {increment: 1} or {decrement: 1}.
+func (w *writer) changed(f *Field, change Value) Value {
+	if change.Key() == "set" {
+		return change
+	}
+	held, heldErr := strconv.ParseFloat(w.Row.Get(f.Column).Text(), 64)
+	by, byErr := strconv.ParseFloat(change.Text(), 64)
+	if heldErr != nil || byErr != nil {
+		w.cannot("the capture does not show the number in %s that is to change", f.Name)
+		return Value{}
+	}
+	if change.Key() == "decrement" {
+		by = -by
+	}
+	return model.Cast(model.Str(strconv.FormatFloat(held+by, 'f', -1, 64)), jsonview.Number)
+}
+
+// link reads the rows that a link is to lead to.
+//
+//	7, [7, 8], {id: 7}, or {connect: [{id: 7}], disconnect: [{id: 8}]}
+func (w *writer) link(f *Field, v Value) {
+	const changes = "connect disconnect set add remove create connectorcreate data"
+	var keys []Value
+	if v.Kind() != jsonview.Object || !isOneOf(v.First().Key(), changes) {
+		v = ObjectOf("set", v)
+	} else if w.Row != nil && f.Link == ToMany && !v.Get("set").Exists() {
+		held, err := w.cell(f, w.Row)
+		keys, w.err = Each(held), cmp.Or(w.err, err)
+	}
+	for change, rows := range v.Members() {
+		if !isOneOf(change, "connect disconnect set add remove") {
+			w.cannot("the capture does not show how %s makes entities inside another's write", f.Name)
+			return
+		}
+		for _, row := range Each(rows) {
+			if row.Kind() == jsonview.Bool {
+				continue // disconnect: true
+			}
+			key := w.keyOf(f, row)
+			keys = slices.DeleteFunc(keys, func(held Value) bool { return held.Text() == key.Text() })
+			if !isOneOf(change, "disconnect remove") {
+				keys = append(keys, key)
+			}
+		}
+	}
+	if f.Link == ToMany {
+		w.Sent.Set(f.Column, model.ArrayOf(keys))
+	} else {
+		w.Sent.Set(f.Column, append(keys, model.Null)[0])
+	}
+}
+
+// keyOf returns the key of the row that a value names: by its key, by a filter, or by its name.
+func (w *writer) keyOf(f *Field, v Value) Value {
+	t := f.Target
+	if key := v.Get(t.Key); key.Exists() {
+		v = key
+	}
+	if v.IsScalar() && w.State.Row(t.Table, v.Text()) == nil {
+		for _, name := range []string{"slug", "name", "title", model.Fold(t.Noun)} {
+			if by := t.Columns[name]; by != nil && by.Target == nil {
+				if row := w.State.Find(t.Table, model.Path{by.Column}, v.Text()); row != nil {
+					return row.Get(t.Key)
+				}
+			}
+		}
+	}
+	if v.IsScalar() {
+		return model.Cast(v, t.KeyKind)
+	}
+	rows, err := w.named(&Root{Field: &Field{Target: t}}, v)
+	if err != nil || len(rows) != 1 {
+		w.cannot("%s does not name one entity", f.Name)
+		return model.Null
+	}
+	return rows[0].Get(t.Key)
+}

@@ -1,0 +1,178 @@
+package graph
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/fidelity/fidelity/stages/internal/protocol"
+	"github.com/fidelity/fidelity/stages/internal/protocol/graphql"
+	"github.com/fidelity/fidelity/stages/replay/simulator/internal/model"
+	"github.com/fidelity/fidelity/stages/step"
+)
+
+// KeyArgument is the name under which a mutation's binding is given the key of its row.
+const KeyArgument = "@row"
+
+// A Mutation says how a root field writes.
+type Mutation struct {
+	// Binding restates each write. One with no Target passes its arguments on as they are, and answers as its route does.
+	Binding *model.Binding
+	// Creates says that it makes rows. Otherwise Keys holds the arguments that name the rows, besides any filter.
+	Creates bool
+	Keys    []string
+	// Inputs holds the members, other than columns, that it was seen to be sent.
+	Inputs map[string]bool
+}
+
+// mutate answers a write.
+func (r *Run) mutate(root *Root, call graphql.Root) (Value, error) {
+	if r.restore == nil {
+		r.restore = r.State.Checkpoint()
+	}
+	arguments := call.Field().Arguments
+	if root.Target == nil {
+		return r.passOn(root, call)
+	}
+	writes, err := r.Writes(root, arguments)
+	if err != nil {
+		return r.replayFailure(root, call, err)
+	}
+	if len(writes) == 0 && root.Finds {
+		return r.missing(root, call)
+	}
+	restore := func() {}
+	if len(writes) > 1 {
+		restore = r.State.Checkpoint() // A write to several rows is made to all or to none.
+	}
+	page := &Page{Type: root.Target, Total: len(writes), Arguments: arguments}
+	facts := root.fromState(call, page)
+	for _, w := range writes {
+		dangling := r.dangling(root.Target, w.Sent.Get)
+		result := r.State.Perform(root.Mutation.Binding, w.Arguments())
+		if result.Outcome != step.Answered {
+			return r.replayFailure(root, call, errors.New(result.Reason))
+		}
+		if like := recordedIn(result); like.Failed {
+			restore()
+			return r.fail(result.Body.JSON, like, call)
+		}
+		if dangling != nil {
+			return Value{}, fmt.Errorf("%s names no entity, and the capture does not show the answer to that", dangling.Name)
+		}
+		row := r.written(root, w, result)
+		if row == nil {
+			return Value{}, errors.New("the capture does not show what this call changes")
+		}
+		page.Rows = append(page.Rows, row)
+		facts.View, facts.Key, facts.Proof = result.View, row.Key, result.Proof
+	}
+	r.note(facts)
+	return r.renderWritten(root, page, call)
+}
+
+func recordedIn(result model.Result) *Recorded {
+	recorded, _ := result.Recording.Carried.Envelope.(*Recorded)
+	return recorded
+}
+
+// written returns the row that a write's answer shows: as it now is, or as it last was.
+func (r *Run) written(root *Root, w Write, result model.Result) *model.Row {
+	if w.Row == nil {
+		return r.State.Row(root.Target.Table, result.Body.JSON.Text())
+	}
+	if root.Mutation.Binding.Intent == protocol.Remove {
+		return w.Row
+	}
+	return cmp.Or(r.State.Row(root.Target.Table, w.Row.Key), w.Row)
+}
+
+// renderWritten renders a write's answer. A field whose value is not known for the row is null, with an error that says so.
+func (r *Run) renderWritten(root *Root, page *Page, call graphql.Root) (Value, error) {
+	r.wrote, r.unknown = true, nil
+	v, err := r.Render(root.Shape, page, call.Field())
+	r.wrote = false
+	for _, reason := range r.unknown {
+		r.failures = append(r.failures, ObjectOf("message", model.Str("fidelity: the write was made, but "+reason)))
+	}
+	return v, err
+}
+
+// replayFailure answers a write that cannot be made with a recording in which the same arguments failed, if there is one.
+func (r *Run) replayFailure(root *Root, call graphql.Root, cause error) (Value, error) {
+	for _, recorded := range root.Calls[graphql.Spell(call.Field().Arguments)] {
+		if recorded.Failed {
+			return r.failLike(recorded, call, nil)
+		}
+	}
+	return Value{}, cause
+}
+
+// passOn answers a mutation that is about no row, such as a login.
+func (r *Run) passOn(root *Root, call graphql.Root) (Value, error) {
+	result := r.State.Perform(root.Mutation.Binding, call.Field().Arguments)
+	if result.Outcome != step.Answered {
+		return Value{}, errors.New(result.Reason)
+	}
+	like := recordedIn(result)
+	if like.Failed {
+		return r.fail(result.Body.JSON, like, call)
+	}
+	v, err := graphql.Project(call.Field(), result.Body.JSON)
+	result.Recording, result.Entities, result.BareID = like.Recording, root.entities(call), false
+	r.note(result)
+	return v, err
+}
+
+// A Write is what a mutation does to one row.
+type Write struct {
+	// Row is nil for a new one. Sent holds the columns that are given.
+	Row  *model.Row
+	Sent Object
+}
+
+// Arguments returns what the write's binding is given.
+func (w *Write) Arguments() Value {
+	arguments := slices.Clone(w.Sent)
+	if w.Row != nil {
+		arguments.Set(KeyArgument, model.Str(w.Row.Key))
+	}
+	return arguments.Value()
+}
+
+// Writes returns the writes that a mutation's arguments ask for. If it cannot read all that they send, it returns what
+// it could, and an error.
+func (r *Run) Writes(root *Root, arguments Value) (writes []Write, err error) {
+	t, m := root.Target, root.Mutation
+	in := m.Read(t, arguments)
+	rows := []*model.Row{nil}
+	if !m.Creates {
+		if rows, err = r.named(root, in.Filter); err != nil {
+			return nil, err
+		}
+	}
+	for _, row := range rows {
+		for _, sent := range in.Rows {
+			w := &writer{Run: r, mutation: m, of: t, Write: Write{Row: row}}
+			w.members(t.Fields, sent)
+			writes, err = append(writes, w.Write), cmp.Or(err, w.err)
+		}
+	}
+	return writes, err
+}
+
+func (r *Run) named(root *Root, filter Value) ([]*model.Row, error) {
+	if root.Link != FixedRow && root.Finds && !filter.First().Exists() {
+		return nil, errors.New("it names no entity")
+	}
+	wanted, err := (&compiler{Run: r}).filter(root.Target, root.Target.Fields, filter)
+	if err != nil {
+		return nil, err
+	}
+	rows, err := r.linked(root.Field, root.Target, nil, wanted.key)
+	if err != nil {
+		return nil, err
+	}
+	return keep(rows, wanted)
+}

@@ -1,0 +1,239 @@
+package graph
+
+import (
+	"errors"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/fidelity/fidelity/stages/internal/names"
+	"github.com/fidelity/fidelity/stages/internal/protocol/graphql"
+	"github.com/fidelity/fidelity/stages/internal/scalar"
+	"github.com/fidelity/fidelity/stages/replay/simulator/internal/model"
+	"github.com/fidelity/fidelity/stages/step"
+)
+
+// This file answers a root from recordings: its own, and the failures that stand for others.
+
+func replayed(recorded *Recorded) model.Result {
+	result := model.Result{Replayed: "unrecorded-request", Recording: recorded.Recording, Exact: true}
+	result.Source = step.FromSameCall
+	return result
+}
+
+// replay answers a call with a recording of the same arguments, if that has all that the call selects.
+func (r *Run) replay(root *Root, recorded *Recorded, call graphql.Root) (Value, error) {
+	if recorded.Failed {
+		return r.failLike(recorded, call, nil)
+	}
+	v, err := graphql.Project(call.Field(), recorded.Data)
+	if err != nil {
+		return Value{}, err
+	}
+	result := replayed(recorded)
+	if recorded.Explained {
+		result = root.fromState(call, &Page{Type: root.Target})
+		result.Recording, result.Exact = recorded.Recording, true
+	}
+	result.Entities = root.entities(call)
+	r.note(result)
+	return v, nil
+}
+
+// replayAny answers a call that no rule does with the first recording that can. cause says why no rule does.
+func (r *Run) replayAny(root *Root, same []*Recorded, call graphql.Root, cause error) (Value, error) {
+	for _, recorded := range same {
+		stale := *recorded
+		stale.Explained = false
+		v, err := r.replay(root, &stale, call)
+		if err == nil {
+			return v, nil
+		}
+		cause = err
+	}
+	return Value{}, cause
+}
+
+// failLike fails a call as a recorded one failed. reword, if it is not nil, changes the texts of the errors.
+func (r *Run) failLike(like *Recorded, call graphql.Root, reword func(string) string) (Value, error) {
+	content := like.Failure()
+	if reword != nil {
+		content = reworded(content, reword)
+	}
+	return r.fail(content, like, call)
+}
+
+// Failure returns a failed call's errors and data, without what depends on how its query was written.
+func (recorded *Recorded) Failure() Value {
+	var failures []Value
+	for _, failure := range recorded.Errors {
+		var content Object
+		for name, v := range failure.Members() {
+			if name != "locations" && name != "path" {
+				content.Set(name, v)
+			}
+		}
+		failures = append(failures, content.Value())
+	}
+	var o Object
+	if len(failures) > 0 {
+		o.Set("errors", model.ArrayOf(failures))
+	}
+	if recorded.Data.Raw() != "null" || len(failures) == 0 {
+		o.Set("result", recorded.Data)
+	}
+	return o.Value()
+}
+
+// fail answers a call with some content that has the form of [Recorded.Failure], and is like that of a recording.
+func (r *Run) fail(content Value, like *Recorded, call graphql.Root) (Value, error) {
+	data := content.Get("result")
+	if !data.Exists() {
+		data = model.Null
+	}
+	data, err := graphql.Project(call.Field(), data)
+	if err != nil {
+		return Value{}, err
+	}
+	var failures []Value
+	for i, recorded := range like.Errors {
+		failure, err := call.Move(content.Get("errors").Index(i), recorded, like.Root)
+		if err != nil {
+			return Value{}, err
+		}
+		failures = append(failures, failure)
+	}
+	r.failures = append(r.failures, failures...)
+	if model.IsNullOrAbsent(like.Answer.Get("data")) {
+		r.whole = like
+	}
+	r.status = max(r.status, like.Recording.Status)
+	result := model.Result{View: "missing", Recording: like.Recording}
+	result.Source = step.FromMissing
+	r.note(result)
+	return data, nil
+}
+
+// missing answers a call that names a row which is not there: as the root was seen to, or else as another of its sort was.
+func (r *Run) missing(root *Root, call graphql.Root) (Value, error) {
+	like := r.missingLike(root, call.Mutates)
+	if like == nil {
+		return Value{}, errors.New("there is no such entity, and the capture never shows this field's answer to that")
+	}
+	pairs := wordsFor(like.Target, root.Target)
+	theirs, ours := scalarsIn(like.Missing.Field().Arguments), scalarsIn(call.Field().Arguments)
+	if len(theirs) > 0 && len(ours) > 0 {
+		pairs = append(pairs, like.keyIn(like.Missing.Field().Arguments), root.keyIn(call.Field().Arguments))
+	}
+	return r.failLike(like.Missing, call, func(text string) string { return replaceWords(text, pairs) })
+}
+
+func (r *Run) missingLike(root *Root, mutates bool) *Root {
+	if root.Missing != nil {
+		return root
+	}
+	var best *Root
+	roots := r.Roots(mutates)
+	for _, name := range slices.Sorted(maps.Keys(roots)) {
+		other := roots[name]
+		if other.Missing == nil || mutates && other.Mutation.Binding.Intent != root.Mutation.Binding.Intent {
+			continue
+		}
+		if best == nil || other.Target == root.Target {
+			best = other
+		}
+	}
+	return best
+}
+
+// keyIn returns the text of the first value by which some arguments name a row.
+func (root *Root) keyIn(arguments Value) string {
+	if root.Mutation != nil {
+		arguments = root.Mutation.Read(root.Target, arguments).Filter
+	}
+	return append(scalarsIn(arguments), model.Null)[0].Text()
+}
+
+func scalarsIn(v Value) (scalars []Value) {
+	model.Path(nil).Any(v, func(scalar Value) bool {
+		scalars = append(scalars, scalar)
+		return false
+	})
+	return scalars
+}
+
+// wordsFor returns each way to write one type's name, followed by the same way to write another's.
+func wordsFor(from, to *Type) (pairs []string) {
+	if from == to {
+		return nil
+	}
+	spellings := func(t *Type) []string {
+		words := names.Split(t.Noun)
+		snake, spaced := strings.Join(words, "_"), strings.Join(words, " ")
+		title := ""
+		for _, word := range words {
+			title += strings.ToUpper(word[:1]) + word[1:]
+		}
+		return []string{snake, spaced, title, Plural(snake), Plural(spaced), Plural(title)}
+	}
+	theirs, ours := spellings(from), spellings(to)
+	for i := range theirs {
+		pairs = append(pairs, theirs[i], ours[i])
+	}
+	return pairs
+}
+
+// Plural returns the plural of a noun.
+func Plural(noun string) string {
+	switch {
+	case names.Singular(noun) != noun:
+		return noun
+	case strings.HasSuffix(noun, "y") && !strings.HasSuffix(noun, "ey") && !strings.HasSuffix(noun, "ay"):
+		return strings.TrimSuffix(noun, "y") + "ies"
+	case strings.HasSuffix(noun, "s") || strings.HasSuffix(noun, "x") || strings.HasSuffix(noun, "ch"):
+		return noun + "es"
+	}
+	return noun + "s"
+}
+
+// replaceWords replaces the first of each pair with the second, where it stands as a word of its own.
+func replaceWords(text string, pairs []string) string {
+	isLetter := func(at int) bool { return at >= 0 && at < len(text) && scalar.IsAlnum(text[at]) }
+	var out strings.Builder
+next:
+	for at := 0; at < len(text); {
+		for i := 0; i < len(pairs) && !isLetter(at-1); i += 2 {
+			if old := pairs[i]; old != "" && strings.HasPrefix(text[at:], old) && !isLetter(at+len(old)) {
+				out.WriteString(pairs[i+1])
+				at += len(old)
+				continue next
+			}
+		}
+		out.WriteByte(text[at])
+		at++
+	}
+	return out.String()
+}
+
+// A Choice is an argument that takes only some values, as an enum does, with a recording in which it had another.
+type Choice struct {
+	*Recorded
+	At model.Path
+	// Column is the one that the argument filters. Allowed holds the values that it was seen to have.
+	Column  string
+	Allowed map[string]bool
+}
+
+// rejected returns a choice that some arguments do not meet, and their value for it, or nil.
+func (root *Root) rejected(s *model.State, arguments Value) (*Choice, Value) {
+	for i, choice := range root.Choices {
+		v := choice.At.In(arguments)
+		if model.IsNullOrAbsent(v) || !v.IsScalar() || choice.Allowed[v.Text()] {
+			continue
+		}
+		if s.Find(root.Target.Table, model.Path{choice.Column}, v.Text()) == nil {
+			return &root.Choices[i], v
+		}
+	}
+	return nil, Value{}
+}

@@ -1,0 +1,90 @@
+package graph
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/fidelity/fidelity/evidence/jsonview"
+	"github.com/fidelity/fidelity/stages/replay/simulator/internal/model"
+)
+
+// An Object is the members of an object that is being made, in order.
+type Object []model.Cell
+
+// Set gives a member its value, unless that is absent.
+func (o *Object) Set(name string, v Value) {
+	if !v.Exists() {
+		return
+	}
+	if at := slices.IndexFunc(*o, func(c model.Cell) bool { return c.Column == name }); at >= 0 {
+		(*o)[at].Value = v
+		return
+	}
+	*o = append(*o, model.Cell{Column: name, Value: v})
+}
+
+// Get returns a member's value.
+func (o *Object) Get(name string) Value {
+	for _, c := range *o {
+		if c.Column == name {
+			return c.Value
+		}
+	}
+	return Value{}
+}
+
+// Value returns the object as JSON.
+func (o *Object) Value() Value {
+	return model.Build(func(b *jsonview.Builder) {
+		b.BeginObject()
+		for _, c := range *o {
+			b.Key(c.Column)
+			b.Value(c.Value)
+		}
+		b.End()
+	})
+}
+
+// ObjectOf returns an object with one member.
+func ObjectOf(name string, v Value) Value {
+	var o Object
+	o.Set(name, v)
+	return o.Value()
+}
+
+// Each returns an array's elements, or else the value itself, which GraphQL takes for a list of one. Null has none.
+func Each(v Value) []Value {
+	if v.Kind() == jsonview.Array {
+		return model.Elements(v)
+	}
+	if model.IsNullOrAbsent(v) {
+		return nil
+	}
+	return []Value{v}
+}
+
+// reworded returns a value with a replacer applied to each of its strings.
+func reworded(v Value, replace func(string) string) Value {
+	switch v.Kind() {
+	case jsonview.String:
+		return model.Str(replace(v.Text()))
+	case jsonview.Array:
+		elements := model.Elements(v)
+		for i := range elements {
+			elements[i] = reworded(elements[i], replace)
+		}
+		return model.ArrayOf(elements)
+	case jsonview.Object:
+		var o Object
+		for name, member := range v.Members() {
+			o.Set(name, reworded(member, replace))
+		}
+		return o.Value()
+	}
+	return v
+}
+
+// isOneOf reports whether a name, folded, is among some words.
+func isOneOf(name, words string) bool {
+	return strings.Contains(" "+words+" ", " "+model.Fold(name)+" ")
+}

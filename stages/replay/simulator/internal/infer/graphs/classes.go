@@ -1,0 +1,252 @@
+package graphs
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/fidelity/fidelity/evidence/jsonview"
+	"github.com/fidelity/fidelity/stages/internal/names"
+	"github.com/fidelity/fidelity/stages/internal/protocol"
+	"github.com/fidelity/fidelity/stages/internal/protocol/graphql"
+	"github.com/fidelity/fidelity/stages/replay/simulator/internal/graph"
+	"github.com/fidelity/fidelity/stages/replay/simulator/internal/infer/pick"
+	"github.com/fidelity/fidelity/stages/replay/simulator/internal/model"
+)
+
+// A class is the objects that are taken to be of one GraphQL type. At first, each path of fields has its own.
+type class struct {
+	// merged is a class that this one became a part of, or nil.
+	merged  *class
+	objects []*object
+	members []*member
+	// via holds the members whose values its objects are.
+	via []*member
+	// typeName is "" if no answer gave it. nouns holds what the fields that lead to it call it.
+	typeName string
+	nouns    [][]string
+	// kind is nil unless its objects are entities.
+	kind *kind
+}
+
+// A member is a field of a class, or a root field, with every use of it.
+type member struct {
+	// name includes the arguments of a field that selects nothing, but for a count.
+	name string
+	uses []*use
+	// classes holds those of its objects: one, unless they have several types, or none if it selects nothing.
+	classes []*class
+	// owner is nil for a root. noun is what it calls the rows that it leads to.
+	owner   *class
+	noun    []string
+	mutates bool
+
+	// field is what it became, if it leads to rows. from is the kind that has it, or nil, and target that of the rows.
+	field        *graph.Field
+	from, target *kind
+	// counts is the member whose rows it only counts, or nil.
+	counts *member
+}
+
+// A use is a field that one recorded object answered.
+type use struct {
+	call  *call
+	field *graphql.Field
+	value model.Value
+	// owner is nil for a root. objects holds the value, or its elements, if the field selects from them.
+	owner   *object
+	objects []*object
+}
+
+// An object is one in a recorded answer.
+type object struct {
+	class *class
+	value model.Value
+	in    *use
+	uses  []*use
+	// key is that of an entity, or absent if the answer does not tell which it is. cells holds the columns that it shows.
+	key   model.Value
+	cells graph.Object
+}
+
+func (c *class) find() *class {
+	for c.merged != nil {
+		c = c.merged
+	}
+	return c
+}
+
+func (c *class) member(name string) *member {
+	return pick.First(c.members, func(m *member) bool { return m.name == name })
+}
+
+// class returns the class of a member's objects, or nil if it has none or several.
+func (m *member) class() *class {
+	if len(m.classes) == 0 || pick.Some(m.classes, func(c *class) bool { return c.find() != m.classes[0].find() }) {
+		return nil
+	}
+	return m.classes[0].find()
+}
+
+func (m *member) selects() bool { return len(m.classes) > 0 }
+
+func (m *member) isArray() bool {
+	return pick.Some(m.uses, func(u *use) bool { return u.value.Kind() == jsonview.Array })
+}
+
+func (o *object) kind() *kind { return o.class.find().kind }
+
+// member returns the one that a use of the object belongs to.
+func (o *object) member(u *use) *member { return o.class.find().member(memberName(u.field)) }
+
+// get returns the value of a field that selects nothing, under whatever alias.
+func (o *object) get(name string) model.Value {
+	if u := pick.First(o.uses, func(u *use) bool { return u.field.Name == name && !u.field.Selects }); u != nil {
+		return u.value
+	}
+	return model.Value{}
+}
+
+func memberName(f *graphql.Field) string {
+	if f.Selects || countWords.HasAny(names.Split(f.Name)) {
+		return f.Name
+	}
+	return f.Call()
+}
+
+// findClasses makes a tree of each successful answer, and a class for each path of fields.
+func (a *api) findClasses() {
+	for _, r := range a.roots {
+		for _, c := range r.calls {
+			if !c.Failed && !strings.HasPrefix(r.name, "__") { // Introspection shows no entities.
+				c.use = &use{call: c, field: c.Field(), value: c.value}
+				r.uses = append(r.uses, c.use)
+			}
+		}
+		a.grow(r.member)
+	}
+}
+
+// grow finds the objects of a member, and theirs in turn.
+func (a *api) grow(m *member) {
+	var objects []*object
+	var typeNames []string
+	for _, u := range m.uses {
+		for _, v := range graph.Each(u.value) {
+			if u.field.Selects && v.Kind() == jsonview.Object {
+				u.objects = append(u.objects, newObject(u, v))
+			}
+		}
+		objects = append(objects, u.objects...)
+	}
+	if !pick.Some(m.uses, func(u *use) bool { return u.field.Selects }) {
+		return
+	}
+	for _, o := range objects {
+		if name := o.get(graphql.TypeName).Text(); name != "" {
+			typeNames = pick.AppendNew(typeNames, name)
+		}
+	}
+	if len(typeNames) <= 1 {
+		a.addClass(m, append(typeNames, "")[0], objects)
+		return
+	}
+	for _, name := range append(typeNames, "") {
+		if own := pick.Filter(objects, func(o *object) bool { return o.get(graphql.TypeName).Text() == name }); len(own) > 0 {
+			a.addClass(m, name, own)
+		}
+	}
+}
+
+func newObject(in *use, v model.Value) *object {
+	o := &object{value: v, in: in}
+	for _, f := range graphql.Shown(in.field.Fields, v) {
+		o.uses = append(o.uses, &use{call: in.call, field: f, value: v.Get(f.Key), owner: o})
+	}
+	return o
+}
+
+func (a *api) addClass(via *member, typeName string, objects []*object) {
+	c := &class{objects: objects, via: []*member{via}, typeName: typeName, nouns: [][]string{via.noun}}
+	a.classes, via.classes = append(a.classes, c), append(via.classes, c)
+	for _, o := range objects {
+		o.class = c
+		for _, u := range o.uses {
+			m := c.member(memberName(u.field))
+			if m == nil {
+				m = &member{name: memberName(u.field), owner: c, mutates: via.mutates}
+				c.members = append(c.members, m)
+			}
+			m.uses = append(m.uses, u)
+		}
+	}
+	for _, m := range c.members {
+		m.noun = withoutFillers(names.Split(m.name))
+		if isHolder(m.name) && c.idMember() == "" {
+			m.noun = via.noun
+		}
+		a.grow(m)
+	}
+}
+
+// unite makes two classes one, and so too the classes of the members that both have.
+func unite(kept, added *class) {
+	kept, added = kept.find(), added.find()
+	if kept == added || kept.typeName != added.typeName && kept.typeName != "" && added.typeName != "" {
+		return
+	}
+	added.merged = kept
+	kept.objects, kept.via = append(kept.objects, added.objects...), append(kept.via, added.via...)
+	kept.typeName, kept.nouns = cmp.Or(kept.typeName, added.typeName), append(kept.nouns, added.nouns...)
+	var pairs [][2]*class
+	for _, m := range added.members {
+		own := kept.member(m.name)
+		if own == nil {
+			kept.members = append(kept.members, m)
+			continue
+		}
+		if own.class() != nil && m.class() != nil {
+			pairs = append(pairs, [2]*class{own.class(), m.class()})
+		}
+		own.uses, own.classes = append(own.uses, m.uses...), append(own.classes, m.classes...)
+	}
+	for _, pair := range pairs {
+		unite(pair[0], pair[1])
+	}
+}
+
+var (
+	// holderWords name the members of an envelope that hold its rows.
+	holderWords = names.SetOf("nodes node edges edge docs doc data items item list results result rows records record returning entries entities entity hits values objects elements content")
+	// countWords name a number of rows.
+	countWords = names.SetOf("count aggregate aggregated total")
+	// fillerWords say nothing of which rows a field leads to.
+	fillerWords = names.SetOf("all one many my connection collection aggregate aggregated count total meta paginated list single into from unique first")
+)
+
+func isHolder(name string) bool { return holderWords[name] }
+
+// withoutFillers returns the words of a name that say what its rows are. What follows "by" names a key.
+func withoutFillers(words []string) []string {
+	if at := slices.Index(words, "by"); at >= 0 && at < len(words)-1 {
+		words = words[:at]
+	}
+	return slices.DeleteFunc(slices.Clone(words), func(word string) bool { return fillerWords[word] })
+}
+
+// titleOf returns the verb and the noun of a root field.
+//
+//	insert_books_one and books.create are both Creating, and about books
+func titleOf(at graphql.Root) (verb protocol.Verb, noun []string) {
+	words := names.Split(at.Field().Name)
+	verb, i := protocol.VerbIn(words)
+	isVerb := i >= 0 && words[i] != "by" && (at.Mutates || verb == protocol.Reading && (len(words) > 1 || len(at.Path) > 1))
+	if isVerb {
+		words = slices.Delete(words, i, i+1)
+	}
+	noun = withoutFillers(words)
+	if len(noun) == 0 {
+		noun = names.Split(at.Path[0].Name)
+	}
+	return verb, noun
+}

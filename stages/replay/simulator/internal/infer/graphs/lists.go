@@ -1,0 +1,351 @@
+package graphs
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/fidelity/fidelity/evidence/jsonview"
+	"github.com/fidelity/fidelity/stages/internal/names"
+	"github.com/fidelity/fidelity/stages/replay/simulator/internal/graph"
+	"github.com/fidelity/fidelity/stages/replay/simulator/internal/infer/decide"
+	"github.com/fidelity/fidelity/stages/replay/simulator/internal/infer/layout"
+	"github.com/fidelity/fidelity/stages/replay/simulator/internal/infer/pick"
+	"github.com/fidelity/fidelity/stages/replay/simulator/internal/model"
+)
+
+var listRule = decide.Rule{
+	Name:    "list-of-field",
+	Doc:     "a field's arguments have their usual meanings, with the order, page size and filters that give most of its recorded rows",
+	Example: `{ books(where: {year: {gt: 1990}}, take: 2) { id } }`,
+}
+
+// Caps on work: the columns that are tried in a rule, and the values of one that may be a default filter.
+const (
+	columnsTried = 24
+	valuesTried  = 6
+)
+
+// A fitter changes a field's list, one thing at a time, while that gives more of its samples.
+type fitter struct {
+	*member
+	list    *graph.List
+	samples []*sample
+}
+
+// fitLists fits the root fields, and then the others, which start from what a root of their kind does.
+func (a *api) fitLists() {
+	for _, m := range pick.Preferring(a.links, func(m *member) bool { return m.owner == nil }) {
+		if m.owner == nil && m.mutates || m.field.Link == graph.ToOne {
+			continue
+		}
+		f := &fitter{member: m, list: m.field.List, samples: a.samplesOf(m)}
+		f.list.Meanings, f.list.Orders = map[string]graph.Meaning{}, map[string][]model.SortKey{}
+		if like := pick.First(a.roots, func(r *root) bool { return r.target == m.target && !r.mutates && r.List.Many }); like != nil && m.field.Link == graph.Inverse {
+			f.list.Order, f.list.Collation = like.List.Order, like.List.Collation
+		}
+		f.fit()
+		right := pick.Filter(f.samples, func(s *sample) bool { return s.fit(m.field) >= rightRows })
+		uses := make([]*use, len(right))
+		for i, s := range right {
+			uses[i] = s.use
+		}
+		if f.list.Unexplained || !decide.Accept(a.app, decision(m.title(), "list", listRule, f.describe(), uses)) {
+			f.list.Unexplained = true
+		}
+	}
+}
+
+func (f *fitter) describe() string {
+	text := "reads " + f.target.Table.Name
+	if f.list.Default != nil {
+		text += " where " + f.list.Default.String()
+	}
+	if len(f.list.Order) > 0 {
+		text += " in order of " + f.list.Order[0].String()
+	}
+	if f.list.Limit > 0 {
+		text += fmt.Sprintf(", %d at a time", f.list.Limit)
+	}
+	for _, name := range slices.Sorted(maps.Keys(f.list.Meanings)) {
+		if test := f.list.Meanings[name].Test; test != nil {
+			text += "; " + test.String() + " " + name
+		}
+	}
+	return text
+}
+
+func (f *fitter) fit() {
+	f.findLimit()
+	// What one step finds may let an earlier one do better.
+	for range 2 {
+		f.fitWindow()
+		f.fitOrder()
+		f.fitArguments()
+		f.fitDefault()
+	}
+	f.markUnexplained()
+}
+
+// score returns how well some samples are given, and whether all are given exactly.
+func (f *fitter) score(samples []*sample) (score int, perfect bool) {
+	for _, s := range samples {
+		score += s.fit(f.field)
+	}
+	return score, score == rightOrder*len(samples)
+}
+
+// choose keeps the first of some changes that gives the samples best, if it is better than none.
+func choose[T any](f *fitter, samples []*sample, current T, candidates []T, set func(T)) {
+	best, perfect := f.score(samples)
+	for _, candidate := range candidates {
+		if perfect {
+			break
+		}
+		set(candidate)
+		if score, all := f.score(samples); score > best {
+			current, best, perfect = candidate, score, all
+		}
+	}
+	set(current)
+}
+
+// findLimit takes the default page size from an envelope that states it.
+func (f *fitter) findLimit() {
+	for _, s := range f.samples {
+		if s.limit > 0 && !s.hasRole(graph.Limits) {
+			f.list.Limit, f.list.ZeroIsAll = s.limit, true
+		}
+	}
+}
+
+func (f *fitter) fitWindow() {
+	l := f.list
+	var sizes, unseen []int
+	for _, s := range f.samples {
+		if len(s.keys) > 1 {
+			sizes = pick.AppendNew(sizes, len(s.keys))
+		}
+		if n := s.total - len(s.run.State.Rows(f.target.Table)); n > 0 && f.field.Link == graph.AllRows {
+			unseen = pick.AppendNew(unseen, n)
+		}
+	}
+	// A page size is a round number, and no page without one is longer.
+	sizes = pick.Filter(sizes, func(n int) bool { return n%5 == 0 || n == slices.Max(sizes) })
+	choose(f, f.samples, l.Limit, sizes, func(n int) { l.Limit = n })
+	choose(f, f.samples, l.MaxLimit, sizes, func(n int) { l.MaxLimit = n })
+	choose(f, f.samples, l.Unseen, unseen, func(n int) { l.Unseen = n })
+	choose(f, f.samples, l.FromZero, []bool{true}, func(v bool) { l.FromZero = v })
+	choose(f, f.samples, l.ZeroIsAll, []bool{true, false}, func(v bool) { l.ZeroIsAll = v })
+}
+
+// columns returns the target's columns that hold scalars: times of creation and the key first.
+func (f *fitter) columns() (columns []string) {
+	for _, name := range slices.Sorted(maps.Keys(f.target.Columns)) {
+		if field := f.target.Columns[name]; !field.Selects && field.Template == nil {
+			columns = pick.AppendNew(columns, field.Column)
+		}
+	}
+	columns = pick.Preferring(columns, func(column string) bool {
+		return column == f.target.Key || slices.Contains(names.Split(column), "created")
+	})
+	return columns[:min(len(columns), columnsTried)]
+}
+
+// orders returns the orders by one column, and last those by when the rows were added.
+func (f *fitter) orders() [][]model.SortKey {
+	orders := [][]model.SortKey{nil}
+	for _, column := range f.columns() {
+		at := model.Path{column}
+		orders = append(orders, []model.SortKey{{Path: at}}, []model.SortKey{{Path: at, Descending: true}})
+	}
+	return append(orders, []model.SortKey{{Added: true, Descending: true}}, []model.SortKey{{Descending: true}})
+}
+
+func (f *fitter) fitOrder() {
+	l := f.list
+	if !l.Many {
+		return
+	}
+	choose(f, f.samples, l.Order, f.orders(), func(order []model.SortKey) { l.Order = order })
+	f.preferCreation()
+	choose(f, f.samples, l.BreaksTies, []bool{true}, func(v bool) { l.BreaksTies = v })
+	collations := []model.SortKey{{Cased: true}, {NullsLow: true}, {Cased: true, NullsLow: true}}
+	choose(f, f.samples, l.Collation, collations, func(c model.SortKey) { l.Collation = c })
+	for _, s := range f.samples {
+		for _, argument := range graph.Flatten(s.field.Arguments) {
+			by := argument.Value
+			if _, known := graph.SortKeys(f.field.Target, by); !known && graph.RoleOf(argument.Column, by) == graph.Sorts {
+				f.fitNamedOrder(argument.Column, by)
+			}
+		}
+	}
+}
+
+// preferCreation replaces the order in which rows were first listed by the newest first, if that gives the samples as
+// well. The two differ only in where a new row goes, which the samples may not show.
+func (f *fitter) preferCreation() {
+	if f.list.Order != nil || f.field.Link == graph.ToMany {
+		return
+	}
+	before, _ := f.score(f.samples)
+	isTelling := pick.Some(f.samples, func(s *sample) bool { return len(s.keys) > 2 && !s.hasRole(graph.Sorts) })
+	for _, column := range f.columns() {
+		if !isTelling || column != f.target.Key && !slices.Contains(names.Split(column), "created") {
+			break
+		}
+		for _, descending := range []bool{false, true} {
+			f.list.Order = []model.SortKey{{Path: model.Path{column}, Descending: descending}}
+			if score, _ := f.score(f.samples); score >= before {
+				return
+			}
+		}
+	}
+	f.list.Order = nil
+}
+
+// fitNamedOrder finds what an order such as NEWEST stands for.
+func (f *fitter) fitNamedOrder(argument string, by model.Value) {
+	samples := pick.Filter(f.samples, func(s *sample) bool { return s.argument(argument).Raw() == by.Raw() })
+	for _, order := range f.orders() {
+		f.list.Orders[by.Raw()] = order
+		if _, perfect := f.score(samples); perfect {
+			return
+		}
+	}
+	delete(f.list.Orders, by.Raw())
+}
+
+func (f *fitter) argumentNames() (sent []string) {
+	for _, s := range f.samples {
+		for _, argument := range graph.Flatten(s.field.Arguments) {
+			sent = pick.AppendNew(sent, argument.Column)
+		}
+	}
+	return sent
+}
+
+func (f *fitter) sending(name string) []*sample {
+	return pick.Filter(f.samples, func(s *sample) bool { return s.argument(name).Exists() })
+}
+
+// fitArguments finds a meaning for each argument whose name gives none, or one that its samples contradict.
+func (f *fitter) fitArguments() {
+	// Until an argument with no usual meaning has one, no sample that is sent it says anything of the others.
+	for _, name := range f.argumentNames() {
+		if _, has := f.list.Meanings[name]; !has && !f.hasUsualMeaning(name) {
+			f.list.Meanings[name] = f.harmless(name)
+		}
+	}
+	for _, name := range f.argumentNames() {
+		samples := f.sending(name)
+		current, has := f.list.Meanings[name]
+		if !has && pick.Some(samples, func(s *sample) bool { return s.fit(f.field) != wrong }) {
+			continue
+		}
+		candidates := []*graph.Meaning{}
+		for _, term := range f.tests(name, samples[0].argument(name)) {
+			candidates = append(candidates, &graph.Meaning{Test: &term})
+		}
+		harmless := f.harmless(name)
+		start := &current
+		if !has {
+			start, candidates = nil, append(candidates, &harmless)
+		}
+		choose(f, samples, start, candidates, func(m *graph.Meaning) {
+			delete(f.list.Meanings, name)
+			if m != nil {
+				f.list.Meanings[name] = *m
+			}
+		})
+	}
+}
+
+func (f *fitter) hasUsualMeaning(name string) bool {
+	s := f.sending(name)[0]
+	return graph.RoleOf(name, s.argument(name)) != graph.NoRole || s.run.Tests(f.field.Target, name, s.argument(name))
+}
+
+func (f *fitter) harmless(name string) (m graph.Meaning) {
+	for _, s := range f.sending(name) {
+		m.Harmless = pick.AppendNew(m.Harmless, s.argument(name).Raw())
+	}
+	return m
+}
+
+// tests returns those that an argument may stand for, the likeliest first.
+func (f *fitter) tests(name string, sent model.Value) (terms []model.Term) {
+	if sent.Kind() == jsonview.Object {
+		return nil
+	}
+	isNamed := func(column string) bool {
+		return strings.Contains(model.Fold(name), names.StemOf(strings.TrimSuffix(column, "Id")))
+	}
+	columns := pick.Preferring(f.columns(), isNamed)
+	var prose []model.Path
+	for _, column := range columns {
+		if f.holdsProse(column) {
+			prose = append(prose, model.Path{column})
+		}
+	}
+	if sent.Kind() == jsonview.String && len(prose) > 0 && !isNamed(columns[0]) && f.list.Many {
+		terms = append(terms, model.Term{Op: model.Contains, Paths: prose})
+		for i := range prose {
+			for _, second := range prose[i+1:] {
+				terms = append(terms, model.Term{Op: model.Contains, Paths: []model.Path{prose[i], second}})
+			}
+		}
+	}
+	for _, column := range columns {
+		ops := []model.Op{model.Eq, model.Contains}
+		if isNamed(column) || layout.IsTime(sent) {
+			ops = append(ops, model.Ge, model.Le, model.Gt, model.Lt, model.StartsWith)
+		}
+		for _, op := range ops {
+			terms = append(terms, model.Term{Op: op, Paths: []model.Path{{column}}})
+		}
+	}
+	return terms
+}
+
+// holdsProse reports whether a column has texts of several words, which a search may look in.
+func (f *fitter) holdsProse(column string) bool {
+	return pick.Some(pick.Sample(f.target.class.objects, objectsSearched), func(o *object) bool {
+		v := o.cells.Get(column)
+		return isTelling(v) && strings.Contains(v.Text(), " ")
+	})
+}
+
+// fitDefault looks for a test that a list makes unasked, as one may leave out what is archived.
+func (f *fitter) fitDefault() {
+	var candidates []*model.Term
+	for _, column := range f.columns() {
+		var values []string
+		for _, o := range pick.Sample(f.target.class.objects, objectsSearched) {
+			if v := o.cells.Get(column); v.IsScalar() && column != f.target.Key {
+				values = pick.AppendNew(values, v.Text())
+			}
+		}
+		at := []model.Path{{column}}
+		candidates = append(candidates, &model.Term{Op: model.Present, Not: true, Paths: at}, &model.Term{Op: model.Present, Paths: at})
+		if len(values) > valuesTried || f.holdsProse(column) {
+			continue
+		}
+		for _, value := range values {
+			candidates = append(candidates, &model.Term{Paths: at, Values: []string{value}}, &model.Term{Not: true, Paths: at, Values: []string{value}})
+		}
+	}
+	choose(f, f.samples, f.list.Default, candidates, func(term *model.Term) { f.list.Default = term })
+}
+
+// markUnexplained withholds the arguments with which every sample is wrong, and the list if most of the rest are.
+func (f *fitter) markUnexplained() {
+	isWrong := func(s *sample) bool { return s.fit(f.field) == wrong }
+	for _, name := range f.argumentNames() {
+		if pick.Every(f.sending(name), isWrong) && len(f.sending(name)) < len(f.samples) {
+			f.list.Meanings[name] = graph.Meaning{}
+		}
+	}
+	f.list.Unexplained = 2*len(pick.Filter(f.samples, isWrong)) > len(f.samples)
+}

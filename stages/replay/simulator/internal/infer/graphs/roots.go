@@ -1,0 +1,289 @@
+package graphs
+
+import (
+	"cmp"
+	"maps"
+	"net/url"
+	"slices"
+	"strings"
+
+	"github.com/fidelity/fidelity/evidence/jsonview"
+	"github.com/fidelity/fidelity/stages/internal/names"
+	"github.com/fidelity/fidelity/stages/internal/protocol"
+	"github.com/fidelity/fidelity/stages/replay/simulator/internal/graph"
+	"github.com/fidelity/fidelity/stages/replay/simulator/internal/infer/layout"
+	"github.com/fidelity/fidelity/stages/replay/simulator/internal/infer/pick"
+	"github.com/fidelity/fidelity/stages/replay/simulator/internal/model"
+)
+
+// A root is all the calls of one root field.
+type root struct {
+	*graph.Root
+	*member
+	verb  protocol.Verb
+	calls []*call
+	// binding is that of a mutation. That of a query only says, for inspect, which table it reads.
+	binding *model.Binding
+}
+
+func (a *api) rootOf(c *call) *root {
+	if r := pick.First(a.roots, func(r *root) bool { return r.name == c.Name() && r.mutates == c.Mutates }); r != nil {
+		return r
+	}
+	f := &graph.Field{Name: c.Name(), List: &graph.List{}}
+	r := &root{Root: &graph.Root{Field: f}, member: &member{name: c.Name(), mutates: c.Mutates, field: f}}
+	r.verb, r.noun = titleOf(c.Root)
+	a.roots, a.Roots(c.Mutates)[r.name] = append(a.roots, r), r.Root
+	return r
+}
+
+// targetOfRoot returns the kind that a root field shows, counts or is named for writing, or nil.
+func (a *api) targetOfRoot(r *root) *kind {
+	if target, many := r.reach(0); target != nil {
+		r.List.Many = many
+		return target
+	}
+	for _, c := range r.classes {
+		if k := c.find().kind; k != nil && !r.isArray() {
+			return k // It finds one row of several types.
+		}
+	}
+	if !r.mutates {
+		r.List.Many = countWords.HasAny(names.Split(r.name)) || r.class() != nil && r.class().isEnvelope()
+		if !r.List.Many {
+			return nil
+		}
+		return a.kindNamed(r.noun)
+	}
+	target := a.kindNamed(r.noun)
+	for _, word := range slices.Backward(r.noun) {
+		target = cmp.Or(target, a.kindNamed([]string{word}))
+	}
+	return target
+}
+
+// findRoots says how each root field finds its rows, and gives every way to rows its shape.
+func (a *api) findRoots() {
+	for _, r := range a.roots {
+		if r.target != nil {
+			r.Target = r.target.Type
+		}
+		if r.mutates {
+			a.findMutation(r)
+		} else {
+			a.findQuery(r)
+		}
+		a.carried.Bindings[model.OperationID{Name: r.name, Intent: r.binding.Intent}] = r.binding
+		if r.target != nil {
+			a.links = append(a.links, r.member)
+		}
+	}
+	for _, m := range a.links {
+		m.field.Shape = shapeOf(m, m.target, 0)
+		for _, u := range m.uses {
+			for _, argument := range graph.Flatten(u.field.Arguments) {
+				a.Arguments[argument.Column] = a.Arguments[argument.Column] || !m.mutates || m.owner != nil
+			}
+		}
+	}
+	maps.DeleteFunc(a.Arguments, func(_ string, taken bool) bool { return !taken })
+}
+
+func (r *root) giveUp() { r.target, r.Target = nil, nil }
+
+func (a *api) findQuery(r *root) {
+	r.binding = &model.Binding{Name: r.name, Intent: protocol.Read}
+	if r.target == nil || r.List.Many {
+		return
+	}
+	if r.takesArguments() {
+		r.Finds = true
+		for _, k := range a.kinds {
+			isShown := pick.Some(r.classes, func(c *class) bool { return c.find().kind == k })
+			if k != r.target && (isShown || r.name == "node") {
+				r.Others = append(r.Others, k.Type)
+			}
+		}
+		return
+	}
+	if !r.findFixed() {
+		r.giveUp()
+	}
+}
+
+// findFixed reports whether a root is always about one row, as "me" is.
+func (r *root) findFixed() bool {
+	var keys []string
+	for _, u := range r.uses {
+		rows, _ := u.rows(r.target)
+		for _, row := range rows {
+			keys = pick.AppendNew(keys, row.key.Text())
+		}
+	}
+	if r.target.isSingle {
+		keys = []string{madeKey(r.target.Noun)}
+	}
+	if len(keys) != 1 || keys[0] == "" {
+		return false
+	}
+	r.Link, r.Fixed = graph.FixedRow, keys[0]
+	return true
+}
+
+// findMutation decides which rows a mutation writes, and gives it a route.
+func (a *api) findMutation(r *root) {
+	r.Mutation = &graph.Mutation{Inputs: map[string]bool{}}
+	if r.target != nil && !r.findRows() {
+		r.giveUp()
+	}
+	k, own := r.target, model.AddressPart{Literal: url.PathEscape(strings.Join(names.Split(r.name), "-"))}
+	switch {
+	case k == nil:
+		r.binding = a.binding(r.name, protocol.Submit, nil, false)
+	case r.Mutation.Creates:
+		r.binding = a.binding(r.name, protocol.Submit, k, false)
+	case r.verb == protocol.Removing && r.isOnlyAboutTarget():
+		r.binding = a.binding(r.name, protocol.Remove, k, true)
+	case r.verb == protocol.Updating && r.sendsColumns():
+		r.binding = a.binding(r.name, protocol.Amend, k, true)
+	default:
+		r.binding = a.binding(r.name, protocol.Submit, k, true)
+	}
+	if k == nil || r.binding.Intent == protocol.Submit && !r.Mutation.Creates {
+		r.binding.Address = append(r.binding.Address, own)
+	} else if twin := pick.First(a.roots, func(other *root) bool { return other != r && other.sharesRoute(r) }); twin != nil {
+		r.binding = twin.binding // createBook and createBooks teach each other.
+	}
+	r.Mutation.Binding = r.binding
+	if k == nil {
+		return
+	}
+	for _, c := range r.calls {
+		for _, sent := range r.Mutation.Read(k.Type, c.Field().Arguments).Rows {
+			for _, member := range sent {
+				r.Mutation.Inputs[member.Column] = true
+			}
+		}
+	}
+}
+
+func (r *root) sharesRoute(other *root) bool {
+	if r.binding == nil || !r.mutates || r.target != other.target || len(r.binding.Address) != len(other.binding.Address) {
+		return false
+	}
+	return r.binding.Intent == other.binding.Intent && r.isOnlyAboutTarget() && other.isOnlyAboutTarget()
+}
+
+// binding returns one for a route of a kind's collection or of one of its rows. With no kind, it is the endpoint's.
+func (a *api) binding(name string, intent protocol.Intent, k *kind, ofRow bool) *model.Binding {
+	b := &model.Binding{Name: name, Intent: intent, Typed: true}
+	for segment := range strings.FieldsFuncSeq(a.endpoint, func(r rune) bool { return r == '/' }) {
+		b.Address = append(b.Address, model.AddressPart{Literal: segment})
+	}
+	if k != nil {
+		b.Address = append(b.Address, model.AddressPart{Literal: url.PathEscape(graph.Plural(k.Noun))})
+	}
+	if ofRow {
+		b.Address = append(b.Address, model.AddressPart{Key: model.Path{graph.KeyArgument}})
+	}
+	return b
+}
+
+// isOnlyAboutTarget reports whether a root's name says no more than a verb and its kind: addBook, but not addBookTag.
+func (r *root) isOnlyAboutTarget() bool {
+	stem := names.Stem(r.noun)
+	return stem == names.StemOf(r.target.Noun) || pick.Some(r.target.class.via, func(m *member) bool { return !m.mutates && names.Stem(m.noun) == stem })
+}
+
+// sendsColumns reports whether some call sends a value for one of the target's fields.
+func (r *root) sendsColumns() bool {
+	return r.isOnlyAboutTarget() || pick.Some(r.calls, func(c *call) bool {
+		return pick.Some(r.Mutation.Read(r.Target, c.Field().Arguments).Rows, func(sent graph.Object) bool {
+			return pick.Some(sent, func(member model.Cell) bool { return r.Target.Find(member.Column) != nil })
+		})
+	})
+}
+
+// findRows decides whether a mutation makes rows, or else how it names them. It reports false if it does neither.
+func (r *root) findRows() bool {
+	m, k := r.Mutation, r.target
+	if r.verb == protocol.Creating && r.isOnlyAboutTarget() || r.showsOnlyNewRows() {
+		m.Creates = true
+		return true
+	}
+	hasFilter := false
+	for _, c := range r.calls {
+		in := m.Read(k.Type, c.Field().Arguments)
+		hasFilter = hasFilter || in.Filter.First().Exists()
+		for _, member := range in.Rows[0] {
+			if !in.Filter.First().Exists() && r.namesRowBy(member.Column) {
+				m.Keys = pick.AppendNew(m.Keys, member.Column)
+			}
+		}
+	}
+	if len(m.Keys) == 0 && !hasFilter {
+		return r.verb == protocol.Updating && r.findFixed()
+	}
+	// One that is sent a filter and answers with a number or a list may write any number of rows.
+	r.Finds = !r.List.Many && (len(m.Keys) > 0 || pick.Some(r.uses, func(u *use) bool {
+		rows, _ := u.rows(k)
+		return len(rows) > 0
+	}) || pick.Every(r.uses, func(u *use) bool { return u.value.Kind() == jsonview.Bool }))
+	return true
+}
+
+// namesRowBy reports whether a member of what a mutation is sent names its row.
+func (r *root) namesRowBy(name string) bool {
+	k := r.target
+	f := k.Find(name)
+	_, by, _ := strings.Cut(strings.Join(names.Split(r.name), " "), " by ")
+	switch {
+	case k.Joins:
+		return f != nil && slices.Contains(k.joined, f.Column)
+	case f != nil && (f.Column == k.Key || f.Template != nil), k.KeyNamed(name) != nil:
+		return true
+	}
+	return f != nil && (by != "" && strings.Contains(model.Fold(by), model.Fold(name)) || r.verb == protocol.Removing && r.isOnlyAboutTarget())
+}
+
+// showsOnlyNewRows reports whether each call's answer has a row that no earlier answer had, and that it was not sent.
+func (r *root) showsOnlyNewRows() bool {
+	if r.verb == protocol.Removing || r.verb == protocol.Updating || len(r.uses) == 0 {
+		return false
+	}
+	return pick.Every(pick.Sample(r.uses, usesSearched), func(u *use) bool {
+		rows, _ := u.rows(r.target)
+		if len(rows) == 0 || !layout.IsKey(rows[0].key) {
+			return false
+		}
+		key, wasSent, sendsColumn := rows[0].key.Text(), false, false
+		eachMember(u.field.Arguments, func(v model.Value) {
+			wasSent = wasSent || v.Text() == key && r.namesRowBy(v.Key())
+			sendsColumn = sendsColumn || r.Target.Find(v.Key()) != nil
+		})
+		// A login shows a user who is not new, though no answer had them yet.
+		isSession := pick.Some(names.Split(r.name), func(word string) bool { return sessionWords[word] })
+		return !wasSent && sendsColumn && !isSession && !pick.Some(r.target.class.objects, func(o *object) bool {
+			return o.in.call.time < u.call.time && o.key.Text() == key
+		})
+	})
+}
+
+var sessionWords = names.SetOf("login log signin in authenticate auth token")
+
+// shapeOf returns the shape of a member's values. Its figures are found later.
+func shapeOf(m *member, target *kind, depth int) *graph.Shape {
+	if pick.Some(m.classes, func(c *class) bool { return c.find().kind == target }) {
+		return &graph.Shape{IsRow: true, Each: m.isArray()}
+	}
+	c := m.class()
+	reached, _ := m.reach(1)
+	if c == nil || c.kind != nil || len(c.objects) == 0 || depth > deepestPart || m.isArray() && reached != target && c.member("cursor") == nil {
+		return &graph.Shape{Figure: &graph.Figure{}}
+	}
+	shape := &graph.Shape{Each: m.isArray(), Members: map[string]*graph.Shape{}}
+	for _, inner := range c.members {
+		shape.Members[inner.uses[0].field.Name] = shapeOf(inner, target, depth+1)
+	}
+	return shape
+}
