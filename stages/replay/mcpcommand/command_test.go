@@ -4,6 +4,7 @@ package mcpcommand_test
 
 import (
 	"bufio"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -16,6 +17,8 @@ import (
 	"syscall"
 	"testing"
 	"time"
+
+	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/fidelity/fidelity/evidence"
 	"github.com/fidelity/fidelity/evidence/jsonview"
@@ -48,11 +51,17 @@ func self(variable, value string) string {
 
 // serveByHand lists one tool, and answers each call of it with this member of a response, or with this fault.
 func serveByHand(reply string) {
+	const firstWithoutInitialize = "2026-07-28"
+	version := cmp.Or(os.Getenv("SERVE_VERSION"), "2024-11-05")
 	for lines := bufio.NewScanner(os.Stdin); lines.Scan(); {
 		request, outcome := must(jsonview.Parse(lines.Text())), reply
 		switch method := request.Get("method").Text(); {
+		case method == "initialize" && version >= firstWithoutInitialize:
+			outcome = `"error":{"code":-32601,"message":"no such method"}`
+		case method == "server/discover" && version >= firstWithoutInitialize:
+			outcome = `"result":{"resultType":"complete","supportedVersions":["` + version + `"],"capabilities":{"tools":{}}}`
 		case method == "initialize":
-			outcome = `"result":{"protocolVersion":"2024-11-05","capabilities":{"tools":{}},"serverInfo":{"name":"n","version":"1"}}`
+			outcome = `"result":{"protocolVersion":"` + version + `","capabilities":{"tools":{}},"serverInfo":{"name":"n","version":"1"}}`
 		case method == "tools/list":
 			outcome = `"result":{"tools":[{"name":"get_notes_by_id","inputSchema":{"type":"object","properties":{"id":{"type":"integer","maximum":9}}}}]}`
 		case method != "tools/call":
@@ -131,6 +140,16 @@ func TestAServerWrittenByHand(t *testing.T) {
 		session := must(open(t.Context(), self("SERVE_REPLY", c[0]), 0))
 		if got := session.get(t.Context(), "/api/notes"+c[1]); !strings.HasPrefix(got, c[2]) {
 			t.Errorf("%s: got %q, want %q", c[0], got, c[2])
+		}
+		must(0, session.Close())
+	}
+}
+
+func TestEveryProtocolVersionIsSpoken(t *testing.T) {
+	for _, version := range mcp.SupportedProtocolVersions() {
+		session := must(open(t.Context(), "SERVE_VERSION="+version+" "+self("SERVE_REPLY", structured(`{"status":200,"body":[]}`)), 0))
+		if got := session.get(t.Context(), "/api/notes/1"); !strings.HasPrefix(got, "200 [] from state") {
+			t.Errorf("%s: got %q", version, got)
 		}
 		must(0, session.Close())
 	}

@@ -26,7 +26,7 @@ func (s *Server) listing(index int, names *wire.Names) (*mcp.Tool, error) {
 		return nil, err
 	}
 	description := s.conceal.Text(tool.Description)
-	if example := names.Example(seen, schema); example != "" {
+	if example := names.Example(seen, schema); example != "" && example != "{}" {
 		description += " Example: " + example
 	}
 	idempotent := usage.ReadOnly || tool.Method == http.MethodPut || tool.Method == http.MethodDelete

@@ -36,15 +36,12 @@ type Change struct {
 // ChangesSince compares the session with the origin that it was made from.
 func (s *Session) ChangesSince(origin *Origin) (changes []Change) {
 	for _, touch := range s.state.TouchedSince(origin.state) {
-		var change Change
+		change := changeTo(touch.Row())
 		if touch.Before != nil {
-			change = changeTo(touch.Before)
 			change.Before = fieldsOf(touch.Before)
 		}
 		if touch.After != nil {
-			before := change.Before
-			change = changeTo(touch.After)
-			change.Before, change.After = before, fieldsOf(touch.After)
+			change.After = fieldsOf(touch.After)
 		}
 		if touch.Before != nil && touch.After != nil {
 			change.Fields = differingFields(change.Before, change.After)

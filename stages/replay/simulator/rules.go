@@ -195,16 +195,16 @@ func (s *Session) runRules(handler *rules.Handler, call *step.Call, request evid
 	taken := *call
 	taken.Request = request
 	return handler.Run(rules.Call{
-		Call: &taken, Model: s.simulator.model, State: s.state, Learned: s.runLearned, Log: s.simulator.corrections.options.Log,
+		Call: &taken, Model: s.simulator.model, State: s.state, Route: s.routeLearned, Log: s.simulator.corrections.options.Log,
 	})
 }
 
-// runLearned answers a handler's own request. The tool may be one that is withheld from others.
-func (s *Session) runLearned(request *evidence.Request) model.Result {
+// routeLearned finds the learned handler of a handler's own request. The tool may be one that is withheld from others.
+func (s *Session) routeLearned(request *evidence.Request) (*model.Handler, *model.Request) {
 	call := &step.Call{Request: *request, Match: s.simulator.description.Router.Route(request)}
 	if call.Tool == nil {
-		return model.Decline(step.Refused, "a handler of the rules file called "+request.Method+" "+request.Path+", which no tool fits")
+		return nil, nil
 	}
 	handler, args := s.handlerOf(call)
-	return s.state.Run(handler, model.NewRequest(request, args, call.Tool.Query))
+	return handler, model.NewRequest(request, args, call.Tool.Query)
 }

@@ -7,22 +7,30 @@ import (
 	"github.com/fidelity/fidelity/evidence/jsonview"
 )
 
-// An Editor writes rows by hand, as a rules file does in one call. Formulas, counts and references follow, as they do
-// after a learned write.
+// An Editor makes one call by hand, as a handler of a rules file does. After its writes, formulas, counts and references
+// follow as they do after a learned one. The call ends with [Editor.Finish] or [Editor.Undo].
 type Editor struct {
 	undo undoPoint
 	// writes is the state's count of them before the call.
 	writes int
+	// asked says that some learned handler was run.
+	asked bool
 }
 
-// Edit returns an editor for one call.
-func (s *State) Edit() *Editor { return &Editor{undo: undoPoint{state: s}, writes: s.writes} }
+// Edit begins a call.
+func (s *State) Edit() *Editor {
+	s.inquiry = &inquiry{}
+	return &Editor{undo: undoPoint{state: s}, writes: s.writes}
+}
 
-// Save must come before any change that the editor does not make itself, and that Undo is to take back.
+// Save must come before any change that the editor does not make itself.
 func (e *Editor) Save() { e.undo.save() }
 
-// Undo puts the state back as it was.
-func (e *Editor) Undo() { e.undo.restore() }
+// Undo ends the call, and puts the state back as it was.
+func (e *Editor) Undo() {
+	e.undo.restore()
+	e.undo.state.inquiry = nil
+}
 
 // begin returns the state, ready for a change. The clock gains one second for the whole call.
 func (e *Editor) begin() *State {

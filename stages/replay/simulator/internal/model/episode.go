@@ -1,5 +1,7 @@
 package model
 
+import "cmp"
+
 // Clone returns a state that is equal to this one, and changes apart from it. It does not change this one, so
 // goroutines may share a state that they only clone, and give to [State.TouchedSince].
 func (s *State) Clone() *State {
@@ -10,6 +12,9 @@ func (s *State) Clone() *State {
 
 // A Touch is a row that was written. Before is nil if it is new, and After if it is gone.
 type Touch struct{ Before, After *Row }
+
+// Row returns the newest version that there is.
+func (t Touch) Row() *Row { return cmp.Or(t.After, t.Before) }
 
 // TouchedSince lists the rows that were written since this state was cloned from another: by table, and then in the
 // order of their first writes. A row may have been put back as it was.

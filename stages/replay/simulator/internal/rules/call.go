@@ -73,13 +73,13 @@ func (r *run) learned(args arguments) (starlark.Value, error) {
 		return nil, err
 	}
 	r.thread.Steps += stepsPerWrite
-	r.editor.Save()
-	result := r.Learned(request)
+	handler, decoded := r.Route(request)
+	if handler == nil {
+		return nil, fmt.Errorf("learned: no tool fits %s %s", request.Method, request.Path)
+	}
+	result := r.editor.Ask(handler, decoded)
 	if result.Outcome != step.Answered {
 		return nil, &declined{result}
-	}
-	if r.weakest == nil || strength[result.Grade] < strength[r.weakest.Grade] {
-		r.weakest = &result.Answer
 	}
 	headers := new(starlark.Dict)
 	for _, header := range result.Headers {

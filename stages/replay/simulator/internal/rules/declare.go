@@ -5,12 +5,11 @@ import (
 	"errors"
 	"fmt"
 	"regexp"
-	"slices"
 
 	"go.starlark.net/starlark"
 
 	"github.com/fidelity/fidelity/stages/replay/simulator/internal/infer/facts"
-	"github.com/fidelity/fidelity/stages/report"
+	"github.com/fidelity/fidelity/stages/replay/simulator/internal/model"
 )
 
 // fileKey finds the file in the thread that reads it. A handler's thread has none.
@@ -146,8 +145,13 @@ func (f *File) handle(t Tool, args arguments) error {
 	if function.NumParams() == 0 {
 		return fmt.Errorf("%s: the handler %s must take the call", args.name, function.Name())
 	}
-	t.Handler = &Handler{At: place(function.Position()), Grade: report.Grade(grade), function: function}
-	if !slices.Contains([]report.Grade{"", report.Confirmed, report.Seen, report.Assumed}, t.Handler.Grade) {
+	t.Handler = &Handler{At: place(function.Position()), function: function}
+	for _, known := range []model.Grade{model.Assumed, model.Seen, model.Confirmed} {
+		if known.String() == grade {
+			t.Handler.Grade = &known
+		}
+	}
+	if grade != "" && t.Handler.Grade == nil {
 		return fmt.Errorf("%s: %q is not a grade: use confirmed, seen or assumed", args.name, grade)
 	}
 	f.Tools = append(f.Tools, t)

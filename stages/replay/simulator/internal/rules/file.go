@@ -24,7 +24,7 @@ import (
 
 	"github.com/fidelity/fidelity/evidence/jsonview"
 	"github.com/fidelity/fidelity/stages/replay/simulator/internal/infer/facts"
-	"github.com/fidelity/fidelity/stages/report"
+	"github.com/fidelity/fidelity/stages/replay/simulator/internal/model"
 )
 
 // Version is that of the format. A file states it first.
@@ -64,8 +64,8 @@ type Tool struct {
 type Handler struct {
 	// At is where the function is defined.
 	At string
-	// Grade is how far the file's author vouches for the answers, or "".
-	Grade    report.Grade
+	// Grade is how far the file's author vouches for the answers, or nil.
+	Grade    *model.Grade
 	function *starlark.Function
 }
 

@@ -11,7 +11,6 @@ import (
 	"github.com/fidelity/fidelity/evidence"
 	"github.com/fidelity/fidelity/stages/internal/secret"
 	"github.com/fidelity/fidelity/stages/replay/simulator/internal/model"
-	"github.com/fidelity/fidelity/stages/report"
 	"github.com/fidelity/fidelity/stages/step"
 )
 
@@ -20,8 +19,8 @@ type Call struct {
 	*step.Call
 	Model *model.Model
 	State *model.State
-	// Learned answers a request on State, as if the file had no handlers.
-	Learned func(*evidence.Request) model.Result
+	// Route finds the learned handler of a request, and decodes it. The handler is nil if no tool fits.
+	Route func(*evidence.Request) (*model.Handler, *model.Request)
 	// Log receives what the handler prints.
 	Log logr.Logger
 }
@@ -31,8 +30,6 @@ type run struct {
 	Call
 	thread *starlark.Thread
 	editor *model.Editor
-	// weakest is the learned answer with the lowest grade, or nil if the handler asked for none.
-	weakest *step.Answer
 }
 
 // runKey finds the run in a handler's thread.
@@ -52,8 +49,7 @@ func (h *Handler) Run(call Call) model.Result {
 	}
 	result, err := r.answer(h)
 	if err == nil {
-		r.grade(h, &result.Answer)
-		return result
+		return r.editor.Finish(result, h.At, h.Grade)
 	}
 	r.editor.Undo()
 	if refusal, ok := errors.AsType[*declined](err); ok {
@@ -72,22 +68,6 @@ func (r *run) answer(h *Handler) (model.Result, error) {
 		return model.Result{}, fmt.Errorf("%s must return answer(…) or call.learned(), not a value of type %s", h.function.Name(), returned.Type())
 	}
 	return a.result(r.Model.Origin)
-}
-
-var strength = map[report.Grade]int{report.Assumed: 1, report.Seen: 2, report.Confirmed: 3}
-
-// grade gives an answer the grade that the file states, or else that of the weakest learned answer behind it.
-func (r *run) grade(h *Handler, a *step.Answer) {
-	switch {
-	case h.Grade == report.Confirmed:
-		a.Grade, a.Doubts = h.Grade, nil
-	case h.Grade != "":
-		a.Grade, a.Doubts = h.Grade, []string{"the handler at " + h.At + " is graded so"}
-	case r.weakest != nil:
-		a.Grade, a.Doubts = r.weakest.Grade, r.weakest.Doubts
-	default:
-		a.Grade, a.Doubts = report.Assumed, []string{"the handler at " + h.At + " answered, and states no grade"}
-	}
 }
 
 // An actor is a function that only a handler may call.

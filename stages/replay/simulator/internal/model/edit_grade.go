@@ -1,0 +1,67 @@
+package model
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/fidelity/fidelity/stages/report"
+	"github.com/fidelity/fidelity/stages/step"
+)
+
+// Ask runs a learned handler as a part of the editor's call. Only the whole call is graded.
+func (e *Editor) Ask(h *Handler, request *Request) Result {
+	s := e.undo.state
+	if !h.Reads || h.Writes != nil {
+		e.Save()
+	}
+	e.asked = true
+	s.doubtIgnored(s.inquiry, request)
+	return s.respond(h, request)
+}
+
+// Finish ends the call with a result, and grades it as [State.Run] does. at is where the handler is written. stated is
+// the grade that its author gives it, or nil. That takes the place of the call's own doubts, but not of those that
+// earlier calls left with the rows that it read.
+func (e *Editor) Finish(result Result, at string, stated *Grade) Result {
+	s := e.undo.state
+	q := s.inquiry
+	s.inquiry = nil
+	switch {
+	case stated != nil:
+		e.forgetOwnDoubts(q)
+		if *stated < Confirmed {
+			q.doubt(Doubt{*stated, "the handler at " + at + " is graded so"})
+		}
+	case !e.asked:
+		q.doubt(Doubt{Assumed, "the handler at " + at + " answered, and states no grade"})
+	case !q.assessed:
+		q.doubt(Doubt{Seen, "no hidden call has tested how this is answered"})
+	}
+	grade, reasons := gradeOf(q.doubts)
+	if trust := s.model.Trust; grade < trust {
+		e.Undo()
+		return Decline(step.Refused, "the answer would be graded "+grade.String()+", and only "+trust.String()+" is trusted: "+reasons[0])
+	}
+	if grade < Confirmed && e.undo.saved != nil {
+		for _, touch := range s.TouchedSince(e.undo.saved) {
+			row := touch.Row()
+			s.taints.addRow(rowID{row.Table, row.Key}, Doubt{grade, "it rests on rows that the handler at " + at + " left in doubt"})
+		}
+	}
+	result.Grade, result.Doubts = report.Grade(grade.String()), reasons
+	return result
+}
+
+// forgetOwnDoubts keeps only those that were with the state before the call.
+func (e *Editor) forgetOwnDoubts(q *inquiry) {
+	s := e.undo.state
+	if e.undo.saved != nil {
+		s.taints = e.undo.saved.taints.clone()
+	}
+	if len(q.doubts) == 0 {
+		return
+	}
+	earlier := slices.AppendSeq(slices.Collect(maps.Values(s.taints.rows)), maps.Values(s.taints.every))
+	earlier = slices.AppendSeq(earlier, maps.Values(s.taints.some))
+	q.doubts = slices.DeleteFunc(q.doubts, func(d Doubt) bool { return !slices.Contains(earlier, d) })
+}
