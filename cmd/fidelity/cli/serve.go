@@ -168,6 +168,9 @@ func (a *app) listen(ctx context.Context, address string, server *serve.Server, 
 	for _, path := range server.Hidden() {
 		a.warn("the application's %s is hidden by the server's own; --prefix moves that", path)
 	}
+	for _, path := range server.WebSockets() {
+		a.warn("the application's websocket at %s is not served, so its pages get no live updates", path)
+	}
 	line := "listening on http://" + listener.Addr().String()
 	if outputTaken {
 		a.say(line)

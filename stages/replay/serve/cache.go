@@ -1,6 +1,10 @@
 package serve
 
-import "sync"
+import (
+	"sync"
+
+	"github.com/fidelity/fidelity/evidence"
+)
 
 // A readCache keeps the responses to reads that are made again and again, for all states together. It stores one only
 // at its second use, so that rollouts which read each thing once do not fill it.
@@ -15,6 +19,7 @@ type readKey struct {
 	edition                   uint64
 	method, host, path, query string
 	secure                    bool
+	sender                    evidence.Sender
 }
 
 func (c *readCache) get(key readKey) *response {
@@ -33,7 +38,7 @@ func (c *readCache) offer(key readKey, out *response) {
 	}
 	if kept, seen := c.responses[key]; !seen {
 		c.responses[key] = nil
-		c.bytes += perKey + len(key.host) + len(key.path) + len(key.query)
+		c.bytes += perKey + len(key.host) + len(key.path) + len(key.query) + len(key.sender.Accept)
 	} else if kept == nil {
 		c.responses[key] = out
 		c.bytes += perResponse + len(out.body)

@@ -11,7 +11,7 @@ import (
 )
 
 // admit keeps out the pages of other sites, which a browser on this machine would let call a loopback port. It answers
-// the requests that it turns away, and the preflights of the origins that it allows.
+// the requests that it turns away.
 func (s *Server) admit(w http.ResponseWriter, r *http.Request) bool {
 	if !s.allowsHost(r) {
 		fail(w, http.StatusForbidden, "forbidden", fmt.Sprintf("the Host %q is not this machine's; --allow-host admits it", r.Host))
@@ -29,7 +29,8 @@ func (s *Server) admit(w http.ResponseWriter, r *http.Request) bool {
 		fail(w, http.StatusForbidden, "forbidden", "the call is from a page of another origin; --allow-origin admits it")
 		return false
 	}
-	return !allowCrossOrigin(w, r)
+	allowCrossOrigin(w, r)
+	return true
 }
 
 // allowsHost stops DNS rebinding: on loopback, a name that is not loopback's was made to point here.
@@ -50,22 +51,26 @@ func (s *Server) allowsHost(r *http.Request) bool {
 	})
 }
 
-// allowCrossOrigin adds the CORS headers, and answers a preflight.
-func allowCrossOrigin(w http.ResponseWriter, r *http.Request) (answered bool) {
+// allowCrossOrigin adds the CORS headers.
+func allowCrossOrigin(w http.ResponseWriter, r *http.Request) {
 	header := w.Header()
 	header.Set("Access-Control-Allow-Origin", r.Header.Get("Origin"))
 	header.Set("Access-Control-Allow-Credentials", "true")
 	header.Set("Access-Control-Expose-Headers", errorHeader)
 	header.Add("Vary", "Origin")
-	method := r.Header.Get("Access-Control-Request-Method")
-	if r.Method != http.MethodOptions || method == "" {
-		return false
-	}
-	header.Set("Access-Control-Allow-Methods", method)
+}
+
+func isPreflight(r *http.Request) bool {
+	return r.Method == http.MethodOptions && r.Header.Get("Access-Control-Request-Method") != ""
+}
+
+// answerPreflight allows whatever an origin that was admitted asks for.
+func answerPreflight(w http.ResponseWriter, r *http.Request) {
+	header := w.Header()
+	header.Set("Access-Control-Allow-Methods", r.Header.Get("Access-Control-Request-Method"))
 	header.Set("Access-Control-Allow-Headers", r.Header.Get("Access-Control-Request-Headers"))
 	header.Set("Access-Control-Max-Age", "600")
 	w.WriteHeader(http.StatusNoContent)
-	return true
 }
 
 // parseOrigins spells origins as browsers send them.

@@ -27,11 +27,19 @@ func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	if !s.admit(w, r) {
 		return
 	}
-	if limit := s.options.MaxRequestSize; r.ContentLength > int64(limit) {
-		s.failToRead(w, &http.MaxBytesError{Limit: int64(limit)})
-	} else if own := s.own[r.URL.Path]; own != nil {
+	limit, own := int64(s.options.MaxRequestSize), s.own[r.URL.Path]
+	switch {
+	case r.ContentLength > limit:
+		s.failToRead(w, &http.MaxBytesError{Limit: limit})
+	case isPreflight(r):
+		answerPreflight(w, r)
+	case strings.EqualFold(r.Header.Get("Upgrade"), "websocket"):
+		s.decline(w, r, "no-websocket", "this server has no websocket: a capture's messages are not replayed")
+	case own != nil && s.isFromOwnPage(r):
+		fail(w, http.StatusForbidden, "forbidden", "a recorded page may not call "+r.URL.Path)
+	case own != nil:
 		own.ServeHTTP(w, r)
-	} else {
+	default:
 		s.serveRoute(w, r)
 	}
 }

@@ -35,13 +35,17 @@ func (s *Server) serveRoute(w http.ResponseWriter, r *http.Request) {
 		failOnState(w, err)
 		return
 	}
-	key := readKey{st.edition.Load(), r.Method, r.Host, r.URL.EscapedPath(), r.URL.RawQuery, r.TLS != nil}
+	key := readKey{st.edition.Load(), r.Method, r.Host, r.URL.EscapedPath(), r.URL.RawQuery, r.TLS != nil, senderOf(r)}
 	if out := s.reads.get(key); out != nil && body == "" {
 		st.log.add(out.call)
 		s.send(w, r, out)
 		return
 	}
-	call := s.route(r, body)
+	call := s.route(r, body, key.sender)
+	if f := s.site.find(&call.Request, call.Tool != nil); f != nil {
+		s.serveFile(w, r, f, key.origin())
+		return
+	}
 	if call.Tool == nil {
 		st.log.add(logged(nil, &call.Request))
 		s.decline(w, r, "no-tool", "the capture shows no route that fits "+r.Method+" "+call.Request.Path)
@@ -73,6 +77,9 @@ func (s *Server) respond(ctx context.Context, st *state, call *step.Call, key re
 		reason := "the recorded status, " + strconv.Itoa(answer.Status) + ", is not that of a final answer"
 		return nil, step.Answer{Outcome: step.Refused, Reason: reason}, nil
 	}
+	if lacksContent(&answer, &facts) && s.offered[call.Index].Reads {
+		return nil, step.Answer{Outcome: step.Refused, Reason: "the capture does not have the whole body of this answer"}, nil
+	}
 	out := s.render(&answer, &facts, key.origin())
 	out.call = st.lastCall
 	if call.Request.Body.Text == "" && st.edition.Load() == key.edition {
@@ -81,8 +88,21 @@ func (s *Server) respond(ctx context.Context, st *state, call *step.Call, key re
 	return out, answer, nil
 }
 
-func (s *Server) route(r *http.Request, body string) step.Call {
-	call := step.Call{Request: evidence.Request{Method: r.Method, Path: r.URL.EscapedPath(), Query: r.URL.RawQuery}}
+// lacksContent reports whether an answer is a success whose body the recorder dropped or cut.
+func lacksContent(answer *step.Answer, facts *simulator.Facts) bool {
+	isWhole := answer.Body.Kind != evidence.UnrecordedBody && answer.Body.Kind != evidence.CutBody
+	return !isWhole && answer.Status == http.StatusOK && facts.Record != nil && facts.Record.LacksBody()
+}
+
+// senderOf tells of a request's client. Only a browser is asked to log in, since a test or an agent has no credentials.
+func senderOf(r *http.Request) evidence.Sender {
+	sender := evidence.SenderOf(r.Header)
+	sender.Anonymous = sender.Anonymous && sender.Purpose != evidence.ByProgram
+	return sender
+}
+
+func (s *Server) route(r *http.Request, body string, sender evidence.Sender) step.Call {
+	call := step.Call{Request: evidence.Request{Method: r.Method, Path: r.URL.EscapedPath(), Query: r.URL.RawQuery, Sender: sender}}
 	request, router := &call.Request, s.description.Router
 	if body != "" {
 		request.Body = evidence.NewBody(r.Header.Get("Content-Type"), body)
@@ -116,25 +136,34 @@ func (s *Server) logCall(r *http.Request, outcome string, detail any) {
 }
 
 func (s *Server) render(answer *step.Answer, facts *simulator.Facts, origin string) *response {
-	if s.options.KeepURLs {
-		origin = answer.Origin
+	move := func(text string) string {
+		if s.options.KeepURLs {
+			return text
+		}
+		for _, from := range s.site.origins {
+			if from != answer.Origin {
+				text = moveOrigin(text, from, origin)
+			}
+		}
+		return moveOrigin(text, answer.Origin, origin)
 	}
 	// A nil Content-Type keeps net/http from guessing one.
 	out := &response{status: answer.Status, header: http.Header{"Content-Type": nil}, body: answer.Body.Text}
+	mediaType := answer.Body.MediaType
 	if answer.Body.Kind != evidence.BinaryBody {
-		out.body = moveOrigin(out.body, answer.Origin, origin)
+		out.body, mediaType = inCharset(move(out.body), mediaType)
 	}
 	for _, header := range answer.Headers {
-		out.header.Add(header.Name, moveOrigin(s.conceal.Text(header.Value), answer.Origin, origin))
+		out.header.Add(header.Name, move(s.conceal.Text(header.Value)))
 	}
-	if mediaType := answer.Body.MediaType; mediaType != "" && mediaType != "x-unknown" {
+	if mediaType != "" && mediaType != "x-unknown" {
 		out.header.Set("Content-Type", mediaType)
 	}
 	if out.body != "" {
 		out.header.Set("Content-Length", strconv.Itoa(len(out.body)))
 	}
 	if out.body != "" && !evidence.IsJSONLike(answer.Body.MediaType) {
-		// A recorded page would otherwise run its scripts with the right to call /agentenv.
+		// Markup that the API returns may hold what a user wrote, and must not run.
 		out.header.Set("Content-Security-Policy", "sandbox")
 	}
 	if s.simulator != nil && facts.View == "" {

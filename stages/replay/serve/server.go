@@ -1,4 +1,5 @@
-// Package serve offers a learned application to agents and tests: as MCP tools, and on its own routes over HTTP.
+// Package serve offers a learned application to agents and tests: as MCP tools, and on its own routes over HTTP,
+// with the pages and assets that were recorded.
 //
 // A [Server] is an [net/http.Handler], so [net/http/httptest.NewServer] makes a stateful fake of it. Its clients share
 // one state, unless they name their own in the [StateHeader]. Recorded cookies and credentials are never served.
@@ -72,10 +73,12 @@ type Server struct {
 	takesEveryCall bool
 
 	conceal, reveal *standin.Table
-	states          *states
-	reads           *readCache
-	tools           []*mcp.Tool
-	mcp             *mcp.Server
+	// site is empty if the environment is a user's, which gives its own pages.
+	site   site
+	states *states
+	reads  *readCache
+	tools  []*mcp.Tool
+	mcp    *mcp.Server
 	// own holds the server's own paths. They hide the application's.
 	own map[string]http.Handler
 }
@@ -100,6 +103,7 @@ func New(ctx context.Context, captures []*evidence.Capture, options Options) (*S
 	}
 	s := &Server{options: options, simulator: learned, description: learned.Describe(), offered: learned.Tools()}
 	s.conceal, s.reveal = standin.Find(captures)
+	s.site = newSite(captures, s.conceal)
 	origin, err := s.firstOrigin()
 	if err != nil {
 		return nil, err

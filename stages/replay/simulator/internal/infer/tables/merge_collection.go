@@ -1,11 +1,16 @@
 package tables
 
 import (
+	"path"
+
+	"github.com/fidelity/fidelity/stages/internal/protocol"
 	"github.com/fidelity/fidelity/stages/replay/simulator/internal/infer/decide"
 	"github.com/fidelity/fidelity/stages/replay/simulator/internal/infer/facts"
 	"github.com/fidelity/fidelity/stages/replay/simulator/internal/infer/words"
 	"github.com/fidelity/fidelity/stages/replay/simulator/internal/model"
 )
+
+var listingVerbs = words.Of("filter list paginate")
 
 var mergeByCollection = mergeRule{
 	Rule: decide.Rule{
@@ -22,6 +27,9 @@ var mergeByCollection = mergeRule{
 			collection := r.Collection
 			if r.Lists && r.Handler.Reads {
 				collection = r.Path // GET /messages/{channel} is a collection itself.
+			}
+			if r.Lists && r.Intent == protocol.Submit && r.LastParam() == nil && listingVerbs.Has(r.Noun()) {
+				collection = path.Dir(r.Path) // POST /books/filter lists /books.
 			}
 			if earlier := first[collection]; earlier == nil {
 				first[collection] = r.Sources[0]
