@@ -10,6 +10,9 @@ import (
 	"github.com/fidelity/fidelity/stages/step"
 )
 
+// numberWords name a row's number within its parent, by which it is addressed in place of its id.
+var numberWords = names.SetOf("number iid index")
+
 // An answer is either side's.
 type answer struct {
 	body    evidence.Body
@@ -37,6 +40,8 @@ func (a answer) shows(value string, wanted func(names []string) bool) (found boo
 
 // isOwnID also takes an answer that is one bare value.
 func isOwnID(path []string) bool { return len(path) == 0 || names.IsOwnID(path[len(path)-1]) }
+
+func isNumber(path []string) bool { return numberWords[names.Last(lastWords(path))] }
 
 func isKey(path []string) bool {
 	words := lastWords(path)

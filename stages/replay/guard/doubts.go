@@ -33,6 +33,8 @@ func (o Options) doubtAbout(k key, s *step.Translated, past *history) string {
 	switch {
 	case mapped && env == k.value:
 		return ""
+	case !mapped && isCounter && past.sharesNumber(k.value, noun):
+		return ""
 	case mapped:
 		return "The server's id for that row is another"
 	case isCounter && noun != "" && memory.Collections.Existing(noun).Contradicts(k.value, k.value):
@@ -140,23 +142,38 @@ func (h *history) failedCreate(id, noun string) *step.Replayed {
 	return nil
 }
 
+// sharesNumber reports whether both sides have given a row of this kind the number, beside its id.
+//
+//	GET /issues answered "id": 40, "number": 7 and "id": 93, "number": 7, so /issues/7 is one row
+func (h *history) sharesNumber(number, noun string) bool {
+	return slices.ContainsFunc(h.steps, func(s *step.Replayed) bool {
+		isOfKind := judge.MemoryOf(s.Probe.Memory).Routes.Noun(s.Live) == noun
+		return isOfKind && liveAnswer(s).shows(number, isNumber) && envAnswer(s).shows(number, isNumber)
+	})
+}
+
 // shownOnlyLive returns a step whose recorded answer has a key for which the server's has no counterpart, or nil.
 //
 //	POST /posts answered "slug": "tides" in the recording, and "tides-2" on the server
-func (h *history) shownOnlyLive(id string) *step.Replayed {
-	for _, s := range slices.Backward(h.steps) {
+func (h *history) shownOnlyLive(id string) (found *step.Replayed) {
+	isCounter := scalar.IsCounter(id)
+	for _, s := range h.steps {
 		if s.LeftOut != "" || !liveAnswer(s).shows(id, isKey) {
 			continue
 		}
-		isCounter := scalar.IsCounter(id)
-		if !endedAlike(s) || !envAnswer(s).shows(id, isKey) && (!isCounter || !s.Probe.Memory.KnowsLive(id)) {
-			return s
+		onBothSides := endedAlike(s) && envAnswer(s).shows(id, isKey)
+		if onBothSides && !isCounter {
+			return nil // Unlike a number, a word is the key of one row.
 		}
-		if !isCounter {
-			return nil // Unlike a number, a word is the key of one kind of row, so its last showing decides.
+		if onBothSides || endedAlike(s) && isCounter && s.Probe.Memory.KnowsLive(id) {
+			continue // It is the id of another kind of row.
 		}
+		if !endedAlike(s) && slices.ContainsFunc(keysOf(&s.Record.Request), func(k key) bool { return k.value == id }) {
+			continue // The answer only repeats what was sent, and the server's failure says nothing of it.
+		}
+		found = s
 	}
-	return nil
+	return found
 }
 
 // endedAlike reports whether the server answered as the application did, as far as a success or a failure goes.

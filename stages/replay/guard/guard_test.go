@@ -89,6 +89,8 @@ func TestOtherCallsAreSent(t *testing.T) {
 		"an id that is missing":   {movedList, `PATCH /books/9999 {} -> 404`},
 		"a bad reference":         {movedList, `POST /loans {"book_id":9999} -> 422`},
 		"an id that it chose":     {movedList, `PUT /books/50 {"id":50} -> 201 {"id":50}`},
+		"a number beside the id":  {`GET /issues -> 200 [{"id":4,"number":7}] -> 200 [{"id":7,"number":7}]`, `DELETE /issues/7 -> 204`},
+		"a word that both have":   {`GET /users -> 200 [{"name":"ann"}]`, `GET /me -> 200 {"name":"ann"} -> 500`, `PUT /users/ann -> 204`},
 		"a word":                  {movedList, `PUT /settings/theme {} -> 200 {}`},
 		"a version":               {`POST /api/2/login {} -> 200 {}`},
 		"a quantity":              {sameList, failedBook, `POST /loans {"days":7} -> 201 {}`},

@@ -81,7 +81,7 @@ func (s *session) hasWholeBody(recorded *step.Scripted) bool {
 	switch {
 	case body.Kind == evidence.UnrecordedBody || body.Kind == evidence.CutBody:
 		return false
-	case body.Kind == evidence.JSONBody || text != "" && protocol.IsForm(body):
+	case protocol.JSONOf(body).Exists() || text != "" && protocol.IsForm(body):
 		return true // Its recorder may have spelled it anew.
 	case parameters["boundary"] != "" && !strings.Contains(text, parameters["boundary"]+"--"):
 		return false
