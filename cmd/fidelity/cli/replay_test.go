@@ -16,7 +16,7 @@ import (
 )
 
 func replay(probe, url string, more ...string) []string {
-	return append([]string{"replay", probe, "--url", url, "--ignore", "/token"}, more...)
+	return append([]string{"replay", probe, "--url", url}, more...)
 }
 
 func read(t *testing.T, path string) string {
@@ -46,7 +46,7 @@ func TestALoginReplaysOnOtherIDsAndTokensAndItsTwinAgrees(t *testing.T) {
 			t.Errorf("the server's %s token was written", kind)
 		}
 	}
-	fidelity(t, 0, []string{"diff", probe, twin, "--ignore", "/token"}, "9 of 9")
+	fidelity(t, 0, []string{"diff", probe, twin}, "9 of 9")
 	fidelity(t, 0, replay(twin, startNotebook(t, 8).URL), "9 of 9")
 	fidelity(t, 0, replay(probe, startNotebook(t, 9).URL, "--noise", twin), "9 of 9")
 	fidelity(t, 2, replay(twin, server.URL, "--save", twins), "is an input")
@@ -83,10 +83,16 @@ func TestProbesAreSpreadOverServersThatAreResetForEach(t *testing.T) {
 
 func TestAPlantedFaultFailsAReplay(t *testing.T) {
 	probe := recordOn(t, startNotebook(t, 0), workflow)
-	inBody := startNotebook(t, 3)
+	inBody, inHeader := startNotebook(t, 3), startNotebook(t, 3)
 	inBody.notes[1].Title = "Suns"
 	fidelity(t, 1, replay(probe, inBody.URL), "Suns")
 	fidelity(t, 0, replay(probe, inBody.URL, "--min-agreement", "0.5"))
+
+	inHeader.before = func(w http.ResponseWriter, _ *http.Request) bool {
+		w.Header().Set("Content-Type", "text/plain")
+		return false
+	}
+	fidelity(t, 1, replay(probe, inHeader.URL), "text/plain")
 }
 
 func TestASecondServerGetsNoCall(t *testing.T) {

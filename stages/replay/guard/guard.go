@@ -7,11 +7,14 @@ import (
 	"context"
 	"fmt"
 	"net/http"
+	"path"
 	"slices"
+	"strings"
 
 	"github.com/fidelity/fidelity/evidence"
 	"github.com/fidelity/fidelity/pipeline"
 	"github.com/fidelity/fidelity/stages/internal/protocol"
+	"github.com/fidelity/fidelity/stages/internal/protocol/graphql"
 	"github.com/fidelity/fidelity/stages/internal/secret"
 	"github.com/fidelity/fidelity/stages/step"
 )
@@ -49,7 +52,22 @@ func Round(replay pipeline.Stage[*step.Translated, *step.Replayed], options Opti
 // IsWrite reports whether a request may change an application. A method that is not known may.
 func IsWrite(request *evidence.Request) bool {
 	intent := protocol.Of(request).Intent(request)
-	return intent != protocol.Read && intent != protocol.Describe || protocol.DeclaresMutation(request)
+	isSafeMethod := intent == protocol.Read || intent == protocol.Describe
+	requests, _ := graphql.Requests(request)
+	if len(requests) == 0 {
+		return !isSafeMethod
+	}
+	// At any other address, a body with a query in it may be one to store.
+	endpoint := strings.ToLower(path.Base(request.Path))
+	onlyQueries := strings.Contains(endpoint, "graphql") || endpoint == "gql"
+	for _, r := range requests {
+		document, err := graphql.Parse(r)
+		if err == nil && document.Mutates {
+			return true
+		}
+		onlyQueries = onlyQueries && err == nil
+	}
+	return !isSafeMethod && !onlyQueries
 }
 
 func (o Options) whyLeftOut(s *step.Translated) evidence.Reason {
@@ -73,7 +91,7 @@ func (o Options) whyRefused(s *step.Translated, past *history) string {
 		return "the recording has no request bodies"
 	}
 	sent := keysOf(&s.Call.Request)
-	for i, k := range keysOf(live) {
+	for i, k := range append(keysOf(live), keysInHeaders(s.Record.RequestHeaders)...) {
 		if i < len(sent) && sent[i].value != k.value {
 			continue // It was translated.
 		}

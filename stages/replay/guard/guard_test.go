@@ -8,6 +8,7 @@ import (
 
 	"github.com/fidelity/fidelity/evidence"
 	"github.com/fidelity/fidelity/pipeline/compare"
+	"github.com/fidelity/fidelity/stages/replay/guard"
 	"github.com/fidelity/fidelity/stages/step"
 )
 
@@ -33,6 +34,7 @@ func parseAnswer(text string) (int, evidence.Body) {
 }
 
 // lastIsSent replays lines of "METHOD /path BODY -> the recorded answer -> the server's answer, if it is another".
+// The query header=NAME:VALUE also gives the request that header.
 func lastIsSent(t *testing.T, options compare.Options, lines []string) bool {
 	probe, env := &evidence.Capture{Label: "probe"}, &server{last: step.Call{Position: -1}}
 	for i, line := range lines {
@@ -41,6 +43,10 @@ func lastIsSent(t *testing.T, options compare.Options, lines []string) bool {
 		record := evidence.Record{Ordinal: i, Origin: "http://app.test"}
 		record.Request = evidence.Request{Method: words[0], Body: evidence.NewBody("application/json", words[2])}
 		record.Request.Path, record.Request.Query, _ = strings.Cut(words[1], "?")
+		if header, found := strings.CutPrefix(record.Request.Query, "header="); found {
+			name, value, _ := strings.Cut(header, ":")
+			record.RequestHeaders = []evidence.Header{{Name: name, Value: value}}
+		}
 		record.Status, record.Response = parseAnswer(parts[1])
 		status, body := parseAnswer(parts[len(parts)-1])
 		probe.Records, env.answers = append(probe.Records, record), append(env.answers, step.Answer{Status: status, Body: body})
@@ -64,6 +70,7 @@ func TestAWriteThatCouldChangeAnotherRowIsNotSent(t *testing.T) {
 		"in a query":               {sameList, failedBook, `DELETE /books?id=eq.7 -> 204`},
 		"in a body":                {sameList, failedBook, `POST /loans {"book_id":7} -> 201 {}`},
 		"named by its kind":        {sameList, failedBook, `POST /loans {"book":7} -> 201 {}`},
+		"in a header":              {movedList, `POST /loans?header=X-Book-Id:1 {} -> 201 {}`},
 		"in a bare list":           {sameList, failedBook, `DELETE /books [1,7] -> 204`},
 		"in a mutation's text":     {failedBook, `POST /graphql {"query":"mutation { deleteBook(id: 7) }"} -> 200 {}`},
 		"the list lacked it":       {`GET /books -> 200 [{"id":1},{"id":5}] -> 200 [{"id":1}]`, `DELETE /books/5 -> 204`},
@@ -106,6 +113,22 @@ func TestSameIDsVouchesOnlyForRowsThatNoAnswerShowed(t *testing.T) {
 	for _, options := range []compare.Options{{SameIDs: true}, {SameIDs: true, Strict: true}} {
 		if !lastIsSent(t, options, []string{`DELETE /books/3 -> 204`}) || lastIsSent(t, options, []string{failedBook, `DELETE /books/7 -> 204`}) {
 			t.Errorf("wrong with Strict %v", options.Strict)
+		}
+	}
+}
+
+func TestIsWrite(t *testing.T) {
+	for call, want := range map[string]bool{
+		`GET /books `: false, `OPTIONS /books `: false, `POST /books {}`: true, `PURGE /books `: true,
+		`POST /graphql {"query":"{ books { id } }"}`:                                                   false,
+		`POST /reports {"query":"{ books { id } }"}`:                                                   true,
+		`POST /graphql [{"query":"{ a }"},{"query":"fragment F on B { id } mutation { b { ...F } }"}]`: true,
+		`POST /graphql {"extensions":{"persistedQuery":{"sha256Hash":"9f86"}}}`:                        true,
+	} {
+		words := strings.SplitN(call, " ", 3)
+		request := evidence.Request{Method: words[0], Path: words[1], Body: evidence.NewBody("application/json", words[2])}
+		if guard.IsWrite(&request) != want {
+			t.Errorf("%s: want %v", call, want)
 		}
 	}
 }

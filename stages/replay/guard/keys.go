@@ -9,6 +9,7 @@ import (
 	"github.com/fidelity/fidelity/evidence/jsonview"
 	"github.com/fidelity/fidelity/stages/internal/names"
 	"github.com/fidelity/fidelity/stages/internal/protocol"
+	"github.com/fidelity/fidelity/stages/internal/protocol/graphql"
 )
 
 // A key is a value of a request that may name a row.
@@ -26,13 +27,14 @@ const (
 	inPath part = iota
 	inQuery
 	inBody
+	inHeader
 )
 
 // keyWords name, beside the words for an id, the values by which a row is addressed.
 var keyWords = names.SetOf("slug slugs key keys code handle name username number")
 
 // inlineID finds an id in the text of a GraphQL document: deleteBook(id: 7).
-var inlineID = regexp.MustCompile(`\b(id|\w+(?:_id|Id|ID))\s*:\s*"?([\w=-]+)`)
+var inlineID = regexp.MustCompile(`[(,{\s](id|\w+(?:_id|Id|ID))\s*:\s*"?([\w=-]+)`)
 
 // keysOf lists every segment of the path and every scalar of the query and the body, so that a request and its translation
 // have theirs in the same order.
@@ -49,18 +51,29 @@ func keysOf(request *evidence.Request) (keys []key) {
 			keys = append(keys, key{value: value, in: inQuery, names: []string{pair.Name}})
 		}
 	}
-	input, isMutation := protocol.InputOf(request.Body).Value, protocol.DeclaresMutation(request)
+	input := protocol.InputOf(request.Body).Value
 	eachScalar(input, nil, func(path []string, value string) {
 		if slices.Equal(path, []string{"id"}) && input.Get("method").Exists() {
 			return // It numbers a remote call, and no row.
 		}
 		keys = append(keys, key{value: value, in: inBody, names: slices.Clone(path)})
-		if isMutation && slices.Equal(path, []string{"query"}) {
-			for _, found := range inlineID.FindAllStringSubmatch(value, -1) {
-				keys = append(keys, key{value: found[2], in: inBody, names: found[1:2]})
-			}
-		}
 	})
+	documents, _ := graphql.Requests(request)
+	for _, document := range documents {
+		for _, found := range inlineID.FindAllStringSubmatch(document.Query, -1) {
+			keys = append(keys, key{value: found[2], in: inBody, names: found[1:2]})
+		}
+	}
+	return keys
+}
+
+// keysInHeaders lists the ids that are sent as they were recorded: X-Project-Id: 7.
+func keysInHeaders(headers []evidence.Header) (keys []key) {
+	for _, h := range headers {
+		if k := (key{value: h.Value, in: inHeader, names: []string{h.Name}}); k.isNamedID() {
+			keys = append(keys, k)
+		}
+	}
 	return keys
 }
 
