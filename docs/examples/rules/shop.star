@@ -7,6 +7,9 @@ drop("route * /api/*: exists")
 # A few recorded errors do not show when a write fails, so the handlers below say it all.
 drop("route POST /api/*: guard/*")
 
+# An order keeps its total when the price changes.
+drop("table /api/orders: formula/total")
+
 def error(status, text):
     return answer(status, {"error": text})
 
@@ -47,6 +50,7 @@ def place_order(call):
         return error(409, "out of stock")
     made = call.learned(body = sent)
     table("products").update(product, {"stock": product["stock"] - sent["quantity"]})
+    made.body = table("orders").update(made.body, {"total": product["price"] * sent["quantity"]})
     return made
 
 def move(before, after):
@@ -56,10 +60,11 @@ def move(before, after):
             return error(404, "order %s not found" % call.args[0])
         if order["status"] != before:
             return error(409, "order is " + order["status"])
+        product = table("products").get(order["product_id"])
+        moved = table("orders").update(order, {"status": after})
         if after == "cancelled":
-            product = table("products").get(order["product_id"])
             table("products").update(product, {"stock": product["stock"] + order["quantity"]})
-        return answer(200, table("orders").update(order, {"status": after}))
+        return answer(200, moved)
     return handler
 
 wrap("POST /api/products", create_product, grade = "confirmed")
