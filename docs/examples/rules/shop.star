@@ -1,14 +1,9 @@
 # Corrections for a small shop: an order takes stock, and goes from pending to paid to shipped.
 version(1)
 
-# The shop has no other writes than those that were recorded.
-drop("route * /api/*: exists")
-
-# A few recorded errors do not show when a write fails, so the handlers below say it all.
-drop("route POST /api/*: guard/*")
-
-# An order keeps its total when the price changes.
-drop("table /api/orders: formula/total")
+drop("route * /api/*: exists")  # The shop has only the routes that were recorded.
+drop("route POST /api/*: guard/*")  # The handlers below say when a write fails.
+drop("table /api/orders: formula/total")  # An order keeps its total when the price changes.
 
 def error(status, text):
     return answer(status, {"error": text})
@@ -16,28 +11,29 @@ def error(status, text):
 def only(body, *names):
     return {name: body[name] for name in names if name in (body or {})}
 
+def list_products(call):  # q searches the name alone.
+    page, size = int(call.query.get("page", 1)), int(call.query.get("per_page", 5))
+    every = call.learned(query = dict(only(call.query, "category", "sort"), per_page = 1000)).body["data"]
+    found = [product for product in every if call.query.get("q", "").lower() in product["name"].lower()]
+    return answer(200, {"data": found[(page - 1) * size:page * size], "total": len(found), "page": page}, {"X-Total-Count": len(found)})
+
 def create_product(call):
-    sent = only(call.body, "name", "sku", "category", "price", "stock")
+    sent = {"stock": 0} | only(call.body, "name", "sku", "category", "price", "stock")
     if not sent.get("name"):
         return error(422, "name is required")
     if (sent.get("price") or 0) <= 0:
         return error(422, "price must be positive")
     if table("products").rows(sku = sent.get("sku")):
         return error(409, "sku taken")
-    sent.setdefault("stock", 0)
     return call.learned(body = sent)
-
-def change_product(call):
-    return call.learned(body = only(call.body, "name", "category", "price", "stock"))
 
 def create_customer(call):
     sent = only(call.body, "name", "email")
     if not sent.get("email"):
         return error(422, "email is required")
-    sent["email"] = sent["email"].lower()
-    if table("customers").rows(email = sent["email"]):
+    if table("customers").rows(email = sent["email"].lower()):
         return error(409, "email taken")
-    return call.learned(body = sent)
+    return call.learned(body = dict(sent, email = sent["email"].lower()))
 
 def place_order(call):
     sent = only(call.body, "customer_id", "product_id", "quantity")
@@ -49,8 +45,8 @@ def place_order(call):
     if product["stock"] < sent["quantity"]:
         return error(409, "out of stock")
     made = call.learned(body = sent)
-    table("products").update(product, {"stock": product["stock"] - sent["quantity"]})
     made.body = table("orders").update(made.body, {"total": product["price"] * sent["quantity"]})
+    table("products").update(product, {"stock": product["stock"] - sent["quantity"]})
     return made
 
 def move(before, after):
@@ -62,17 +58,20 @@ def move(before, after):
             return error(409, "order is " + order["status"])
         product = table("products").get(order["product_id"])
         moved = table("orders").update(order, {"status": after})
-        if after == "cancelled":
-            table("products").update(product, {"stock": product["stock"] + order["quantity"]})
+        table("products").update(product, {"stock": product["stock"] + (order["quantity"] if after == "cancelled" else 0)})
         return answer(200, moved)
     return handler
 
-wrap("POST /api/products", create_product, grade = "confirmed")
-wrap("PATCH /api/products/{id}", change_product, grade = "confirmed")
-wrap("POST /api/customers", create_customer, grade = "confirmed")
-wrap("POST /api/orders", place_order, grade = "confirmed")
-wrap("POST /api/orders/{id}/pay", move("pending", "paid"), grade = "confirmed")
-wrap("POST /api/orders/{id}/ship", move("paid", "shipped"), grade = "confirmed")
-wrap("POST /api/orders/{id}/cancel", move("pending", "cancelled"), grade = "confirmed")
+for route, handler in {
+    "GET /api/products": list_products,
+    "POST /api/products": create_product,
+    "PATCH /api/products/{id}": lambda call: call.learned(body = only(call.body, "name", "category", "price", "stock")),
+    "POST /api/customers": create_customer,
+    "POST /api/orders": place_order,
+    "POST /api/orders/{id}/pay": move("pending", "paid"),
+    "POST /api/orders/{id}/ship": move("paid", "shipped"),
+    "POST /api/orders/{id}/cancel": move("pending", "cancelled"),
+}.items():
+    wrap(route, handler, grade = "confirmed")
 
-tool("POST /api/orders", name = "place_order", description = "Places an order, and takes its quantity from the product's stock.")
+tool("POST /api/orders", title = "Place an order", description = "Places an order, and takes its quantity from the product's stock.")

@@ -60,6 +60,7 @@ func TestAWrongSeedIsRefusedByName(t *testing.T) {
 		get("/api/authors", "application/json", `[{"id":11,"name":"Ann"},{"id":12,"name":"Bob"}]`),
 		get("/api/authors/11", "application/json", `{"id":11,"name":"Ann"}`),
 		get("/api/books", "application/json", `[{"id":1,"title":"Salt","author_id":11},{"id":2,"title":"Rain","author_id":12}]`),
+		get("/api/theme.json", "application/json", `{"dark":true}`),
 	}}
 	c := inMemory(t, must(serve.New(t.Context(), []*evidence.Capture{capture}, serve.Options{})))
 	for fields, want := range map[string]string{

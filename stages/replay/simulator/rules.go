@@ -190,21 +190,14 @@ func (s *Simulator) correctTool(tool *Tool, declared *rules.Tool) error {
 	return nil
 }
 
-// runRules answers a call with a handler of the rules file. request is the call's, as its tool takes it.
-func (s *Session) runRules(handler *rules.Handler, call *step.Call, request evidence.Request) model.Result {
-	taken := *call
-	taken.Request = request
-	return handler.Run(rules.Call{
-		Call: &taken, Model: s.simulator.model, State: s.state, Route: s.routeLearned, Log: s.simulator.corrections.options.Log,
-	})
-}
-
-// routeLearned finds the learned handler of a handler's own request. The tool may be one that is withheld from others.
-func (s *Session) routeLearned(request *evidence.Request) (*model.Handler, *model.Request) {
-	call := &step.Call{Request: *request, Match: s.simulator.description.Router.Route(request)}
-	if call.Tool == nil {
-		return nil, nil
+// runRules answers a call with a handler of the rules file. That may call a tool which is withheld from others.
+func (s *Session) runRules(handler *rules.Handler, call *step.Call) model.Result {
+	learned := func(request *evidence.Request, editor *model.Editor) (model.Result, bool) {
+		own := &step.Call{Request: *request, Match: s.simulator.description.Router.Route(request)}
+		if own.Tool == nil {
+			return model.Result{}, false
+		}
+		return s.runLearned(own, editor.Ask), true
 	}
-	handler, args := s.handlerOf(call)
-	return handler, model.NewRequest(request, args, call.Tool.Query)
+	return handler.Run(rules.Call{Call: call, Model: s.simulator.model, State: s.state, Learned: learned, Log: s.simulator.corrections.options.Log})
 }

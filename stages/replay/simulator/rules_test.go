@@ -62,6 +62,10 @@ add("GET /pinned", lambda call: answer(200, [row["title"] for row in table("note
 			POST /notes/1/pin => 200 {"id":1,"title":"Tides","pinned":true}
 			GET /pinned => 200 ["Tides","Winds"]
 			POST /notes/9/pin => refused r.star:3: notes has no such row`},
+		"a handler gets a body that the learned one would refuse": {`
+wrap("POST /notes", lambda call: answer(400, "not JSON: " + call.body) if type(call.body) == "string" else call.learned())`, `
+			POST /notes {oops => 400 not JSON: {oops
+			POST /notes [] => refused body must be an object`},
 		"a tool is withheld, and a decision dropped": {`
 withhold("delete_*", "not in this task")
 drop("route PATCH /notes/{id}: write")`, `

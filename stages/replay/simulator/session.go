@@ -72,10 +72,19 @@ func (s *Session) run(call *step.Call) model.Result {
 	if call.Tool == nil || call.Index >= len(simulator.tools) {
 		return model.Decline(step.NotServed, "no tool fits the call")
 	}
-	tool, request := &simulator.tools[call.Index], call.Request
+	tool := &simulator.tools[call.Index]
 	if !tool.Served() {
 		return model.Decline(step.NotServed, tool.Withheld)
 	}
+	if tool.byRules != nil {
+		return s.runRules(tool.byRules, call)
+	}
+	return s.runLearned(call, s.state.Run)
+}
+
+// runLearned gives a call, as its tool takes it, to a function that runs a learned handler.
+func (s *Session) runLearned(call *step.Call, run func(*model.Handler, *model.Request) model.Result) model.Result {
+	tool, request := &s.simulator.tools[call.Index], call.Request
 	bodyIgnored := tool.Body == (Bodies{}) && request.Body.Text != "" && request.Body.Text != "{}"
 	if tool.Body == (Bodies{}) {
 		request.Body = evidence.Body{} // A tool that takes no body drops any that is sent.
@@ -83,13 +92,10 @@ func (s *Session) run(call *step.Call) model.Result {
 	if reason := tool.Body.refusal(request.Body); reason != "" {
 		return model.Decline(step.Refused, reason)
 	}
-	if tool.byRules != nil {
-		return s.runRules(tool.byRules, call, request)
-	}
 	handler, args := s.handlerOf(call)
 	decoded := model.NewRequest(&request, args, tool.Query)
 	decoded.BodyIgnored = bodyIgnored
-	return s.state.Run(handler, decoded)
+	return run(handler, decoded)
 }
 
 // handlerOf finds the model's own route for a call.

@@ -190,5 +190,27 @@ func (s *Simulator) documentAt(path string) (table *model.Table, key string) {
 			}
 		}
 	}
+	// A type may not be quite its route: that of /keymap.json is /keymap.
+	for _, table := range s.model.Tables {
+		if values, ok := valuesIn(table.Type, path); ok && table.Document {
+			return table, model.DocumentKey(values)
+		}
+	}
 	return nil, ""
+}
+
+// valuesIn is the inverse of fill. It reports whether the path fits the template.
+func valuesIn(template, path string) (values []string, ok bool) {
+	wanted, segments := strings.Split(template, "/"), strings.Split(path, "/")
+	if len(wanted) != len(segments) {
+		return nil, false
+	}
+	for i, segment := range segments {
+		if _, suffix, isParam := strings.Cut(wanted[i], "}"); isParam {
+			values = append(values, evidence.DecodeSegment(strings.TrimSuffix(segment, suffix)))
+		} else if segment != wanted[i] {
+			return nil, false
+		}
+	}
+	return values, true
 }

@@ -73,11 +73,10 @@ func (r *run) learned(args arguments) (starlark.Value, error) {
 		return nil, err
 	}
 	r.thread.Steps += stepsPerWrite
-	handler, decoded := r.Route(request)
-	if handler == nil {
+	result, fits := r.Learned(request, r.editor)
+	if !fits {
 		return nil, fmt.Errorf("learned: no tool fits %s %s", request.Method, request.Path)
 	}
-	result := r.editor.Ask(handler, decoded)
 	if result.Outcome != step.Answered {
 		return nil, &declined{result}
 	}

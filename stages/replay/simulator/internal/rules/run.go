@@ -19,8 +19,8 @@ type Call struct {
 	*step.Call
 	Model *model.Model
 	State *model.State
-	// Route finds the learned handler of a request, and decodes it. The handler is nil if no tool fits.
-	Route func(*evidence.Request) (*model.Handler, *model.Request)
+	// Learned answers a request as if the file had no handlers. It reports whether any tool fits.
+	Learned func(*evidence.Request, *model.Editor) (model.Result, bool)
 	// Log receives what the handler prints.
 	Log logr.Logger
 }
