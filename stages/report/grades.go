@@ -1,6 +1,9 @@
 package report
 
-import "fmt"
+import (
+	"fmt"
+	"strings"
+)
 
 // A Grade says how far an environment vouches for an answer. It is "" if the environment does not say.
 type Grade string
@@ -49,4 +52,17 @@ func (g *Graded) add(steps []Step) {
 // describe says how the steps fared, as in "97.5%, 39 of 40 steps".
 func (g Graded) describe() string {
 	return fmt.Sprintf("%s, %s of %s", percent(g.Equal, g.Steps), count(g.Equal), plural(g.Steps, "step"))
+}
+
+// gradeLine gives a step's grade with its first few reasons, as in "graded seen: no hidden call was predicted".
+func (s *Step) gradeLine(most int) string {
+	line := "graded " + string(s.Grade)
+	reasons, more := firstOf(s.GradeReasons, most)
+	if len(reasons) > 0 {
+		line += ": " + strings.Join(reasons, "; ")
+	}
+	if more > 0 {
+		line += "; and " + plural(more, "more reason")
+	}
+	return line
 }

@@ -92,7 +92,7 @@ func someLines(all []string) []string {
 
 func (o overview) render() (string, error) {
 	t, err := template.New("").Funcs(template.FuncMap{
-		"count": count, "plural": plural, "percent": percent, "found": Checked.describe,
+		"count": count, "plural": plural, "percent": percent, "found": Checked.describe, "fared": Graded.describe,
 		"show":  func(text string) string { return safetext.Terminal(safetext.Clip(text, safetext.LineWidth)) },
 		"minus": func(a, b int) int { return a - b },
 	}).Parse(asset("report.html"))

@@ -15,6 +15,7 @@ const (
 	pageDetailBytes     = 6 << 20   // of all bodies and marks
 	pageDifferenceBytes = 2 << 20   // past this a step keeps only its first difference
 	pageMarks           = 4000      // of one step
+	pageReasons         = 2         // of one step's grade
 	pageIDPairs         = 20000
 	markupBytes         = 60 // what keys and punctuation add to one mark or difference
 )
@@ -58,6 +59,7 @@ type pageStep struct {
 	Follows      *int         `json:"follows,omitempty"`
 	Details      *pageDetails `json:"details,omitempty"`
 	Notes        []Difference `json:"notes,omitempty"`
+	Graded       string       `json:"graded,omitempty"`
 }
 
 type pageDetails struct {
@@ -110,6 +112,9 @@ func (d *pageData) addProbes(probes []Probe) (notices []string) {
 				Ordinal: s.Ordinal, Method: s.Method, Path: s.Path, Tool: s.Tool, Live: s.LiveStatus, Env: s.EnvStatus,
 				Differs: !s.Equal, Categories: s.categoriesWithNotes(), Differences: differences, Total: s.DifferencesTotal,
 				IgnoredQuery: s.IgnoredQuery, Follows: s.Follows, Notes: notes,
+			}
+			if s.Grade != "" {
+				steps[j].Graded = s.gradeLine(pageReasons)
 			}
 		}
 		d.Probes = append(d.Probes, pageProbe{p.Label, steps, p.Unobserved, ids})

@@ -9,8 +9,8 @@ import (
 )
 
 // WriteJUnit writes JUnit XML: a suite for each probe and a case for each step. A record that was not compared is
-// a skipped case, and a step's notes are its output. Gates, files with no partner, and the checks and added stages
-// in force have suites of their own.
+// a skipped case, and a step's notes are its output. Gates, grades, files with no partner, and the checks and added
+// stages in force have suites of their own.
 func (r *Report) WriteJUnit(w io.Writer) error {
 	var run junit.Run
 	for i := range r.Probes {
@@ -25,6 +25,9 @@ func (r *Report) WriteJUnit(w io.Writer) error {
 	}
 	if cases := r.judgeCases(); len(cases) > 0 {
 		run.Add("checks and added stages", cases)
+	}
+	if len(r.Grades) > 0 {
+		run.Add("agreement by grade", r.gradeCases())
 	}
 	if r.Gates != nil {
 		run.Add("gates", r.gateCases())
@@ -74,6 +77,9 @@ func (r *Report) stepFailure(s *Step) *junit.Outcome {
 	if s.Follows != nil {
 		lines = append(lines, fmt.Sprintf("follows from #%d", *s.Follows))
 	}
+	if s.Grade != "" {
+		lines = append(lines, s.gradeLine(len(s.GradeReasons)))
+	}
 	return junit.NewOutcome(string(s.Differences[0].Category), r.describe(s.Differences[0]), lines...)
 }
 
@@ -87,6 +93,15 @@ func (r *Report) gateCases() []junit.Case {
 			c.Failure = junit.NewOutcome("gate", check.Reason)
 		}
 		cases = append(cases, c)
+	}
+	return cases
+}
+
+// gradeCases tells the agreement of each grade. None fails, as with judgeCases.
+func (r *Report) gradeCases() []junit.Case {
+	var cases []junit.Case
+	for _, row := range r.Grades {
+		cases = append(cases, junit.Case{Name: "graded " + string(row.Grade), Output: row.describe()})
 	}
 	return cases
 }

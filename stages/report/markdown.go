@@ -27,6 +27,7 @@ func (r *Report) WriteMarkdown(w io.Writer) error {
 	if r.Gates != nil {
 		m.gates()
 	}
+	m.grades()
 	m.causes("Cause", r.Causes)
 	m.list("Not paired or not run", r.problems(), span)
 	m.tools()
@@ -87,6 +88,14 @@ func (r *Report) changeLines(changes []Change) []string {
 		}
 	}
 	return lines
+}
+
+func (m *markdownWriter) grades() {
+	var lines []string
+	for _, row := range m.Grades {
+		lines = append(lines, string(row.Grade)+": "+row.describe())
+	}
+	m.list("Agreement by grade", lines, prose)
 }
 
 func (m *markdownWriter) checks() {

@@ -31,12 +31,13 @@ type textWriter struct {
 	colour bool
 }
 
-// WriteText writes the report for a person at a terminal: the agreement and its causes, the worst tools,
+// WriteText writes the report for a person at a terminal: the agreement, by grade too, its causes, the worst tools,
 // the first differences, what the checks found, what was excused, and the gates.
 func (r *Report) WriteText(w io.Writer, colour bool) error {
 	t := &textWriter{Report: r, colour: colour}
 	t.line(0, t.in(bold, r.headline()))
 	t.line(0, t.in(plain, r.subject()))
+	t.section("Agreement by grade", t.grades)
 	t.section("Causes", func() { t.causes(r.Causes, red, "cause") })
 	t.section("Not paired or not run", func() { t.lines(red, r.problems()) })
 	t.section("Worst tools", t.tools)
@@ -103,6 +104,12 @@ func (t *textWriter) causes(all []Cause, colour style, noun string) {
 	t.more(2, more, noun)
 }
 
+func (t *textWriter) grades() {
+	for _, row := range t.Grades {
+		t.line(2, t.in(bold, fmt.Sprintf("%-9s", row.Grade)), t.in(plain, row.describe()))
+	}
+}
+
 func (t *textWriter) checks() {
 	for _, row := range t.Checks {
 		t.line(2, t.in(bold, row.Check), t.in(plain, row.describe()))
@@ -149,6 +156,9 @@ func (t *textWriter) step(p *Probe, s *Step) {
 		t.line(4, strings.TrimSpace(t.in(red, string(d.Category))+" "+t.in(plain, d.Pointer)), t.in(plain, t.values(d)))
 	}
 	t.more(4, s.DifferencesTotal-len(differences), "difference")
+	if s.Grade != "" {
+		t.line(4, t.in(faint, s.gradeLine(1)))
+	}
 }
 
 // unlike drops the differences that repeat an earlier one in another item of a list.

@@ -26,6 +26,7 @@ function verdictOf(step) {
     step.differs ? el("span.tag.bad", "× differs") : el("span.tag.good", "✓ agrees"),
     ` ${stepName(step)} · ${step.tool ?? "no tool"}`,
     write && [" · follows from ", el("button.link", { onclick: () => openStep(write) }, `#${write.n} ${stepCall(write)}`)],
+    step.graded && ` · ${step.graded}`,
     step.ignored && ` · the tool does not take: ${step.ignored.join(", ")}`);
 }
 

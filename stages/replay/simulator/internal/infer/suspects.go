@@ -112,6 +112,9 @@ func isFixedValue(x model.Expr) bool {
 //	"age": "2 seconds ago", and then "3 seconds ago"
 func noteDrift(trial *model.Trial) {
 	for _, missed := range trial.Missed {
+		if !missed.Own && missed.Column != "" && missed.Table.Follows.Reason == "" {
+			missed.Table.Follows = model.Doubt{Grade: model.Seen, Reason: missed.Field() + " follows some writes in a way that no rule explains"}
+		}
 		if trial.Handler.Reads && missed.Column != "" && missed.Table.Drift.Reason == "" {
 			missed.Table.Drift = model.Doubt{Grade: model.Assumed, Reason: missed.Field() + " was seen to change with no write"}
 		}

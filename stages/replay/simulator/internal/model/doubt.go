@@ -65,7 +65,9 @@ func (s *State) Run(h *Handler, request *Request) Result {
 	if result.Outcome != step.Answered {
 		return result
 	}
-	if !q.assessed {
+	// A recording that is set aside from the rules holds until something is written. The demand to log in always does.
+	stillHolds := result.Exact && (s.epoch == 0 && !s.taints.strayed || result.Recording.failed())
+	if !q.assessed && !stillHolds {
 		q.doubt(Doubt{Seen, "no hidden call has tested how this is answered"})
 	}
 
@@ -135,6 +137,9 @@ func (s *State) assess(h *Handler, request *Request) Result {
 	}
 	if h.Table != nil && !result.Recording.failed() {
 		q.doubt(h.Table.Drift)
+		if result.Recording.Epoch != epoch && epoch != 0 || s.taints.strayed || !result.Exact && epoch != 0 {
+			q.doubt(h.Table.Follows)
+		}
 	}
 	if request.Sender.Anonymous && result.Recording.Request.Sender.Authorized {
 		q.doubt(Doubt{Assumed, "the call has no credential, and the recorded one had"})

@@ -2,8 +2,10 @@ package model
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/fidelity/fidelity/evidence"
+	"github.com/fidelity/fidelity/evidence/jsonview"
 	"github.com/fidelity/fidelity/stages/step"
 )
 
@@ -96,12 +98,16 @@ func (s *State) missedIn(change Change, before *Row) (columns []string) {
 				continue // A copy is brought up to date when it is shown.
 			}
 		}
-		if !EqualButTimes(env.read(made, Path{name}), change.Row.Get(name)) {
+		got, want := env.read(made, Path{name}), change.Row.Get(name)
+		if !EqualButTimes(got, want) && !isAge(got) && !isAge(want) {
 			columns = append(columns, name)
 		}
 	}
 	return columns
 }
+
+// isAge reports whether a value tells the time in words, as "2 seconds ago" does. Clocks are not compared.
+func isAge(v Value) bool { return v.Kind() == jsonview.String && strings.HasSuffix(v.Text(), " ago") }
 
 // reproduces reports whether the result has a recording's status and body.
 func (r *Result) reproduces(recording *Recording) bool {
