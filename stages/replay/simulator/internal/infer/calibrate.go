@@ -68,7 +68,7 @@ func calibrate(app *facts.App, captures []*evidence.Capture, trials []*model.Tri
 	predicted := map[*model.Recording]bool{}
 	for _, trial := range trials {
 		trial.Handler.Track().Score(trial, predictions[trial.Index])
-		predicted[trial.Recording] = trial.Reproduced && predictions[trial.Index] == model.Predicted
+		predicted[trial.Recording] = trial.Right && predictions[trial.Index] == model.Predicted
 	}
 	for _, d := range app.Decisions {
 		if d.Grade == model.Confirmed && !pick.Some(d.Entries, func(r *model.Recording) bool { return predicted[r] }) {
@@ -108,7 +108,7 @@ func predictHidden(app *facts.App, captures []*evidence.Capture, trials []*model
 		recovered := panics.Try(func() {
 			tryFold(app, captures, fold, func(trial *model.Trial) {
 				predictions[trial.Index] = model.Mispredicted
-				if trial.Reproduced && !trial.Replayed && len(trial.Missed) <= missed[trial.Index] {
+				if trial.Right && !trial.Replayed && len(trial.Missed) <= missed[trial.Index] {
 					predictions[trial.Index] = model.Predicted
 				}
 			})

@@ -175,7 +175,7 @@ func (h *Handler) isSteady(r *Recording) bool {
 // repeatsRecording reports whether the rules gave just the answer that this call was recorded with at the start.
 func (h *Handler) repeatsRecording(request *Request, result *Result) bool {
 	r := h.sameCall(request, 0)
-	return r != nil && r.Status == result.Status && r.Response.Text == result.Body.Text
+	return r != nil && r.Status == result.Status && r.Response.Text == result.Body.Text && result.hasHeadersOf(r)
 }
 
 // doubtFill notes that a row is shown with a value that was never recorded for it.

@@ -17,6 +17,8 @@ type Trial struct {
 	// Checked says that the answer was held against the recording. Reproduced says that they are alike, and Replayed
 	// that this is because the route has no rules.
 	Checked, Reproduced, Replayed bool
+	// Right says that the answer is reproduced with its headers too.
+	Right bool
 	// Missed holds the changes that were seen after the call, and that the rules did not make.
 	Missed []Unruled
 
@@ -65,6 +67,7 @@ func (s *State) try(trial *Trial) {
 	s.inquiry = nil
 	trial.traits, trial.Replayed = q.traits, result.Replayed != ""
 	trial.Reproduced = trial.Checked && result.reproduces(event.Recording)
+	trial.Right = trial.Reproduced && result.hasHeadersOf(event.Recording)
 	for i, change := range event.Changes {
 		own := slices.Contains(q.written, rowID{change.Table, change.Key})
 		for _, column := range s.missedIn(change, before[i]) {
@@ -122,4 +125,24 @@ func (r *Result) reproduces(recording *Recording) bool {
 		return true // There is nothing to hold it against.
 	}
 	return r.Body.Text == want.Text
+}
+
+// hasHeadersOf reports whether the result has as many links and locations as a recording, and the same totals.
+func (r *Result) hasHeadersOf(recording *Recording) bool {
+	return slices.Equal(headerOutline(r.Headers), headerOutline(recording.Headers))
+}
+
+func headerOutline(headers []evidence.Header) (outline []string) {
+	for _, header := range headers {
+		switch name := strings.ToLower(header.Name); {
+		case name == "link" || name == "location":
+			for range max(strings.Count(header.Value, "<"), 1) {
+				outline = append(outline, name)
+			}
+		case strings.Contains(name, "total") || strings.Contains(name, "count"):
+			outline = append(outline, name+": "+header.Value)
+		}
+	}
+	slices.Sort(outline)
+	return outline
 }

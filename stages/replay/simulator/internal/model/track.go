@@ -17,8 +17,6 @@ type Track struct {
 	// creates counts the recorded calls that made a row, and required holds the members that all of those sent.
 	creates  int
 	required []string
-	// values holds, for each member, its one recorded value, or "" if it had several.
-	values map[string]string
 }
 
 // A tally counts the recorded calls that have a trait.
@@ -63,14 +61,8 @@ func (h *Handler) Track() *Track { return &h.track }
 // Add counts one recorded call. Calls come in order.
 func (t *Track) Add(trial *Trial) {
 	if t.tallies == nil {
-		t.tallies, t.values = map[trait]*tally{}, map[string]string{}
+		t.tallies = map[trait]*tally{}
 	}
-	trial.traits = slices.DeleteFunc(trial.traits, func(tr trait) bool {
-		if tr.kind == sendsValue {
-			t.addValue(tr)
-		}
-		return tr.kind == sendsValue
-	})
 	for _, tr := range trial.traits {
 		if t.tallies[tr] == nil {
 			t.tallies[tr] = &tally{}
@@ -82,14 +74,6 @@ func (t *Track) Add(trial *Trial) {
 	}
 	for _, missed := range trial.Missed {
 		t.AddUnruled(missed)
-	}
-}
-
-func (t *Track) addValue(tr trait) {
-	if only, known := t.values[tr.name]; !known {
-		t.values[tr.name] = tr.value
-	} else if only != tr.value {
-		t.values[tr.name] = ""
 	}
 }
 
@@ -136,10 +120,10 @@ func (t *Track) Score(trial *Trial, prediction Prediction) {
 	for _, tr := range tested {
 		tally := t.tallies[tr]
 		switch {
-		case trial.Reproduced && prediction == Predicted:
+		case trial.Right && prediction == Predicted:
 			tally.predicted++
 		case tally.recorded > rarest:
-		case !trial.Reproduced:
+		case !trial.Right:
 			tally.unexplained++
 		case prediction == Mispredicted:
 			tally.mispredicted++
@@ -197,8 +181,6 @@ func (h *Handler) HasUnknownCause() bool {
 func (t *Track) doubtOf(tr trait) Doubt {
 	tally := t.tallies[tr]
 	switch {
-	case tr.kind == sendsValue && (t.values[tr.name] == "" || t.values[tr.name] == tr.value):
-		return Doubt{}
 	case tally == nil && tr.kind >= sendsOdd:
 		return Doubt{Seen, "no recorded call " + tr.String()}
 	case tally == nil:

@@ -37,7 +37,6 @@ const (
 	orphans                          // DELETE /authors/3, when books refer to author 3
 	sendsRisky                       // {"year": -1}
 	sendsOdd                         // {"email": "Ann@example.com"}
-	sendsValue                       // {"year": 2000}, where every recorded call sent 1999
 	meetsOtherState                  // PATCH /orders/7, when the order is "shipped"
 	spellsKey                        // GET /books/latest, where the missing keys were numbers
 	spellsParam                      // ?sort=-year
@@ -59,8 +58,6 @@ func (t trait) String() string {
 		return "fails because " + secret.Sentence(t.guard.Test.String())
 	case hasParam:
 		return "has the query name " + t.name
-	case sendsValue:
-		return "has another " + t.name + " than the one that all have"
 	case spellsKey:
 		return "names a missing row of " + t.name + " by a key of this form"
 	case meetsState, meetsOtherState:
@@ -274,9 +271,6 @@ func (c *call) noteMember(name string, v Value, depth int) {
 		return
 	}
 	c.note(trait{kind: sendsMember, name: name, detail: kindNames[v.Kind()]})
-	if v.IsScalar() && depth == 0 {
-		c.note(trait{kind: sendsValue, name: name, value: v.Raw()})
-	}
 	switch v.Kind() {
 	case jsonview.Bool:
 		c.note(trait{kind: sendsOdd, name: name, detail: v.Raw()})
