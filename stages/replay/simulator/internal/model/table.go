@@ -50,8 +50,6 @@ type Table struct {
 	Standing bool
 	// Drift is the doubt of every answer that shows the rows, if some field was seen to change with no write.
 	Drift Doubt
-	// Follows is that of such an answer after a write, if some field was seen to follow writes to other rows by no rule.
-	Follows Doubt
 
 	columns map[string]*Column
 	cache   tableCache
