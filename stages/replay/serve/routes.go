@@ -166,6 +166,7 @@ func (s *Server) render(answer *step.Answer, facts *simulator.Facts, origin stri
 		// Markup that the API returns may hold what a user wrote, and must not run.
 		out.header.Set("Content-Security-Policy", "sandbox")
 	}
+	s.addGrade(out.header, answer)
 	if s.simulator != nil && facts.View == "" {
 		out.header.Set(sourceHeader, replayNote(answer, facts))
 	}

@@ -45,7 +45,7 @@ func rerun(app *facts.App) (trials []*model.Trial) {
 	}
 	app.Model.Rerun(wanted, func(trial *model.Trial) {
 		trial.Handler.Track().Add(trial)
-		noteDrift(trial)
+		noteDrift(app.Model, trial)
 		if !trial.Checked {
 			return
 		}

@@ -13,6 +13,7 @@ import (
 // This file finds what the grades need to know of the tables: where a call may meet a check, or a rule be an accident.
 
 func prepareGrades(app *facts.App) {
+	app.Model.Follows = map[*model.Table]model.Doubt{}
 	for _, t := range app.Tables {
 		t.Standing = t.Document && len(t.Mutations) == 0
 		for _, column := range t.Columns {
@@ -108,12 +109,13 @@ func isFixedValue(x model.Expr) bool {
 }
 
 // noteDrift doubts a table in which a read found a field changed, though no write had been made since it was last shown.
+// Where a write had been, which one changed the field is a guess, so the table is in doubt after any.
 //
 //	"age": "2 seconds ago", and then "3 seconds ago"
-func noteDrift(trial *model.Trial) {
+func noteDrift(m *model.Model, trial *model.Trial) {
 	for _, missed := range trial.Missed {
-		if !missed.Own && missed.Column != "" && missed.Table.Follows.Reason == "" {
-			missed.Table.Follows = model.Doubt{Grade: model.Seen, Reason: missed.Field() + " follows some writes in a way that no rule explains"}
+		if !missed.Own && missed.Column != "" && m.Follows[missed.Table].Reason == "" {
+			m.Follows[missed.Table] = model.Doubt{Grade: model.Seen, Reason: missed.Field() + " follows some writes in a way that no rule explains"}
 		}
 		if trial.Handler.Reads && missed.Column != "" && missed.Table.Drift.Reason == "" {
 			missed.Table.Drift = model.Doubt{Grade: model.Assumed, Reason: missed.Field() + " was seen to change with no write"}

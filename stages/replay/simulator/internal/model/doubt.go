@@ -120,8 +120,9 @@ func (s *State) assess(h *Handler, request *Request) Result {
 		return result
 	}
 
+	isRecorded := result.Exact && result.Source != step.FromOtherCall && result.Recording.Epoch == epoch && !s.taints.strayed
 	switch {
-	case result.Exact && result.Source != step.FromOtherCall && result.Recording.Epoch == epoch && !s.taints.strayed:
+	case isRecorded:
 		q.doubts = q.doubts[:earlier] // The call was recorded in this very state.
 	case result.Source == step.FromOtherCall:
 		q.doubt(Doubt{Assumed, "the answer is the recording of another call"})
@@ -137,8 +138,8 @@ func (s *State) assess(h *Handler, request *Request) Result {
 	}
 	if h.Table != nil && !result.Recording.failed() {
 		q.doubt(h.Table.Drift)
-		if result.Recording.Epoch != epoch && epoch != 0 || s.taints.strayed || !result.Exact && epoch != 0 {
-			q.doubt(h.Table.Follows)
+		if isFresh := epoch == 0 && !s.taints.strayed; !isFresh && !isRecorded {
+			q.doubt(s.model.Follows[h.Table])
 		}
 	}
 	if request.Sender.Anonymous && result.Recording.Request.Sender.Authorized {

@@ -35,6 +35,8 @@ type Model struct {
 	ReplayOnly bool
 	// Trust is the weakest grade of answer that is given.
 	Trust Grade
+	// Follows holds the doubt of a table's rows after a write, if some field was seen to follow other rows by no rule.
+	Follows map[*Table]Doubt
 
 	tablesByIDOnce sync.Once
 	tablesByID     map[string][]*Table

@@ -2,6 +2,8 @@ package model
 
 import (
 	"maps"
+
+	"github.com/fidelity/fidelity/stages/internal/protocol"
 )
 
 // This file keeps a doubtful write's doubt with its rows, so that the answers which read them share it.
@@ -131,6 +133,12 @@ func (s *State) tablesOf(h *Handler, request *Request) []*Table {
 			return nil
 		}
 		return []*Table{h.Table}
+	}
+	if h.Carries.Resolver != nil {
+		if protocol.Of(request.Request).Intent(request.Request).MayWrite() {
+			return []*Table{nil}
+		}
+		return nil
 	}
 	var tables []*Table
 	operations, _ := h.Carries.Carrier.Split(request.Request) // A request that cannot be read changes nothing.
