@@ -2,6 +2,7 @@ package model
 
 import (
 	"github.com/fidelity/fidelity/evidence"
+	"github.com/fidelity/fidelity/stages/internal/protocol"
 	"github.com/fidelity/fidelity/stages/step"
 )
 
@@ -21,6 +22,15 @@ func (s *State) ExpectLogin(ahead bool) {
 	s.login = loginDone
 	if ahead {
 		s.login = loginAhead
+	}
+}
+
+// noteLogin takes in the result of a call to the Login route. One that the model refused counts as a success, or else
+// a password that was never recorded would shut the client out of every route.
+func (s *State) noteLogin(request *Request, result *Result) {
+	if !protocol.Of(request.Request).DecodeAnswer(result.Status, result.Body).Outcome.Failed() {
+		s.login = loginDone
+		s.bytes++ // The state is no longer the same, so no answer may be cached across this.
 	}
 }
 

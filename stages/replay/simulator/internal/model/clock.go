@@ -13,7 +13,7 @@ import (
 // ClockLag is how long a client may take from reading its clock to sending the call.
 const ClockLag = 30 * time.Second
 
-// A Clock is a place where a read sends the client's own time, or a whole number of hours from it. Two reads that differ
+// A Clock is a place where a call sends the client's own time, or a whole number of hours from it. Two calls that differ
 // only by the client's time ask the same question.
 //
 //	{"from": "2026-03-01T09:41:07Z", "to": "2026-03-02T09:41:07Z"}, sent at 09:41:07, asks for the last day

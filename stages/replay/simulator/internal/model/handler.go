@@ -43,7 +43,7 @@ type Handler struct {
 	Challenge *Recording
 	// Alternatives holds the answers that another Accept header gets.
 	Alternatives []*Alternative
-	// Clocks holds the places where a read sends its client's time, the surest first.
+	// Clocks holds the places where a call sends its client's time, the surest first.
 	Clocks []Clock
 	// Progress is what polling does to a new row, or nil.
 	Progress *Progress

@@ -17,8 +17,8 @@ func (s *State) respond(h *Handler, request *Request) Result {
 		return result
 	}
 	result := s.dispatch(h, request)
-	if h == s.model.Login && protocol.Of(request.Request).DecodeAnswer(result.Status, result.Body).Outcome.Succeeded() {
-		s.login = loginDone
+	if h == s.model.Login {
+		s.noteLogin(request, &result)
 	}
 	return result
 }
@@ -50,7 +50,7 @@ func (s *State) run(h *Handler, request *Request) Result {
 	if r := s.stillTrue(h, request); r != nil {
 		return withRecording(readResult(h, request), h, s.polled(r))
 	}
-	if moved := h.madeAt(request, s.clockReading()); moved != nil {
+	if moved := h.madeAt(request, s.clockReading()); moved != nil && h.Reads {
 		request = moved // The rows have the capture's times, so a window that ends now must end at the state's.
 	}
 	putsBefore := s.puts
@@ -68,7 +68,13 @@ func (m *Model) NextEvent(epoch int, h *Handler, request *Request) *Event {
 	}
 	for _, event := range m.Script[epoch] {
 		sent := event.Recording.Sent
-		if event.Handler == h && sent.Line() == request.Line() && sent.SameBody(request) {
+		if event.Handler != h {
+			continue
+		}
+		if sent.Line() == request.Line() && sent.SameBody(request) {
+			return event
+		}
+		if question := h.Question(request); question != "" && question == h.Question(sent) {
 			return event
 		}
 	}

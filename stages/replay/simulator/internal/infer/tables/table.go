@@ -6,6 +6,8 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/fidelity/fidelity/stages/internal/protocol"
+
 	"github.com/fidelity/fidelity/stages/replay/simulator/internal/infer/facts"
 	"github.com/fidelity/fidelity/stages/replay/simulator/internal/infer/pick"
 	"github.com/fidelity/fidelity/stages/replay/simulator/internal/infer/words"
@@ -119,6 +121,9 @@ func kindNoun(r *facts.Route) string {
 	const shortestStore = 2 // the segments before the holder: the word for collections, and the name of one
 	noun := r.Noun()
 	at := slices.Index(r.Parts, facts.Part{Literal: noun})
+	if at > 0 && r.Intent == protocol.Submit && listingVerbs.Has(noun) {
+		return cmp.Or(r.Parts[at-1].Literal, noun) // POST /books/filter
+	}
 	if !holderWords.Has(noun) || at < shortestStore || !storeWords.Has(r.Parts[at-shortestStore].Literal) {
 		return noun
 	}

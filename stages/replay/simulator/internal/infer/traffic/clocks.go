@@ -22,14 +22,14 @@ const (
 
 var clientClock = decide.Rule{
 	Name:    "client-clock",
-	Doc:     "a time that most reads send, and that is the time of the call or whole hours from it, is the client's clock",
+	Doc:     "a time that most calls send, and that is the time of the call or whole hours from it, is the client's clock",
 	Example: `GET /events?until=2026-03-02T09:41:07Z, sent at 09:41:07`,
 }
 
-// learnClocks finds where a route's reads send the client's clock.
+// learnClocks finds where a route's calls send the client's clock.
 func learnClocks(app *facts.App, r *facts.Route) {
-	if !r.Handler.Reads {
-		return
+	if !r.Handler.Reads && r.Handler.Table != nil {
+		return // The time that it sends may be stored.
 	}
 	calls := pick.Sample(r.Successes, callsSearched)
 	var clocks []model.Clock

@@ -23,33 +23,31 @@ func findChallenges(app *facts.App, calls []*model.Recording) map[*model.Recordi
 	if !pick.Some(calls, isUnauthenticated) {
 		return nil
 	}
-	open, showsHeader := map[endpoint]bool{}, false
-	for _, c := range pick.Filter(calls, succeeded) {
-		if c.Request.Sender.Anonymous {
-			open[endpointOf(c)] = true
-		}
-		showsHeader = showsHeader || c.Request.Sender.Authorized
-	}
-	aside, nextSuccess := map[*model.Recording]bool{}, map[sameCall]int{}
+	open, firstSuccess, showsHeader := map[endpoint]bool{}, map[sameCall]int{}, false
 	for i, c := range slices.Backward(calls) {
 		if succeeded(c) {
-			nextSuccess[sameCallOf(c)] = i
+			firstSuccess[sameCallOf(c)] = i
+			open[endpointOf(c)] = open[endpointOf(c)] || c.Request.Sender.Anonymous
+			showsHeader = showsHeader || c.Request.Sender.Authorized
 		}
+	}
+	aside := map[*model.Recording]bool{}
+	for i, c := range calls {
 		if !isUnauthenticated(c) || sendsCredential(c) {
 			continue
 		}
-		later, succeedsLater := nextSuccess[sameCallOf(c)]
-		switch {
-		case showsHeader && c.Request.Sender.Anonymous && !open[endpointOf(c)]:
-			app.Aside.Challenges = append(app.Aside.Challenges, c)
-		case !succeedsLater:
+		if showsHeader && c.Request.Sender.Anonymous && !open[endpointOf(c)] {
+			aside[c], app.Aside.Challenges = true, append(app.Aside.Challenges, c)
 			continue
-		default:
-			if login := loginAmong(calls[i:later]); login != nil && !showsHeader {
-				app.Aside.Challenges, app.Aside.Login = append(app.Aside.Challenges, c), login
-			}
+		}
+		success := firstSuccess[sameCallOf(c)]
+		if success <= i {
+			continue // It never succeeds, or the client has logged out since.
 		}
 		aside[c] = true
+		if login := loginAmong(calls[i:success]); login != nil && !calls[success].Request.Sender.Authorized {
+			app.Aside.Challenges, app.Aside.Login = append(app.Aside.Challenges, c), login
+		}
 	}
 	return aside
 }
@@ -85,12 +83,13 @@ func loginAmong(calls []*model.Recording) (login *model.Recording) {
 }
 
 func attachChallenges(app *facts.App) {
-	for _, c := range app.Aside.Challenges {
-		if h := handlerOf(app, c); h != nil {
-			h.Challenge = c
-		}
-	}
 	if login := app.Aside.Login; login != nil {
 		app.Model.Login = handlerOf(app, new(*login))
+	}
+	for _, c := range app.Aside.Challenges {
+		// One route may carry every operation, and the login must get through.
+		if h := handlerOf(app, c); h != nil && h != app.Model.Login {
+			h.Challenge = c
+		}
 	}
 }

@@ -7,7 +7,7 @@
 //  3. sets aside the 401s from before the login (login.go), and answers in a second media type (accept.go).
 //
 // [Attach] runs once the routes are published. It gives each handler what was set aside, and finds the clocks that
-// reads send (clocks.go) and the polls (polls.go).
+// calls send (clocks.go) and the polls (polls.go).
 package traffic
 
 import (
