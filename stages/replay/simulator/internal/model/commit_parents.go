@@ -15,6 +15,9 @@ func (s *State) updateParents(t *Table, old, row *Row) {
 		before, after := s.parentsCounting(aggregate, old), s.parentsCounting(aggregate, row)
 		amountChanged := aggregate.Amount != nil && s.amountOf(aggregate, old).Raw() != s.amountOf(aggregate, row).Raw()
 		for _, key := range before {
+			if slices.Contains(after, key) {
+				s.renameInParent(aggregate, key, old, row)
+			}
 			if amountChanged || !slices.Contains(after, key) {
 				s.adjustParent(aggregate, key, old, -1)
 			}
@@ -24,6 +27,22 @@ func (s *State) updateParents(t *Table, old, row *Row) {
 				s.adjustParent(aggregate, key, row, +1)
 			}
 		}
+	}
+}
+
+// renameInParent keeps a list of children's titles, or of any such member, in step with one child.
+func (s *State) renameInParent(aggregate *ChildAggregate, key string, old, row *Row) {
+	field, ok := aggregate.Element.(Field)
+	if !ok || jsonview.Equal(old.At(field.Path), row.At(field.Path)) {
+		return
+	}
+	parent := s.Row(aggregate.Relation.Parent, key)
+	elements := Elements(parent.At(aggregate.Path))
+	if at := slices.IndexFunc(elements, func(v Value) bool { return v.Text() == old.At(field.Path).Text() }); at >= 0 {
+		elements[at] = row.At(field.Path)
+		draft := parent.Draft()
+		draft.Set(aggregate.Path[0], ArrayOf(elements))
+		s.put(parent.Table, key, s.inMainView(draft))
 	}
 }
 
@@ -74,11 +93,17 @@ func (s *State) adjustParent(aggregate *ChildAggregate, key string, child *Row, 
 
 // adjustedList returns a list of children with one at its end, or without it. Numbers that were sorted stay so.
 func (s *State) adjustedList(aggregate *ChildAggregate, list Value, child *Row, add bool) Value {
-	elements := slices.DeleteFunc(Elements(list), func(element Value) bool {
-		return element.Text() == child.Key || element.Get(child.Table.Key).Text() == child.Key
+	own := aggregate.Element.Eval(&Env{State: s, Row: child})
+	elements := Elements(list)
+	at := slices.IndexFunc(elements, func(element Value) bool {
+		return element.IsScalar() && element.Text() == own.Text() || element.Get(child.Table.Key).Text() == child.Key
 	})
+	mayRepeat := own.IsScalar() && own.Text() != child.Key // Two children may have one title.
+	if at >= 0 && !(add && mayRepeat) {
+		elements = slices.Delete(elements, at, at+1)
+	}
 	if add {
-		elements = append(elements, aggregate.Element.Eval(&Env{State: s, Row: child}))
+		elements = append(elements, own)
 	}
 	adjusted := ArrayOf(elements)
 	if adjusted.First().Kind() != jsonview.Number {

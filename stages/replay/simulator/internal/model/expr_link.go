@@ -90,6 +90,8 @@ type PageURL struct {
 	Sorted, Bare bool
 	// Escaped writes the query anew, with "%2C" for a comma that the request had as it is.
 	Escaped bool
+	// Alone leaves out the rest of the request's query.
+	Alone bool
 }
 
 // Eval builds the URL.
@@ -103,6 +105,9 @@ func (u PageURL) Eval(e *Env) Value {
 		return Null
 	}
 	pairs := slices.Clone(e.Request.Pairs)
+	if u.Alone {
+		pairs = nil
+	}
 	if u.Size != "" {
 		pairs = setPair(pairs, u.Size, strconv.Itoa(p.size()))
 	}

@@ -26,6 +26,9 @@ const (
 	FirstKey                         // 11
 	LastKey                          // 20
 	NextKey                          // 20, and null on the last page
+	IsEmpty                          // false
+	FirstShown                       // 11, and null for an empty page
+	LastShown                        // 20, and null for an empty page
 	// FigureCount is the number of figures.
 	FigureCount
 )
@@ -51,6 +54,9 @@ var figureNames = [FigureCount]string{
 	FirstKey:       "the first key",
 	LastKey:        "the last key",
 	NextKey:        "the key that the next page follows",
+	IsEmpty:        "whether the page is empty",
+	FirstShown:     "the first position, if there is one",
+	LastShown:      "the last position, if there is one",
 }
 
 // Eval returns the figure. One about a page or a row that is not there is null.
@@ -97,6 +103,12 @@ func (f PageFigure) Eval(e *Env) Value {
 		return Bool(!p.hasNext())
 	case IsFirst:
 		return Bool(!p.hasPrevious())
+	case IsEmpty:
+		return Bool(len(p.Rows) == 0)
+	case FirstShown:
+		return intOrNull(p.Offset+1, len(p.Rows) > 0)
+	case LastShown:
+		return intOrNull(p.end(), len(p.Rows) > 0)
 	case FirstKey:
 		return p.keyAt(0)
 	case LastKey:

@@ -14,6 +14,11 @@ func (q *query) filter(p *Param, values []string) {
 		return
 	}
 	term := p.Term
+	if sign, operand := cutOperator(values[0]); term.Op == Eq && !term.Not && len(values) == 1 && operand != "" && isSign(sign) {
+		// Few values start with a sign, so ?year=>=2000 compares, even if no recorded call did.
+		q.addFor(p, parseOperand(Attribute{term.Paths[0], p.Kind}, values[0]))
+		return
+	}
 	if term.Op.testsPresence() {
 		// ?has_cover=true and ?has_cover=false are opposites.
 		truth, _ := parseBool(values[0])
@@ -33,6 +38,12 @@ func (q *query) filter(p *Param, values []string) {
 	for _, value := range term.Values {
 		q.addFor(p, Term{Op: term.Op, Not: term.Not, Paths: term.Paths, Values: []string{value}})
 	}
+}
+
+// isSign reports whether a word is an operator that has no letters.
+func isSign(word string) bool {
+	_, isOperator := operators[word]
+	return isOperator && Fold(word) == ""
 }
 
 // addFor adds a parameter's test, which may be of the row that a reference names.

@@ -133,21 +133,6 @@ func (c *call) readQuery() {
 	}
 }
 
-// unreadQuery says why the page cannot be trusted, or returns "". Rows that were chosen without a part of the query
-// would pass for its answer.
-func (c *call) unreadQuery() string {
-	if c.Page == nil || len(c.Page.Unread) == 0 || c.event != nil {
-		return ""
-	}
-	if r := c.handler.sameCall(c.Request, 0); r != nil && r.PinnedKeys != nil {
-		return "" // It gets the rows that it was recorded with.
-	}
-	if c.State.Count(c.Page.Table, nil) == 0 {
-		return "" // No query finds anything in an empty table.
-	}
-	return c.Page.Unread[0] + " is not understood, and no recorded call shows what it does"
-}
-
 // The two times at which guards are tried, as values of Guard.Early.
 const (
 	beforeLookups = true

@@ -22,11 +22,18 @@ var packedClauses = strings.Fields(`filter filters where selector sort orderby o
 //
 //	q=(page:1,order_column:title) gives "page in q" and "order_column in q"
 func Unpack(pairs []evidence.QueryPair) []evidence.QueryPair {
-	if !slices.ContainsFunc(pairs, mayBePacked) {
+	mayUnpack := func(pair evidence.QueryPair) bool {
+		return mayBePacked(pair) || strings.HasSuffix(pair.Name, "]") && isDirection(pair.Value)
+	}
+	if !slices.ContainsFunc(pairs, mayUnpack) {
 		return pairs
 	}
 	var unpacked []evidence.QueryPair
 	for _, pair := range pairs {
+		if field, ok := sortedField(pair); ok {
+			unpacked = append(unpacked, evidence.QueryPair{Name: SortBy(pair.Name), Value: field + " " + pair.Value})
+			continue
+		}
 		members := packedMembers(pair)
 		if !members.Exists() {
 			unpacked = append(unpacked, pair)
@@ -46,6 +53,19 @@ func SplitPacked(name string) (member, inQuery string) {
 		return name, name
 	}
 	return member, inQuery
+}
+
+// SortBy returns the parameter that a name such as order[year] holds.
+func SortBy(inQuery string) string { return "sort" + packedIn + inQuery }
+
+// sortedField returns the field of a pair that has it in its name, and the direction for a value: order[year]=desc.
+func sortedField(pair evidence.QueryPair) (field string, ok bool) {
+	head, field, _ := strings.Cut(strings.TrimSuffix(pair.Name, "]"), "[")
+	if !isDirection(pair.Value) || !slices.Contains([]string{"sort", "order", "orderby"}, Fold(head)) {
+		return "", false
+	}
+	isIndexed := field == "" || isDigit(field[0]) // as order[0][dir] is
+	return field, !isIndexed && !slices.Contains([]string{"dir", "direction", "order"}, field)
 }
 
 func mayBePacked(pair evidence.QueryPair) bool {

@@ -13,7 +13,11 @@ const hiddenPrefix = "@"
 const HiddenKey = hiddenPrefix + "key"
 
 // IsHidden reports whether no answer shows a column.
-func IsHidden(column string) bool { return strings.HasPrefix(column, hiddenPrefix) }
+// JSON-LD and OData start some members as a hidden column starts.
+func IsHidden(column string) bool {
+	name, marked := strings.CutPrefix(column, hiddenPrefix)
+	return marked && name != "id" && name != "type" && name != "context" && !strings.HasPrefix(name, "odata.")
+}
 
 // A Table holds the entities of one kind. A document, such as /settings, is a table with one row for each path that it
 // was read at.

@@ -38,7 +38,7 @@ func IDNamed(object jsonview.Value, noun string) string {
 
 // mayNameID rules out most names without folding them, since IDOf reads every member of every object.
 func mayNameID(name string) bool {
-	if len(name) > len("document_id") {
+	if len(name) > len("document_id") || name == words.LinkedID {
 		return false
 	}
 	return name == "pk" || strings.HasSuffix(name, "d") || strings.HasSuffix(name, "D")

@@ -124,7 +124,9 @@ func filterables(app *facts.App, t *facts.Table) (all []filterable) {
 		all = append(all, filterable{spelled: spelled, Attribute: field, holder: holder, ranged: isRanged(owner, field)})
 	}
 	for _, at := range t.Paths {
-		if isColumn(at) || isShallowMember(t, at) {
+		if len(at) == 2 && at[0] == "attributes" {
+			add(t, at, at[1:], nil) // A JSON:API query names an attribute as if the row had it.
+		} else if isColumn(at) || isShallowMember(t, at) {
 			add(t, at, at, nil)
 		}
 	}

@@ -28,7 +28,7 @@ type nameAssumption struct {
 // learned as lists, and dialectAssumptions for every read of a table.
 var (
 	tableAssumptions   = []nameAssumption{assumeTableNames}
-	dialectAssumptions = []nameAssumption{assumeSharedNames, assumeFilters, assumePaging}
+	dialectAssumptions = []nameAssumption{assumeSharedNames, assumeSorts, assumeFilters, assumePaging}
 )
 
 // assumeDialect offers every list the names and spellings that some list of the application understood.

@@ -44,6 +44,8 @@ func TestEachRuleTakesItsDecision(t *testing.T) {
 		`route GET /books: idle part => the order "relevance" can be passed over`)
 	add("assume-first-page", books+users+`GET /books?page=1&size=2 => 200 [#3,#4]`,
 		`route GET /users: first page => the first page is 0`)
+	add("assume-sorts", books+users+`GET /books?order[pages]=asc => 200 [#2,#4,#1,#3]`,
+		`route GET /users: unrecorded names/assume-sorts => also takes sort in order[id], sort in order[name], sort in order[age]`)
 	add("order-as-sort", books+`GET /books?order=pages => 200 [#2,#4,#1,#3]`,
 		`route GET /books: query/order => order names the order`)
 	add("sort-as-direction", books+`GET /books?sort=desc => 200 [#4,#3,#2,#1]`,

@@ -38,13 +38,18 @@ var figureHints = [model.FigureCount]words.List{
 	model.HasPrevious:    words.Of("prev previous"),
 	model.IsLast:         words.Of("last"),
 	model.IsFirst:        words.Of("first"),
+	model.IsEmpty:        words.Of("empty"),
+	model.FirstShown:     words.Of("from"),
+	model.LastShown:      words.Of("to"),
 	model.FirstKey:       words.Of("first"),
 	model.LastKey:        words.Of("last cursor"),
 	model.NextKey:        words.Of("next cursor after"),
 }
 
 // specificFigures are tried before the rest, whose hints are often part of their names: "total_pages" is no total.
-var specificFigures = []model.PageFigure{model.PageCount, model.PageCountOrOne, model.PageSize, model.NextPage, model.PreviousPage}
+var specificFigures = []model.PageFigure{
+	model.PageCount, model.PageCountOrOne, model.PageSize, model.NextPage, model.PreviousPage, model.FirstShown, model.LastShown,
+}
 
 var (
 	// filteredWords name a count of the rows that a query matches, and unfilteredWords the total that stands beside one.

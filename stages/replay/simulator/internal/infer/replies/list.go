@@ -41,6 +41,7 @@ func learnList(l *learner, r *facts.Route, by decide.Rule) bool {
 		hasEnvelope := len(group[0].Call.At) > 0
 		if hasEnvelope || pick.Some(group, func(e solve.Example) bool { return len(e.Call.Headers) > 0 }) {
 			addPage(s, r, l.pageMembers)
+			addIncluded(l.app, s, r.Table)
 		}
 		return s
 	})

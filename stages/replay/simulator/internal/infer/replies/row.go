@@ -112,6 +112,7 @@ func learnRowReplies(app *facts.App, r *facts.Route, calls []*facts.Call) {
 			}
 			s.AddRow(model.FromRow, env.Row)
 			s.AddRequest(env.Request)
+			addIncluded(app, s, r.Table)
 		})
 	})
 }

@@ -54,7 +54,8 @@ func useRecordedTokens(a *solve.Operand, examples []solve.Example, to model.Page
 // addPageURLs adds each spelling of the URLs that move a parameter, if some answer seems to have one.
 func addPageURLs(s *solve.Scope, param, size string, byToken bool) {
 	first := pick.First(s.Examples, func(e solve.Example) bool {
-		return linksToPages(e.Call) || strings.Contains(e.Call.Response.Text, param+"=")
+		return linksToPages(e.Call) || strings.Contains(e.Call.Response.Text, param+"=") ||
+			strings.Contains(e.Call.Response.Text, url.QueryEscape(param)+"=")
 	})
 	if first.Call == nil {
 		return
@@ -86,8 +87,8 @@ func escapesQuery(c *facts.Call) bool {
 	})
 }
 
-// urlSpellings returns the sixteen ways to write a page's URL, the most usual first: with or without the origin, the
-// page's size, the parameter on the first page, and a sorted query.
+// urlSpellings returns the ways to write a page's URL, the most usual first: with or without the origin, the
+// page's size, the parameter on the first page, and a sorted query; or with nothing but the parameter.
 func urlSpellings(param, size, origin string) (urls []model.PageURL) {
 	for _, prefix := range []string{origin, ""} {
 		for _, sizeParam := range []string{"", size} {
@@ -98,7 +99,7 @@ func urlSpellings(param, size, origin string) (urls []model.PageURL) {
 			}
 		}
 	}
-	return urls
+	return append(urls, model.PageURL{Prefix: origin, Param: param, Alone: true}, model.PageURL{Param: param, Alone: true})
 }
 
 // addLinkHeader adds the Link header of URLs in one spelling. It has the turns that the examples had, in the order of

@@ -18,9 +18,15 @@ var keyInOwnAddress = extractRule{
 	Rule: decide.Rule{
 		Name:    "key-in-own-address",
 		Doc:     "a row's key may end its own URL or resource name",
-		Example: `GET /reviews => [{"url": "/reviews/7/"}], or GET /shelves => [{"name": "shelves/fiction"}]`,
+		Example: `GET /reviews => [{"url": "/reviews/7/"}], [{"_links": {"self": {"href": "/reviews/7"}}}], or GET /shelves => [{"name": "shelves/fiction"}]`,
 	},
 	keys: func(x *extractor, name string, v jsonview.Value) []model.Cell {
+		if name == "_links" || name == "links" {
+			name, v = "self", v.Get("self")
+			if v.Kind() == jsonview.Object {
+				v = v.Get("href")
+			}
+		}
 		if v.Kind() != jsonview.String || len(name) > longestSelfLink {
 			return nil
 		}

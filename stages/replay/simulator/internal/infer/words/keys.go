@@ -12,8 +12,14 @@ import (
 // OtherRank is the KeyRank of a name that suggests no key.
 var OtherRank = len(IDs) + len(Names)
 
+// LinkedID is JSON-LD's name for an object's address. The key ends it, and a list has one too.
+const LinkedID = "@id"
+
 // KeyRank orders the members that may be a key: ids, then names, then the rest.
 func KeyRank(name string) int {
+	if name == LinkedID {
+		return OtherRank
+	}
 	folded := model.Fold(name)
 	if at := slices.Index(IDs, folded); at >= 0 {
 		return at

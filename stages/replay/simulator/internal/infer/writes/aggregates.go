@@ -108,7 +108,8 @@ func learnAggregate(app *facts.App, r *model.Relation, at model.Path, observatio
 	needed := valuesNeeded(r, at)
 	for _, terms := range countedRows(child, at.String(), r) {
 		aggregate := &model.ChildAggregate{Relation: r, Path: at, Terms: terms}
-		support, values := checkAggregate(app, aggregate, observations)
+		by := listedBy(child, at, observations)
+		support, values := checkAggregate(app, aggregate, by, observations)
 		if values < needed {
 			continue
 		}
@@ -118,7 +119,7 @@ func learnAggregate(app *facts.App, r *model.Relation, at model.Path, observatio
 			Text: at.String() + " follows " + counted, Support: support,
 			Settle: "add one of " + child.Name + ", then read its " + t.Name,
 		}) {
-			addAggregate(t, child, aggregate)
+			addAggregate(t, child, aggregate, by)
 		}
 		return true
 	}
@@ -135,13 +136,24 @@ func valuesNeeded(r *model.Relation, at model.Path) int {
 	return valuesIfUnnamed
 }
 
-func addAggregate(t, child *facts.Table, aggregate *model.ChildAggregate) {
+// listedBy returns the member of its children that an array holds: their key, or else a text such as a title or a URL.
+func listedBy(child *facts.Table, at model.Path, observations []*facts.Observation) string {
+	filled := pick.First(observations, func(seen *facts.Observation) bool { return at.In(seen.Object).First().Exists() })
+	if filled == nil || at.In(filled.Object).First().Kind() != jsonview.String {
+		return child.Key
+	}
+	text := at.In(filled.Object).First().Text()
+	members := append([]string{child.Key}, child.Sources[0].Names...)
+	return cmp.Or(pick.First(members, func(member string) bool { return len(child.Having(member, text)) > 0 }), child.Key)
+}
+
+func addAggregate(t, child *facts.Table, aggregate *model.ChildAggregate, by string) {
 	column := aggregate.Path[0]
 	if aggregate.Relation.From == nil {
 		aggregate.Fixed = t.Rows[0].Key
 	}
 	if t.KindOf(column) == jsonview.Array && len(aggregate.Path) == 1 {
-		aggregate.Element = model.Field{Path: model.Path{child.Key}}
+		aggregate.Element = model.Field{Path: model.Path{by}}
 		if view := t.Column(column).Embeds; view != nil {
 			aggregate.Element = model.Self{View: view}
 		}
@@ -175,7 +187,7 @@ func countedRows(child *facts.Table, name string, r *model.Relation) [][]model.T
 
 // checkAggregate returns the calls that bear an aggregate out, and how many different values they have. That is 0 if one
 // contradicts it. A parent may count more than is known, if its children were not all listed.
-func checkAggregate(app *facts.App, aggregate *model.ChildAggregate, observations []*facts.Observation) (support []*facts.Call, values int) {
+func checkAggregate(app *facts.App, aggregate *model.ChildAggregate, by string, observations []*facts.Observation) (support []*facts.Call, values int) {
 	r := aggregate.Relation
 	matched := map[int]bool{}
 	unlisted := 0
@@ -190,7 +202,7 @@ func checkAggregate(app *facts.App, aggregate *model.ChildAggregate, observation
 			terms = append([]model.Term{model.Equals(r.From, parent.Texts(r.To)...)}, terms...)
 		}
 		held := aggregate.Path.In(seen.Object)
-		if listsAStranger(state, r.Child, terms, held) {
+		if listsAStranger(state, r.Child, by, terms, held) {
 			return nil, 0
 		}
 		stated, known := sizeOf(held), state.Count(r.Child, terms)
@@ -225,10 +237,10 @@ func sizeOf(v jsonview.Value) int {
 }
 
 // listsAStranger reports whether an array starts with something that is none of the children.
-func listsAStranger(state *model.State, child *model.Table, terms []model.Term, held jsonview.Value) bool {
+func listsAStranger(state *model.State, child *model.Table, by string, terms []model.Term, held jsonview.Value) bool {
 	if held.Kind() != jsonview.Array {
 		return false
 	}
 	key := layout.KeysOf(held.First(), child.Key)
-	return key.Exists() && state.Find(child, model.Path{child.Key}, key.Text(), terms...) == nil
+	return key.Exists() && state.Find(child, model.Path{by}, key.Text(), terms...) == nil
 }

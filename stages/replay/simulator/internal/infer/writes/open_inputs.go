@@ -56,6 +56,9 @@ func mayBeSent(t *facts.Table, column *model.Column) bool {
 	if !isPlainColumn(name) || t.Aggregated[name] {
 		return false
 	}
+	if name == t.Key && t.KindOf(name) == jsonview.String && !t.Renames {
+		return pick.Some(t.Values(model.Path{name}), func(v jsonview.Value) bool { return words.LooksRandom(v.Text()) }) // A client can make up such a key too.
+	}
 	if name == t.Key || words.IDs.Has(name) {
 		return false
 	}

@@ -1,0 +1,67 @@
+package model
+
+import (
+	"strings"
+
+	"github.com/fidelity/fidelity/evidence/jsonview"
+)
+
+// Included is the rows that a JSON:API answer brings beside its own: each that the "include" of the query leads to, once.
+// It is absent if the query includes nothing.
+//
+//	?include=author brings author 3 for {"relationships": {"author": {"data": {"type": "authors", "id": "3"}}}}
+type Included struct {
+	// Tables holds the tables by the "type" of their rows.
+	Tables map[string]*Table
+}
+
+// Eval follows each path of relationships from the rows that the call is about.
+func (x Included) Eval(e *Env) Value {
+	paths := Query("include").Eval(e)
+	if !paths.Exists() {
+		return Value{}
+	}
+	own := e.Rows
+	if e.Page == nil {
+		own = []*Row{e.Row}
+	}
+	var included []Value
+	listed := map[*Row]bool{}
+	for _, path := range Names(paths.Text()) {
+		rows := own
+		for _, name := range strings.SplitN(path, ".", maxDepth) {
+			rows = x.related(e.State, rows, name)
+			for _, row := range rows {
+				if !listed[row] {
+					listed[row] = true
+					included = append(included, e.State.Render(row.Table.Main, row))
+				}
+			}
+		}
+	}
+	return ArrayOf(included)
+}
+
+// related returns the rows that one relationship of some rows identifies.
+func (x Included) related(s *State, rows []*Row, name string) (related []*Row) {
+	for _, row := range rows {
+		data := row.At(Path{"relationships", name, "data"})
+		identifiers := []Value{data}
+		if data.Kind() == jsonview.Array {
+			identifiers = Elements(data)
+		}
+		for _, identifier := range identifiers {
+			t := x.Tables[identifier.Get("type").Text()]
+			if t == nil {
+				continue
+			}
+			if other := s.Row(t, identifier.Get("id").Text()); other != nil {
+				related = append(related, other)
+			}
+		}
+	}
+	return related
+}
+
+func (Included) String() string { return "the included rows" }
+func (Included) inner() []Expr  { return nil }
