@@ -22,6 +22,10 @@ func TestAQueryMayBePackedOrSpelledInParts(t *testing.T) {
 			[]shelfCall{{`/books?q={"filters":[{"name":"year","op":"lt","val":2000}],"order_by":[{"field":"year","direction":"asc"}]}`, shelved(4, 1)}},
 			[]shelfCall{{`/books?q={"filters":[{"name":"genre","op":"in","val":["poetry"]}],"order_by":[{"field":"year","direction":"desc"}]}`, shelved(5, 3)}},
 		},
+		"a sort's field in its name, and a sign in a value": {
+			[]shelfCall{{"/books?order[year]=desc", shelved(5, 6, 2, 3, 1, 4)}, {"/books?genre=poetry", shelved(3, 5)}},
+			[]shelfCall{{"/books?order[title]=asc&year=>=2011", shelved(2, 6, 5)}},
+		},
 		"arrays of three": {
 			[]shelfCall{{`/books?filters=[["genre","=","poetry"]]`, shelved(3, 5)}},
 			[]shelfCall{{`/books?filters=[["year",">",2005],["genre","!=","poetry"]]`, shelved(2, 6)}},
@@ -49,6 +53,8 @@ func TestAQueryThatIsNotUnderstoodIsRefused(t *testing.T) {
 		`/books?filter={"colour":"red"}`:    `the filter "colour"`,
 		`/books?filter={"year":{"$mod":4}}`: `the filter "year.$mod"`,
 		"/books?q=(page_size:2,shuffle:!t)": `the parameter "shuffle in q"`,
+		"/books?year_after=2000":            `the parameter "year_after"`,
+		"/books?locale=en":                  "",
 		"/books?sort=relevance":             "",
 	} {
 		if got, _, _ := strings.Cut(ask(request).Reason, " is not understood"); got != want {
@@ -119,10 +125,51 @@ func TestStructure(t *testing.T) {
 		PUT /docs/winds {"text":"Gale"} => 200 {"id":"winds","text":"Gale"}
 		GET /docs/winds => 200 {"id":"winds","text":"Gale"}
 		GET /docs/tides => 404 {"error":"missing"}`,
+	}, {name: "the client may choose a key that is made up", capture: `
+		POST /tags {"name":"sea"} => 201 {"id":"k7Qx2mPa9","name":"sea"}
+		GET /tags/k7Qx2mPa9 => 200 {"id":"k7Qx2mPa9","name":"sea"}`, calls: `
+		POST /tags {"id":"m3Hd8sLe1","name":"sky"} => 201 {"id":"m3Hd8sLe1","name":"sky"}`,
+	}, {name: "HAL has the key in a row's own link", capture: `
+		GET /books => 200 {"_embedded":{"books":[{"title":"Tides","_links":{"self":{"href":"/books/1"}}},{"title":"Winds","_links":{"self":{"href":"/books/2"}}}]}}
+		GET /books/1 => 200 {"title":"Tides","_links":{"self":{"href":"/books/1"}}}`, calls: `
+		GET /books/2 => 200 {"title":"Winds","_links":{"self":{"href":"/books/2"}}}`,
+	}, {name: "JSON-LD refers by address, on both sides", capture: `
+		GET /authors => 200 {"@id":"/authors","member":[{"@id":"/authors/1","id":1,"books":["/books/7"]},{"@id":"/authors/2","id":2,"books":[]}]}
+		GET /books => 200 {"@id":"/books","member":[{"@id":"/books/7","id":7,"author":"/authors/1"}]}
+		POST /books {"author":"/authors/2"} => 201 {"@id":"/books/8","id":8,"author":"/authors/2"}
+		GET /authors/2 => 200 {"@id":"/authors/2","id":2,"books":["/books/8"]}`, calls: `
+		POST /books {"author":"/authors/1"} => 201 {"@id":"/books/8","id":8,"author":"/authors/1"}
+		GET /authors/1 => 200 {"@id":"/authors/1","id":1,"books":["/books/7","/books/8"]}`,
+	}, {name: "a parent lists its children's titles", capture: `
+		GET /authors => 200 [{"id":1,"books":["Tides"]},{"id":2,"books":[]}]
+		GET /books => 200 [{"id":7,"title":"Tides","author":1}]
+		POST /books {"title":"Winds","author":2} => 201 {"id":8,"title":"Winds","author":2}
+		PATCH /books/8 {"title":"Gales"} => 200 {"id":8,"title":"Gales","author":2}
+		GET /authors/2 => 200 {"id":2,"books":["Gales"]}`, calls: `
+		POST /books {"title":"Rain","author":1} => 201 {"id":8,"title":"Rain","author":1}
+		PATCH /books/7 {"title":"Ebb"} => 200 {"id":7,"title":"Ebb","author":1}
+		GET /authors/1 => 200 {"id":1,"books":["Ebb","Rain"]}`,
+	}, {name: "JSON:API includes the related rows", capture: `
+		GET /people => 200 {"data":[{"type":"people","id":"1","attributes":{"name":"Ann"}},{"type":"people","id":"2","attributes":{"name":"Bob"}}]}
+		GET /books => 200 {"data":[{"type":"books","id":"7","relationships":{"by":{"data":{"type":"people","id":"1"}}}},{"type":"books","id":"8","relationships":{"by":{"data":{"type":"people","id":"2"}}}}]}
+		GET /books/7?include=by => 200 {"data":{"type":"books","id":"7","relationships":{"by":{"data":{"type":"people","id":"1"}}}},"included":[{"type":"people","id":"1","attributes":{"name":"Ann"}}]}`, calls: `
+		GET /books/8?include=by => 200 {"data":«.*»,"included":[{"type":"people","id":"2","attributes":{"name":"Bob"}}]}`,
 	}, {name: "a collection of a store goes by its own name", capture: `
 		GET /collections/lists/records => 200 [{"id":"la","name":"Home"},{"id":"lb","name":"Work"}]
 		GET /collections/tasks/records => 200 [{"id":"ta","text":"Sweep","list":"la"},{"id":"tb","text":"File","list":"lb"}]
 		GET /collections/tasks/records/ta?expand=list => 200 {"id":"ta","text":"Sweep","list":"la","expand":{"list":{"id":"la","name":"Home"}}}`, calls: `
 		GET /collections/tasks/records/tb?expand=list => 200 {"id":"tb","text":"File","list":"lb","expand":{"list":{"id":"lb","name":"Work"}}}`,
 	}})
+}
+
+func TestALinkHeaderFollowsTheStateBesideAnother(t *testing.T) {
+	const other = `Link: <http://shelf.test/api>; rel="service"` + "\n"
+	turn := func(query, relation string) string {
+		return "Link: <" + shelfOrigin + "/books?" + query + `>; rel="` + relation + "\"\n"
+	}
+	checkShelf(t, []shelfCall{
+		{"/books", other + shelved(1, 2, 3, 4, 5, 6)},
+		{"/books?genre=poetry,travel&limit=2", other + turn("genre=poetry%2Ctravel&limit=2&page=2", "next") + shelved(1, 3)},
+		{"/books?limit=4&page=2", other + turn("limit=4&page=1", "prev") + shelved(5, 6)},
+	}, []shelfCall{{"/books?genre=poetry,science&limit=3", turn("genre=poetry%2Cscience&limit=3&page=2", "next") + shelved(2, 3, 5)}})
 }

@@ -39,7 +39,7 @@ var statedPageSize = decide.Rule{
 	Example: `GET /books => {"limit": 25, "items": […]}`,
 }
 
-var pageSizeNames = words.Of("limit perpage pagesize itemsperpage maxresults")
+var pageSizeNames = words.Of("limit perpage pagesize itemsperpage maxresults size")
 
 // takeStatedPageSize gives a list that has no default page size the first that an answer states.
 func (f *listFit) takeStatedPageSize() {

@@ -26,7 +26,7 @@ var figureHints = [model.FigureCount]words.List{
 	model.Skipped:        words.Of("offset start skip"),
 	model.PageSize:       words.Of("limit perpage pagesize size"),
 	model.PageNumber:     words.Of("page number"),
-	model.PageCount:      words.Of("pages pagecount lastpage"),
+	model.PageCount:      words.Of("pages pagecount"),
 	model.PageCountOrOne: words.Of("pages pagecount lastpage"),
 	model.NextPage:       words.Of("next"),
 	model.PreviousPage:   words.Of("prev previous"),

@@ -71,6 +71,11 @@ func addPageURLs(s *solve.Scope, param, size string, byToken bool) {
 				useRecordedTokens(a, s.Examples, turn)
 			}
 			s.Operands = append(s.Operands, a)
+			if !byToken && strings.Contains(first.Call.Response.Text, `"href"`) {
+				// HAL has "next": {"href": …}, and leaves it out on the last page.
+				link := model.If{Test: model.Blank(url), Then: model.Const{}, Else: model.Object{{Name: "href", Value: url}}}
+				s.Operands = append(s.Operands, &solve.Operand{Expr: link, Hints: a.Hints})
+			}
 		}
 		if linksToPages(first.Call) {
 			addLinkHeader(s, spelling)

@@ -97,7 +97,7 @@ func check(t *testing.T, found solve.Solution, rule, want string) {
 }
 
 func TestRules(t *testing.T) {
-	tested := []string{"shown-rows", "key-text"} // These have tests of their own.
+	tested := []string{"shown-rows", "key-text", "odd-call"} // These have tests of their own.
 	for _, c := range cases {
 		tested = append(tested, c.rule)
 		t.Run(c.rule, func(t *testing.T) {
