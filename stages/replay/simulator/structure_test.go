@@ -173,3 +173,17 @@ func TestALinkHeaderFollowsTheStateBesideAnother(t *testing.T) {
 		{"/books?limit=4&page=2", other + turn("limit=4&page=1", "prev") + shelved(5, 6)},
 	}, []shelfCall{{"/books?genre=poetry,science&limit=3", turn("genre=poetry%2Cscience&limit=3&page=2", "next") + shelved(2, 3, 5)}})
 }
+
+func TestATotalMayComeOnlyWithAPage(t *testing.T) {
+	ask := shelfSession(t, []shelfCall{
+		{"/books", shelved(1, 2, 3, 4, 5, 6)}, {"/authors", shelfRows(shelfAuthors, 1, 2, 3)},
+		{"/books?genre=poetry", shelved(3, 5)}, {"/books?limit=2", "X-Total-Count: 6\n" + shelved(1, 2)},
+	})
+	for request, want := range map[string]string{
+		"/books?genre=travel": "[]", "/books?genre=travel&limit=1": "[{X-Total-Count 2}]", "/authors?limit=1": "[{X-Total-Count 3}]",
+	} {
+		if got := fmt.Sprint(ask(request).Headers); got != want {
+			t.Errorf("%s: got %s, want %s", request, got, want)
+		}
+	}
+}

@@ -139,9 +139,9 @@ func (l *library) pageEnv(query string) *Env {
 func TestTheFiguresOfAPage(t *testing.T) {
 	l := newLibrary(t)
 	for query, want := range map[string]string{
-		"limit=1&page=2": `4 1 1 1 2 4 4 3 1 2 2 2 2 true true false false 2 2 2`,
-		"limit=all":      `4 4 0 "all" 1 1 1 null null null 1 4 0 false false true true 1 4 null`,
-		"year=1":         `0 0 0 null 1 0 1 null null null 1 0 0 false false true true null null null`,
+		"limit=1&page=2": `4 1 1 1 2 4 4 3 1 2 2 2 2 true true false false 2 2 2 false 2 2`,
+		"limit=all":      `4 4 0 "all" 1 1 1 null null null 1 4 0 false false true true 1 4 null false 1 4`,
+		"year=1":         `0 0 0 null 1 0 1 null null null 1 0 0 false false true true null null null true null null`,
 	} {
 		var got []string
 		for figure := range FigureCount {

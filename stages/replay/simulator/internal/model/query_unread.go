@@ -9,19 +9,27 @@ import (
 // unreadQuery says why the page cannot be trusted, or returns "". Rows that were chosen without a part of the query
 // would pass for its answer.
 func (c *call) unreadQuery() string {
-	if c.Page == nil || c.event != nil {
-		return ""
-	}
-	unread := c.Page.Unread
-	if at := slices.IndexFunc(c.Request.Ignored, c.Page.List.mayChooseRows); at >= 0 {
-		unread = []string{"the parameter " + strconv.Quote(c.Request.Ignored[at])}
-	} else if len(unread) == 0 || c.isPinned() {
+	if c.Page == nil || len(c.Page.Unread) == 0 || c.event != nil || c.isPinned() {
 		return ""
 	}
 	if c.State.Count(c.Page.Table, nil) == 0 {
 		return "" // No query finds anything in an empty table.
 	}
-	return unread[0] + " is not understood, and no recorded call shows what it does"
+	return c.Page.Unread[0] + notUnderstood
+}
+
+const notUnderstood = " is not understood, and no recorded call shows what it does"
+
+// RefusesIgnored says why a list cannot be answered without some name that its tool does not take, or returns "".
+func (h *Handler) RefusesIgnored(request *Request) string {
+	if h.Target != Listed {
+		return ""
+	}
+	at := slices.IndexFunc(request.Ignored, h.List.mayChooseRows)
+	if at < 0 {
+		return ""
+	}
+	return "the parameter " + strconv.Quote(request.Ignored[at]) + notUnderstood
 }
 
 // isPinned reports whether the call gets the rows that it was recorded with.

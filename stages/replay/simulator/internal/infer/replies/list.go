@@ -75,6 +75,7 @@ func (l *learner) notePageMembers(reply *model.Reply) {
 		object, _ := x.(model.Object)
 		for _, member := range object {
 			known := pick.Some(l.pageMembers, func(p model.Property) bool { return p.Name == member.Name })
+			member.Value = whenSent(member.Value)
 			if tellsOfPage(member.Value) && !known {
 				l.pageMembers = append(l.pageMembers, member)
 			}

@@ -39,7 +39,7 @@ func Learn(app *facts.App) {
 		}
 		l.learnRead(r)
 	}
-	l.assumeLinks(reads)
+	assumeHeaders(app, reads)
 	assumeEnvelopes(app, reads)
 	for _, r := range app.Routes {
 		assumeReadFromCreate(app, r)
@@ -54,5 +54,5 @@ func Rules() (rules []decide.Rule) {
 	for _, rule := range answerRules {
 		rules = append(rules, rule.Rule)
 	}
-	return append(rules, rowProjectionRule, readSetsFlagRule, sharedEnvelopeRule, sharedLinksRule, readAsCreateRule)
+	return append(rules, rowProjectionRule, readSetsFlagRule, sharedEnvelopeRule, sharedHeadersRule, readAsCreateRule)
 }

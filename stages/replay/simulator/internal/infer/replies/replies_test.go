@@ -21,7 +21,7 @@ const (
 func TestRules(t *testing.T) {
 	infertest.CheckRules(t, "replies", replies.Rules(), []infertest.Case{
 		{Rule: "read-list", Want: "route GET /books: shows => shows a page of books", Capture: books},
-		{Rule: "shared-links", Want: "route GET /tags: reply/header Link => links to its other pages as other lists do", Capture: books + `
+		{Rule: "shared-headers", Want: "route GET /tags: reply/header Link => has it when it is paged, as other lists do", Capture: books + `
 			GET /books?page=1&limit=1 => 200 [{"id":7,"title":"Tides","year":1990}]
 			Link: <http://app.test/books?page=2&limit=1>; rel="next"
 			GET /books?page=2&limit=1 => 200 [{"id":8,"title":"Winds","year":1991}]

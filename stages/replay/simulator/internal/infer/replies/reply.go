@@ -8,7 +8,6 @@ import (
 	"github.com/fidelity/fidelity/evidence/jsonview"
 	"github.com/fidelity/fidelity/stages/replay/simulator/internal/infer/decide"
 	"github.com/fidelity/fidelity/stages/replay/simulator/internal/infer/facts"
-	"github.com/fidelity/fidelity/stages/replay/simulator/internal/infer/pick"
 	"github.com/fidelity/fidelity/stages/replay/simulator/internal/infer/solve"
 	"github.com/fidelity/fidelity/stages/replay/simulator/internal/model"
 )
@@ -36,30 +35,13 @@ type part struct {
 	support []*facts.Call
 }
 
-// solveReply solves the body and each header. What is constant, or wholly unexplained, is left to the recording.
+// solveReply solves the body and each header. A body that is constant, or wholly unexplained, is left to the recording.
 func solveReply(app *facts.App, s *solve.Scope) *draft {
 	s.Allows = nil
 	s.Fresh = true
 	from := s.Examples[0].Call
 	d := &draft{app: app, reply: &model.Reply{From: from.Recording}, from: from, body: solveBody(app, s)}
-	var names pick.Ballot[string]
-	for _, e := range s.Examples {
-		for _, header := range e.Call.Headers {
-			names.Add(header.Name)
-		}
-	}
-	for _, name := range names.Choices {
-		// A list may also send a Link that is about something else, which must not spoil the rule for its pages.
-		turnsPages := strings.EqualFold(name, "Link") && pick.Some(s.Examples, func(e solve.Example) bool { return linksToPages(e.Call) })
-		p := solve.Ask(app, s, model.Path{name}, func(i int) (jsonview.Value, bool) { return headerOf(s.Examples[i].Call, name, turnsPages) })
-		if len(p.Cases) == 0 {
-			continue
-		}
-		p.Branched = true // A condition is costly to look for, and the headers that follow the state need none.
-		if found := p.SolveDespiteOddCalls(); found.Exact && !solve.IsLiteral(found.Expr) {
-			d.headers = append(d.headers, part{Solution: found, name: name, support: p.Support()})
-		}
-	}
+	d.headers = solveHeaders(app, s)
 	return d
 }
 
@@ -85,16 +67,6 @@ func bodyLike(c, other *facts.Call) (jsonview.Value, bool) {
 		return model.Str(c.Response.Text), true
 	}
 	return c.Response.JSON, c.Response.Kind == evidence.JSONBody && c.Status == other.Status
-}
-
-func headerOf(c *facts.Call, name string, turnsPages bool) (jsonview.Value, bool) {
-	header := pick.First(c.Headers, func(h evidence.Header) bool {
-		return h.Name == name && (!turnsPages || pageRelation.MatchString(h.Value))
-	})
-	if header.Name == "" {
-		return jsonview.Value{}, false
-	}
-	return model.Str(header.Value), true
 }
 
 // settle decides the body and each header, and returns the reply with those that stand. Its name tells it from the

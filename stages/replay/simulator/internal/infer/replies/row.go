@@ -107,8 +107,8 @@ func learnRowReplies(app *facts.App, r *facts.Route, calls []*facts.Call) {
 	}
 	learnVariants(app, r, examples, func(group []solve.Example) *solve.Scope {
 		return solve.NewScope(group, func(s *solve.Scope, env *model.Env) {
-			if len(group[0].Call.At) == 0 {
-				return // The row is the whole answer, so there is no envelope to explain.
+			if len(group[0].Call.At) == 0 && len(group[0].Call.Headers) == 0 {
+				return // The row is the whole answer, so there is no envelope or header to explain.
 			}
 			s.AddRow(model.FromRow, env.Row)
 			s.AddRequest(env.Request)
