@@ -95,6 +95,9 @@ func (s *Session) runLearned(call *step.Call, run func(*model.Handler, *model.Re
 	handler, args := s.handlerOf(call)
 	decoded := model.NewRequest(&request, args, tool.Query)
 	decoded.BodyIgnored = bodyIgnored
+	if reason := handler.RefusesIgnored(decoded); reason != "" {
+		return model.Decline(step.Refused, reason)
+	}
 	return run(handler, decoded)
 }
 
