@@ -2,12 +2,10 @@ package graphs
 
 import (
 	"cmp"
-	"slices"
 	"strings"
 
 	"github.com/fidelity/fidelity/evidence/jsonview"
 	"github.com/fidelity/fidelity/stages/internal/names"
-	"github.com/fidelity/fidelity/stages/internal/protocol"
 	"github.com/fidelity/fidelity/stages/internal/protocol/graphql"
 	"github.com/fidelity/fidelity/stages/replay/simulator/internal/graph"
 	"github.com/fidelity/fidelity/stages/replay/simulator/internal/infer/pick"
@@ -181,8 +179,8 @@ func (a *api) addClass(via *member, typeName string, objects []*object) {
 		}
 	}
 	for _, m := range c.members {
-		m.noun = withoutFillers(names.Split(m.name))
-		if isHolder(m.name) && c.idMember() == "" {
+		m.noun = graphql.Noun(names.Split(m.name))
+		if graphql.IsHolder(m.name) && c.idMember() == "" {
 			m.noun = via.noun
 		}
 		a.grow(m)
@@ -215,38 +213,5 @@ func unite(kept, added *class) {
 	}
 }
 
-var (
-	// holderWords name the members of an envelope that hold its rows.
-	holderWords = names.SetOf("nodes node edges edge docs doc data items item list results result rows records record returning entries entities entity hits values objects elements content")
-	// countWords name a number of rows.
-	countWords = names.SetOf("count aggregate aggregated total")
-	// fillerWords say nothing of which rows a field leads to.
-	fillerWords = names.SetOf("all one many my connection collection aggregate aggregated count total meta paginated list single into from unique first")
-)
-
-func isHolder(name string) bool { return holderWords[name] }
-
-// withoutFillers returns the words of a name that say what its rows are. What follows "by" names a key.
-func withoutFillers(words []string) []string {
-	if at := slices.Index(words, "by"); at >= 0 && at < len(words)-1 {
-		words = words[:at]
-	}
-	return slices.DeleteFunc(slices.Clone(words), func(word string) bool { return fillerWords[word] })
-}
-
-// titleOf returns the verb and the noun of a root field.
-//
-//	insert_books_one and books.create are both Creating, and about books
-func titleOf(at graphql.Root) (verb protocol.Verb, noun []string) {
-	words := names.Split(at.Field().Name)
-	verb, i := protocol.VerbIn(words)
-	isVerb := i >= 0 && words[i] != "by" && (at.Mutates || verb == protocol.Reading && (len(words) > 1 || len(at.Path) > 1))
-	if isVerb {
-		words = slices.Delete(words, i, i+1)
-	}
-	noun = withoutFillers(words)
-	if len(noun) == 0 {
-		noun = names.Split(at.Path[0].Name)
-	}
-	return verb, noun
-}
+// countWords name a number of rows.
+var countWords = names.SetOf("count aggregate aggregated total")

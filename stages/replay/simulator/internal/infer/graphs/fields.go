@@ -55,7 +55,7 @@ func (m *member) reach(depth int) (target *kind, many bool) {
 		return c.kind, m.isArray()
 	}
 	for _, inner := range pick.Preferring(c.members, func(inner *member) bool { return names.Stem(inner.noun) == names.Stem(m.noun) }) {
-		if !isHolder(inner.name) && (m.owner != nil || depth > 0) {
+		if !graphql.IsHolder(inner.name) && (m.owner != nil || depth > 0) {
 			continue // Only a root's envelope may name its rows as it likes.
 		}
 		if target, many := inner.reach(depth + 1); target != nil {

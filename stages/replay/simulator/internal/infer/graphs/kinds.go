@@ -93,7 +93,7 @@ func (c *class) key() string {
 	}
 	isFromRoot := pick.Some(c.via, func(m *member) bool {
 		isListed := m.isArray() || m.uses[0].field.Arguments.First().Exists() || m.name == "node"
-		return !m.mutates && isListed && (m.owner == nil || isHolder(m.name) && m.owner.find().isEnvelopeOfRoot())
+		return !m.mutates && isListed && (m.owner == nil || graphql.IsHolder(m.name) && m.owner.find().isEnvelopeOfRoot())
 	})
 	if !isFromRoot || c.isEnvelope() {
 		return ""
@@ -108,7 +108,7 @@ func (c *class) key() string {
 
 func (c *class) isEnvelopeOfRoot() bool {
 	via := c.via[0]
-	return c.idMember() == "" && (via.owner == nil || isHolder(via.name) && via.owner.isEnvelopeOfRoot())
+	return c.idMember() == "" && (via.owner == nil || graphql.IsHolder(via.name) && via.owner.isEnvelopeOfRoot())
 }
 
 func (c *class) isToldApartBy(name string) bool {
@@ -278,11 +278,11 @@ func eachMember(v model.Value, visit func(model.Value)) {
 //	book { bookTags { tag { id } } }
 func (c *class) joins() bool {
 	leadsOn := pick.Some(c.members, func(m *member) bool {
-		return m.class() != nil && m.class().kind != nil && !m.isArray() && !isHolder(m.name)
+		return m.class() != nil && m.class().kind != nil && !m.isArray() && !graphql.IsHolder(m.name)
 	})
 	return leadsOn && !c.isEnvelope() && pick.Some(c.via, func(m *member) bool {
 		isListed := m.isArray()
-		for m.owner != nil && m.owner.find().kind == nil && isHolder(m.name) {
+		for m.owner != nil && m.owner.find().kind == nil && graphql.IsHolder(m.name) {
 			m = m.owner.via[0]
 			isListed = isListed || m.isArray()
 		}

@@ -10,6 +10,7 @@ import (
 	"github.com/fidelity/fidelity/evidence/jsonview"
 	"github.com/fidelity/fidelity/stages/internal/names"
 	"github.com/fidelity/fidelity/stages/internal/protocol"
+	"github.com/fidelity/fidelity/stages/internal/protocol/graphql"
 	"github.com/fidelity/fidelity/stages/replay/simulator/internal/graph"
 	"github.com/fidelity/fidelity/stages/replay/simulator/internal/infer/layout"
 	"github.com/fidelity/fidelity/stages/replay/simulator/internal/infer/pick"
@@ -32,7 +33,11 @@ func (a *api) rootOf(c *call) *root {
 	}
 	f := &graph.Field{Name: c.Name(), List: &graph.List{}}
 	r := &root{Root: &graph.Root{Field: f}, member: &member{name: c.Name(), mutates: c.Mutates, field: f}}
-	r.verb, r.noun = titleOf(c.Root)
+	var space []string
+	if len(c.Path) > 1 {
+		space = names.Split(c.Path[0].Name)
+	}
+	r.verb, r.noun = graphql.Title(c.Field().Name, c.Mutates, space)
 	a.roots, a.Roots(c.Mutates)[r.name] = append(a.roots, r), r.Root
 	return r
 }
