@@ -8,14 +8,19 @@ import (
 // A Carrier is a protocol whose requests carry named operations, as JSON-RPC does. It knows only the envelope.
 // What an operation does, and what its arguments mean, is learned.
 type Carrier interface {
-	// Split returns the operations of a request, in order. It returns none for a request of another protocol, and an
-	// error for one of its own that it cannot read.
-	Split(request *evidence.Request) ([]Operation, error)
+	Splitter
 	// SplitAnswer returns a recorded answer to each of the operations that Split found in the record's request.
 	// A failure is Rejected unless the protocol says more, and an operation with no answer is Unanswered.
 	SplitAnswer(record *evidence.Record, operations []Operation) []Answer
 	// Join returns the response that gives each operation its reply. An error refuses the whole request.
 	Join(request *evidence.Request, operations []Operation, replies []Reply) (Response, error)
+}
+
+// A Splitter finds the operations in requests.
+type Splitter interface {
+	// Split returns the operations of a request, in order. It returns none for a request of another protocol, and an
+	// error for one of its own that it cannot read.
+	Split(request *evidence.Request) ([]Operation, error)
 }
 
 // An Operation is one named call with its arguments.

@@ -2,6 +2,7 @@ package graphql
 
 import (
 	"errors"
+	"fmt"
 	"regexp"
 	"slices"
 	"strconv"
@@ -121,6 +122,40 @@ func (r Root) writePath(b *jsonview.Builder, recorded jsonview.Value, replaced i
 		}
 	}
 	b.End()
+}
+
+// A MissingVariableError is a required variable that has no value.
+type MissingVariableError struct {
+	name, ofType string
+	at           Location
+	isNull       bool
+}
+
+func (e *MissingVariableError) Error() string {
+	return "the required variable $" + e.name + " has no value"
+}
+
+// Like writes the error as the reference implementation does, with the other members of a recorded one.
+func (e *MissingVariableError) Like(recorded jsonview.Value) jsonview.Value {
+	format := `Variable "$%s" of required type "%s" was not provided.`
+	if e.isNull {
+		format = `Variable "$%s" of non-null type "%s" must not be null.`
+	}
+	var b jsonview.Builder
+	b.BeginObject()
+	for name, v := range recorded.Members() {
+		b.Key(name)
+		switch name {
+		case "message":
+			b.String(fmt.Sprintf(format, e.name, e.ofType))
+		case "locations":
+			writeLocations(&b, e.at)
+		default:
+			b.Value(v)
+		}
+	}
+	b.End()
+	return b.Finish()
 }
 
 // invalidVariable is how the reference implementation, and so most servers, begin an error in a variable.

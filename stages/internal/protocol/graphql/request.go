@@ -146,7 +146,7 @@ func Parse(r Request) (*Document, error) {
 			e.variables[name] = e.value(definition.DefaultValue)
 		}
 		if definition.Type.NonNull && isNothing(e.variables[name]) {
-			return nil, fmt.Errorf("the required variable $%s has no value", name)
+			return nil, &MissingVariableError{name, definition.Type.String(), d.Defined[name], e.variables[name].Exists()}
 		}
 	}
 	if d.Fields, err = e.fields(operation.SelectionSet, nil); err != nil {

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/fidelity/fidelity/evidence"
 	"github.com/fidelity/fidelity/stages/internal/protocol"
 	"github.com/fidelity/fidelity/stages/internal/protocol/graphql"
 	"github.com/fidelity/fidelity/stages/replay/simulator/internal/model"
@@ -65,6 +66,36 @@ func (s *Schema) Resolve(state *model.State, h *model.Handler, request *model.Re
 	return result
 }
 
+// Split returns the root fields of a request, without their arguments.
+func (s *Schema) Split(request *evidence.Request) (operations []protocol.Operation, err error) {
+	requests, _ := graphql.Requests(request)
+	for _, one := range requests {
+		document, err := s.Parse(one)
+		if err != nil {
+			return nil, err
+		}
+		for _, f := range document.Fields {
+			call := graphql.Root{Document: document}.Then(f)
+			if _, isSpace := s.Spaces[Space{f.Name, call.Mutates}]; !isSpace {
+				operations = append(operations, OperationOf(call))
+				continue
+			}
+			for _, inner := range f.Fields {
+				operations = append(operations, OperationOf(call.Then(inner)))
+			}
+		}
+	}
+	return operations, nil
+}
+
+// OperationOf returns a root field as a named operation.
+func OperationOf(call graphql.Root) protocol.Operation {
+	if call.Mutates {
+		return protocol.Operation{Name: call.Name(), Intent: protocol.Submit}
+	}
+	return protocol.Operation{Name: call.Name(), Intent: protocol.Read}
+}
+
 // Parse reads a request, which may give a known hash in place of its query.
 func (s *Schema) Parse(request graphql.Request) (*graphql.Document, error) {
 	request.Query = cmp.Or(request.Query, s.Persisted[request.Hash])
@@ -79,7 +110,7 @@ func (r *Run) request(request graphql.Request, method string) (Value, error) {
 		return recorded.Answer, nil
 	}
 	if err != nil {
-		return Value{}, err
+		return r.lacksVariable(err)
 	}
 	if document.Mutates && method == http.MethodGet {
 		return Value{}, errors.New("a mutation cannot be sent by GET")
@@ -166,8 +197,8 @@ func (r *Run) query(root *Root, call graphql.Root) (Value, error) {
 			return v, nil
 		}
 	}
-	if choice, v := root.rejected(r.State, call.Field().Arguments); choice != nil {
-		return r.failLike(choice.Recorded, call, strings.NewReplacer(choice.At.In(choice.Field().Arguments).Raw(), v.Raw()).Replace)
+	if v, isRejected, err := r.reject(root, call); isRejected {
+		return v, err
 	}
 	if root.Finds && len(Flatten(call.Field().Arguments)) == 0 {
 		return r.replayAny(root, same, call, errors.New("it names no entity"))
@@ -176,6 +207,8 @@ func (r *Run) query(root *Root, call graphql.Root) (Value, error) {
 	if err != nil {
 		return r.replayAny(root, same, call, err)
 	}
+	r.State.Doubt(model.Confirmed, "")
+	r.doubtPage(root.Field, nil, page)
 	if root.Finds && len(page.Rows) == 0 {
 		return r.missing(root, call)
 	}

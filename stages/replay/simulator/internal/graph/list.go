@@ -33,6 +33,7 @@ type List struct {
 	// Unexplained says that no rule gives its rows.
 	Unexplained bool
 	Cursors     *Cursors
+	Track       Track
 }
 
 // A Meaning is what an argument does. The zero value says that no rule gives that.

@@ -3,7 +3,6 @@ package graph
 import (
 	"cmp"
 	"errors"
-	"fmt"
 	"slices"
 
 	"github.com/fidelity/fidelity/stages/internal/protocol"
@@ -35,6 +34,9 @@ func (r *Run) mutate(root *Root, call graphql.Root) (Value, error) {
 	if root.Target == nil {
 		return r.passOn(root, call)
 	}
+	if v, isRejected, err := r.reject(root, call); isRejected {
+		return v, err
+	}
 	writes, err := r.Writes(root, arguments)
 	if err != nil {
 		return r.replayFailure(root, call, err)
@@ -49,7 +51,7 @@ func (r *Run) mutate(root *Root, call graphql.Root) (Value, error) {
 	page := &Page{Type: root.Target, Total: len(writes), Arguments: arguments}
 	facts := root.fromState(call, page)
 	for _, w := range writes {
-		dangling := r.dangling(root.Target, w.Sent.Get)
+		doubt := r.mayFail(root.Target, w)
 		result := r.State.Perform(root.Mutation.Binding, w.Arguments())
 		if result.Outcome != step.Answered {
 			return r.replayFailure(root, call, errors.New(result.Reason))
@@ -58,8 +60,8 @@ func (r *Run) mutate(root *Root, call graphql.Root) (Value, error) {
 			restore()
 			return r.fail(result.Body.JSON, like, call)
 		}
-		if dangling != nil {
-			return Value{}, fmt.Errorf("%s names no entity, and the capture does not show the answer to that", dangling.Name)
+		if doubt != "" {
+			return Value{}, errors.New(doubt + ", and the capture does not show the answer to that")
 		}
 		row := r.written(root, w, result)
 		if row == nil {
@@ -70,6 +72,21 @@ func (r *Run) mutate(root *Root, call graphql.Root) (Value, error) {
 	}
 	r.note(facts)
 	return r.renderWritten(root, page, call)
+}
+
+// mayFail returns a reason for which most applications would reject a write, or "".
+func (r *Run) mayFail(t *Type, w Write) string {
+	if link := r.dangling(t, w.Sent.Get); link != nil {
+		return link.Name + " names no entity"
+	}
+	var same []model.Term
+	for _, column := range t.Joined {
+		same = append(same, model.Equals(model.Path{column}, w.Sent.Get(column).Text()))
+	}
+	if t.Joins && w.Row == nil && r.State.Count(t.Table, same) > 0 {
+		return "these entities are joined already"
+	}
+	return ""
 }
 
 func recordedIn(result model.Result) *Recorded {
@@ -94,6 +111,7 @@ func (r *Run) renderWritten(root *Root, page *Page, call graphql.Root) (Value, e
 	v, err := r.Render(root.Shape, page, call.Field())
 	r.wrote = false
 	for _, reason := range r.unknown {
+		r.State.Doubt(model.Assumed, "a field of the answer was never recorded for this row")
 		r.failures = append(r.failures, ObjectOf("message", model.Str("fidelity: the write was made, but "+reason)))
 	}
 	return v, err

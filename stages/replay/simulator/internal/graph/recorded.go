@@ -24,12 +24,14 @@ func replayed(recorded *Recorded) model.Result {
 // replay answers a call with a recording of the same arguments, if that has all that the call selects.
 func (r *Run) replay(root *Root, recorded *Recorded, call graphql.Root) (Value, error) {
 	if recorded.Failed {
+		r.State.Repeats(recorded.Epoch)
 		return r.failLike(recorded, call, nil)
 	}
 	v, err := graphql.Project(call.Field(), recorded.Data)
 	if err != nil {
 		return Value{}, err
 	}
+	r.State.Repeats(recorded.Epoch)
 	result := replayed(recorded)
 	if recorded.Explained {
 		result = root.fromState(call, &Page{Type: root.Target})
@@ -107,10 +109,7 @@ func (r *Run) fail(content Value, like *Recorded, call graphql.Root) (Value, err
 	if model.IsNullOrAbsent(like.Answer.Get("data")) {
 		r.whole = like
 	}
-	r.status = max(r.status, like.Recording.Status)
-	result := model.Result{View: "missing", Recording: like.Recording}
-	result.Source = step.FromMissing
-	r.note(result)
+	r.noteFailure(like)
 	return data, nil
 }
 
@@ -119,6 +118,9 @@ func (r *Run) missing(root *Root, call graphql.Root) (Value, error) {
 	like := r.missingLike(root, call.Mutates)
 	if like == nil {
 		return Value{}, errors.New("there is no such entity, and the capture never shows this field's answer to that")
+	}
+	if like != root {
+		r.State.Doubt(model.Assumed, "the answer for a missing entity is that of "+like.Name)
 	}
 	pairs := wordsFor(like.Target, root.Target)
 	theirs, ours := scalarsIn(like.Missing.Field().Arguments), scalarsIn(call.Field().Arguments)
@@ -215,25 +217,21 @@ next:
 	return out.String()
 }
 
-// A Choice is an argument that takes only some values, as an enum does, with a recording in which it had another.
-type Choice struct {
-	*Recorded
-	At model.Path
-	// Column is the one that the argument filters. Allowed holds the values that it was seen to have.
-	Column  string
-	Allowed map[string]bool
+// lacksVariable answers a request that leaves out a required variable, if the application words its errors as the
+// reference implementation does.
+func (r *Run) lacksVariable(cause error) (Value, error) {
+	var lack *graphql.MissingVariableError
+	if !errors.As(cause, &lack) || r.BadVariable == nil {
+		return Value{}, cause
+	}
+	r.noteFailure(r.BadVariable)
+	r.State.Doubt(model.Assumed, "no recorded call lacks a variable")
+	return model.Path{"errors"}.Replace(r.BadVariable.Answer, model.ArrayOf([]Value{lack.Like(r.BadVariable.Errors[0])})), nil
 }
 
-// rejected returns a choice that some arguments do not meet, and their value for it, or nil.
-func (root *Root) rejected(s *model.State, arguments Value) (*Choice, Value) {
-	for i, choice := range root.Choices {
-		v := choice.At.In(arguments)
-		if model.IsNullOrAbsent(v) || !v.IsScalar() || choice.Allowed[v.Text()] {
-			continue
-		}
-		if s.Find(root.Target.Table, model.Path{choice.Column}, v.Text()) == nil {
-			return &root.Choices[i], v
-		}
-	}
-	return nil, Value{}
+func (r *Run) noteFailure(like *Recorded) {
+	r.status = max(r.status, like.Recording.Status)
+	result := model.Result{View: "missing", Recording: like.Recording}
+	result.Source = step.FromMissing
+	r.note(result)
 }

@@ -56,6 +56,7 @@ func (r *Run) element(shape, shared *Shape, page *Page, i int, f *graphql.Field)
 		own, common := shape.Members[inner.Name], shared.member(inner.Name)
 		if own == nil {
 			own = common
+			r.State.Doubt(model.Assumed, inner.Name+" was recorded only in other lists than "+f.Name)
 		}
 		if own == nil {
 			return Value{}, fmt.Errorf("the capture does not show the field %s of %s", inner.Name, f.Name)
@@ -162,6 +163,7 @@ func (r *Run) field(t *Type, known Fields, row *model.Row, f *graphql.Field) (Va
 		if err != nil {
 			return Value{}, err
 		}
+		r.doubtPage(field, row, page)
 		return r.Render(field.Shape, page, f)
 	case f.Selects != (field.Selects || field.Group != nil):
 		return Value{}, fmt.Errorf("the capture does not show the field %s of %s with such a selection", f.Name, t)

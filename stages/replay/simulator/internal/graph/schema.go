@@ -34,6 +34,8 @@ type Schema struct {
 	Persisted map[string]string
 	// Whole holds, by their identity, the recorded requests that could not be taken apart into root fields.
 	Whole map[string]*Recorded
+	// BadVariable is a call that was rejected for a variable in the words of the reference implementation, or nil.
+	BadVariable *Recorded
 }
 
 // A Space is a field that only groups others. The one with no name is the query or the mutation itself.
@@ -61,8 +63,6 @@ type Root struct {
 	// Calls holds its recordings by their arguments, and Missing one in which the row was not there, or nil.
 	Calls   map[string][]*Recorded
 	Missing *Recorded
-	// Choices holds the arguments that were seen to be rejected for a value outside some set.
-	Choices []Choice
 
 	// exampleKey is the arguments of a call that stands for all, a successful one if there is any.
 	exampleKey string
@@ -94,8 +94,12 @@ type Type struct {
 	// Columns holds the fields that each column stands for.
 	Columns Fields
 	// Joins says that its rows only link others, and so are gone when one of those is.
-	Joins bool
-	Table *model.Table
+	// Joined holds the columns that then tell them apart.
+	Joins  bool
+	Joined []string
+	// Choices holds the columns that take only some values.
+	Choices map[string]*Choice
+	Table   *model.Table
 }
 
 // Fields holds fields by name. The name of a column that takes arguments includes them.

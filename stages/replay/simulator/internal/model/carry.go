@@ -13,7 +13,8 @@ import (
 
 // An API is the operations that one carrier brings to one endpoint.
 type API struct {
-	Carrier  protocol.Carrier
+	// Carrier is a [protocol.Carrier], or else the Resolver.
+	Carrier  protocol.Splitter
 	Bindings map[OperationID]*Binding
 	// Resolver, if it is not nil, answers in the place of a carrier.
 	Resolver Resolver
@@ -40,10 +41,11 @@ func IDOf(operation protocol.Operation) OperationID {
 // carry answers a request that carries operations. Each is restated and run, and their answers are joined. If one is
 // refused, so is the request, and nothing changes.
 func (s *State) carry(h *Handler, request *Request) Result {
-	if resolver := h.Carries.Resolver; resolver != nil {
-		return resolver.Resolve(s, h, request)
+	carrier, isCarrier := h.Carries.Carrier.(protocol.Carrier)
+	if !isCarrier {
+		return h.Carries.Resolver.Resolve(s, h, request)
 	}
-	operations, err := h.Carries.Carrier.Split(request.Request)
+	operations, err := carrier.Split(request.Request)
 	if len(operations) == 0 {
 		return h.ReplayUnread(request, err)
 	}
@@ -69,7 +71,7 @@ func (s *State) carry(h *Handler, request *Request) Result {
 			first = result
 		}
 	}
-	response, err := h.Carries.Carrier.Join(request.Request, operations, replies)
+	response, err := carrier.Join(request.Request, operations, replies)
 	if err != nil {
 		undo.restore()
 		return refuse(err.Error())

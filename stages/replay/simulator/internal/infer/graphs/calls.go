@@ -73,7 +73,7 @@ func newAPI(app *facts.App, endpoint string) *api {
 		Queries: map[string]*graph.Root{}, Mutations: map[string]*graph.Root{}, Spaces: map[graph.Space]string{},
 		Arguments: map[string]bool{}, Persisted: map[string]string{}, Whole: map[string]*graph.Recorded{},
 	}
-	carried := &model.API{Resolver: schema, Bindings: map[model.OperationID]*model.Binding{}}
+	carried := &model.API{Carrier: schema, Resolver: schema, Bindings: map[model.OperationID]*model.Binding{}}
 	return &api{Schema: schema, app: app, endpoint: endpoint, carried: carried}
 }
 

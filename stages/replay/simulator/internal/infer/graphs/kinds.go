@@ -30,8 +30,6 @@ type kind struct {
 	inputs []string
 	// links holds the fields whose columns hold keys.
 	links []*graph.Field
-	// joined holds the columns that tell apart the rows of a type that joins others.
-	joined []string
 	// read is the binding of the restated reads, and table what the later phases made of them.
 	read  *model.Binding
 	table *facts.Table
@@ -303,7 +301,10 @@ func (m *member) takesArguments() bool {
 }
 
 func (a *api) addKind(c *class, key string) *kind {
-	t := &graph.Type{Name: c.typeName, Key: key, KeyKind: jsonview.String, Conditions: map[string]bool{}, Fields: graph.Fields{}, Columns: graph.Fields{}}
+	t := &graph.Type{
+		Name: c.typeName, Key: key, KeyKind: jsonview.String, Conditions: map[string]bool{}, Fields: graph.Fields{}, Columns: graph.Fields{},
+		Choices: map[string]*graph.Choice{},
+	}
 	k := &kind{Type: t, class: c}
 	for _, o := range c.objects {
 		if o.key = o.get(key); layout.IsKey(o.key) {

@@ -71,8 +71,8 @@ func (a *api) findLinks() {
 			if k.Columns[model.Fold(f.Name)] == nil {
 				k.Columns[model.Fold(f.Name)] = f
 			}
-			if k.Joins && len(k.joined) < 2 {
-				k.joined = append(k.joined, f.Column)
+			if k.Joins && len(k.Joined) < 2 {
+				k.Joined = append(k.Joined, f.Column)
 			}
 		}
 	}
@@ -247,7 +247,7 @@ func showsAll(u *use, listed int) bool {
 // joinKey returns the key of the row that joins the rows which some columns name. It is absent if one is not given.
 func (k *kind) joinKey(get func(column string) model.Value) model.Value {
 	text := k.Noun
-	for _, column := range k.joined {
+	for _, column := range k.Joined {
 		if !get(column).Exists() {
 			return model.Value{}
 		}

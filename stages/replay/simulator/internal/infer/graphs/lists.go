@@ -46,15 +46,47 @@ func (a *api) fitLists() {
 			f.list.Order, f.list.Collation = like.List.Order, like.List.Collation
 		}
 		f.fit()
-		right := pick.Filter(f.samples, func(s *sample) bool { return s.fit(m.field) >= rightRows })
-		uses := make([]*use, len(right))
-		for i, s := range right {
-			uses[i] = s.use
-		}
-		if f.list.Unexplained || !decide.Accept(a.app, decision(m.title(), "list", listRule, f.describe(), uses)) {
+		right := f.keepTrack()
+		if f.list.Unexplained || !decide.Accept(a.app, decision(m.title(), "list", listRule, f.describe(), right)) {
 			f.list.Unexplained = true
 		}
+		if m.field.Link == graph.Inverse && !a.listsAll(m.target) {
+			f.list.Track.Owners = map[string]bool{}
+			for _, u := range m.uses {
+				f.list.Track.Owners[u.entity().key.Text()] = true
+			}
+		}
 	}
+}
+
+// listsAll reports whether some root field was asked for all the rows of a kind.
+func (a *api) listsAll(k *kind) bool {
+	return pick.Some(a.roots, func(r *root) bool {
+		return r.target == k && !r.mutates && r.List.Many && pick.Some(r.uses, func(u *use) bool {
+			rows, selected := u.rows(k)
+			return selected && showsAll(u, len(rows))
+		})
+	})
+}
+
+// keepTrack notes how the rules do on the samples, and returns the uses that they give.
+func (f *fitter) keepTrack() (right []*use) {
+	track := &f.list.Track
+	track.Tried = map[string]bool{}
+	for _, s := range f.samples {
+		switch s.fit(f.field) {
+		case unanswered:
+		case rightOrder:
+			right = append(right, s.use)
+			for _, trait := range graph.Traits(s.field.Arguments) {
+				track.Tried[trait] = true
+			}
+		default:
+			track.Wrong++
+		}
+	}
+	track.Right = len(right)
+	return right
 }
 
 func (f *fitter) describe() string {

@@ -321,7 +321,7 @@ func (r *restater) restateWrite(c *call) {
 
 // isAboutVariable reports whether a call failed before it ran, for a value that does not fit its variable.
 func isAboutVariable(c *call) bool {
-	return len(c.Errors) > 0 && strings.HasPrefix(c.Errors[0].Get("message").Text(), "Variable ")
+	return len(c.Errors) > 0 && strings.HasPrefix(c.Errors[0].Get("message").Text(), `Variable "$`)
 }
 
 // addWrite restates a mutation's write. Its answer is the key of its row, or whatever else it is given.

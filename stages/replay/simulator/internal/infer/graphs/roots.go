@@ -3,6 +3,7 @@ package graphs
 import (
 	"cmp"
 	"maps"
+	"net/http"
 	"net/url"
 	"slices"
 	"strings"
@@ -78,7 +79,7 @@ func (a *api) findRoots() {
 		} else {
 			a.findQuery(r)
 		}
-		a.carried.Bindings[model.OperationID{Name: r.name, Intent: r.binding.Intent}] = r.binding
+		a.carried.Bindings[model.IDOf(graph.OperationOf(r.calls[0].Root))] = r.binding
 		if r.target != nil {
 			a.links = append(a.links, r.member)
 		}
@@ -97,7 +98,7 @@ func (a *api) findRoots() {
 func (r *root) giveUp() { r.target, r.Target = nil, nil }
 
 func (a *api) findQuery(r *root) {
-	r.binding = &model.Binding{Name: r.name, Intent: protocol.Read}
+	r.binding = &model.Binding{Name: r.name, Intent: protocol.Read, Handler: model.NewReplay(http.MethodGet)}
 	if r.target == nil || r.List.Many {
 		return
 	}
@@ -244,7 +245,7 @@ func (r *root) namesRowBy(name string) bool {
 	_, by, _ := strings.Cut(strings.Join(names.Split(r.name), " "), " by ")
 	switch {
 	case k.Joins:
-		return f != nil && slices.Contains(k.joined, f.Column)
+		return f != nil && slices.Contains(k.Joined, f.Column)
 	case f != nil && (f.Column == k.Key || f.Template != nil), k.KeyNamed(name) != nil:
 		return true
 	}

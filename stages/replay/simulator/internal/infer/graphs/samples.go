@@ -7,7 +7,6 @@ import (
 	"github.com/fidelity/fidelity/stages/internal/names"
 	"github.com/fidelity/fidelity/stages/replay/simulator/internal/graph"
 	"github.com/fidelity/fidelity/stages/replay/simulator/internal/infer/facts"
-	"github.com/fidelity/fidelity/stages/replay/simulator/internal/infer/layout"
 	"github.com/fidelity/fidelity/stages/replay/simulator/internal/infer/pick"
 	"github.com/fidelity/fidelity/stages/replay/simulator/internal/model"
 )
@@ -125,12 +124,18 @@ func (s *sample) fit(f *graph.Field) int {
 // checkRoots notes the state that each call was made in, whether the rules give its answer, and what its failures teach.
 func (a *api) checkRoots() {
 	for _, r := range a.roots {
-		if r.target != nil && !r.mutates && !r.List.Unexplained {
+		if r.target != nil && !r.mutates && !r.List.Unexplained && r.target.read.Handler != nil {
 			r.binding.Handler = r.target.read.Handler
 		}
 		for _, c := range r.calls {
 			if c.after != nil {
 				c.Epoch = a.epochAfter(c.after)
+			}
+			if isAboutVariable(c) {
+				a.BadVariable = c.Recorded
+			}
+			if r.target != nil && len(c.Errors) > 0 {
+				r.findChoice(c)
 			}
 			if r.target != nil && !r.mutates {
 				a.checkQuery(r, c)
@@ -157,31 +162,28 @@ func (a *api) checkQuery(r *root, c *call) {
 		r.Missing = c.Recorded
 	}
 	if c.Failed {
-		r.findChoice(c)
 		return
 	}
 	v, err := run.Render(r.Shape, page, c.Field())
 	c.Explained = err == nil && model.EqualButTimes(v, c.value)
 }
 
-// findChoice learns from an error which quotes a filter's value that the filter takes only the values of its column.
+// findChoice learns from an error which quotes a column's value that the column takes only those that it was seen with.
 //
 //	books(where: {genre: "OPERA"}) => Value "OPERA" does not exist in "Genre" enum.
 func (r *root) findChoice(c *call) {
-	const deepestFilter = 3
-	layout.Leaves(c.Field().Arguments, nil, deepestFilter, false, func(at model.Path, v model.Value) {
-		message := c.Errors[0].Get("message").Text()
-		name := pick.First(at, func(name string) bool { return r.Target.Find(name) != nil })
-		if name == "" || !v.IsScalar() || !strings.Contains(message, v.Raw()) || !strings.Contains(strings.ToLower(message), "enum") {
+	message := c.Errors[0].Get("message").Text()
+	graph.EachOperand(r.Target, c.Field().Arguments, func(f *graph.Field, v model.Value) {
+		if !strings.Contains(message, v.Raw()) || !strings.Contains(strings.ToLower(message), "enum") {
 			return
 		}
-		choice := graph.Choice{Recorded: c.Recorded, At: at, Column: r.Target.Find(name).Column, Allowed: map[string]bool{}}
+		choice := &graph.Choice{Recorded: c.Recorded, Rejected: v, Allowed: map[string]bool{}}
 		for _, o := range r.target.class.objects {
-			choice.Allowed[o.cells.Get(choice.Column).Text()] = true
+			choice.Allowed[o.cells.Get(f.Column).Text()] = true
+			graph.EachOperand(r.Target, o.in.call.Field().Arguments, func(other *graph.Field, sent model.Value) {
+				choice.Allowed[sent.Text()] = choice.Allowed[sent.Text()] || other == f
+			})
 		}
-		for _, u := range r.uses {
-			choice.Allowed[at.In(u.field.Arguments).Text()] = true
-		}
-		r.Choices = append(r.Choices, choice)
+		r.Target.Choices[f.Column] = choice
 	})
 }

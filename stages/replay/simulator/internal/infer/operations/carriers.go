@@ -76,8 +76,8 @@ func (s *splitter) apiAt(carrier protocol.Carrier, endpoint string) *api {
 		return s.apis[at]
 	}
 	a := &api{
-		API: &model.API{Carrier: carrier, Bindings: map[model.OperationID]*model.Binding{}},
-		app: s.app, endpoint: endpoint, taken: map[string]bool{},
+		API:     &model.API{Carrier: carrier, Bindings: map[model.OperationID]*model.Binding{}},
+		carrier: carrier, app: s.app, endpoint: endpoint, taken: map[string]bool{},
 	}
 	s.apis = append(s.apis, a)
 	s.byID[a] = map[model.OperationID]*operation{}
@@ -90,7 +90,7 @@ func (s *splitter) callsOf(a *api, carrier *facts.Call) (calls []*call) {
 	if len(operations) == 0 {
 		return nil
 	}
-	for i, answer := range a.Carrier.SplitAnswer(carrier.Record, operations) {
+	for i, answer := range a.carrier.SplitAnswer(carrier.Record, operations) {
 		if !answer.Outcome.Answered() {
 			continue
 		}

@@ -19,6 +19,7 @@
 package operations
 
 import (
+	"github.com/fidelity/fidelity/stages/internal/protocol"
 	"github.com/fidelity/fidelity/stages/replay/simulator/internal/infer/decide"
 	"github.com/fidelity/fidelity/stages/replay/simulator/internal/infer/facts"
 	"github.com/fidelity/fidelity/stages/replay/simulator/internal/model"
@@ -39,6 +40,7 @@ func Restate(app *facts.App) {
 // An api is the operations of one endpoint, while they are learned.
 type api struct {
 	*model.API
+	carrier  protocol.Carrier
 	app      *facts.App
 	endpoint string
 	// operations is in order of first call, and calls in order of time.
