@@ -81,9 +81,11 @@ func TestABrowsersTrafficIsLearnedFrom(t *testing.T) {
 			POST /sales/stats {"to":"2027-05-09T08:41:07.300Z","from":"2027-05-02T08:41:07.300Z"} => 200 40
 			POST /sales/stats {"from":"2027-05-08T08:41:09.000Z","to":"2027-05-09T08:41:09.000Z"} => 200 5`,
 	}, {
-		name:    "a write that is only replayed matches whatever its clock",
-		capture: `POST /session/refresh {"at":1772366400123} => 200 {"ok":true}`,
-		calls:   `POST /session/refresh {"at":1800000012345} => 200 {"ok":true}`,
+		name: "a write that is only replayed matches whatever its clock",
+		capture: `
+			POST /heartbeat {"at":1772366400123} => 200 {"ok":true}
+			GET /motto => 200 "Onward"`,
+		calls: `POST /heartbeat {"at":1800000012345} => 200 {"ok":true}`,
 	}, {
 		name: "lists and counts by POST follow the state, their filters and the client's clock",
 		capture: `
