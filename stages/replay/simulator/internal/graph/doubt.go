@@ -2,20 +2,11 @@ package graph
 
 import (
 	"github.com/fidelity/fidelity/evidence/jsonview"
+	"github.com/fidelity/fidelity/stages/internal/protocol/graphql"
 	"github.com/fidelity/fidelity/stages/replay/simulator/internal/model"
 )
 
 // This file says how far the capture bears out an answer that was read from the rows.
-
-// A Track is how the rules did on a field's recorded uses.
-type Track struct {
-	// Right and Wrong count the uses whose rows they give, and do not.
-	Right, Wrong int
-	// Tried holds the traits of the arguments that they were right with.
-	Tried map[string]bool
-	// Owners holds the rows whose whole list was shown. It is nil if some root shows all the rows that the field may list.
-	Owners map[string]bool
-}
 
 // Traits returns what some arguments ask, less their operands: the names that lead to each value, and each order.
 //
@@ -45,29 +36,30 @@ func appendTraits(traits []string, path string, v Value) []string {
 	return traits
 }
 
-// enoughRight is how many recorded uses confirm a field's rules.
-const enoughRight = 2
-
 // doubtPage notes why the rows that a field leads to may not be the application's.
 func (r *Run) doubtPage(f *Field, parent *model.Row, page *Page) {
 	for _, row := range page.Rows {
 		r.State.Shows(row)
 	}
-	track := &f.List.Track
-	switch {
-	case f.Link == ToOne:
+	if f.Link == ToOne {
 		return
-	case track.Wrong > 0 || track.Right == 0:
-		r.State.Doubt(model.Assumed, "the rules do not give all the recorded answers of "+f.Name)
-	case track.Right < enoughRight:
-		r.State.Doubt(model.Seen, "only one recorded call bears out "+f.Name)
 	}
-	for _, trait := range Traits(page.Arguments) {
-		if !track.Tried[trait] {
-			r.State.Doubt(model.Assumed, "no recorded call of "+f.Name+" has "+trait)
-		}
+	name := f.Name
+	if parent != nil {
+		name = parent.Table.Name + "." + name
 	}
-	if track.Owners != nil && !track.Owners[parent.Key] && !r.State.IsNew(parent) {
+	r.State.NoteField(name, page.Type.Table, Traits(page.Arguments))
+	if owners := f.List.Owners; owners != nil && !owners[parent.Key] && !r.State.IsNew(parent) {
 		r.State.Doubt(model.Assumed, f.Name+" was never recorded for this row, and has only the rows that other answers showed")
 	}
+}
+
+// Read answers a root field from the rows alone.
+func (r *Run) Read(root *Root, f *graphql.Field) (Value, error) {
+	page, err := r.Page(root.Field, nil, f.Arguments)
+	if err != nil {
+		return Value{}, err
+	}
+	r.doubtPage(root.Field, nil, page)
+	return r.Render(root.Shape, page, f)
 }

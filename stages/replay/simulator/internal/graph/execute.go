@@ -179,6 +179,7 @@ func (r *Run) root(call graphql.Root) (Value, error) {
 		answer = r.mutate
 	}
 	v, err := answer(root, call)
+	r.State.AssessFields(&r.Reader)
 	if err != nil {
 		return Value{}, fmt.Errorf("%s: %w", call.Name(), err)
 	}

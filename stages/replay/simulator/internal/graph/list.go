@@ -33,7 +33,8 @@ type List struct {
 	// Unexplained says that no rule gives its rows.
 	Unexplained bool
 	Cursors     *Cursors
-	Track       Track
+	// Owners holds the rows whose whole list was shown. It is nil if some root shows all the rows that the field may list.
+	Owners map[string]bool
 }
 
 // A Meaning is what an argument does. The zero value says that no rule gives that.

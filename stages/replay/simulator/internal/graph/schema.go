@@ -34,6 +34,8 @@ type Schema struct {
 	Persisted map[string]string
 	// Whole holds, by their identity, the recorded requests that could not be taken apart into root fields.
 	Whole map[string]*Recorded
+	// Reader answers nothing. It keeps the record of how the recorded queries were predicted.
+	Reader model.Handler
 	// BadVariable is a call that was rejected for a variable in the words of the reference implementation, or nil.
 	BadVariable *Recorded
 }

@@ -54,6 +54,21 @@ func rerun(app *facts.App) (trials []*model.Trial) {
 			trial.Handler.MarkUnexplained(trial.Recording)
 		}
 	})
+	for _, trial := range readsOf(app) {
+		trial.Handler.Track().Add(trial)
+		trials = append(trials, trial)
+	}
+	return trials
+}
+
+// readsOf returns the trials of the reads that are no calls of a route. They are numbered after those calls.
+func readsOf(app *facts.App) (trials []*model.Trial) {
+	for i, trial := range app.Reads {
+		if trial != nil {
+			trial.Index = len(app.Model.Calls) + i
+			trials = append(trials, trial)
+		}
+	}
 	return trials
 }
 
@@ -138,10 +153,14 @@ func tryFold(app *facts.App, captures []*evidence.Capture, fold int, tell func(*
 			tell(trial)
 		}
 	})
+	for _, trial := range readsOf(again) {
+		tell(trial)
+	}
 }
 
 // hide takes a fold's calls out of the examples that behaviour is learned from. A route keeps its only success.
 func hide(app *facts.App, fold int, hidden map[*model.Recording]bool) {
+	app.HidesRead = func(n int) bool { return n%folds == fold }
 	isHidden := func(c *facts.Call) bool { return c != nil && hidden[c.Recording] }
 	for i, r := range app.Routes {
 		groups := [][]*facts.Call{pick.Filter(r.Calls, func(c *facts.Call) bool { return c.Outcome.Failed() })}

@@ -17,6 +17,12 @@ type Doubt struct {
 	Reason string
 }
 
+// The doubts that several places have.
+var (
+	inAnotherState = Doubt{Seen, "the answer is a recording that was made in another state"}
+	tooManyParts   = Doubt{Assumed, "the request has too many parts to grade"}
+)
+
 // weaker returns the doubt of the lower grade, or d if they are alike.
 func (d Doubt) weaker(other Doubt) Doubt {
 	if d.Reason == "" || other.Reason != "" && other.Grade < d.Grade {
@@ -32,6 +38,8 @@ type inquiry struct {
 	// traits holds those of the handler's run, and written the rows that it changed or was about to.
 	traits  []trait
 	written []rowID
+	// fields holds the traits of what a resolver has read.
+	fields []trait
 	// named holds the tables whose rows the body describes, as {"tags": [{"name": "new"}]} does, and may make.
 	named []*Table
 	// assessed says that some handler's run was graded.
@@ -138,8 +146,8 @@ func (s *State) assess(h *Handler, request *Request) Result {
 	}
 	if h.Table != nil && !result.Recording.failed() {
 		q.doubt(h.Table.Drift)
-		if isFresh := epoch == 0 && !s.taints.strayed; !isFresh && !isRecorded {
-			q.doubt(s.model.Follows[h.Table])
+		if !isRecorded {
+			s.doubtTable(h.Table, epoch)
 		}
 	}
 	if request.Sender.Anonymous && result.Recording.Request.Sender.Authorized {
@@ -151,6 +159,14 @@ func (s *State) assess(h *Handler, request *Request) Result {
 	return result
 }
 
+// doubtTable notes the fields of a table that change by no rule, for an answer that was made from its rows in an epoch.
+func (s *State) doubtTable(t *Table, epoch int) {
+	s.inquiry.doubt(t.Drift)
+	if epoch != 0 || s.taints.strayed {
+		s.inquiry.doubt(s.model.Follows[t])
+	}
+}
+
 // doubtRecording notes why a recording of the same call may no longer hold.
 func (s *State) doubtRecording(h *Handler, r *Recording, epoch int) {
 	s.inquiry.doubt(s.taints.ofTable(h.Table))
@@ -158,7 +174,7 @@ func (s *State) doubtRecording(h *Handler, r *Recording, epoch int) {
 	case !h.Reads && !r.failed():
 		s.inquiry.doubt(Doubt{Assumed, "the answer is a recording, and no rule says what the call changes"})
 	case r.Epoch != epoch && !h.isSteady(r):
-		s.inquiry.doubt(Doubt{Seen, "the answer is a recording that was made in another state"})
+		s.inquiry.doubt(inAnotherState)
 	}
 }
 

@@ -49,7 +49,7 @@ func (s *State) Repeats(epoch int) {
 		return
 	}
 	s.readsTable(nil)
-	s.Doubt(Seen, "the answer is a recording that was made in another state")
+	s.Doubt(inAnotherState.Grade, inAnotherState.Reason)
 }
 
 // IsNew reports whether a row was not in the initial state.

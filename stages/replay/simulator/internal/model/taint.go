@@ -134,16 +134,14 @@ func (s *State) tablesOf(h *Handler, request *Request) []*Table {
 		}
 		return []*Table{h.Table}
 	}
-	if h.Carries.Resolver != nil {
-		if protocol.Of(request.Request).Intent(request.Request).MayWrite() {
-			return []*Table{nil}
-		}
-		return nil
-	}
 	var tables []*Table
-	operations, _ := h.Carries.Carrier.Split(request.Request) // A request that cannot be read changes nothing.
+	var splitter protocol.Splitter = h.Carries.Carrier
+	if h.Carries.Resolver != nil {
+		splitter = h.Carries.Resolver
+	}
+	operations, _ := splitter.Split(request.Request) // A request that cannot be read changes nothing.
 	for _, operation := range operations {
-		if b := h.Carries.Bindings[IDOf(operation)]; b != nil {
+		if b := h.Carries.Bindings[IDOf(operation)]; b != nil && h.Carries.Resolver == nil {
 			tables = append(tables, s.tablesOf(b.Handler, request)...)
 		} else if operation.Intent.MayWrite() {
 			tables = append(tables, nil)

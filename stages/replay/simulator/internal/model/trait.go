@@ -32,6 +32,7 @@ const (
 	findsNoRow                       // GET /books/99
 	meetsGuard                       // POST /books {"title": ""}
 	hasParam                         // ?year=2000
+	selects                          // { books(first: 2) { title } }
 	sendsMember                      // {"year": 2000}
 	meetsState                       // POST /orders/7/pay, when the order is "shipped"
 	orphans                          // DELETE /authors/3, when books refer to author 3
@@ -56,6 +57,8 @@ func (t trait) String() string {
 		return "names a missing row of " + t.name
 	case meetsGuard:
 		return "fails because " + secret.Sentence(t.guard.Test.String())
+	case selects:
+		return strings.TrimSuffix("selects "+t.name+" with "+t.detail, " with ")
 	case hasParam:
 		return "has the query name " + t.name
 	case spellsKey:
@@ -135,7 +138,7 @@ func (c *call) hasRoomForTraits() bool {
 	if len(c.State.inquiry.traits) < mostTraits {
 		return true
 	}
-	c.State.inquiry.doubtRules(Doubt{Assumed, "the request has too many parts to grade"})
+	c.State.inquiry.doubtRules(tooManyParts)
 	return false
 }
 

@@ -72,6 +72,11 @@ type App struct {
 	// LastWrite gives, for each time, the capture's latest successful write at or before it, or nil. Phase effects sets it.
 	LastWrite []*Call
 
+	// Reads holds the trials of the recorded reads that are no calls of a route, as GraphQL queries are not.
+	Reads []*model.Trial
+	// HidesRead says, while the rules are calibrated, whether the nth such read is hidden from them. Otherwise it is nil.
+	HidesRead func(n int) bool
+
 	// Decisions lists what was decided, in order, and TimesAsked counts them by id. Package decide keeps both.
 	Decisions  []Decided
 	TimesAsked map[string]int

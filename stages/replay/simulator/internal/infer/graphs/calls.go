@@ -17,6 +17,8 @@ import (
 
 // A call is one recorded call of a root field.
 type call struct {
+	// hidden says that no list is fitted to the call, so that it can test them.
+	hidden bool
 	*graph.Recorded
 	carrier *facts.Call
 	root    *root

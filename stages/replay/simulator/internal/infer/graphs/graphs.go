@@ -80,6 +80,7 @@ func NameTables(app *facts.App) {
 // Complete runs when the model is published.
 func Complete(app *facts.App) {
 	for _, a := range apisOf(app) {
+		a.hideQueries()
 		a.findCursors()
 		a.fitLists()
 		a.findFigures()

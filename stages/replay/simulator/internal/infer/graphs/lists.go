@@ -46,14 +46,14 @@ func (a *api) fitLists() {
 			f.list.Order, f.list.Collation = like.List.Order, like.List.Collation
 		}
 		f.fit()
-		right := f.keepTrack()
+		right := f.rightUses()
 		if f.list.Unexplained || !decide.Accept(a.app, decision(m.title(), "list", listRule, f.describe(), right)) {
 			f.list.Unexplained = true
 		}
 		if m.field.Link == graph.Inverse && !a.listsAll(m.target) {
-			f.list.Track.Owners = map[string]bool{}
+			f.list.Owners = map[string]bool{}
 			for _, u := range m.uses {
-				f.list.Track.Owners[u.entity().key.Text()] = true
+				f.list.Owners[u.entity().key.Text()] = true
 			}
 		}
 	}
@@ -69,23 +69,13 @@ func (a *api) listsAll(k *kind) bool {
 	})
 }
 
-// keepTrack notes how the rules do on the samples, and returns the uses that they give.
-func (f *fitter) keepTrack() (right []*use) {
-	track := &f.list.Track
-	track.Tried = map[string]bool{}
+// rightUses returns the uses whose rows the rules give.
+func (f *fitter) rightUses() (right []*use) {
 	for _, s := range f.samples {
-		switch s.fit(f.field) {
-		case unanswered:
-		case rightOrder:
+		if s.fit(f.field) == rightOrder {
 			right = append(right, s.use)
-			for _, trait := range graph.Traits(s.field.Arguments) {
-				track.Tried[trait] = true
-			}
-		default:
-			track.Wrong++
 		}
 	}
-	track.Right = len(right)
 	return right
 }
 

@@ -38,6 +38,9 @@ func (a *api) samplesOf(m *member) (samples []*sample) {
 	seen := map[string]bool{}
 	var first, others []*use
 	for _, u := range m.uses {
+		if u.call.hidden {
+			continue
+		}
 		if call := u.field.Call(); seen[call] {
 			others = append(others, u)
 		} else {
@@ -154,6 +157,7 @@ func (a *api) epochAfter(c *facts.Call) int {
 
 func (a *api) checkQuery(r *root, c *call) {
 	run := a.run(a.stateOf(c))
+	defer a.try(r, c, run)
 	page, err := run.Page(r.Field, nil, c.Field().Arguments)
 	if err != nil {
 		return
@@ -166,6 +170,30 @@ func (a *api) checkQuery(r *root, c *call) {
 	}
 	v, err := run.Render(r.Shape, page, c.Field())
 	c.Explained = err == nil && model.EqualButTimes(v, c.value)
+}
+
+// hideQueries takes some queries out of the samples, while the rules are calibrated.
+func (a *api) hideQueries() {
+	if a.app.HidesRead == nil {
+		return
+	}
+	for i, r := range a.roots {
+		for j, c := range r.calls {
+			c.hidden = !r.mutates && len(r.calls) > 1 && a.app.HidesRead(i+j)
+		}
+	}
+}
+
+// try notes how the rules answer a recorded query, for the grades.
+func (a *api) try(r *root, c *call, run *graph.Run) {
+	if c.Failed || a.app.HidesRead != nil && !c.hidden {
+		a.app.Reads = append(a.app.Reads, nil) // Each query keeps its place.
+		return
+	}
+	a.app.Reads = append(a.app.Reads, run.State.TryFields(&model.Event{Handler: &a.Reader, Recording: c.Recording}, func() bool {
+		v, err := run.Read(r.Root, c.Field())
+		return err == nil && model.EqualButTimes(v, c.value)
+	}))
 }
 
 // findChoice learns from an error which quotes a column's value that the column takes only those that it was seen with.
