@@ -58,6 +58,8 @@ func (c *collector) add(call *har.Call) {
 		r.Duration = time.Duration(min(max(call.Millis, 0), 1e12) * float64(time.Millisecond))
 		call.DropImpossibleBody()
 		r.Status, r.statedEmpty = call.Status, call.Received.State == har.UnrecordedEmpty
+		r.Aborted = call.Aborted && call.Received.Text == ""
+		r.KnownEmpty = call.SentNothing && r.statedEmpty
 		r.Request.Body, r.Response = c.body(call.Sent), c.body(call.Received)
 		r.Request.Sender = senderOf(&call.Sender)
 		for _, h := range call.Headers {

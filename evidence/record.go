@@ -49,6 +49,11 @@ type Record struct {
 	// RequestHeaders holds the request's other headers, if the Loader was asked for them. A credential has no value here.
 	RequestHeaders []Header
 
+	// Aborted says that the client gave up before it had the answer's body.
+	Aborted bool
+	// KnownEmpty says that the body was not recorded because there was none: the answer's Content-Length was 0.
+	KnownEmpty bool
+
 	// startRest holds the digits of the start time beyond nanoseconds, less trailing zeros.
 	startRest string
 	// statedEmpty says that the response's body was not recorded but its size was, as 0.

@@ -1,6 +1,6 @@
 // Command judge prints the judge's false alarms and the planted faults that it catches, by application.
 //
-//	go run ./bench/judge [-corpus FOLDER] [-each N] [-misses]
+//	go run ./bench/judge [-corpus FOLDER,...] [-each N] [-releases] [-misses]
 package main
 
 import (
@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"strings"
 	"text/tabwriter"
 
 	"github.com/fidelity/fidelity/bench/internal/faults"
@@ -18,11 +19,16 @@ import (
 )
 
 func main() {
-	corpus := flag.String("corpus", "../shared/corpus", "a folder of applications, each with capture.har.gz, probes and twins")
+	corpus := flag.String("corpus", "../shared/corpus,../shared/apps/*", "folders of applications, each with capture.har.gz, probes and twins")
+	releases := flag.Bool("releases", false, "plant faults as a release makes them, in every answer at once, and total them by kind")
 	each := flag.Int("each", 100, "faults of each kind to plant in each application")
 	misses := flag.Bool("misses", false, "list the faults that the default passes missed")
 	flag.Parse()
-	if err := run(*corpus, *each, *misses); err != nil {
+	measure := run
+	if *releases {
+		measure = runReleases
+	}
+	if err := measure(*corpus, *each, *misses); err != nil {
 		fmt.Fprintln(os.Stderr, "judge:", err)
 		os.Exit(2)
 	}
@@ -31,17 +37,31 @@ func main() {
 // A row holds the results of diff --strict, diff and compare.
 type row [3]faults.Result
 
+// applications lists the folders that have twins, in some folders that are given as patterns between commas.
+func applications(corpus string) (folders []string, err error) {
+	for pattern := range strings.SplitSeq(corpus, ",") {
+		twins, _ := filepath.Glob(filepath.Join(pattern, "*", "twins")) // A malformed pattern matches nothing.
+		if len(twins) == 0 {
+			return nil, fmt.Errorf("%s holds no application with twins", pattern)
+		}
+		for _, folder := range twins {
+			folders = append(folders, filepath.Dir(folder))
+		}
+	}
+	return folders, nil
+}
+
 func run(corpus string, each int, listMisses bool) error {
-	twins, err := filepath.Glob(filepath.Join(corpus, "*", "twins"))
-	if err != nil || len(twins) == 0 {
-		return fmt.Errorf("%s holds no application with twins", corpus)
+	folders, err := applications(corpus)
+	if err != nil {
+		return err
 	}
 	table := tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', 0)
 	_, _ = fmt.Fprintln(table, "application\tsteps\tfalse alarms, strict\tdefault\tcaught by diff, strict\tdefault\tat its step\tcaught by compare")
 	var total row
-	for _, folder := range twins {
-		name := filepath.Base(filepath.Dir(folder))
-		results, err := measure(filepath.Dir(folder), each)
+	for _, folder := range folders {
+		name := filepath.Base(folder)
+		results, err := measure(folder, each)
 		if err != nil {
 			return err
 		}
@@ -84,9 +104,6 @@ func measure(folder string, each int) (results row, err error) {
 }
 
 func (r row) String() string {
-	rate := func(part, whole int) string {
-		return fmt.Sprintf("%.2f%% (%d/%d)", 100*float64(part)/float64(max(whole, 1)), part, whole)
-	}
 	alarms := func(r faults.Result) string { return rate(r.Steps-r.Agreed, r.Steps) }
 	caught := func(r faults.Result) string { return rate(r.Caught, r.Planted) }
 	return fmt.Sprintf("%d\t%s\t%s\t%s\t%s\t%s\t%s", r[0].Steps, alarms(r[0]), alarms(r[1]), caught(r[0]), caught(r[1]), rate(r[1].AtStep, r[1].Planted), caught(r[2]))

@@ -119,7 +119,7 @@ func TestOnlyADifferenceFailsAGate(t *testing.T) {
 	if verdict.Passed || len(verdict.Broke) != 1 || verdict.Broke[0].Difference.Category != "grumpy" {
 		t.Errorf("got %+v", verdict)
 	}
-	if got := fmt.Sprint(verdict.Notes); got != "[the baseline was made with other checks (none)]" {
+	if got := fmt.Sprint(verdict.Notes); got != "[the judge has changed: the baseline was made with other checks (none)]" {
 		t.Errorf("got %s", got)
 	}
 	noted := diffOf(t, "GET /odd => 1", withGrumpy())

@@ -60,6 +60,8 @@ type Options struct {
 
 	// Details keeps bodies, translations and id maps in the report.
 	Details bool
+	// ListUnverified lists each value that was accepted unverified, and what would settle it.
+	ListUnverified bool
 	// ShowSecrets leaves the values of passwords, tokens and keys unmasked in the report.
 	ShowSecrets bool
 	// KeepGoing reports a probe that cannot be read as a failure, and judges the others.

@@ -25,6 +25,10 @@ func TestEachPassCanBeTurnedOff(t *testing.T) {
 		"dates":        `GET /a => {"t":"2026-01-05T06:30:«43.07|14.575»Z"}`,
 		"unordered":    `GET /a => [«{"id":"1a7f3c9e","n":"x"},{"id":"8b2d4e6f","n":"y"}|{"id":"3c5e7a9b","n":"y"},{"id":"9d1f2b4c","n":"x"}»]`,
 		"origin":       `GET /a => {"u":"«https://live.test|http://other.test:8080»/x"}`,
+		"times":        `GET /a => {"age":"«now|a second ago»"}`,
+		"echoes":       `POST /a {"email":"«ann81|ann27»@a.test"} => {"email":"«ann81|ann27»@a.test"}`,
+		"revalidation": "GET /a => {}\nGET /a => «304 |200 »{}",
+		"bodies":       "GET /a => «\ufeff|»{}",
 	}
 	for _, pass := range compare.OptionalPasses() {
 		calls := needs[pass.Name]

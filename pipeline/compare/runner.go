@@ -120,7 +120,7 @@ func (r *runner) judge(ctx context.Context, p Probe) (result *report.Probe, err 
 	if probe.Router == nil {
 		probe.Router, probe.EveryCall = route.EveryCall(capture), true
 	}
-	probe.HasHeaders = !r.about.NoHeaders
+	probe.Strict, probe.HasHeaders = r.Strict, !r.about.NoHeaders
 	probe.OnlyAPI = !r.Strict && !probe.EveryCall
 	ordered, err := r.order(ctx, probe)
 	if err != nil {

@@ -101,7 +101,7 @@ func restoreDropped(recorded, steps []*step.Ordered) []*step.Ordered {
 
 // scriptOf numbers the calls that may be made, and lists copies of their requests, from which no response is reached.
 func (r *runner) scriptOf(probe *step.Probe, ordered []*step.Ordered) step.Script {
-	script := step.Script{Label: probe.Capture.Label, Origin: probe.Origin, Router: probe.Router, Headers: r.headers}
+	script := step.Script{Label: probe.Capture.Label, Origin: probe.Origin, Router: probe.Router, Strict: r.Strict, Headers: r.headers}
 	script.ShowsCookies = probe.Capture.ShowsCookies
 	requests := make([]evidence.Request, len(ordered))
 	for i, s := range ordered {

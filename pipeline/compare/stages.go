@@ -66,7 +66,9 @@ func (r *runner) setStages(standing func(*step.Judged, *step.Difference)) {
 	s.Aggregate = pipeline.Then(aggregate.Settle(standing), s.Aggregate)
 	r.stages = s
 	r.timeStages()
-	r.newMemory = learn.Memories(r.about, learn.Options{Passes: r.passes, Strict: r.Strict, MaxBody: r.MaxBody, Details: r.Details})
+	r.newMemory = learn.Memories(r.about, learn.Options{
+		Passes: r.passes, Strict: r.Strict, MaxBody: r.MaxBody, Details: r.Details, ListUnverified: r.ListUnverified,
+	})
 }
 
 // addedTo names the stages that are not built in, in the order they run.

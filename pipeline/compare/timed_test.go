@@ -37,6 +37,7 @@ func TestTimeGoesToTheStageThatTookIt(t *testing.T) {
 		want := map[string]time.Duration{
 			"learn noise": 3 * time.Second, "load probes": 0, "open the other side": 0, "slow": 3 * time.Second,
 			"order": 0, "route": 0, "translate": 0, "replay": 0, "learn": 0, "normalise": 0, "diff": 0, "aggregate": 0,
+			"check headers": 0, "check requests": 0,
 		}
 		if !maps.Equal(got, want) {
 			t.Errorf("got %v, want %v", got, want)

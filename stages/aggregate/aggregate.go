@@ -84,6 +84,9 @@ func (t *totals) addSteps(out *report.Probe, steps []*step.Judged) {
 			result.Notes, result.NotesOmitted = listed(noted)
 			notes.charge(&result, noted)
 		}
+		if t.memory.ListsDoubts {
+			out.Doubts = append(out.Doubts, doubts(s, &result)...)
+		}
 		if result.Equal {
 			out.Equal++
 		}

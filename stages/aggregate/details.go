@@ -16,7 +16,7 @@ func (t *totals) details(s *step.Judged) *report.Details {
 	}
 	for _, d := range s.Differences {
 		if d.IsInBody() {
-			mark := report.Mark{Live: d.Pointer, Env: d.EnvPointer, Category: d.Category, ExcusedBy: d.ExcusedBy}
+			mark := report.Mark{Live: d.Pointer, Env: d.EnvPointer, Category: d.Category, ExcusedBy: d.ExcusedBy, Unverified: isDoubt(&d)}
 			details.Marks = append(details.Marks, mark)
 		}
 	}

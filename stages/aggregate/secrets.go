@@ -70,6 +70,9 @@ func (k knownSecrets) mask(p *report.Probe) {
 	}
 	m.causes(p.Causes)
 	m.causes(p.Notes)
+	for i := range p.Doubts {
+		m.texts(&p.Doubts[i].Path, &p.Doubts[i].Pointer, &p.Doubts[i].Live, &p.Doubts[i].Env)
+	}
 	for i := range p.Leftovers {
 		m.texts(&p.Leftovers[i].Path)
 	}

@@ -101,10 +101,10 @@ func manyDifferences() *step.Normalised {
 
 func TestWhatARuleExcuses(t *testing.T) {
 	for rule, want := range map[string]string{
-		"/**":                          "value order times",
+		"/**":                          "times value order",
 		"/items/*/rank":                "value",
 		"/link":                        "",
-		"get_book:":                    "value order times",
+		"get_book:":                    "times value order",
 		"get_books:/items":             "",
 		"GET /books/{id}:/**/due":      "times",
 		"* /books/*:/**/rank":          "value",
@@ -149,7 +149,7 @@ func TestNoiseRules(t *testing.T) {
 	s.Answer.Status = 200
 	twin := judged(t, s, diff.Options{})
 	for i, want := range []string{
-		"value get_book:/items/*/rank", "order get_book:/items", "check times get_book:/items/*/due", "check headers get_book:/link",
+		"check times get_book:/items/*/due", "check headers get_book:/link", "value get_book:/items/*/rank", "order get_book:/items",
 	} {
 		rule, _ := diff.NoiseRule(twin, &twin.Differences[i])
 		if rule.String() != want {

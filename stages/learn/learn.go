@@ -26,6 +26,7 @@ func learn(_ context.Context, s *step.Replayed) (*step.Learned, error) {
 		return out, nil
 	}
 	memory := judge.MemoryOf(s.Probe.Memory)
+	memory.EnvOrigin = cmp.Or(s.Answer.Origin, memory.EnvOrigin)
 	isLarge := func(b evidence.Body) bool { return b.Kind == evidence.CutBody || len(b.Text) > memory.MaxBody }
 	if !isLarge(s.Record.Response) && !isLarge(s.Answer.Body) {
 		for _, prepare := range memory.Preparers {
@@ -64,7 +65,6 @@ func asString(text string) jsonview.Value {
 // walkAndLearn learns from the whole answer before any of it is judged, so that a reference may come before its target.
 func walkAndLearn(memory *judge.Memory, x judge.Exchange) *step.Places {
 	comparison, turn := memory.Begin(x)
-	memory.EnvOrigin = cmp.Or(x.EnvOrigin, memory.EnvOrigin)
 	if turn.IsWrite {
 		memory.Writes++
 	}

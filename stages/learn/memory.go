@@ -20,6 +20,8 @@ type Options struct {
 	MaxBody int
 	// Details keeps the places that were excused.
 	Details bool
+	// ListUnverified keeps those that were excused unverified.
+	ListUnverified bool
 }
 
 // Memories returns a function that makes an empty id map for a probe of an environment, once the probe has its router
@@ -27,6 +29,7 @@ type Options struct {
 func Memories(env step.Description, options Options) func(*step.Probe) *step.Memory {
 	shared := judge.Setting{
 		NewMode: strictids.New, Proof: env.Proof, MissingIsEmpty: options.Strict, MaxBody: options.MaxBody, Details: options.Details,
+		ListsDoubts: options.ListUnverified,
 	}
 	if slices.ContainsFunc(options.Passes, func(pass *step.Pass) bool { return pass.ByCollection }) {
 		shared.ByCollection, shared.NewMode = true, collectionids.New

@@ -95,7 +95,7 @@ func (n *normaliser) judge(p *judge.Place) {
 	}
 	n.excuse(p)
 	memory := p.Turn.Memory
-	isSettled := p.Excuse.By != "" && len(p.Excuse.Deferred) == 0
+	isSettled := p.Excuse.By != "" && !p.IsOnTrial()
 	if isSettled {
 		memory.Counts.Add(&p.Excuse)
 	}

@@ -45,7 +45,8 @@ func TestAPassUnderAnotherNameGivesTheSameVerdicts(t *testing.T) {
 // A pass may use the exported API, and helpers that know nothing of the judge. So it imports no other pass either.
 func TestABuiltInPassUsesOnlyWhatAUsersPassCan(t *testing.T) {
 	allowed := names.SetOf(`evidence evidence/jsonview stages/step stages/report stages/internal/names stages/internal/scalar
-		stages/internal/entity stages/internal/proof stages/normalise/internal/timefield`)
+		stages/internal/entity stages/internal/protocol stages/internal/secret stages/internal/sent stages/internal/structure
+		stages/internal/proof stages/normalise/internal/timefield`)
 	folders, _ := filepath.Glob("internal/pass/*")
 	if want := len(normalise.StrictPasses()) + len(normalise.OptionalPasses()); len(folders) != want {
 		t.Errorf("%d folders for %d passes", len(folders), want)

@@ -40,7 +40,7 @@ func whyLeftOut(probe *step.Probe, record *evidence.Record) evidence.Reason {
 		return record.BrowserTraffic()
 	case record.Origin != probe.Origin && !probe.EveryOrigin:
 		return evidence.OtherOrigin
-	case record.Status == 0:
+	case record.Status == 0 || record.Aborted && !probe.Strict:
 		return evidence.NoResponse
 	}
 	return ""

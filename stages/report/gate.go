@@ -96,7 +96,7 @@ func checkAgreement(s Summary, least float64) Check {
 
 func (v *Verdict) checkBaseline(r, baseline *Report) Check {
 	if change := r.Judge.changeFrom(baseline.Judge); change != "" {
-		v.Notes = append(v.Notes, "the baseline was made with "+change)
+		v.Notes = append(v.Notes, "the judge has changed: the baseline was made with "+change)
 	}
 	partners, dropped := pairProbes(r.Probes, baseline.Probes)
 	var added, changed []string

@@ -87,6 +87,9 @@ func (e *encoder) probe(p *Probe) {
 	listIfAny(e, "id_map", p.IDMap, (*encoder).idPair)
 	listIfAny(e, "checks", p.Checks, (*encoder).checked)
 	listIfAny(e, "notes", p.Notes, (*encoder).cause)
+	if len(p.Doubts) > 0 {
+		e.reflected("doubts", p.Doubts)
+	}
 	e.close('}')
 }
 
@@ -232,6 +235,9 @@ func (e *encoder) mark(m *Mark) {
 	e.string("env", m.Env)
 	e.string("category", string(m.Category))
 	e.stringIfSet("excused_by", m.ExcusedBy)
+	if m.Unverified {
+		e.bool("unverified", true)
+	}
 	e.close('}')
 }
 

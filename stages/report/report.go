@@ -143,7 +143,7 @@ type Probe struct {
 	// BrowserTraffic counts the pages, assets, preflights and websockets. They are neither steps nor in Unobserved.
 	BrowserTraffic int `json:"browser_traffic,omitempty"`
 
-	// Unverified counts the references and tokens that were accepted, though nothing showed what they name.
+	// Unverified counts the references, tokens and times that were accepted, though nothing showed what they name.
 	Unverified int       `json:"unverified"`
 	Excused    []Excused `json:"excused"`
 	Causes     []Cause   `json:"causes"`
@@ -158,6 +158,8 @@ type Probe struct {
 	// Checks has a row for each check that found something, and Notes groups their notes.
 	Checks []Checked `json:"checks,omitempty"`
 	Notes  []Cause   `json:"notes,omitempty"`
+	// Doubts lists the unverified values of the bodies, if that was asked for.
+	Doubts []Doubt `json:"doubts,omitempty"`
 }
 
 // A Step is one call, compared.
@@ -224,7 +226,8 @@ type Excused struct {
 	Count int    `json:"count"`
 }
 
-// A Cause is the differences that share a tool, a category and a pointer pattern.
+// A Cause is the differences that share a tool, a category and a pointer pattern. In a Report, one change of type in
+// many fields is one cause, whose Tool is "*".
 type Cause struct {
 	// Tool is, for no-tool, the method and the path's pattern.
 	Tool     string   `json:"tool"`
@@ -280,6 +283,8 @@ type Mark struct {
 	Category Category `json:"category"`
 	// ExcusedBy is as in Excused, or "" for a difference.
 	ExcusedBy string `json:"excused_by,omitempty"`
+	// Unverified says that the excuse is a doubt.
+	Unverified bool `json:"unverified,omitempty"`
 }
 
 // An IDPair is one entry of a probe's id map.

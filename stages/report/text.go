@@ -45,6 +45,7 @@ func (r *Report) WriteText(w io.Writer, colour bool) error {
 	t.section("Checks", t.checks)
 	t.section("Noted by checks, at no cost to agreement", func() { t.causes(r.Notes, amber, "place") })
 	t.section("Values excused, by pass or rule", t.excused)
+	t.section("Accepted unverified", t.doubts)
 	t.section("Notes", func() { t.lines(amber, r.caveats()) })
 	t.section("Gates", t.gates)
 	_, err := t.WriteTo(w)

@@ -15,7 +15,7 @@ func (r *Report) Total() {
 	r.Summary, r.Tools = summarise(r.Probes), totalTools(r.Probes)
 	r.Excused, r.Checks = r.totalExcused(), r.totalChecks()
 	r.Grades = totalGrades(r.Probes)
-	r.Causes = totalCauses([]Cause{}, r.Probes, func(p *Probe) []Cause { return p.Causes })
+	r.Causes = joinRetyped(totalCauses([]Cause{}, r.Probes, func(p *Probe) []Cause { return p.Causes }), r.Probes)
 	r.Notes = totalCauses(nil, r.Probes, func(p *Probe) []Cause { return p.Notes })
 }
 

@@ -124,7 +124,7 @@ func (r *Report) caveats() []string {
 	note(s.Normalised.LargeBodies, "step", fmt.Sprintf("judged by status alone: the body was cut, or over %s (--max-body)",
 		humanize.IBytes(uint64(r.Judge.MaxBody))))
 	note(s.Normalised.UnobservedBodies, "step", "judged by status alone: the body was not recorded")
-	note(s.Unverified, "reference", "accepted but never verified")
+	note(s.Unverified, "value", "accepted but never verified, which --list-unverified lists")
 	note(s.Unobserved, "record", "not compared: "+r.unobservedReasons())
 	note(s.BrowserTraffic, "record", browserTraffic)
 	for _, row := range r.Excused {

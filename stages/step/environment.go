@@ -47,6 +47,8 @@ type Script struct {
 	Requests []Scripted
 	// Router is the one that routes this probe.
 	Router *evidence.Router
+	// Strict says that the judge is.
+	Strict bool
 	// Headers names, in lower case, the response headers that checks and stages ask for. An environment that has one
 	// of them puts it in its Answer.
 	Headers []string

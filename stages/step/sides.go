@@ -23,6 +23,9 @@ func (r *Replayed) Sides() (live, env Side) {
 	request := &r.Record.Request
 	live = Side{request, r.Record.Status, protocol.AnswerBody(request, r.Record.Status, r.Record.Response)}
 	env = Side{cmp.Or(r.Answer.Recorded, &r.Call.Request), r.Answer.Status, protocol.AnswerBody(request, r.Answer.Status, r.Answer.Body)}
+	if r.Record.KnownEmpty && !r.Probe.Strict {
+		live.Body.Kind = evidence.NoBody
+	}
 	return live, env
 }
 

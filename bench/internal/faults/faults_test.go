@@ -69,6 +69,16 @@ func TestTwinsAgreeAndFaultsAreCaught(t *testing.T) {
 	}
 }
 
+func TestFaultsOfAReleaseAreCaught(t *testing.T) {
+	app := must(faults.Load(bundled))(t)
+	for _, kind := range faults.ReleaseKinds {
+		r := must(app.MeasureRelease(t.Context(), kind, 3))(t)
+		if r.Planted == 0 && kind.Name != "one fixed time changed" || r.Caught != r.Planted {
+			t.Errorf("%s: %+v", kind.Name, r)
+		}
+	}
+}
+
 func TestNoiseHidesNoRealChange(t *testing.T) {
 	for _, folder := range corpus(t) {
 		app := must(faults.Load(folder))(t)

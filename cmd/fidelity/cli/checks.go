@@ -24,8 +24,11 @@ func checkNames(checks []*step.Check) []string {
 	return names
 }
 
-// chooseChecks applies --check and --no-check. Every check is on unless the judge is strict.
-func (a *app) chooseChecks(options *compare.Options, with, without []string) error {
+// chooseChecks applies --check, --no-check and --compare-header. Every check is on unless the judge is strict.
+func (a *app) chooseChecks(options *compare.Options, with, without, headers []string) error {
+	if len(headers) > 0 {
+		with = append(slices.Clone(with), check.Headers().Name)
+	}
 	known := checkNames(a.checks())
 	for _, name := range slices.Concat(with, without) {
 		if !slices.Contains(known, name) {
@@ -36,6 +39,9 @@ func (a *app) chooseChecks(options *compare.Options, with, without []string) err
 		}
 	}
 	options.Checks = a.checks()
+	if more := check.Headers(headers...); len(headers) > 0 {
+		options.Checks[slices.Index(known, more.Name)], options.Headers = more, headers
+	}
 	for _, name := range known {
 		if slices.Contains(without, name) || options.Strict && !slices.Contains(with, name) {
 			options.WithoutChecks = append(options.WithoutChecks, name)

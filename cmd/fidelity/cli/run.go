@@ -17,11 +17,11 @@ import (
 // runFlags is what compare, diff and replay share.
 type runFlags struct {
 	reportFlags
-	options          compare.Options
-	with, without    []string
-	checks, noChecks []string
-	noise            []string
-	shard            shardFlag
+	options                   compare.Options
+	with, without             []string
+	checks, noChecks, headers []string
+	noise                     []string
+	shard                     shardFlag
 }
 
 func (a *app) registerRun(cmd *cobra.Command, f *runFlags, defaultFormat string) {
@@ -34,6 +34,8 @@ func (a *app) registerRun(cmd *cobra.Command, f *runFlags, defaultFormat string)
 	flags.StringSliceVar(&f.without, "no-pass", nil, "turn off the pass of this `NAME`")
 	flags.StringSliceVar(&f.checks, "check", nil, "turn on the check of this `NAME`, also under --strict")
 	flags.StringSliceVar(&f.noChecks, "no-check", nil, "turn off the check of this `NAME`")
+	flags.StringSliceVar(&f.headers, "compare-header", nil, "compare the response header of this `NAME` too")
+	flags.BoolVar(&o.ListUnverified, "list-unverified", false, "list each value that was accepted unverified, and what would settle it")
 	flags.StringArrayVar(&o.Ignore, "ignore", nil,
 		"excuse what matches this `RULE`: /items/*/rank, TOOL:/POINTER or 'GET /route/*:/POINTER'")
 	flags.StringArrayVar(&f.noise, "noise", nil,
@@ -76,7 +78,7 @@ func (a *app) newRun(f *runFlags, in *inputFlags, probes, live, otherInputs []st
 	if err := a.choosePasses(&r.options, f.with, f.without); err != nil {
 		return nil, err
 	}
-	if err := a.chooseChecks(&r.options, f.checks, f.noChecks); err != nil {
+	if err := a.chooseChecks(&r.options, f.checks, f.noChecks, f.headers); err != nil {
 		return nil, err
 	}
 	r.options.Headers = a.ext.Headers
@@ -171,7 +173,7 @@ func (r *run) finish(ctx context.Context, result *report.Report) error {
 	r.measures.timings.countSteps(result.Summary.Steps)
 	defer r.measures.timings.begin("write the report")()
 	if r.shard.Of > 0 {
-		settings := fmt.Sprint(r.settings, r.captures, r.plan.details, r.options.ShowSecrets) + r.ownSettings()
+		settings := fmt.Sprint(r.settings, r.captures, r.plan.details, r.options.ShowSecrets, r.options.ListUnverified, r.options.Headers) + r.ownSettings()
 		r.shard.Run = runDigest(settings, slices.Concat(r.probes, r.partners))
 		result.Shard = &r.shard
 	}

@@ -11,8 +11,10 @@ type Call struct {
 	// Status is 0 if there was no answer.
 	Status         int
 	Sent, Received Body
-	Headers        []Header
-	Sender         Sender
+	// Aborted says that the recorder noted a failure, and SentNothing that the answer's Content-Length was 0.
+	Aborted, SentNothing bool
+	Headers              []Header
+	Sender               Sender
 	// SentLines and ReceivedLines hold the headers that may carry or issue a token, credentials among them.
 	SentLines, ReceivedLines Lines
 }

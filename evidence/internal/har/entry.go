@@ -88,12 +88,17 @@ func (e *Entry) readResponse(s *scan.Scanner, wanted Wanted) {
 			}
 		case "content":
 			e.Content = readContent(s)
+		case "_failureText", "_error":
+			e.Aborted = s.Raw().Text() != ""
 		}
 	}
 }
 
 func (e *Entry) readHeader(header scan.Raw, wanted Wanted) {
 	name := header.Leading("name")
+	if equalFold(name, "content-length") {
+		e.SentNothing = headerValue(header) == "0"
+	}
 	if equalFold(name, "content-encoding") {
 		e.ContentEncoding = headerValue(header)
 	}

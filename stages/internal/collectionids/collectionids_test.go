@@ -61,7 +61,7 @@ func TestIDsOfOtherSpellings(t *testing.T) {
 func TestDataIsNotTakenForIDs(t *testing.T) {
 	judgetest.Check(t, []judgetest.Case{
 		{"digits in a string", judgetest.Books + `GET /a => {"zip":"«10115|20095»","also":"«10115|20095»","in":{"n":"«1|3»"}}`, "1 value /zip, 1 value /also, 1 value /in/n"},
-		{"digits of a random id in the path", `GET /a/` + judgetest.UUIDs1 + ` => {"note":"«0|1» left"}`, "0 value /note"},
+		{"digits of a random id in the path", `GET /a/` + judgetest.UUIDs1 + ` => {"note":"«0|1» left"}`, "0 requests /path/2, 0 value /note"},
 		{"one link out of step with the others", `GET /a => ["/rows/«1|11»","/rows/«2|12»","/rows/«4|15»","/rows/«6|16»","/rows/«7|17»"]`, "0 value /2"},
 		{"a size in a path", `GET /a => ["/w/«200|300»/a.png","/w/«200|300»/b.png"]`, "0 value /0, 0 value /1"},
 		{"a route that is no collection", judgetest.Books + `GET /books/«1|3»/balance => {"balance":«100|90»}`, "1 value /balance"},

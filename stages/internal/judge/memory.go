@@ -27,8 +27,8 @@ type Setting struct {
 	MissingIsEmpty bool
 	// MaxBody is the largest body that is compared whole.
 	MaxBody int
-	// Details keeps the excused places too.
-	Details bool
+	// Details keeps the excused places too, and ListsDoubts those that are unverified.
+	Details, ListsDoubts bool
 
 	Routes *resource.Routes
 	Proof  *proof.Capture

@@ -106,9 +106,16 @@ type Trial struct {
 	named  bool // the field's name suggests a reference
 }
 
-// Trial returns the place's excuse in a form that outlives it, or nil if nothing was deferred.
+// IsOnTrial reports whether the excuse is counted only at the end of the probe: it waits for evidence, or is a doubt
+// that the report will show.
+func (p *Place) IsOnTrial() bool {
+	m := p.Turn.Memory
+	return len(p.Excuse.Deferred) > 0 || p.Excuse.Unverified && (m.Details || m.ListsDoubts)
+}
+
+// Trial returns the place's excuse in a form that outlives it, or nil if there is nothing to decide or to doubt.
 func (p *Place) Trial() *Trial {
-	if len(p.Excuse.Deferred) == 0 {
+	if !p.IsOnTrial() {
 		return nil
 	}
 	t := &Trial{excuse: p.Excuse, named: p.Field.Named}
@@ -131,6 +138,12 @@ func (t *Trial) Decide(memory *Memory) Verdict {
 	}
 	return verdict
 }
+
+// IsUnverified reports whether the trial ended in a doubt.
+func (t *Trial) IsUnverified() bool { return t.excuse.Unverified }
+
+// Kind returns the kind of the values on trial.
+func (t *Trial) Kind() ValueKind { return t.excuse.Kind }
 
 // Recurs reports whether the values on trial name something that comes back, so that there is something to map.
 func (t *Trial) Recurs() bool { return t.named || t.excuse.Token != nil && t.excuse.Token.Shown > 1 }

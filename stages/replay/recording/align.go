@@ -60,7 +60,7 @@ func align(script step.Script, other *evidence.Capture, records []*evidence.Reco
 		}
 		a.other[j] = otherCall{
 			signature: sign(foreign(record.Origin, origin), &record.Request, match), path: record.Request.Path,
-			plannedFor: -1, unanswered: record.Status == 0,
+			plannedFor: -1, unanswered: record.Status == 0 || record.Aborted && !script.Strict,
 		}
 		a.byExact[a.other[j].exact] = append(a.byExact[a.other[j].exact], j)
 	}

@@ -35,7 +35,7 @@ func (e environment) Open(ctx context.Context, script step.Script) (step.Session
 	if err != nil {
 		return nil, err
 	}
-	s := &session{origin: capture.Origin()}
+	s := &session{origin: capture.Origin(), strict: script.Strict}
 	for _, record := range capture.InOrder() {
 		if record.Unusable == "" {
 			s.records = append(s.records, record)
@@ -49,6 +49,7 @@ type session struct {
 	origin    string
 	records   []*evidence.Record
 	alignment *alignment
+	strict    bool
 }
 
 func (s *session) Answer(_ context.Context, call *step.Call) (step.Answer, error) {
@@ -59,6 +60,9 @@ func (s *session) Answer(_ context.Context, call *step.Call) (step.Answer, error
 	record := s.records[partner]
 	answer := observed.Answer(record, s.origin)
 	answer.Source, answer.Recorded = step.FromSameCall, &record.Request
+	if record.KnownEmpty && !s.strict {
+		answer.Body.Kind = evidence.NoBody
+	}
 	return answer, nil
 }
 
@@ -72,8 +76,10 @@ func (s *session) Leftovers() []report.Leftover {
 		if call.taken || call.plannedFor >= 0 && s.alignment.live[call.plannedFor].skipped {
 			continue
 		}
-		// A read such as a health check comes at its own pace, so one side may have more of them. A write is never spare.
-		if alwaysSkipped[call.exact] && !protocol.Of(request).Intent(request).MayWrite() {
+		// A read such as a health check comes at its own pace, so one side may have more of them.
+		// So does one that its client gave up. A write is never spare.
+		isSpare := alwaysSkipped[call.exact] || call.unanswered && !s.strict
+		if isSpare && !protocol.Of(request).Intent(request).MayWrite() {
 			continue
 		}
 		leftovers = append(leftovers, report.Leftover{Ordinal: record.Ordinal, Method: request.Method, Path: request.Path})

@@ -35,6 +35,9 @@ func prepare(s *step.Replayed) bool {
 	if liveWasCached == envWasCached {
 		return false // Two that are cached have been judged already.
 	}
+	if env.Body.Kind == evidence.UnrecordedBody {
+		live.Body = env.Body // There is nothing to compare it with.
+	}
 	s.Restate(live, env)
 	return true
 }

@@ -37,6 +37,7 @@ var Pass = step.Pass{
 	Excuse:  excuse,
 	Spans:   []step.SpanRule{{Rank: 25, Explain: dateInText}},
 	Observe: observe,
+	Claims:  claims,
 	Rewrite: rewrite,
 }
 
@@ -85,6 +86,15 @@ func excuse(p *step.Place) bool {
 		return p.Accept(step.TimeValue)
 	}
 	return p.Explained() && holdAll(p)
+}
+
+// claims keeps an hour or a second from being put on trial as a reference.
+func claims(p *step.Place, q step.Question) bool {
+	if q != step.AnyReference {
+		return false
+	}
+	_, isPart := timeInParts(p)
+	return isPart
 }
 
 // dateInText finds two dates with no time of day at the mismatch.

@@ -35,6 +35,8 @@ type field struct {
 	wasEqual func() bool
 	// isDigest says that its name or a value shows it to be computed from content.
 	isDigest bool
+	// isOutside says that it holds a UUID outside any entity, as an answer's own stamp is.
+	isOutside bool
 	// fresh holds the tokens that something beside them explains, as noteNew lists.
 	fresh map[*step.Pair]bool
 	uses  []sighting
@@ -123,13 +125,14 @@ func use(p *step.Place, token *step.Pair) {
 // noteNew weighs a token where it first shows. It may be fresh if it is:
 //
 //   - after an id that differs, in one text: "pi_3Mtw_secret_YrKJ…", "/unsubscribe?member=7&key=c525…"
-//   - outside any entity, and a UUID or named for a trace: {"meta": {"trace": "45973ab2-…"}}
+//   - named for a trace: {"meta": {"trace": "45973ab2-…"}}
 //   - brought by a write, and named as a secret; or, between two recordings, not shaped as a digest
 func (f *field) noteNew(p *step.Place, token *step.Pair, followsID bool) {
 	live, _ := p.Values()
 	f.probe.hasShort = f.probe.hasShort || token.Short
 	f.isDigest = f.isDigest || p.Is(step.InWrite) && digestsRequest(p, token.Live)
-	isTrace := names.Traces.HasAny(p.Words()) || !p.Is(step.InEntity|step.Element) && scalar.IsUUID(token.Live) && f.probe.proof == nil
+	f.isOutside = !p.Is(step.InEntity|step.Element) && scalar.IsUUID(token.Live)
+	isTrace := names.Traces.HasAny(p.Words())
 	isDrawn := secret.IsName(f.name) || f.probe.proof == nil && !hasDigestShape(token.Live, live.Text())
 	if !token.Short && (followsID || isTrace || p.Is(step.InWrite) && isDrawn) {
 		f.fresh[token] = true
@@ -175,7 +178,8 @@ func (f *field) weigh(token sighting) step.Verdict {
 	case differsByEntity && f.renamed > f.steady:
 		return step.Unverified
 	}
-	return step.Unverified.If(f.fresh[token.Pair] && f.probe.ended && !f.wasEqual())
+	stampsEachAnswer := f.isOutside && len(f.uses) >= severalEntities && token.Shown == 1
+	return step.Unverified.If((f.fresh[token.Pair] || stampsEachAnswer) && f.probe.ended && !f.wasEqual())
 }
 
 // couldBeFresh reports whether each side can have issued a token for itself, in a field that is issued.
