@@ -99,7 +99,7 @@ func (s *State) adjustedList(aggregate *ChildAggregate, list Value, child *Row, 
 		return element.IsScalar() && element.Text() == own.Text() || element.Get(child.Table.Key).Text() == child.Key
 	})
 	mayRepeat := own.IsScalar() && own.Text() != child.Key // Two children may have one title.
-	if at >= 0 && !(add && mayRepeat) {
+	if at >= 0 && (!add || !mayRepeat) {
 		elements = slices.Delete(elements, at, at+1)
 	}
 	if add {

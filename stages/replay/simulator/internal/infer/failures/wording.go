@@ -84,6 +84,11 @@ func nounSwaps(from, to string) []model.Swap {
 // rewordedReply answers as a recorded error did, with this call's path and time, and with some words swapped.
 func rewordedReply(app *facts.App, e solve.Example, body jsonview.Value, swaps []model.Swap) *model.Reply {
 	reply := &model.Reply{From: e.Call.Recording}
+	for _, header := range e.Call.Headers {
+		if strings.EqualFold(header.Name, "Link") { // On an error it leads to the API's index or its manual, whatever the call.
+			reply.Headers = append(reply.Headers, model.Property{Name: header.Name, Value: model.Const{Value: model.Str(header.Value)}})
+		}
+	}
 	if !body.Exists() || len(body.Raw()) > longestError {
 		return reply // It is given as it was recorded.
 	}

@@ -22,7 +22,7 @@ func assumeHeaders(app *facts.App, reads []*facts.Route) {
 	var shared model.Object
 	for _, r := range lists {
 		for _, header := range r.Handler.Replies[""].Headers {
-			if tellsOfPage(whenSent(header.Value)) && !hasPagingHeader(shared, header.Name) {
+			if solve.Uses(header.Value, tellsOfPage) && !hasPagingHeader(shared, header.Name) {
 				shared = append(shared, header)
 			}
 		}
@@ -39,7 +39,7 @@ func assumeHeaders(app *facts.App, reads []*facts.Route) {
 }
 
 func hasPagingHeader(headers []model.Property, name string) bool {
-	return pick.Some(headers, func(h model.Property) bool { return h.Name == name && tellsOfPage(whenSent(h.Value)) })
+	return pick.Some(headers, func(h model.Property) bool { return h.Name == name && solve.Uses(h.Value, tellsOfPage) })
 }
 
 // wouldHaveSent reports whether a header's rule gives what a list was recorded with: as a rule, nothing.
