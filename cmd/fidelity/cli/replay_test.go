@@ -242,3 +242,26 @@ func TestReplayChecksItsInputBeforeAnyCall(t *testing.T) {
 		t.Errorf("the server got\n%s", calls)
 	}
 }
+
+func TestAnIDThatOnlyALocationGivesIsTranslated(t *testing.T) {
+	terse := func(n *notebook) *notebook {
+		n.before = func(w http.ResponseWriter, r *http.Request) bool {
+			isCreate := r.Method == "POST"
+			if isCreate {
+				w.Header().Set("Location", fmt.Sprint("/notes/", n.nextID))
+				w.WriteHeader(http.StatusCreated)
+			}
+			return isCreate
+		}
+		return n
+	}
+	probe := recordOn(t, terse(startNotebook(t, 0)), func(c *client) {
+		header, _ := c.call("POST", "/notes", `{"title": "Reefs"}`)
+		c.call("DELETE", header.Get("Location"), "")
+	})
+	server := terse(startNotebook(t, 1))
+	fidelity(t, 0, replay(probe, server.URL))
+	if calls := server.called(); calls != "POST /notes\nDELETE /notes/203" {
+		t.Errorf("the server got\n%s", calls)
+	}
+}
