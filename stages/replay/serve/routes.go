@@ -166,6 +166,10 @@ func (s *Server) render(answer *step.Answer, facts *simulator.Facts, origin stri
 		// Markup that the API returns may hold what a user wrote, and must not run.
 		out.header.Set("Content-Security-Policy", "sandbox")
 	}
+	if !answer.Start.IsZero() {
+		// The times in an answer follow the state's clock, and a client can only learn of that clock here.
+		out.header.Set("Date", answer.Start.UTC().Format(http.TimeFormat))
+	}
 	s.addGrade(out.header, answer)
 	if s.simulator != nil && facts.View == "" {
 		out.header.Set(sourceHeader, replayNote(answer, facts))

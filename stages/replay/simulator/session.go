@@ -2,6 +2,7 @@ package simulator
 
 import (
 	"context"
+	"time"
 
 	"github.com/fidelity/fidelity/evidence"
 	"github.com/fidelity/fidelity/stages/replay/simulator/internal/model"
@@ -47,16 +48,22 @@ func (s *Session) Answer(_ context.Context, call *step.Call) (step.Answer, error
 	if result.Outcome != step.Answered {
 		s.miss(call)
 	}
-	result.Start = s.state.Now()
-	if result.Exact || result.Replayed != "" {
-		result.Start = result.Recording.Start // The answer is the recording's, and so are its times.
-	}
+	result.Start = s.startOf(&result)
 	return result.Answer, nil
+}
+
+// startOf returns when a call was made, by the clock that the times in its answer follow.
+func (s *Session) startOf(result *model.Result) time.Time {
+	if result.Exact || result.Replayed != "" {
+		return result.Recording.Start // The answer is the recording's, and so are its times.
+	}
+	return s.state.Now()
 }
 
 // Call is Answer, and also says how the answer came about.
 func (s *Session) Call(call *step.Call) (step.Answer, Facts) {
 	result := s.run(call)
+	result.Start = s.startOf(&result)
 	facts := Facts{View: result.View, Reason: result.Replayed, ID: result.Key, Exact: result.Exact}
 	if result.Recording != nil {
 		facts.Record, facts.EvidenceID = result.Recording.Record, result.Recording.EvidenceID
