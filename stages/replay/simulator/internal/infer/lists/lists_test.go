@@ -64,6 +64,8 @@ func TestEachRuleTakesItsDecision(t *testing.T) {
 		`route GET /books: query/pages_gte => pages_gte filters by pages >=`)
 	add("nested-filter", books+`GET /books?filters[$or][0][pages][$gt]=200 => 200 [#1,#3]`,
 		`route GET /books: query/filters[$or][0][pages][$gt] => filters[$or][0][pages][$gt] is a filter expression`)
+	add("filter-of-table", books+`POST /books/filter {"books":{"pages":{"gt_":200}}} => 200 [#1,#3]`,
+		`route POST /books/filter: query/books => books is a filter expression`)
 	add("unknown-name", books+`GET /books?nonce=7 => 200 [#1,#2,#3,#4]`,
 		`route GET /books: query/nonce => nonce changes nothing`)
 	add("cursor-from-answer", `GET /books?limit=2 => 200 {"items":[#1,#2],"next":"x7Kp2mQ9"}
