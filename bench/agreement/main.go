@@ -1,7 +1,7 @@
 // Command agreement prints how often the simulator answers as the application did, by application: with exact replay
 // as the floor, at each level of trust, and with the application's own second run as the ceiling.
 //
-//	go run ./bench/agreement [-corpus FOLDER]
+//	go run ./bench/agreement [-corpus FOLDER] [-further]
 package main
 
 import (
@@ -21,8 +21,13 @@ import (
 
 func main() {
 	corpus := flag.String("corpus", "../shared/corpus", "a folder of applications, each with capture.har.gz, probes and twins")
+	further := flag.Bool("further", false, "print what each probe's twin, as further evidence, does to the other probes")
 	flag.Parse()
-	if err := run(*corpus); err != nil {
+	measureAll := run
+	if *further {
+		measureAll = runFurther
+	}
+	if err := measureAll(*corpus); err != nil {
 		fmt.Fprintln(os.Stderr, "agreement:", err)
 		os.Exit(2)
 	}

@@ -83,3 +83,32 @@ func TestAnErrorIsMovedWithCare(t *testing.T) {
 			POST /shelves {"name":"Poetry","code":"Q"} => 201 {"id":3,"name":"Poetry","code":"Q"}`},
 	})
 }
+
+func TestAFurtherCaptureCountsAsTheFirstDoes(t *testing.T) {
+	const users = `
+		GET /users => 200 [{"id":1,"name":"Ann","email":"ann@x.test"},{"id":2,"name":"Bo","email":"bo@x.test"}]
+		POST /users {"name":"Cy","email":"cy@x.test"} => 201 {"id":3,"name":"Cy","email":"cy@x.test"}`
+	teach(t, []lesson{
+		{name: "it corrects a rule", capture: users, further: `
+			GET /users => 200 [{"id":41,"name":"Ann","email":"ann@x.test"},{"id":42,"name":"Bo","email":"bo@x.test"}]
+			POST /users {"name":"Di","email":"Di@X.test"} => 201 {"id":43,"name":"Di","email":"di@x.test"}`, calls: `
+			POST /users {"name":"Ed","email":"ED@X.test"} => 201 {"id":3,"name":"Ed","email":"ed@x.test"}`},
+		{name: "a route of its own is in the first one's ids", capture: users + `
+			GET /users/1 => 200 {"id":1,"name":"Ann","email":"ann@x.test"}`, further: `
+			GET /users => 200 [{"id":41,"name":"Ann","email":"ann@x.test"},{"id":42,"name":"Bo","email":"bo@x.test"}]
+			PATCH /users/42 {"name":"Bob"} => 200 {"id":42,"name":"Bob","email":"bo@x.test"}`, calls: `
+			PATCH /users/2 {"name":"Bob"} => 200 {"id":2,"name":"Bob","email":"bo@x.test"}
+			PATCH /users/1 {"name":"Anna"} => 200 {"id":1,"name":"Anna","email":"ann@x.test"}`},
+		{name: "an empty answer leaves a list of values as it was", capture: `
+			GET /posts => 200 [{"id":1,"title":"Tides","tags":["sea"]}]
+			GET /tags => 200 ["sea"]
+			POST /posts {"title":"Winds","tags":["sky"]} => 201 {"id":2,"title":"Winds","tags":["sky"]}
+			GET /tags => 200 ["sea","sky"]
+			DELETE /posts/2 => 204`, further: `
+			GET /posts => 200 [{"id":1,"title":"Tides","tags":["sea"]}]
+			DELETE /posts/1 => 204
+			GET /tags => 200 []`, calls: `
+			POST /posts {"title":"Rays","tags":["sun"]} => 201 {"id":2,"title":"Rays","tags":["sun"]}
+			GET /tags => 200 ["sea","sun"]`},
+	})
+}

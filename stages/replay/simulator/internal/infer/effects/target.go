@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/fidelity/fidelity/evidence/jsonview"
 	"github.com/fidelity/fidelity/stages/internal/protocol"
 	"github.com/fidelity/fidelity/stages/replay/simulator/internal/infer/decide"
 	"github.com/fidelity/fidelity/stages/replay/simulator/internal/infer/facts"
@@ -56,7 +57,10 @@ func setTarget(app *facts.App, r *facts.Route, w *facts.WriteTarget) {
 	r.Write = w
 	switch w.Target {
 	case model.PathRow:
-		w.Raw = pick.Some(pick.Sample(r.Successes, writesSearched), sendsText)
+		// A few files among rows that are sent as objects do not make every body a text.
+		calls := pick.Sample(r.Successes, writesSearched)
+		sendsObject := func(c *facts.Call) bool { return c.Sent.JSON.Kind() == jsonview.Object }
+		w.Raw = len(pick.Filter(calls, sendsText)) >= max(len(pick.Filter(calls, sendsObject)), 1)
 	case model.FixedRow:
 		r.Handler.Fixed = app.Sibling(r.Path, protocol.Read).Sources[0].Observations[0].Entity.Key
 	case model.NamedRows:

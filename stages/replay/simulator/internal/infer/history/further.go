@@ -2,7 +2,6 @@ package history
 
 import (
 	"github.com/fidelity/fidelity/stages/replay/simulator/internal/infer/facts"
-	"github.com/fidelity/fidelity/stages/replay/simulator/internal/infer/pick"
 	"github.com/fidelity/fidelity/stages/replay/simulator/internal/model"
 )
 
@@ -50,14 +49,4 @@ func (h *historian) writeBeforeFirstSight(e *facts.Entity) *facts.Call {
 		return w.Call
 	}
 	return h.app.LastWrite[firstShown]
-}
-
-// trustedEntities returns those that a table's formulas are learned from: the first capture's, if it wrote any.
-// A further capture's ids are mapped to the first's, and one that could not be would make a true formula look false.
-func trustedEntities(t *facts.Table) []*facts.Entity {
-	first := pick.Filter(t.Entities, func(e *facts.Entity) bool { return e.Capture == 0 })
-	if pick.Some(first, (*facts.Entity).Changed) {
-		return first
-	}
-	return t.Entities
 }

@@ -256,7 +256,8 @@ func markShown(v *facts.Version, seen *facts.Observation) {
 
 // sampleVersions picks the rows that rules are tried on. Those that were written come first, since they say most.
 func sampleVersions(t *facts.Table) {
-	entities := trustedEntities(t)
+	// A further capture's row that is as the first capture had it says nothing new.
+	entities := pick.Filter(t.Entities, func(e *facts.Entity) bool { return e.Changed() || originalOf(e) == nil })
 	written := pick.Sample(pick.Filter(entities, (*facts.Entity).Changed), sampledWritten)
 	others := pick.Filter(pick.Sample(entities, sampledEntities), func(e *facts.Entity) bool { return !e.Changed() })
 	for _, e := range slices.Concat(written, others) {

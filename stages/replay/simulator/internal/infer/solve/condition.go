@@ -112,8 +112,8 @@ func (p *Problem) mayHaveSides() bool {
 // divide returns the cases for which a test holds and the others, with a text that is the same for any test that
 // divides them alike.
 func (p *Problem) divide(test split) (yes, no *Problem, division string) {
-	yes = &Problem{Scope: p.Scope, At: p.At, Branched: true, tested: test.of}
-	no = &Problem{Scope: p.Scope, At: p.At, Branched: true, tested: test.of}
+	yes = &Problem{Scope: p.Scope, At: p.At, Branched: true, narrowed: true, tested: test.of}
+	no = &Problem{Scope: p.Scope, At: p.At, Branched: true, narrowed: true, tested: test.of}
 	sides := make([]byte, len(p.Cases))
 	for i, at := range p.Cases {
 		if test.Holds(p.Examples[at].Env) {

@@ -77,7 +77,7 @@ func (p *Problem) solveElements() (whole model.Expr, constant bool) {
 
 // part returns the problem of one member or element of the value.
 func (p *Problem) part(token string) *Problem {
-	part := &Problem{Scope: p.Scope, At: p.At.Then(token), Cases: p.Cases, Branched: p.Branched, tested: p.tested}
+	part := &Problem{Scope: p.Scope, At: p.At.Then(token), Cases: p.Cases, Branched: p.Branched, narrowed: p.narrowed, tested: p.tested}
 	part.Expected = make([]jsonview.Value, len(p.Expected))
 	for i, want := range p.Expected {
 		part.Expected[i] = model.Path{token}.In(want)

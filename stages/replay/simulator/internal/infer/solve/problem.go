@@ -24,6 +24,8 @@ type Problem struct {
 
 	// tested is the operand that the condition is about, or nil.
 	tested *Operand
+	// narrowed says that the cases are already only some of a problem's, so that no capture's are set aside.
+	narrowed bool
 	// keyOnly limits the pieces of a text to the row's key.
 	keyOnly bool
 	// forms holds the result of nameForms.

@@ -38,6 +38,8 @@ type Scope struct {
 type Example struct {
 	Env  *model.Env
 	Call *facts.Call
+	// After is the version that a write left its row in, or nil.
+	After *facts.Version
 	// Payload is the part of the answer that shows rows, and Rows the expression that stands for it, or nil.
 	Payload jsonview.Value
 	Rows    model.Expr
@@ -119,7 +121,7 @@ func WriteExamples(app *facts.App, mutations []*facts.Mutation) []Example {
 				env.Parent = env.State.Row(parent.Table.Table, parent.Key)
 			}
 		}
-		examples[i] = Example{Env: env, Call: m.Call}
+		examples[i] = Example{Env: env, Call: m.Call, After: m.After}
 	}
 	return examples
 }

@@ -15,6 +15,8 @@
 package solve
 
 import (
+	"slices"
+
 	"github.com/fidelity/fidelity/evidence/jsonview"
 	"github.com/fidelity/fidelity/stages/replay/simulator/internal/infer/decide"
 	"github.com/fidelity/fidelity/stages/replay/simulator/internal/infer/pick"
@@ -45,7 +47,7 @@ func (p *Problem) Solve() Solution {
 			return Solution{Expr: found, By: h.Rule, Hypothesis: h.kind, Exact: true}
 		}
 	}
-	if narrow := p.inFirstCapture(); narrow != nil {
+	for _, narrow := range p.withoutEachCapture() {
 		if solved := narrow.Solve(); solved.Exact {
 			return solved
 		}
@@ -85,29 +87,61 @@ func (p *Problem) firstFit(h hypothesis) (found model.Expr) {
 // as its hint, so it is up to its hypothesis to propose it only with good reason.
 func (p *Problem) fits(x model.Expr) bool {
 	var env model.Env
+	untested := 0
 	for i, at := range p.Cases {
 		env = *p.Examples[at].Env
 		env.Hint = p.Expected[i]
-		if !jsonview.Equal(x.Eval(&env), p.Expected[i]) {
+		if jsonview.Equal(x.Eval(&env), p.Expected[i]) {
+			continue
+		}
+		untested++
+		if p.Table != nil || !p.Examples[at].guesses(x) || 2*untested > len(p.Cases) {
 			return false
 		}
 	}
 	return true
 }
 
-// inFirstCapture returns the problem with the first capture's cases alone, or nil if that is all or none of them.
-// A further capture's state is partly guessed, so where no rule fits them all, one that fits the first capture stands.
-func (p *Problem) inFirstCapture() *Problem {
-	narrow := &Problem{Scope: p.Scope, At: p.At, Branched: p.Branched}
-	for i, at := range p.Cases {
-		if c := p.Examples[at].Call; c == nil || c.Capture == 0 {
-			narrow.addCase(at, p.Expected[i])
+// guesses reports whether an expression is a column that no answer showed after the example's write. It is then no
+// evidence against the expression.
+func (e *Example) guesses(x model.Expr) bool {
+	field, ok := x.(model.Field)
+	return ok && e.After != nil && field.Source == model.FromRow && !e.After.Sure(field.Path[0])
+}
+
+// capturesSetAside caps the work of solving a problem again.
+const capturesSetAside = 4
+
+// withoutEachCapture returns the problem without one capture's cases, for each that has at most half of them, the one
+// with fewest first. A capture's state is partly guessed, so where no rule fits them all, one that fits the others stands.
+func (p *Problem) withoutEachCapture() (narrower []*Problem) {
+	captureOf := func(example int) int {
+		if c := p.Examples[example].Call; c != nil {
+			return c.Capture
 		}
+		return 0
 	}
-	if len(narrow.Cases) == 0 || len(narrow.Cases) == len(p.Cases) {
+	var captures pick.Ballot[int]
+	for _, at := range slices.Backward(p.Cases) { // Of two that have as many, the later is set aside first.
+		captures.Add(captureOf(at))
+	}
+	if len(captures.Choices) == 1 || p.narrowed {
 		return nil
 	}
-	return narrow
+	slices.SortStableFunc(captures.Choices, func(a, b int) int { return captures.Votes[a] - captures.Votes[b] })
+	for _, odd := range captures.Choices[:min(len(captures.Choices), capturesSetAside)] {
+		if 2*captures.Votes[odd] > len(p.Cases) {
+			break
+		}
+		narrow := &Problem{Scope: p.Scope, At: p.At, Branched: p.Branched, narrowed: true}
+		for i, at := range p.Cases {
+			if captureOf(at) != odd {
+				narrow.addCase(at, p.Expected[i])
+			}
+		}
+		narrower = append(narrower, narrow)
+	}
+	return narrower
 }
 
 // usual returns the value that more than half have, or else a blank one among them, or else the commonest.

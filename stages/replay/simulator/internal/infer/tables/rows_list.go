@@ -84,7 +84,8 @@ var listWithoutKeys = rowRule{
 			return rowShape{}, false
 		}
 		bare := pick.Every(a.examples, func(c *facts.Call) bool { return c.At == nil })
-		return rowShape{key: model.HiddenKey, list: true}, bare && pick.Some(a.examples, hasPayload)
+		listsObjects := func(c *facts.Call) bool { return c.Payload.First().Kind() == jsonview.Object }
+		return rowShape{key: model.HiddenKey, list: true}, bare && pick.Some(a.examples, listsObjects)
 	},
 }
 

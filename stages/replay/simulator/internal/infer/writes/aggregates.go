@@ -83,7 +83,7 @@ func aggregatePaths(t *facts.Table) (paths []model.Path) {
 			continue
 		}
 		values := t.Values(model.Path{name})
-		if len(values) == 0 || pick.Some(someMutations(t), func(w *facts.Mutation) bool { return w.Sent.Get(name).Exists() }) {
+		if len(values) == 0 || pick.Some(someMutations(t), func(w *facts.Mutation) bool { return sendsValue(w, name) }) {
 			continue
 		}
 		isReference := pick.Some(t.Parents, func(r *model.Relation) bool { return r.From[0] == name })
@@ -100,6 +100,14 @@ func aggregatePaths(t *facts.Table) (paths []model.Path) {
 		})
 	}
 	return paths
+}
+
+// sendsValue reports whether a write sent what a column then held. Children that a create brings along, whole, are not that.
+func sendsValue(w *facts.Mutation, column string) bool {
+	sent := w.Sent.Get(column)
+	sendsObjects := w.Effect == facts.Created && sent.Kind() == jsonview.Array && sent.First().Kind() == jsonview.Object
+	bringsRows := sendsObjects && w.After.Row.Get(column).First().IsScalar()
+	return sent.Exists() && !bringsRows
 }
 
 // learnAggregate reports whether a value follows the children of a relation, and makes it do so if that is trusted.

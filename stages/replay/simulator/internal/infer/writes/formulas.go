@@ -89,8 +89,8 @@ func isStored(t *facts.Table, column *model.Column) bool {
 	if creates := having(facts.Created, someMutations(t)); len(creates) > 0 && pick.Every(creates, sets) {
 		return true
 	}
-	// A text that only some writes send, such as a slug, may be derived in the other rows.
-	return pick.Some(someMutations(t), sets) && t.KindOf(column.Name) != jsonview.String
+	// A text that only some writes send, such as a slug, may be derived in the other rows. An open table derives nothing.
+	return pick.Some(someMutations(t), sets) && (t.Open || t.KindOf(column.Name) != jsonview.String)
 }
 
 // learn gives a column its fill, and its formula if it has one.

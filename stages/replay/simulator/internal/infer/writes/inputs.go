@@ -266,7 +266,8 @@ func storesOnlyWhatIsSent(t *facts.Table) bool {
 			if !v.Exists() || w.Sent.Get(m.Name).Exists() {
 				continue
 			}
-			isBookkeeping := m.Name == t.Key || t.Linked[m.Name] || layout.IsTime(v) || words.LooksRandom(v.Text())
+			isBookkeeping := m.Name == t.Key || t.Linked[m.Name] || strings.HasPrefix(words.Label(m.Column.Name), "_") ||
+				layout.IsTime(v) || words.LooksRandom(v.Text())
 			if !isBookkeeping {
 				return false
 			}

@@ -36,6 +36,9 @@ func learnReplace(app *facts.App, t *facts.Table, r *facts.Route, plan *model.Pl
 	writable := pick.Filter(t.Columns, func(c *model.Column) bool { return isWritable(t, c) })
 	var support []*facts.Call
 	for _, w := range updates {
+		if !w.Call.Sent.JSON.Exists() {
+			continue // It sent no row, but perhaps a file.
+		}
 		for _, column := range writable {
 			before := w.Before.Row.Get(column.Name)
 			if model.IsBlank(before) || layout.IsTime(before) {
