@@ -16,6 +16,9 @@ import (
 	"github.com/fidelity/fidelity/stages/replay/simulator"
 )
 
+// mostExamples is how many operations of one tool are shown.
+const mostExamples = 30
+
 // listing returns a tool as an agent is told of it.
 func (s *Server) listing(index int, names *wire.Names) (*mcp.Tool, error) {
 	tool, usage := &s.offered[index], s.usage(index)
@@ -26,7 +29,11 @@ func (s *Server) listing(index int, names *wire.Names) (*mcp.Tool, error) {
 		return nil, err
 	}
 	description := s.conceal.Text(tool.Description)
-	if example := names.Example(seen, schema); example != "" && example != "{}" {
+	examples := 1
+	if usage.ManyOperations {
+		examples = mostExamples
+	}
+	for _, example := range names.Examples(seen, schema, examples) {
 		description += " Example: " + example
 	}
 	idempotent := usage.ReadOnly || tool.Method == http.MethodPut || tool.Method == http.MethodDelete
@@ -37,6 +44,19 @@ func (s *Server) listing(index int, names *wire.Names) (*mcp.Tool, error) {
 			ReadOnlyHint: usage.ReadOnly, DestructiveHint: &usage.Destructive, IdempotentHint: idempotent, OpenWorldHint: new(false),
 		},
 	}, nil
+}
+
+// tellApart adds its route to each title that several tools have. tools and routes are parallel.
+func tellApart(tools []*mcp.Tool, routes []string) {
+	uses := map[string]int{}
+	for _, tool := range tools {
+		uses[tool.Title]++
+	}
+	for i, tool := range tools {
+		if uses[tool.Title] > 1 {
+			tool.Title += " (" + routes[i] + ")"
+		}
+	}
 }
 
 var (
@@ -76,7 +96,11 @@ func (s *Server) masked(tool *simulator.Tool, usage *simulator.Usage) *wire.Seen
 			call.Args[i] = s.conceal.Text(arg)
 		}
 		call.Request.Query = secret.Text(s.conceal.Text(call.Request.Query))
-		if body := &call.Request.Body; body.Kind == evidence.JSONBody {
+		body := &call.Request.Body
+		if asJSON := evidence.NewBody("application/json", body.Text); tool.Body.Object && asJSON.JSON.Kind() == jsonview.Object {
+			*body = asJSON // It may have been sent under a media type of its own.
+		}
+		if body.Kind == evidence.JSONBody {
 			body.JSON = s.maskedJSON(body.JSON)
 		} else {
 			body.Text = secret.Text(s.conceal.Text(body.Text))

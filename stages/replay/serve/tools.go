@@ -38,6 +38,8 @@ func (s *Server) addTools() error {
 		},
 	})
 	s.tools = []*mcp.Tool{}
+	var offers []*offer
+	var routes []string
 	for i, tool := range s.offered {
 		if !tool.Served() {
 			continue
@@ -50,8 +52,12 @@ func (s *Server) addTools() error {
 		o := &offer{s, i, names, sync.OnceValues(func() (*wire.Schema, error) {
 			return wire.ParseSchema(names.InputSchema(bodyTypes(tool.Body)))
 		})}
-		s.mcp.AddTool(listed, o.handle)
-		s.tools = append(s.tools, listed)
+		s.tools, offers = append(s.tools, listed), append(offers, o)
+		routes = append(routes, s.conceal.Text(tool.Method+" "+tool.Template))
+	}
+	tellApart(s.tools, routes)
+	for i, listed := range s.tools {
+		s.mcp.AddTool(listed, offers[i].handle)
 	}
 	return mcp.AddReceivingCustomMethod(s.mcp, wire.HoldsMethod, s.holds)
 }

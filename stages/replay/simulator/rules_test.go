@@ -6,7 +6,10 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/go-logr/logr/funcr"
+
 	"github.com/fidelity/fidelity/evidence"
+	"github.com/fidelity/fidelity/evidence/jsonview"
 	"github.com/fidelity/fidelity/pipeline/compare"
 	"github.com/fidelity/fidelity/stages/replay/simulator"
 	"github.com/fidelity/fidelity/stages/step"
@@ -119,6 +122,26 @@ func TestRulesNameKeysAndPartTables(t *testing.T) {
 		if got := strings.Join(keys, " "); got != want {
 			t.Errorf("%s: the tables' keys are %q, want %q", source, got, want)
 		}
+	}
+}
+
+func TestAnyOneDecisionCanBeDropped(t *testing.T) {
+	var ids []string
+	log := funcr.NewJSON(func(line string) {
+		if entry, _ := jsonview.Parse(line); entry.Get("id").Exists() {
+			ids = append(ids, entry.Get("id").Raw())
+		}
+	}, funcr.Options{})
+	learnFrom(t, []*evidence.Capture{lessonCapture(t, notesCapture)}, simulator.Options{Log: log})
+	if len(ids) == 0 {
+		t.Fatal("no decision was logged")
+	}
+	for _, id := range ids {
+		learned := withRules(t, notesCapture, "drop("+id+")", simulator.Assumed)
+		if unmatched := learned.UnmatchedRules(); unmatched != nil {
+			t.Error(unmatched)
+		}
+		lessonAnswer(learned, learned.NewSession(), `POST /notes {"title":"Fog"}`)
 	}
 }
 

@@ -17,6 +17,7 @@ import (
 	"github.com/fidelity/fidelity/evidence"
 	"github.com/fidelity/fidelity/stages/internal/proof"
 	"github.com/fidelity/fidelity/stages/replay/simulator/internal/infer"
+	"github.com/fidelity/fidelity/stages/replay/simulator/internal/infer/facts"
 	"github.com/fidelity/fidelity/stages/replay/simulator/internal/model"
 	"github.com/fidelity/fidelity/stages/step"
 )
@@ -96,6 +97,9 @@ func learnFrom(ctx context.Context, captures []*evidence.Capture, options Option
 	}); recovered != nil {
 		options.Log.V(1).Info("learning failed", "stack", string(recovered.Stack))
 		err = fmt.Errorf("%s: a fault in fidelity stopped the learning (%v); replay-only mode may still work", captures[0].Label, recovered.Value)
+		if slices.ContainsFunc(overrules, func(o facts.Overrule) bool { return o.Used }) {
+			err = fmt.Errorf("%s: the learner cannot go on after what the file overrules (%v); overrule less", options.Rules.file.Name, recovered.Value)
+		}
 	}
 	if err != nil {
 		return nil, err

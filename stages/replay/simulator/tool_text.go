@@ -33,13 +33,27 @@ func wordTool(tool *evidence.Tool, h *model.Handler) (title, description string)
 	}
 	noun := strings.ToLower(inWords(numbered.ReplaceAllString(own.Table.Name, "")))
 	verb, sentence := whatItDoes(own, noun)
+	if h.Reads && h.Carries != nil && h.Carries.Resolver != nil {
+		return title, "Reads from the " + noun + " what the query selects. " + route
+	}
 	if action != "" {
 		verb, sentence = action, sentence+` The action is "`+action+`".`
 	}
-	if h.Binding == nil {
+	if h.Binding == nil && (action != "" || endsWithNoun(tool, noun)) {
 		title = inWords(noun) + ": " + verb
 	}
 	return title, sentence + whatItReturns(own) + " " + route
+}
+
+// endsWithNoun reports whether a tool's path is named for its table. DELETE /tags/{name} may change messages.
+func endsWithNoun(tool *evidence.Tool, noun string) bool {
+	for i, segment := range slices.Backward(strings.Split(tool.Template, "/")[1:]) {
+		if segment != "" && tool.ParamAt(i) == nil {
+			word, _, _ := strings.Cut(segment, ".")
+			return names.StemOf(word) == names.StemOf(noun)
+		}
+	}
+	return false
 }
 
 // numbered is the end of a table's name that tells it from another's.
@@ -73,9 +87,12 @@ func actionOf(tool *evidence.Tool, h *model.Handler) string {
 }
 
 func whatItDoes(h *model.Handler, noun string) (verb, sentence string) {
+	if !h.Table.Document && !names.IsPlural(names.Split(noun)) {
+		noun += " entries"
+	}
 	rows := "one of the " + noun
 	switch h.Target {
-	case model.FixedRow, model.DocumentRow, model.NoRow:
+	case model.DocumentRow, model.NoRow:
 		rows = "the " + noun
 	case model.Listed, model.NamedRows, model.RowsContaining:
 		rows = "some of the " + noun
@@ -87,6 +104,12 @@ func whatItDoes(h *model.Handler, noun string) (verb, sentence string) {
 		return "read", "Reads " + rows + "."
 	case w == nil:
 		return "call", "Acts on the " + noun + "."
+	case h.Target == model.RowsContaining && w.Delete:
+		return "remove", "Takes the value out of " + w.By.String() + " in all the " + noun + "."
+	case h.Target == model.RowsContaining:
+		return "rename", "Renames the value in " + w.By.String() + " of all the " + noun + "."
+	case w.Members != nil:
+		return "change links", "Changes what is linked to " + rows + "."
 	case w.Delete:
 		return "delete", "Deletes " + rows + "."
 	case w.Create != nil && w.Update != nil:

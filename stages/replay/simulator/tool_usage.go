@@ -14,8 +14,9 @@ import (
 type Usage struct {
 	// ReadOnly says that the tool changes nothing, and Destructive that it may change or delete what is there.
 	ReadOnly, Destructive bool
-	// Calls holds some of those that succeeded.
-	Calls []step.Call
+	// Calls holds some of those that succeeded. For a tool of many operations it has one of each, and ManyOperations is set.
+	Calls          []step.Call
+	ManyOperations bool
 	// Bodies holds the JSON that they sent, and then what was sent to other tools that take the same members.
 	Bodies []jsonview.Value
 	// Required holds the JSON pointers of the members that a body needs.
@@ -35,6 +36,7 @@ func (s *Simulator) Usage(index int) Usage {
 	h := tool.handler
 	u := Usage{ReadOnly: s.changesNothing(h)}
 	u.Destructive = !u.ReadOnly && !onlyAdds(h)
+	u.ManyOperations = h.Carries != nil && h.Binding == nil
 	successes := successesOf(h)
 	for _, r := range successes {
 		if match := s.description.Router.Route(&r.Request); match.Tool == tool.Tool {
@@ -98,15 +100,31 @@ func onlyAdds(h *model.Handler) bool {
 }
 
 func successesOf(h *model.Handler) (successes []*model.Recording) {
+	shown := map[string]bool{}
 	for _, r := range h.Recordings {
 		if len(successes) == mostUsageCalls {
 			break
 		}
-		if protocol.Of(&r.Request).DecodeAnswer(r.Status, r.Response).Outcome.Succeeded() {
-			successes = append(successes, r)
+		if !protocol.Of(&r.Request).DecodeAnswer(r.Status, r.Response).Outcome.Succeeded() {
+			continue
+		}
+		if name := operationAmongMany(h, r); name == "" || !shown[name] {
+			successes, shown[name] = append(successes, r), true
 		}
 	}
 	return successes
+}
+
+// operationAmongMany names a recording's first operation, if its tool takes many. Otherwise it returns "".
+func operationAmongMany(h *model.Handler, r *model.Recording) string {
+	if h.Carries == nil || h.Binding != nil {
+		return ""
+	}
+	operations, _ := h.Carries.Carrier.Split(&r.Request) // One that cannot be read has none.
+	if len(operations) == 0 {
+		return ""
+	}
+	return operations[0].Name
 }
 
 func bodiesOf(recordings []*model.Recording) (bodies []jsonview.Value) {

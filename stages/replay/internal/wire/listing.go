@@ -209,16 +209,16 @@ func withPlainType(s *jsonschema.Schema) *jsonschema.Schema {
 	return s
 }
 
-// Example returns the arguments of the first seen call that is short and fits a listing, or "".
-func (n *Names) Example(seen *Seen, listing *jsonschema.Schema) string {
+// Examples returns the arguments of the first few seen calls that are short and fit a listing.
+func (n *Names) Examples(seen *Seen, listing *jsonschema.Schema, most int) (examples []string) {
 	schema := resolve(listing)
-	for i := range seen.Calls {
+	for i := 0; i < len(seen.Calls) && len(examples) < most; i++ {
 		if len(seen.Calls[i].Request.Body.Text) > maxExampleBytes {
 			continue
 		}
 		if arguments, _, err := n.Arguments(&seen.Calls[i], schema); err == nil && len(arguments.Raw()) <= maxExampleBytes {
-			return string(arguments.AppendCompact(nil, 0))
+			examples = append(examples, string(arguments.AppendCompact(nil, 0)))
 		}
 	}
-	return ""
+	return examples
 }

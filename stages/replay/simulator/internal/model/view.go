@@ -51,12 +51,16 @@ func (s *State) Render(view *View, row *Row) Value {
 }
 
 func (s *State) showsAsStored(view *View, row *Row, depth int) bool {
-	return row.Shown == view && !s.holdsStaleCopy(view, row.Data, depth)
+	return view != nil && row.Shown == view && !s.holdsStaleCopy(view, row.Data, depth)
 }
 
 func (s *State) render(b *jsonview.Builder, view *View, row *Row, depth int) {
 	if s.showsAsStored(view, row, depth) {
 		b.Value(row.Data)
+		return
+	}
+	if view == nil {
+		b.Value(s.Fields(row)) // A rules file has dropped the decision that gave the answer its view.
 		return
 	}
 	b.BeginObject()

@@ -56,7 +56,11 @@ func (o *operation) takes(p *place, by decide.Rule) bool {
 		text += "/" + cmp.Or(part.Literal, "{"+part.Key.String()+"}")
 	}
 	method := protocol.REST.Encode(protocol.Call{Intent: p.intent}).Method
-	if o.api.taken[method+route] || !o.decides("address", by, "is "+method+" "+text) {
+	if o.api.taken[method+route] {
+		return false
+	}
+	// An operation needs some address, so the last rule's stands even if it is overruled.
+	if stands := o.decides("address", by, "is "+method+" "+text); !stands && by.Name != standsAlone.Name {
 		return false
 	}
 	o.api.taken[method+route] = true
