@@ -124,6 +124,9 @@ func fieldsOf(probe, twin *evidence.Capture) map[string]*field {
 		if fields[n.name] == nil {
 			fields[n.name] = &field{name: n.name, probe: probe, inTwin: map[string]bool{}, namesOf: namesOf}
 		}
+		if body := probe.Records[n.record].Response.JSON; body.Get("jsonrpc").Exists() && n.Same(body.Get("id")) {
+			continue // It numbers the call, and is no entity's id.
+		}
 		if namesOf[n.Text()] == nil {
 			namesOf[n.Text()] = map[string]bool{}
 		}

@@ -55,7 +55,7 @@ func (m *mode) isMisdirected(ids *idmap.Collection, pair *idmap.Pair) bool {
 	if !ids.Weighed {
 		ids.Weighed, ids.Likely = true, m.likelyTarget(ids)
 	}
-	return ids.Likely != nil && ids.Likely.ByLive(pair.Live) != nil && !ids.Likely.Confirms(pair.Live, pair.Env)
+	return ids.Likely.Contradicts(pair.Live, pair.Env)
 }
 
 // likelyTarget returns the collection that a map of references is drawn from, or nil if there is none or if one
@@ -70,47 +70,73 @@ func (m *mode) likelyTarget(references *idmap.Collection) (likely *idmap.Collect
 		if o.confirmed == len(pairs) {
 			return nil
 		}
-		if likely == nil && (o.isMostlyConfirmed() || o.isDrawnFrom(len(pairs)) && isNoAccident(references, pairs, candidate)) {
+		if likely == nil && o.suggestsTarget(references) {
 			likely = candidate
 		}
 	}
 	return likely
 }
 
-// An overlap counts how some pairs stand to a collection.
+// An overlap counts how the pairs of some references stand to a collection.
 type overlap struct {
+	pairs []*idmap.Pair
 	// confirmed pairs are the collection's own, and weigh this much.
 	confirmed, weight int
-	// contradicted pairs have the live id of one of its entities, and another partner. crossed counts those whose
-	// partner is the id of another of them.
-	contradicted, crossed int
+	// crossed pairs have the ids of two of its entities. edge pairs have the id of one, on one side.
+	crossed, edge int
+	// witness is an entity of a crossed or an edge pair, and of is its collection.
+	witness *idmap.Pair
+	of      *idmap.Collection
 }
 
-func overlapOf(pairs []*idmap.Pair, c *idmap.Collection) (o overlap) {
-	isEntity := func(p *idmap.Pair) bool { return p != nil && p.IsEntity() }
+func overlapOf(pairs []*idmap.Pair, c *idmap.Collection) overlap {
+	o := overlap{pairs: pairs, of: c}
 	for _, pair := range pairs {
+		byLive, byEnv := c.ByLive(pair.Live), c.ByEnv(pair.Env)
+		hasLive, hasEnv := byLive != nil && byLive.IsEntity(), byEnv != nil && byEnv.IsEntity()
 		switch {
-		case c.Confirms(pair.Live, pair.Env):
+		case hasLive && byLive == byEnv:
 			o.confirmed++
 			o.weight += idmap.Weight(pair.Live, pair.Env)
-		case isEntity(c.ByLive(pair.Live)):
-			o.contradicted++
-			if isEntity(c.ByEnv(pair.Env)) {
-				o.crossed++
-			}
+			continue
+		case hasLive && hasEnv:
+			o.crossed++
+		case hasLive || hasEnv:
+			o.edge++
+		default:
+			continue
 		}
+		o.witness = cmp.Or(byLive, byEnv)
 	}
 	return o
 }
 
-func (o overlap) isMostlyConfirmed() bool {
-	return o.contradicted > 0 && o.confirmed > o.contradicted && o.weight >= idmap.DistinctiveWeight
+// suggestsTarget reports whether the references are to the collection, though it contradicts some.
+func (o overlap) suggestsTarget(references *idmap.Collection) bool {
+	if o.witness == nil {
+		return false
+	}
+	if o.confirmed > o.crossed+o.edge && o.weight >= idmap.DistinctiveWeight {
+		return true // Most are right.
+	}
+	shift := o.witness.Shift()
+	isFar := max(shift, -shift) >= farApart*len(o.of.Pairs)
+	if isFar && o.missesByOne() {
+		return true
+	}
+	// Each side's values are its ids. One may lie past its end, as the last does when all are off by one.
+	isDrawnFrom := o.confirmed+o.crossed+o.edge == len(o.pairs) && o.crossed > 0 && o.edge <= 1
+	return isDrawnFrom && (isFar || people[o.of.Name] && references.NamesPerson || !keepOrder(o.pairs))
 }
 
-// isDrawnFrom reports whether each side's values are all ids of the collection. One may lie past its end, as the last
-// does when all are off by one.
-func (o overlap) isDrawnFrom(pairs int) bool {
-	return o.confirmed+o.contradicted == pairs && o.crossed >= max(1, o.contradicted-1)
+// minShiftToMiss is how far ids must have moved before it is unlikely that another table's moved by one more or less.
+const minShiftToMiss = 10
+
+// missesByOne reports whether every pair has moved by one more than the collection has, or every pair by one less.
+func (o overlap) missesByOne() bool {
+	shift, first := o.witness.Shift(), o.pairs[0].Shift()
+	movesOtherwise := func(pair *idmap.Pair) bool { return pair.Shift() != first }
+	return max(shift, -shift) >= minShiftToMiss && max(first-shift, shift-first) == 1 && !slices.ContainsFunc(o.pairs, movesOtherwise)
 }
 
 // people are the collections that an owner or an author is usually in.
@@ -120,18 +146,10 @@ var people = names.SetOf("user person employee staff")
 // to fall inside it on both sides.
 const farApart = 3
 
-// isNoAccident reports whether there is a sign that references do not lie among a collection's ids by chance: their
-// name, an order that no counter gives, or ids that are far apart.
-func isNoAccident(references *idmap.Collection, pairs []*idmap.Pair, c *idmap.Collection) bool {
-	if people[c.Name] && references.NamesPerson {
-		return true
-	}
+// keepOrder reports whether some pairs are in one order on both sides, as those of any counter are.
+func keepOrder(pairs []*idmap.Pair) bool {
 	sorted := slices.SortedFunc(slices.Values(pairs), func(a, b *idmap.Pair) int { return compareCounters(a.Live, b.Live) })
-	if !slices.IsSortedFunc(sorted, func(a, b *idmap.Pair) int { return compareCounters(a.Env, b.Env) }) {
-		return true
-	}
-	shift := c.ByLive(pairs[0].Live).Shift()
-	return max(shift, -shift) >= farApart*len(c.Pairs)
+	return slices.IsSortedFunc(sorted, func(a, b *idmap.Pair) int { return compareCounters(a.Env, b.Env) })
 }
 
 func compareCounters(a, b string) int {

@@ -21,7 +21,7 @@ type fieldTimes struct {
 	byEntity map[string]shownAt
 
 	// seeded is the first pair that only a seeding can explain. seededTwice says that another live time was so too, and
-	// seededUnevenly that one had another shift. followsRun says that an old time had the gap between the runs instead.
+	// seededUnevenly that one had another shift. followsRun says that a seeded time had the gap between the runs instead.
 	seeded                                  pair
 	seededTwice, seededUnevenly, followsRun bool
 }

@@ -16,6 +16,8 @@ const (
 	slack = 30 * time.Second
 	// longestRun is how long ago a time may be, and still be of this run.
 	longestRun = time.Hour
+	// beforeRun is how long before the first call a time must be to have been seeded, on a clock that is a little slow.
+	beforeRun = 5 * time.Second
 	// mostShifts caps the different shifts that are kept.
 	mostShifts = 64
 	// roundShift is the unit of the mistakes that programs make with zones and days. Two seedings are not so regular.
@@ -61,7 +63,7 @@ func (l *ledger) holdShift(p *step.Place, field *fieldTimes, t pair) bool {
 	isRecent := age > -mostSkew && t.live.After(l.start.live.Add(-day))
 	if isRecent && l.isGap(shift, mostSkew) {
 		l.note(shift)
-		field.followsRun = field.followsRun || age > longestRun
+		field.followsRun = field.followsRun || l.start.live.Sub(t.live.Time) > beforeRun
 		return true
 	}
 	if l.isGap(shift, slack) || slices.Contains(l.sent.shifts, shift) || l.explainsDates(t) {
@@ -134,6 +136,10 @@ func (f *fieldTimes) noteSeeded(t pair) {
 func (f *fieldTimes) isShiftedAsOne(shift, gap time.Duration) bool {
 	if f.seededUnevenly || f.followsRun {
 		return false
+	}
+	beyondGap := shift - gap
+	if hours := beyondGap.Round(time.Hour); hours != 0 && (beyondGap-hours).Abs() < slack {
+		return false // It follows the run, but for a mistake of whole hours or days.
 	}
 	if shift%roundShift != 0 {
 		return true
