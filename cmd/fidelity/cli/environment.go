@@ -34,7 +34,7 @@ func (f *environmentFlags) registerEvidence(cmd *cobra.Command) {
 	flags.StringArrayVarP(&f.evidence, "evidence", "e", nil,
 		"the `CAPTURE` to learn from; further ones, each made after a reset, add routes and rules")
 	f.trust = simulator.Assumed
-	flags.Var(&f.trust, "trust", "the weakest `GRADE` of rule to serve: confirmed, seen or assumed")
+	flags.Var(&f.trust, "trust", "the weakest `GRADE` of answer to give, refusing the rest: confirmed, seen or assumed")
 	flags.BoolVar(&f.replayOnly, "replay-only", false, "answer with recordings alone, and keep no state")
 	flags.StringVar(&f.rulesFile, "rules", "", "correct what is learned with the Starlark in this `FILE`")
 	markPaths(cmd, "evidence")

@@ -23,8 +23,8 @@ func (a *app) inspectCommand() *cobra.Command {
 		Use:   "inspect [MANIFEST] --evidence CAPTURE",
 		Short: "Show what was learned from a capture, what is withheld, and what to record next",
 		Long: `Show the environment that is built from a capture: its tools, tables and relations;
-each rule, with its grade and the entries that support it; what is withheld and why;
-how much of the capture the rules reproduce; and what to record next.`,
+each decision, with its id, its grade and the entries that support it; what is withheld
+and why; the changes that no rule explains; and what to record next.`,
 		Example: `  fidelity inspect --evidence capture.har
   fidelity inspect --evidence capture.har --trust confirmed --format json`,
 		Args: argsBetween(0, 1),

@@ -1,8 +1,8 @@
 package simulator
 
 import (
-	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/fidelity/fidelity/stages/internal/secret"
 	"github.com/fidelity/fidelity/stages/replay/simulator/internal/model"
@@ -18,19 +18,38 @@ type Inspection struct {
 	Tables       []InspectedTable `json:"tables"`
 	Relations    []Relation       `json:"relations"`
 	Rules        []Rule           `json:"rules"`
-	// RecordNext says what to record to settle each withheld tool, and each rule that is not confirmed.
+	// RecordNext says what to record to settle each withheld tool, each unexplained change, and each rule that is not
+	// confirmed. What would settle most comes first.
 	RecordNext []Advice `json:"record_next"`
+	// UnexplainedChanges lists each field that was seen to change, in any capture, in a way that no rule gives.
+	UnexplainedChanges []UnexplainedChange `json:"unexplained_changes"`
+	// Structure holds the decisions about how the capture is read: its routes, tables and keys.
+	Structure []Rule `json:"structure"`
 }
 
-// A Reproduction counts the first capture's calls by how the simulator answers them when they are made again.
+// A Reproduction counts the captures' calls by how the simulator answers them when they are made again.
 type Reproduction struct {
 	Calls int `json:"calls"`
-	// ByRules counts those that the learned rules answer as recorded, clocks aside, and Replayed those whose tool
-	// only replays.
+	// ByRules counts those that the learned rules answer as recorded, clocks aside, and Replayed those that only
+	// their own recording answers.
 	ByRules  int `json:"by_rules"`
 	Replayed int `json:"replayed"`
 	// Unexplained lists the others. Those of a tool that is served get their recording while the state is as recorded.
 	Unexplained []Entry `json:"unexplained"`
+	// Hidden counts the calls that were hidden from the learner in turn, and Predicted those that it then answered
+	// rightly. Both are zero for captures that are too large to learn again.
+	Hidden    int `json:"hidden"`
+	Predicted int `json:"predicted"`
+}
+
+// An UnexplainedChange is a field that changed after some calls of a route, though the route's rules do not change it so.
+type UnexplainedChange struct {
+	Table string `json:"table"`
+	// Field is "" where whole rows came or went.
+	Field string `json:"field"`
+	// After is the route. The change was seen after those of its calls that Entries cites, and may be an earlier call's.
+	After   string  `json:"after"`
+	Entries []Entry `json:"entries"`
 }
 
 // An InspectedTool is one tool, and how it is answered.
@@ -81,10 +100,13 @@ type Rule struct {
 	Hypothesis string `json:"hypothesis"`
 	Text       string `json:"text"`
 	Grade      Grade  `json:"grade"`
-	// Served is false for a rule below the trusted grade.
+	// Served is false for a rule that the rules file drops, or that is below the trusted grade.
 	Served bool `json:"served"`
-	// Entries cites the first few that support it.
-	Entries []Entry `json:"entries"`
+	// Entries cites the first few that support it, and MoreEntries counts the others.
+	Entries     []Entry `json:"entries"`
+	MoreEntries int     `json:"more_entries,omitempty"`
+	// ID names the decision in a rules file.
+	ID string `json:"id"`
 }
 
 // An Entry is one record of one capture, both counted from 0.
@@ -96,9 +118,11 @@ type Entry struct {
 // Advice is something to record.
 type Advice struct {
 	Subject string `json:"subject"`
-	// Settles is "withheld", or the grade of the rule that it would settle.
+	// Settles is "withheld", "unexplained", or the grade of the rules that it would settle.
 	Settles string `json:"settles"`
 	Record  string `json:"record"`
+	// Rules holds the ids of those rules.
+	Rules []string `json:"rules,omitempty"`
 }
 
 // The values of InspectedTool.Answer. The last is also one of Advice.Settles.
@@ -108,14 +132,13 @@ const (
 	withheld          = "withheld"
 )
 
-// urgency ranks advice by what it settles: the less is known, the sooner it is listed.
-var urgency = map[string]int{withheld: 0, Assumed.String(): 1, Seen.String(): 2}
-
-// Inspect describes the simulator. It makes all the first capture's calls again, so it takes time.
+// Inspect describes the simulator. It makes all the captures' calls again, so it takes time.
 func (s *Simulator) Inspect() *Inspection {
 	in := &Inspection{
 		Name: s.description.Name, State: s.description.State, Reproduction: s.reproduce(),
-		Tools: []InspectedTool{}, Tables: []InspectedTable{}, Relations: []Relation{}, Rules: []Rule{}, RecordNext: []Advice{},
+		Tools: []InspectedTool{}, Tables: []InspectedTable{}, Relations: []Relation{},
+		Rules: s.inspectRules(s.model.Rules), Structure: s.inspectRules(s.model.Structure),
+		UnexplainedChanges: s.unexplainedChanges(),
 	}
 	for i := range s.tools {
 		in.addTool(&s.tools[i])
@@ -123,22 +146,30 @@ func (s *Simulator) Inspect() *Inspection {
 	for _, table := range s.model.Tables {
 		in.addTable(table)
 	}
-	for _, rule := range s.model.Rules {
-		in.addRule(rule)
-	}
-	slices.SortStableFunc(in.RecordNext, func(a, b Advice) int {
-		return cmp.Or(
-			cmp.Compare(urgency[a.Settles], urgency[b.Settles]),
-			cmp.Compare(a.Subject, b.Subject),
-			cmp.Compare(a.Record, b.Record),
-		)
-	})
-	in.RecordNext = slices.Compact(in.RecordNext)
+	in.RecordNext = s.advise(in.UnexplainedChanges)
 	return in
 }
 
+func (s *Simulator) unexplainedChanges() []UnexplainedChange {
+	changes := []UnexplainedChange{}
+	for _, routes := range s.model.AllRoutes() {
+		for _, h := range routes.Handlers {
+			for _, u := range h.Track().Unruled {
+				changes = append(changes, UnexplainedChange{u.Table.Name, u.Column, secret.Text(h.Track().Name), entriesOf(u.Entries)})
+			}
+		}
+	}
+	slices.SortStableFunc(changes, func(a, b UnexplainedChange) int { return strings.Compare(a.name(), b.name()) })
+	return changes
+}
+
+// name returns what changes, as "books.year" or "the rows of books".
+func (c *UnexplainedChange) name() string {
+	return (&model.Unruled{Table: &model.Table{Name: c.Table}, Column: c.Field}).Field()
+}
+
 func (s *Simulator) reproduce() Reproduction {
-	r := Reproduction{Calls: len(s.model.Calls), Unexplained: []Entry{}}
+	r := Reproduction{Calls: len(s.model.Calls), Unexplained: []Entry{}, Hidden: s.model.Hidden, Predicted: s.model.Predicted}
 	answered := map[*model.Event]bool{}
 	s.model.Rerun(func(*model.Event) bool { return true }, func(trial *model.Trial) {
 		answered[trial.Event] = trial.Reproduced
@@ -165,9 +196,6 @@ func (in *Inspection) addTool(tool *Tool) {
 	switch {
 	case !tool.Served():
 		out.Answer, out.Reason = withheld, tool.Withheld
-		record := "two successful calls of " + tool.Method + " " + tool.Template +
-			" with different values, and a read of what each changed, before and after"
-		in.RecordNext = append(in.RecordNext, Advice{Subject: tool.Name, Settles: withheld, Record: record})
 	case h.Binding != nil:
 		out.Answer, out.Reason, out.Table = answerOf(h.Binding.Handler)
 	case h.Carries != nil:
@@ -217,17 +245,22 @@ func (in *Inspection) addTable(table *model.Table) {
 	}
 }
 
-func (in *Inspection) addRule(rule *model.Rule) {
-	out := Rule{
-		Subject: rule.Subject, Hypothesis: rule.Hypothesis, Text: secret.Sentence(rule.Text),
-		Grade: Grade(rule.Grade), Served: rule.Served, Entries: []Entry{},
+func (s *Simulator) inspectRules(rules []*model.Rule) []Rule {
+	inspected := make([]Rule, len(rules))
+	for i, rule := range rules {
+		isTrusted := rule.Grade >= s.model.Trust || rule.Hypothesis == ""
+		inspected[i] = Rule{
+			ID: secret.Text(rule.ID), Subject: secret.Text(rule.Subject), Hypothesis: rule.Hypothesis, Text: secret.Sentence(rule.Text),
+			Grade: Grade(rule.Grade), Served: rule.Served && isTrusted, Entries: entriesOf(rule.Entries), MoreEntries: rule.Uncited,
+		}
 	}
-	for _, entry := range rule.Entries {
-		out.Entries = append(out.Entries, Entry{Capture: entry.Capture, Ordinal: entry.Ordinal})
+	return inspected
+}
+
+func entriesOf(recordings []*model.Recording) []Entry {
+	entries := make([]Entry, len(recordings))
+	for i, r := range recordings {
+		entries[i] = Entry{Capture: r.Capture, Ordinal: r.Ordinal}
 	}
-	in.Rules = append(in.Rules, out)
-	if rule.Settle != "" {
-		advice := Advice{Subject: rule.Subject, Settles: rule.Grade.String(), Record: secret.Sentence(rule.Settle)}
-		in.RecordNext = append(in.RecordNext, advice)
-	}
+	return entries
 }

@@ -12,13 +12,8 @@ import (
 	"github.com/fidelity/fidelity/stages/internal/safetext"
 )
 
-// The text is for a glance. The JSON has each rule and list whole.
-const (
-	maxRuleText          = 140
-	maxUnexplainedListed = 12
-)
-
-// WriteText writes the inspection for a person: the summary and the tools first, the rules and the advice last.
+// WriteText writes the inspection for a person: the summary and the tools first, the rules and the advice last. No list
+// is cut without saying so.
 func (in *Inspection) WriteText(w io.Writer) error {
 	out := &textWriter{columns: tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)}
 	for _, text := range in.summary() {
@@ -43,11 +38,17 @@ func (in *Inspection) WriteText(w io.Writer) error {
 	for _, r := range in.Relations {
 		out.line("  "+r.From, "→ "+r.To, "on delete: "+r.OnDelete)
 	}
-	out.heading("Rules, with the entries that support them", len(in.Rules))
-	out.rulesBySubject(in.Rules)
+	out.heading("How the capture was read, with each decision's [id]", len(in.Structure))
+	out.rulesBySubject(in.Structure, false)
+	out.heading("Rules, with the entries that support them and their [id]", len(in.Rules))
+	out.rulesBySubject(in.Rules, true)
+	out.heading("Changes that no rule explains", len(in.UnexplainedChanges))
+	for _, c := range in.UnexplainedChanges {
+		out.line("  "+c.name(), "after "+c.After+someEntries(c.Entries, 0))
+	}
 	out.heading("Record next", len(in.RecordNext))
 	for _, a := range in.RecordNext {
-		out.line(fmt.Sprintf("  %-9s %s: %s", a.Settles, a.Subject, a.Record))
+		out.line(fmt.Sprintf("  %-11s %s: %s", a.Settles, a.Subject, a.Record))
 	}
 	return cmp.Or(out.err, out.columns.Flush())
 }
@@ -76,18 +77,21 @@ func (w *textWriter) heading(title string, rows int) {
 	}
 }
 
-func (w *textWriter) rulesBySubject(rules []Rule) {
+func (w *textWriter) rulesBySubject(rules []Rule, graded bool) {
 	rules = slices.Clone(rules)
 	slices.SortStableFunc(rules, func(a, b Rule) int { return cmp.Compare(a.Subject, b.Subject) })
 	for i, r := range rules {
 		if i == 0 || r.Subject != rules[i-1].Subject {
 			w.line("  " + r.Subject)
 		}
-		text := safetext.Clip(r.Text, maxRuleText) + citation(r.Entries)
+		text := r.Text + someEntries(r.Entries, r.MoreEntries) + "  [" + r.ID + "]"
 		if !r.Served {
 			text = "(not served) " + text
 		}
-		w.line(fmt.Sprintf("    %-10s %s", r.Grade, text))
+		if graded {
+			text = fmt.Sprintf("%-10s %s", r.Grade, text)
+		}
+		w.line("    " + text)
 	}
 }
 
@@ -100,17 +104,38 @@ func (in *Inspection) summary() []string {
 		grades[rule.Grade]++
 	}
 	r := in.Reproduction
-	reproduced := fmt.Sprintf("Of its capture's %s, rules reproduce %d and replay %d", count(r.Calls, "call"), r.ByRules, r.Replayed)
+	reproduced := fmt.Sprintf("Of the %s recorded, rules reproduce %d and replay %d", count(r.Calls, "call"), r.ByRules, r.Replayed)
 	if n := len(r.Unexplained); n > 0 {
-		reproduced += fmt.Sprintf("; %d unexplained%s", n, citation(r.Unexplained[:min(n, maxUnexplainedListed)]))
+		reproduced += fmt.Sprintf("; %d unexplained%s", n, someEntries(r.Unexplained, 0))
 	}
-	return []string{
+	lines := []string{
 		fmt.Sprintf("%s: %s, %d from state, %d replayed and %d withheld",
 			in.Name, count(len(in.Tools), "tool"), answers[answeredFromState], answers[answeredByReplay], answers[withheld]),
 		fmt.Sprintf("%s and %s: %d confirmed, %d seen and %d assumed",
 			count(len(in.Tables), "table"), count(len(in.Rules), "rule"), grades[Confirmed], grades[Seen], grades[Assumed]),
 		reproduced,
 	}
+	if r.Hidden > 0 {
+		lines = append(lines, fmt.Sprintf("With calls hidden from the learner in turn, %d of %s are right", r.Predicted, count(r.Hidden, "prediction")))
+	}
+	var fields []string
+	for _, change := range in.UnexplainedChanges {
+		fields = append(fields, change.name())
+	}
+	if fields = slices.Compact(fields); len(fields) > 0 {
+		lines = append(lines, "No rule explains the changes in "+strings.Join(fields, ", "))
+	}
+	return lines
+}
+
+// someEntries cites the first few of some entries. It counts the others, with some more that are not given.
+func someEntries(entries []Entry, more int) string {
+	const mostCited = 12
+	text := citation(entries[:min(len(entries), mostCited)])
+	if more += max(len(entries)-mostCited, 0); more > 0 {
+		text = fmt.Sprintf("%s and %d more)", strings.TrimSuffix(text, ")"), more)
+	}
+	return text
 }
 
 func count(n int, noun string) string {

@@ -77,17 +77,29 @@ func calibrate(app *facts.App, captures []*evidence.Capture, trials []*model.Tri
 	var predictions map[int]model.Prediction
 	if isSmall(app) {
 		predictions = predictHidden(app, captures, trials)
+		countHidden(app.Model, predictions)
 	} else {
 		predictions = predictByOthers(trials)
 	}
-	predicted := map[*model.Recording]bool{}
+	predicted := map[*evidence.Record]bool{}
 	for _, trial := range trials {
 		trial.Handler.Track().Score(trial, predictions[trial.Index])
-		predicted[trial.Recording] = trial.Right && predictions[trial.Index] == model.Predicted
+		if trial.Right && predictions[trial.Index] == model.Predicted {
+			predicted[trial.Recording.Record] = true
+		}
 	}
 	for _, d := range app.Decisions {
-		if d.Grade == model.Confirmed && !pick.Some(d.Entries, func(r *model.Recording) bool { return predicted[r] }) {
+		if d.Grade == model.Confirmed && !pick.Some(d.Entries, func(r *model.Recording) bool { return predicted[r.Record] }) {
 			d.Grade = model.Seen
+		}
+	}
+}
+
+func countHidden(m *model.Model, predictions map[int]model.Prediction) {
+	m.Hidden = len(predictions)
+	for _, prediction := range predictions {
+		if prediction == model.Predicted {
+			m.Predicted++
 		}
 	}
 }
@@ -148,7 +160,7 @@ func tryFold(app *facts.App, captures []*evidence.Capture, fold int, tell func(*
 	if err != nil {
 		return // It was cancelled, which the caller sees too.
 	}
-	again.Model.Rerun(func(event *model.Event) bool { return hidden[event.Recording] }, func(trial *model.Trial) {
+	again.Model.Rerun(func(event *model.Event) bool { return hidden[event.Recording] && event.Handler.Table != nil }, func(trial *model.Trial) {
 		if trial.Checked {
 			tell(trial)
 		}

@@ -62,8 +62,6 @@ func Phases() []Phase {
 
 // Learn returns the model of the captures' application.
 func Learn(ctx context.Context, captures []*evidence.Capture, options Options) (*model.Model, error) {
-	trust := options.Trust
-	options.Trust = model.Assumed // Every rule is kept. It is the answers that are refused.
 	var trials []*model.Trial
 	app, err := Run(ctx, captures, options, append(Phases(),
 		Phase{Name: "rerun", Run: func(app *facts.App) { trials = rerun(app) }},
@@ -72,7 +70,7 @@ func Learn(ctx context.Context, captures []*evidence.Capture, options Options) (
 	if err != nil {
 		return nil, err
 	}
-	app.Model.Trust = trust
+	app.Model.Trust = options.Trust
 	app.Log.V(1).Info("learned", "calls", len(app.Calls), "tools", len(app.Routes), "tables", len(app.Tables), "rules", len(app.Model.Rules))
 	return app.Model, nil
 }

@@ -15,7 +15,10 @@ type Model struct {
 	// Restated holds the routes that operations are restated as. They are no tools.
 	Restated Routes
 	Tables   []*Table
-	Rules    []*Rule
+	// Rules holds the decisions about behaviour, and Structure those about how the capture is read.
+	Rules, Structure []*Rule
+	// Hidden counts the calls that were hidden from the learner, and Predicted those that it then answered rightly.
+	Hidden, Predicted int
 	// Script holds, for each recorded state, the calls that were made in it and may have changed something.
 	// A recorded state is called an epoch. Epoch 0 is the initial state.
 	Script [][]*Event

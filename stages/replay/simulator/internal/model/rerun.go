@@ -15,7 +15,7 @@ type Trial struct {
 	// Index is the call's place in Model.Calls.
 	Index int
 	// Checked says that the answer was held against the recording. Reproduced says that they are alike, and Replayed
-	// that this is because the route has no rules.
+	// that the answer was the recording itself, for want of a rule.
 	Checked, Reproduced, Replayed bool
 	// Right says that the answer is reproduced with its headers too.
 	Right bool
@@ -25,8 +25,8 @@ type Trial struct {
 	traits []trait
 }
 
-// Rerun makes each capture's calls by the rules alone, and tells of every one whose route is served. It checks the
-// answers of those that wanted picks. Fresh values are taken from the capture, clocks are not compared, and after each
+// Rerun makes each capture's calls by the rules alone, and tells of each. It checks the answers of those that are
+// served and that wanted picks. Fresh values are taken from the capture, clocks are not compared, and after each
 // write the state is set right, so that one wrong rule does not hide the rest.
 func (m *Model) Rerun(wanted func(*Event) bool, tell func(*Trial)) {
 	var s *State
@@ -37,12 +37,9 @@ func (m *Model) Rerun(wanted func(*Event) bool, tell func(*Trial)) {
 		for _, change := range event.Found {
 			s.put(change.Table, change.Key, change.Row)
 		}
-		isServed := event.Handler.Withheld == ""
-		trial := &Trial{Event: event, Index: i, Checked: isServed && wanted(event)}
+		trial := &Trial{Event: event, Index: i, Checked: event.Handler.Withheld == "" && wanted(event)}
 		s.try(trial)
-		if isServed {
-			tell(trial)
-		}
+		tell(trial)
 	}
 }
 
@@ -65,7 +62,7 @@ func (s *State) try(trial *Trial) {
 	}
 	result := s.interpret(h, event.Recording.Sent, event)
 	s.inquiry = nil
-	trial.traits, trial.Replayed = q.traits, result.Replayed != ""
+	trial.traits, trial.Replayed = q.traits, result.Replayed != "" || slices.ContainsFunc(q.traits, trait.hasUnknownCause)
 	trial.Reproduced = trial.Checked && result.reproduces(event.Recording)
 	trial.Right = trial.Reproduced && result.hasHeadersOf(event.Recording)
 	for i, change := range event.Changes {

@@ -165,18 +165,22 @@ func (t *Track) doubt(q *inquiry, h *Handler) {
 			q.doubt(Doubt{Assumed, "no rule explains what the call does to " + u.Field()})
 		}
 	}
-	if !h.Reads && slices.ContainsFunc(q.traits, func(tr trait) bool { return tr.kind == succeeds }) && h.HasUnknownCause() {
+	if !h.Reads && slices.ContainsFunc(q.traits, func(tr trait) bool { return tr.kind == succeeds }) && h.hasUnknownCause() {
 		q.doubt(Doubt{Assumed, "a guard may be missing: the route has a recorded error whose cause is not known"})
 	}
 }
 
-// HasUnknownCause reports whether some recorded error of the route is given only for that very request.
-func (h *Handler) HasUnknownCause() bool {
-	return slices.ContainsFunc(h.Guards, func(g *Guard) bool {
-		_, same := g.Test.(SameRequest)
-		return same
-	})
+// hasUnknownCause reports whether some recorded error of the route is given only for that very request.
+func (h *Handler) hasUnknownCause() bool {
+	return slices.ContainsFunc(h.Guards, (*Guard).hasUnknownCause)
 }
+
+func (g *Guard) hasUnknownCause() bool {
+	_, same := g.Test.(SameRequest)
+	return same
+}
+
+func (t trait) hasUnknownCause() bool { return t.guard != nil && t.guard.hasUnknownCause() }
 
 func (t *Track) doubtOf(tr trait) Doubt {
 	tally := t.tallies[tr]

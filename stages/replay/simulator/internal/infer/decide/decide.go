@@ -6,12 +6,12 @@ package decide
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/fidelity/fidelity/stages/internal/secret"
 	"github.com/fidelity/fidelity/stages/replay/simulator/internal/infer/facts"
-	"github.com/fidelity/fidelity/stages/replay/simulator/internal/infer/pick"
 	"github.com/fidelity/fidelity/stages/replay/simulator/internal/model"
 )
 
@@ -47,29 +47,33 @@ type Decision struct {
 	Settle string
 }
 
-// Accept grades a decision about behaviour by its support, lists it for inspect, and reports whether it is trusted
-// enough to be served.
+// Accept takes a decision about behaviour, and reports whether it stands, as it does unless the user drops it.
 func Accept(app *facts.App, d Decision) bool {
 	rule := graded(d)
-	rule.Served = rule.Grade.AtLeast(app.Trust)
 	app.Model.Rules = append(app.Model.Rules, rule)
 	return note(app, d, rule)
 }
 
 // Structure takes a decision that later phases build on: this segment is a key, these are one table, this call is a
-// read. It reports whether the decision stands. The trusted grade does not bear on it, since a model with no structure
-// could answer nothing.
+// read. It reports whether the decision stands.
 func Structure(app *facts.App, d Decision) bool {
 	rule := graded(d)
-	rule.Served = true
+	app.Model.Structure = append(app.Model.Structure, rule)
 	return note(app, d, rule)
 }
 
+// graded gives a decision the highest grade that its support allows. One stays confirmed only if some of those calls is
+// later predicted without it: see package infer.
 func graded(d Decision) *model.Rule {
-	rule := &model.Rule{Subject: d.About.name, Hypothesis: d.Hypothesis, Text: d.Text, Settle: d.Settle}
+	rule := &model.Rule{Subject: d.About.name, Hypothesis: d.Hypothesis, Text: d.Text, Settle: d.Settle, Served: true}
 	for _, call := range d.Support {
-		if call != nil && len(rule.Entries) < mostCited {
-			rule.Entries = pick.AppendNew(rule.Entries, call.Recording)
+		if call == nil || slices.Contains(rule.Entries, call.Recording) {
+			continue
+		}
+		if len(rule.Entries) < mostCited {
+			rule.Entries = append(rule.Entries, call.Recording)
+		} else {
+			rule.Uncited++
 		}
 	}
 	switch len(rule.Entries) {
@@ -78,7 +82,7 @@ func graded(d Decision) *model.Rule {
 	case 1:
 		rule.Grade = model.Seen
 	default:
-		rule.Grade, rule.Settle = model.Confirmed, ""
+		rule.Grade = model.Confirmed
 	}
 	return rule
 }
@@ -93,10 +97,11 @@ func note(app *facts.App, d Decision, rule *model.Rule) bool {
 	if n := app.TimesAsked[id]; n > 1 {
 		id += " #" + strconv.Itoa(n)
 	}
+	rule.ID = id
 	app.Decisions = append(app.Decisions, facts.Decided{ID: id, By: d.By.Name, Rule: rule})
 	if app.Log.Enabled() {
 		app.Log.Info("decided", "id", secret.Text(id), "that", secret.Sentence(d.Text), "rule", d.By.Name, "why", d.By.Doc,
-			"grade", rule.Grade.String(), "served", rule.Served, "entries", cite(rule.Entries))
+			"served", rule.Served, "entries", cite(rule.Entries))
 	}
 	return rule.Served
 }

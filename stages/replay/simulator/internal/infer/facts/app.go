@@ -24,7 +24,7 @@ import (
 type Options struct {
 	// Manifest, if given, names the origin. Routes are learned from the calls either way.
 	Manifest *evidence.Manifest
-	// Trust is the weakest grade of rule that is served.
+	// Trust is the weakest grade of answer that is given. Every rule is kept, whatever it is.
 	Trust model.Grade
 	// Overrules holds the user's word on some decisions. The learner marks those that it uses.
 	Overrules []Overrule

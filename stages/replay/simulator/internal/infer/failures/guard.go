@@ -92,11 +92,16 @@ func (g *guardFinder) acceptObserved(r *facts.Route, o *observedError, others []
 	for _, e := range pick.Filter(others, o.explains) {
 		support = append(support, e.Call)
 	}
+	settle := "make another call in which " + condition + ", with other values"
+	if o.cause.kind == unexplained {
+		settle = "make the call that failed with " + strconv.Itoa(o.Call.Status) +
+			" again, changing one value at a time until it succeeds, and then make it fail with other values"
+	}
 	accepted := decide.Accept(g.app, decide.Decision{
 		About: decide.Route(r), Question: o.cause.question(), By: o.cause.by, Hypothesis: "guard",
 		Text:    strconv.Itoa(o.Call.Status) + " if " + condition,
 		Support: support,
-		Settle:  "make another call in which " + condition + ", with other values",
+		Settle:  settle,
 	})
 	if accepted {
 		g.observed = append(g.observed, o)

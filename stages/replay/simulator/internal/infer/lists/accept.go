@@ -80,7 +80,7 @@ func (f *listFit) acceptMeaning(name string, good []*facts.ListCall) {
 		About: decide.Route(f.route), Question: "query/" + name, By: *f.meaningBy[name], Hypothesis: "query",
 		Text:    name + " " + p.String(),
 		Support: support,
-		Settle:  "list with another " + name + " that leaves out or reorders rows",
+		Settle:  "list with another value of " + name + ", one that changes the answer",
 	})
 	if !accepted {
 		drop()

@@ -50,7 +50,7 @@ func learnRoute(app *facts.App, r *facts.Route) {
 		About: decide.Route(r), Question: "write", By: writeRule, Hypothesis: "write",
 		Text: r.Handler.Describe(), Support: confirmedCalls(r), Settle: "make the call, then read what it wrote",
 	}) {
-		r.Handler.Withheld = "unconfirmed: no later read bears the write out at the grade " + app.Trust.String()
+		r.Handler.Withheld = "dropped: the rules file drops the write"
 	}
 }
 
