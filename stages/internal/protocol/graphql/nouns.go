@@ -12,7 +12,7 @@ var (
 	holderWords = names.SetOf(`nodes node edges edge docs doc data items item list results result rows records record returning
 		entries entities entity hits values objects elements content`)
 	// fillerWords say nothing of which rows a field leads to.
-	fillerWords = names.SetOf("all one many my connection collection aggregate aggregated count total meta paginated list single into from unique first")
+	fillerWords = names.SetOf("all one many my edge connection collection aggregate aggregated count total meta paginated list single into from unique first")
 )
 
 // IsHolder reports whether a field of an envelope is named for holding its rows, as "nodes" is.

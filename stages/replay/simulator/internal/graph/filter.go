@@ -68,7 +68,8 @@ func not(t test) test {
 
 // Tests reports whether an argument reads as a test of a type's rows, as year_gt: 1990 does.
 func (r *Run) Tests(t *Type, name string, v Value) bool {
-	_, err := (&compiler{Run: r}).member(t, t.Fields, name, v)
+	member, _ := FilterMember(name)
+	_, err := (&compiler{Run: r}).member(t, t.Fields, member, v)
 	return err == nil
 }
 

@@ -11,52 +11,59 @@ import (
 	"github.com/fidelity/fidelity/stages/replay/simulator/internal/model"
 )
 
-// An Input is a mutation's arguments, out of their wrappers.
+// An Input is what a mutation's arguments say of one write, out of their wrappers.
 type Input struct {
-	// Filter names the rows. Rows holds what is sent: once, or for each row that is made.
+	// Filter names the rows, and Sent is what they are given.
 	Filter Value
-	Rows   []Object
+	Sent   Object
 }
 
-// Read takes a mutation's arguments apart.
+// Read takes a mutation's arguments apart. An array of rows or of filters gives an input for each element.
 //
 //	{input: {id: 7, patch: {title: "Dune"}}} has the filter {id: 7}, and sends {title: "Dune"}
-func (m *Mutation) Read(t *Type, arguments Value) Input {
-	var filter, sent Object
-	var many []Value
-	isMany := false
-	var read func(Value)
-	read = func(object Value) {
-		for name, v := range object.Members() {
-			isWrapper := !v.IsScalar() && t.isWrapper(name)
-			switch {
-			case name == "clientMutationId": // It is only echoed.
-			case slices.Contains(m.Keys, name) && !filter.Get(name).Exists():
-				filter.Set(name, v)
-			case RoleOf(name, v) == Filters && t.Find(name) == nil:
-				for field, wanted := range v.Members() {
-					filter.Set(field, wanted)
-				}
-			case isWrapper && v.Kind() == jsonview.Array && m.Creates:
-				many, isMany = model.Elements(v), true
-			case isWrapper && v.Kind() == jsonview.Object:
-				read(v)
-			default:
-				sent.Set(name, v)
+func (m *Mutation) Read(t *Type, arguments Value) []Input {
+	whole := &inputReader{Mutation: m, of: t}
+	whole.read(arguments)
+	if !whole.many.Exists() {
+		return []Input{{whole.filter.Value(), whole.sent}}
+	}
+	var inputs []Input
+	for _, element := range whole.many.Elements() {
+		one := &inputReader{Mutation: m, of: t, filter: slices.Clone(whole.filter), sent: slices.Clone(whole.sent)}
+		one.read(ObjectOf(whole.many.Key(), element))
+		inputs = append(inputs, Input{one.filter.Value(), one.sent})
+	}
+	return inputs
+}
+
+type inputReader struct {
+	*Mutation
+	of           *Type
+	filter, sent Object
+	// many is the array of rows or of filters, if there is one.
+	many Value
+}
+
+func (r *inputReader) read(object Value) {
+	for name, v := range object.Members() {
+		isFilter := RoleOf(name, v) == Filters && r.of.Find(name) == nil
+		isWrapper := !v.IsScalar() && r.of.isWrapper(name)
+		switch {
+		case name == "clientMutationId": // It is only echoed.
+		case slices.Contains(r.Keys, name) && !r.filter.Get(name).Exists():
+			r.filter.Set(name, v)
+		case (isFilter || isWrapper) && v.Kind() == jsonview.Array:
+			r.many = v
+		case isFilter:
+			for field, wanted := range v.Members() {
+				r.filter.Set(field, wanted)
 			}
+		case isWrapper:
+			r.read(v)
+		default:
+			r.sent.Set(name, v)
 		}
 	}
-	read(arguments)
-	if !isMany {
-		return Input{Filter: filter.Value(), Rows: []Object{sent}}
-	}
-	in, shared := Input{Filter: filter.Value()}, sent
-	for _, element := range many {
-		sent = slices.Clone(shared)
-		read(element)
-		in.Rows = append(in.Rows, sent)
-	}
-	return in
 }
 
 // isWrapper reports whether an argument of some name only holds what is sent.
@@ -87,6 +94,8 @@ func (w *writer) members(fields Fields, sent Object) {
 		name, v := member.Column, member.Value
 		f := cmp.Or(fields.find(name), w.of.Find(name))
 		switch {
+		case f != nil && f.Target == nil && f.Group == nil:
+			w.field(cmp.Or(w.of.Columns[model.Fold(f.Column)], f), v) // It may be a link's column.
 		case f != nil:
 			w.field(f, v)
 		case isOneOf(name, "inc increment"):

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strings"
 
 	"github.com/fidelity/fidelity/evidence/jsonview"
 	"github.com/fidelity/fidelity/stages/replay/simulator/internal/model"
@@ -79,6 +80,11 @@ var roleNames = [...]string{
 
 // RoleOf returns the usual role of an argument that has some value.
 func RoleOf(name string, v Value) Role {
+	if member, isMember := FilterMember(name); isMember && isOneOf(member, "orderby") {
+		return Sorts
+	} else if isMember {
+		return NoRole
+	}
 	if v.Kind() == jsonview.Object && isOneOf(name, roleNames[Holds]) {
 		return Holds
 	}
@@ -93,16 +99,30 @@ func RoleOf(name string, v Value) Role {
 	return NoRole
 }
 
-// Flatten returns a field's arguments, with those of any holder in its place. It leaves out those that are null.
+// Flatten returns a field's arguments, with those of any holder in its place, and each member of a filter as one of its
+// own. It leaves out the others that are null.
+//
+//	{page: {size: 5}, where: {year: 1990}} has size and where.year
 func Flatten(arguments Value) (flat Object) {
 	for name, v := range arguments.Members() {
-		if RoleOf(name, v) == Holds {
+		switch role := RoleOf(name, v); {
+		case role == Holds:
 			flat = append(flat, Flatten(v)...)
-		} else if v.Kind() != jsonview.Null {
+		case role == Filters && v.Kind() == jsonview.Object:
+			for member, operand := range v.Members() {
+				flat = append(flat, model.Cell{Column: name + "." + member, Value: operand})
+			}
+		case v.Kind() != jsonview.Null:
 			flat = append(flat, model.Cell{Column: name, Value: v})
 		}
 	}
 	return flat
+}
+
+// FilterMember returns the last part of a name that [Flatten] gave, and whether that was a member of a filter.
+func FilterMember(name string) (member string, is bool) {
+	at := strings.IndexByte(name, '.')
+	return name[at+1:], at >= 0
 }
 
 // OrderOf spells the arguments that set a list's order, and reports whether the others leave it to start at its first row.
@@ -182,7 +202,7 @@ func (r *Run) pageOf(f *Field, t *Type, parent *model.Row, arguments Value) (*Pa
 	if err != nil {
 		return nil, err
 	}
-	if err := sortRows(matches, order); err != nil {
+	if err := r.sortRows(t, matches, order); err != nil {
 		return nil, err
 	}
 	if err := p.cut(l, q, matches); err != nil {
@@ -222,12 +242,13 @@ func (r *Run) read(l *List, t *Type, arguments Value) (*query, error) {
 			one = c.learned(*meaning.Test, v)
 		case isLearned:
 			return nil, fmt.Errorf("no rule gives what the argument %s does, so only its recorded values are answered", name)
-		case !r.takes(name, role):
+		case arguments.Get(name).Exists() && !r.takes(name, role):
 			return nil, fmt.Errorf("the capture does not show what the argument %s does", name)
 		case role == Filters:
 			one, err = c.filter(t, t.Fields, v)
 		case role == NoRole:
-			one, err = c.member(t, t.Fields, name, v)
+			member, _ := FilterMember(name)
+			one, err = c.member(t, t.Fields, member, v)
 		default:
 			q.given[role] = v
 			continue
@@ -312,6 +333,10 @@ func (p *Page) cut(l *List, q *query, matches []*model.Row) error {
 	for _, role := range []Role{Limits, LimitsFromEnd, Skips, Numbers} {
 		v := model.Cast(q.given[role], jsonview.Number)
 		given, isInteger := v.Int()
+		if role == Limits && given == -1 {
+			n[role] = model.NoLimit
+			continue
+		}
 		if v.Exists() && (!isInteger || given < 0 || given > math.MaxInt32) {
 			return fmt.Errorf("the capture does not show what %s does as a page's size or place", v.Raw())
 		}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"slices"
+	"strconv"
 
 	"github.com/fidelity/fidelity/stages/internal/protocol"
 	"github.com/fidelity/fidelity/stages/internal/protocol/graphql"
@@ -45,12 +46,15 @@ func (r *Run) mutate(root *Root, call graphql.Root) (Value, error) {
 		return r.missing(root, call)
 	}
 	restore := func() {}
-	if len(writes) > 1 {
-		restore = r.State.Checkpoint() // A write to several rows is made to all or to none.
+	if len(writes) > 1 || root.Target.KeyTemplate != nil {
+		restore = r.State.Checkpoint() // A write to several rows is made to all or to none, and one that fails takes no key.
 	}
 	page := &Page{Type: root.Target, Total: len(writes), Arguments: arguments}
 	facts := root.fromState(call, page)
 	for _, w := range writes {
+		if t := root.Target; w.Row == nil && t.KeyTemplate != nil {
+			w.Sent.Set(t.Key, model.Str(t.KeyTemplate.Text(strconv.FormatInt(r.State.NextNumber(t.Noun+" key", t.LastNumber), 10))))
+		}
 		doubt := r.mayFail(root.Target, w)
 		result := r.State.Perform(root.Mutation.Binding, w.Arguments())
 		if result.Outcome != step.Answered {
@@ -163,17 +167,17 @@ func (w *Write) Arguments() Value {
 // it could, and an error.
 func (r *Run) Writes(root *Root, arguments Value) (writes []Write, err error) {
 	t, m := root.Target, root.Mutation
-	in := m.Read(t, arguments)
-	rows := []*model.Row{nil}
-	if !m.Creates {
-		if rows, err = r.named(root, in.Filter); err != nil {
-			return nil, err
+	for _, in := range m.Read(t, arguments) {
+		rows := []*model.Row{nil}
+		if !m.Creates {
+			var cause error
+			if rows, cause = r.named(root, in.Filter); cause != nil {
+				return nil, cause
+			}
 		}
-	}
-	for _, row := range rows {
-		for _, sent := range in.Rows {
+		for _, row := range rows {
 			w := &writer{Run: r, mutation: m, of: t, Write: Write{Row: row}}
-			w.members(t.Fields, sent)
+			w.members(t.Fields, in.Sent)
 			writes, err = append(writes, w.Write), cmp.Or(err, w.err)
 		}
 	}

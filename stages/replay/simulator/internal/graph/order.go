@@ -109,26 +109,42 @@ func sortKey(t *Type, text string) (key model.SortKey, known bool) {
 		name = t.Key
 	}
 	f := t.Columns[model.Fold(name)]
-	if f == nil {
-		return key, false
+	if f != nil {
+		key.Path = model.Path{f.Column}
+		return key, true
 	}
-	key.Path = model.Path{f.Column}
-	return key, true
+	for i := range words {
+		link := t.Columns[strings.Join(words[:i], "")]
+		if link == nil || link.Link != ToOne {
+			continue
+		}
+		if f := link.Target.Columns[strings.Join(words[i:], "")]; f != nil {
+			key.Path = model.Path{link.Column, f.Column} // It is a column of the row that the link leads to.
+			return key, true
+		}
+	}
+	return key, false
 }
 
 // sortRows sorts in place, and keeps the order of ties.
-func sortRows(rows []*model.Row, order []model.SortKey) error {
+func (r *Run) sortRows(t *Type, rows []*model.Row, order []model.SortKey) error {
 	if len(rows) < 2 || len(order) == 0 {
 		return nil
 	}
 	if by := order[0].Path; by != nil {
-		if at := slices.IndexFunc(rows, func(row *model.Row) bool { return !row.At(by).Exists() }); at >= 0 {
+		if at := slices.IndexFunc(rows, func(row *model.Row) bool { return !row.Get(by[0]).Exists() }); at >= 0 {
 			return &unknownValue{by[0], rows[at]}
 		}
 	}
 	slices.SortStableFunc(rows, func(a, b *model.Row) int {
-		for i := range order {
-			if c := order[i].Compare(a, b); c != 0 {
+		for _, key := range order {
+			x, y := a, b
+			if len(key.Path) > 1 {
+				linked := t.Columns[model.Fold(key.Path[0])].Target.Table
+				x, y = r.State.Row(linked, a.Get(key.Path[0]).Text()), r.State.Row(linked, b.Get(key.Path[0]).Text())
+				key.Path = key.Path[1:]
+			}
+			if c := key.Compare(x, y); c != 0 {
 				return c
 			}
 		}

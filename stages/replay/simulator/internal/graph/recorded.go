@@ -123,10 +123,7 @@ func (r *Run) missing(root *Root, call graphql.Root) (Value, error) {
 		r.State.Doubt(model.Assumed, "the answer for a missing entity is that of "+like.Name)
 	}
 	pairs := wordsFor(like.Target, root.Target)
-	theirs, ours := scalarsIn(like.Missing.Field().Arguments), scalarsIn(call.Field().Arguments)
-	if len(theirs) > 0 && len(ours) > 0 {
-		pairs = append(pairs, like.keyIn(like.Missing.Field().Arguments), root.keyIn(call.Field().Arguments))
-	}
+	pairs = append(pairs, like.keyIn(like.Missing.Field().Arguments), root.keyIn(call.Field().Arguments))
 	return r.failLike(like.Missing, call, func(text string) string { return replaceWords(text, pairs) })
 }
 
@@ -138,10 +135,13 @@ func (r *Run) missingLike(root *Root, mutates bool) *Root {
 	roots := r.Roots(mutates)
 	for _, name := range slices.Sorted(maps.Keys(roots)) {
 		other := roots[name]
-		if other.Missing == nil || mutates && other.Mutation.Binding.Intent != root.Mutation.Binding.Intent {
+		if other.Missing == nil {
 			continue
 		}
-		if best == nil || other.Target == root.Target {
+		// A bare null names no verb, so it stands for any write that answers with an object.
+		isAlike := !mutates || other.Mutation.Binding.Intent == root.Mutation.Binding.Intent
+		isBare := len(other.Missing.Errors) == 0 && other.Missing.Data.Raw() == "null" && root.Shape.Figure == nil
+		if isAlike && (best == nil || other.Target == root.Target) || isBare && best == nil {
 			best = other
 		}
 	}
@@ -151,9 +151,9 @@ func (r *Run) missingLike(root *Root, mutates bool) *Root {
 // keyIn returns the text of the first value by which some arguments name a row.
 func (root *Root) keyIn(arguments Value) string {
 	if root.Mutation != nil {
-		arguments = root.Mutation.Read(root.Target, arguments).Filter
+		arguments = append(root.Mutation.Read(root.Target, arguments), Input{})[0].Filter
 	}
-	return append(scalarsIn(arguments), model.Null)[0].Text()
+	return append(scalarsIn(arguments), Value{})[0].Text()
 }
 
 func scalarsIn(v Value) (scalars []Value) {

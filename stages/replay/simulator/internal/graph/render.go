@@ -1,6 +1,7 @@
 package graph
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -32,7 +33,11 @@ func (r *Run) shape(shape, shared *Shape, page *Page, i int, f *graphql.Field) (
 		return Value{}, fmt.Errorf("the field %s needs a selection", f.Name)
 	}
 	if !shape.Each {
-		return r.element(shape, shared, page, i, f)
+		v, err := r.element(shape, shared, page, i, f)
+		if shape.Once {
+			v = model.ArrayOf([]Value{v})
+		}
+		return v, err
 	}
 	elements := make([]Value, len(page.Rows))
 	for i := range page.Rows {
@@ -55,7 +60,7 @@ func (r *Run) element(shape, shared *Shape, page *Page, i int, f *graphql.Field)
 	for _, inner := range graphql.Collect(f.Fields, shape.admits) {
 		own, common := shape.Members[inner.Name], shared.member(inner.Name)
 		if own == nil {
-			own = common
+			own = cmp.Or(common, summaryOf(page.Type, shape, f, inner))
 			r.State.Doubt(model.Assumed, inner.Name+" was recorded only in other lists than "+f.Name)
 		}
 		if own == nil {
@@ -68,6 +73,19 @@ func (r *Run) element(shape, shared *Shape, page *Page, i int, f *graphql.Field)
 		o.Set(inner.Key, v)
 	}
 	return o.Value(), nil
+}
+
+// summaryOf returns the shape of a summary that was not recorded in an envelope which has others, or nil.
+//
+//	aggregate { sum { price } }, where aggregate { count } was
+func summaryOf(t *Type, shape *Shape, outer, f *graphql.Field) *Shape {
+	if column := t.Find(f.Name); IsSummary(outer.Name) && column != nil && column.Target == nil && column.Group == nil {
+		return &Shape{Figure: &Figure{Field: column, Summary: outer.Name}}
+	}
+	if IsSummary(f.Name) && f.Selects && (outer.Name == "aggregate" || shape.Once) {
+		return &Shape{}
+	}
+	return nil
 }
 
 func (s *Shape) member(name string) *Shape {
@@ -155,6 +173,9 @@ func (r *Run) field(t *Type, known Fields, row *model.Row, f *graphql.Field) (Va
 	if other := known[f.Name]; field == nil && other != nil && other.Target != nil {
 		field = other
 	}
+	if f.Selects {
+		field = cmp.Or(known[f.Name+AsObjects], field)
+	}
 	switch {
 	case field == nil:
 		return Value{}, fmt.Errorf("the capture does not show the field %s of %s", f.Call(), t)
@@ -207,8 +228,12 @@ func (r *Run) cell(f *Field, row *model.Row) (Value, error) {
 	if column := row.Table.Column(f.Column); column != nil && column.Fill != nil && (column.Live || !v.Exists() && column.Formula != nil) {
 		v = column.Fill.Eval(&model.Env{State: r.State, Row: row})
 	}
-	if !v.Exists() {
+	if v.Exists() {
+		return v, nil
+	}
+	if !f.Blank.Exists() || !r.State.IsNew(row) {
 		return v, &unknownValue{f.Name, row}
 	}
-	return v, nil
+	r.State.Doubt(model.Assumed, "no recorded call made a row without "+f.Name)
+	return f.Blank, nil
 }

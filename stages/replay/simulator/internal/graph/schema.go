@@ -92,7 +92,10 @@ type Type struct {
 	// Key is the column that tells its rows apart, and KeyKind the kind of its values.
 	Key     string
 	KeyKind jsonview.Kind
-	Fields  Fields
+	// KeyTemplate, if it is not nil, makes a key from a counter, which LastNumber is the largest of in the initial state.
+	KeyTemplate *Template
+	LastNumber  int64
+	Fields      Fields
 	// Columns holds the fields that each column stands for.
 	Columns Fields
 	// Joins says that its rows only link others, and so are gone when one of those is.
@@ -114,6 +117,8 @@ type Field struct {
 	Column string
 	// Selects says that the value has fields of its own.
 	Selects bool
+	// Blank is the value of a new row that was given none. It is absent if the field was never seen without one.
+	Blank Value
 	// Template makes the value from the row's key, in place of a column. It may be nil.
 	Template *Template
 
@@ -154,6 +159,8 @@ type Shape struct {
 	Each    bool
 	Members map[string]*Shape
 	Figure  *Figure
+	// Once says that it is an array of one such value.
+	Once bool
 }
 
 // Find returns the field that a name in an argument stands for, or nil. Groups that add nothing to the names of their
@@ -174,6 +181,9 @@ func (fields Fields) find(name string) *Field {
 	}
 	return nil
 }
+
+// AsObjects ends the name of a field that has objects, where some answers have scalars under the same name.
+const AsObjects = "{objects}"
 
 // Attributes is the group that some APIs put all of an entity's fields in, but its id.
 const Attributes = "attributes"

@@ -52,6 +52,15 @@ func (s *State) Repeats(epoch int) {
 	s.Doubt(inAnotherState.Grade, inAnotherState.Reason)
 }
 
+// NextNumber returns the next of a named sequence that starts after some number.
+func (s *State) NextNumber(sequence string, after int64) int64 {
+	if s.sequences == nil {
+		s.sequences = map[string]int64{}
+	}
+	s.sequences[sequence] = max(s.sequences[sequence], after) + 1
+	return s.sequences[sequence]
+}
+
 // IsNew reports whether a row was not in the initial state.
 func (s *State) IsNew(row *Row) bool { return row.Table.initial(row.Key) == nil }
 

@@ -54,7 +54,7 @@ var writesBodyRows = targetRule{
 // describedTarget returns a target in the first table whose rows a route's inputs describe, or nil.
 func describedTarget(app *facts.App, r *facts.Route) *facts.WriteTarget {
 	tables := nearbyTables(app, r)
-	if r.Table == nil {
+	if r.Table == nil && !isTyped(r) {
 		following := app.Calls[r.Successes[0].Time+1:]
 		for _, next := range following[:min(len(following), callsAfterWrite)] {
 			if showsKeyedRows(next.Route) {
@@ -70,6 +70,9 @@ func describedTarget(app *facts.App, r *facts.Route) *facts.WriteTarget {
 	}
 	return nil
 }
+
+// isTyped reports whether a route restates a protocol with types, so that its address alone says what it writes.
+func isTyped(r *facts.Route) bool { return r.Binding != nil && r.Binding.Typed }
 
 // describesRow reports whether a call's input describes a new row of a target, or names an old one by its key.
 func describesRow(w *facts.WriteTarget, c *facts.Call) bool {
@@ -92,7 +95,7 @@ var writesNamedRows = targetRule{
 	},
 	find: func(app *facts.App, r *facts.Route) *facts.WriteTarget {
 		c := pick.First(r.Successes, sendsMembers)
-		if c == nil || r.LastParam() != nil {
+		if c == nil || r.LastParam() != nil || isTyped(r) {
 			return nil
 		}
 		if c.Outcome == protocol.Created || showsNewRow(c) {

@@ -23,6 +23,8 @@ type class struct {
 	// typeName is "" if no answer gave it. nouns holds what the fields that lead to it call it.
 	typeName string
 	nouns    [][]string
+	// id is the result of idMember, once it is known.
+	id *string
 	// kind is nil unless its objects are entities.
 	kind *kind
 }
@@ -95,7 +97,27 @@ func (m *member) isArray() bool {
 func (o *object) kind() *kind { return o.class.find().kind }
 
 // member returns the one that a use of the object belongs to.
-func (o *object) member(u *use) *member { return o.class.find().member(memberName(u.field)) }
+func (o *object) member(u *use) *member {
+	c := o.class.find()
+	if u.field.Selects {
+		return cmp.Or(c.member(u.field.Name+graph.AsObjects), c.member(u.field.Name))
+	}
+	return c.member(memberName(u.field))
+}
+
+// splitMixed gives the uses that select from a member one of their own, if others do not. Two types that show one
+// entity may differ so.
+//
+//	list { tags } and single { tags { name } }
+func (c *class) splitMixed() {
+	for _, m := range c.members {
+		scalars := pick.Filter(m.uses, func(u *use) bool { return !u.field.Selects })
+		if m.selects() && len(scalars) > 0 {
+			c.members = append(c.members, &member{name: m.name, uses: scalars, owner: m.owner, noun: m.noun})
+			m.name, m.uses = m.name+graph.AsObjects, pick.Filter(m.uses, func(u *use) bool { return u.field.Selects })
+		}
+	}
+}
 
 // get returns the value of a field that selects nothing, under whatever alias.
 func (o *object) get(name string) model.Value {
@@ -193,7 +215,7 @@ func unite(kept, added *class) {
 	if kept == added || kept.typeName != added.typeName && kept.typeName != "" && added.typeName != "" {
 		return
 	}
-	added.merged = kept
+	added.merged, kept.id = kept, nil
 	kept.objects, kept.via = append(kept.objects, added.objects...), append(kept.via, added.via...)
 	kept.typeName, kept.nouns = cmp.Or(kept.typeName, added.typeName), append(kept.nouns, added.nouns...)
 	var pairs [][2]*class

@@ -1,8 +1,11 @@
 package graphs
 
 import (
+	"encoding/base64"
 	"maps"
+	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/fidelity/fidelity/evidence/jsonview"
@@ -32,6 +35,7 @@ func (a *api) findFields() {
 	for _, k := range a.kinds {
 		a.addFields(k, k.class, k.Fields, nil, 0)
 		k.findTemplates()
+		k.findKeyTemplate()
 	}
 	for _, c := range a.calls {
 		c.entities = entitiesIn(c.use, nil)
@@ -111,6 +115,9 @@ func (a *api) addFields(k *kind, c *class, fields graph.Fields, prefix []string,
 			a.addFields(k, inner, f.Group, within, depth+1)
 		default:
 			k.Columns[model.Fold(f.Column)] = f
+			if blank := pick.First(m.uses, func(u *use) bool { return u.value.Raw() == "null" || u.value.Raw() == "[]" }); blank != nil {
+				f.Blank = blank.value
+			}
 		}
 		fields[m.name] = f
 	}
@@ -153,6 +160,41 @@ func (k *kind) findTemplates() {
 		t := graph.TemplateOf(keys, texts)
 		if f := k.Fields[m.name]; f != nil && t != nil && t.Encoding != nil && strings.HasSuffix(model.Fold(m.name), "id") {
 			f.Template = t
+		}
+	}
+}
+
+// counterInKey finds the number in a global id, once that is decoded.
+var counterInKey = regexp.MustCompile(`^\D+(\d{1,15})\D*$`)
+
+// numberIn returns the counter that a key encodes, or "".
+func numberIn(key string) string {
+	decoded, err := base64.RawStdEncoding.DecodeString(strings.TrimRight(key, "="))
+	if match := counterInKey.FindSubmatch(decoded); err == nil && match != nil {
+		return string(match[1])
+	}
+	return ""
+}
+
+// findKeyTemplate finds keys that each encode a counter, as "Qm9vazo3" does "Book:7".
+func (k *kind) findKeyTemplate() {
+	var numbers, keys []string
+	for _, o := range pick.Sample(k.class.objects, objectsSearched) {
+		if layout.IsKey(o.key) {
+			numbers, keys = append(numbers, numberIn(o.key.Text())), append(keys, o.key.Text())
+		}
+	}
+	if t := graph.TemplateOf(numbers, keys); t != nil && t.Encoding != nil && !slices.Contains(numbers, "") {
+		k.KeyTemplate = t
+	}
+}
+
+// findLastNumbers finds where the counter of each kind that has one in its keys stands at the start.
+func (a *api) findLastNumbers() {
+	for _, k := range pick.Filter(a.kinds, func(k *kind) bool { return k.KeyTemplate != nil }) {
+		for _, row := range k.Table.Rows {
+			n, _ := strconv.ParseInt(numberIn(row.Key), 10, 64) // A key of another form counts as none.
+			k.LastNumber = max(k.LastNumber, n)
 		}
 	}
 }
@@ -237,7 +279,8 @@ func (k *kind) keySent(o *object) (key model.Value) {
 // readCells gives an entity the columns that it shows in one object, which is itself or a group in it.
 func (o *object) readCells(in *object, fields graph.Fields) {
 	for _, u := range in.uses {
-		f, m := fields[memberName(u.field)], in.member(u)
+		m := in.member(u)
+		f := fields[m.name]
 		switch {
 		case f == nil, f.Template != nil:
 		case f.Group != nil && len(u.objects) == 1:

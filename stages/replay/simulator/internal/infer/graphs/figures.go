@@ -63,6 +63,28 @@ func (a *api) findFigures() {
 			share(a.Envelope, m.field.Shape)
 		}
 	}
+	writes := pick.Filter(a.roots, func(r *root) bool { return r.mutates && r.target != nil })
+	for _, r := range writes {
+		for _, other := range writes {
+			r.adoptRows(other)
+		}
+	}
+}
+
+// adoptRows lets a mutation's payload show its rows as that of another does, if the two have some member in common.
+//
+//	delete_books { affected_rows }, and insert_books { affected_rows returning { id } }
+func (r *root) adoptRows(other *root) {
+	own, theirs := r.Shape.Members, other.Shape.Members
+	members := slices.Sorted(maps.Keys(theirs))
+	if !pick.Some(members, func(name string) bool { return name != graphql.TypeName && own[name] != nil }) {
+		return
+	}
+	for _, name := range members {
+		if own[name] == nil && theirs[name].IsRow && (graphql.IsHolder(name) || other.target == r.target && other.verb == r.verb) {
+			own[name] = theirs[name]
+		}
+	}
 }
 
 // pageOf returns the page that a use showed, or nil if the rules give another.
@@ -109,6 +131,9 @@ func figuresFor(m *member, r reading) (named, others []*graph.Figure) {
 	name, t := r.field.Name, m.field.Target
 	if f := t.Find(name); r.owner != nil && graph.IsSummary(r.owner.in.field.Name) && f != nil {
 		return []*graph.Figure{{Field: f, Summary: r.owner.in.field.Name}}, nil
+	}
+	if r.owner != nil && r.owner.in.field.Name == "count" && name == t.Key {
+		name = "count" // count { id }
 	}
 	for _, measure := range graph.Measures {
 		isCount := measure == graph.Total && countWords.HasAny(names.Split(name)) && !graph.Pages.GoesBy(name)

@@ -81,8 +81,10 @@ func NameTables(app *facts.App) {
 func Complete(app *facts.App) {
 	for _, a := range apisOf(app) {
 		a.hideQueries()
+		a.findLastNumbers()
 		a.findCursors()
 		a.fitLists()
+		a.shareMeanings()
 		a.findFigures()
 		a.checkRoots()
 	}

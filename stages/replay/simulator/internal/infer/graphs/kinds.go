@@ -40,7 +40,7 @@ const ownKey = "uuid"
 
 // findKinds unites the classes that are of one type, and finds those that are entities.
 func (a *api) findKinds() {
-	for _, same := range []func(x, y *class) bool{haveOneName, shareAnEntity, haveOneNoun, shareAnEntity, showsPartOf} {
+	for _, same := range []func(x, y *class) bool{haveOneName, shareAnEntity, haveOneNoun, shareAnEntity, showsPartOf, isWrittenBy} {
 		for _, x := range a.classes {
 			for _, y := range a.classes {
 				if x != y && x.merged == nil && y.merged == nil && same(x, y) {
@@ -51,6 +51,7 @@ func (a *api) findKinds() {
 	}
 	a.classes = pick.Filter(a.classes, func(c *class) bool { return c.merged == nil })
 	for _, c := range a.classes {
+		c.splitMixed()
 		if key := c.key(); key != "" && !a.isPartOfOwner(c) {
 			a.addKind(c, key)
 		}
@@ -66,9 +67,19 @@ func (a *api) findKinds() {
 
 // idMember returns the member that is the class's id by its name, or "".
 func (c *class) idMember() string {
+	if c.id == nil {
+		c.id = new(c.findID())
+	}
+	return *c.id
+}
+
+func (c *class) findID() string {
 	isPayload := c.via[0].owner == nil && c.via[0].mutates && pick.Some(c.members, func(m *member) bool { return successWords[m.name] })
 	if isPayload {
 		return "" // {"id": 7, "success": true} is a receipt.
+	}
+	if c.isSummary() {
+		return ""
 	}
 	ranked := []string{"id", "documentid", "uuid", "uid", names.Stem(c.nouns[0]) + "id", "nodeid"}
 	for _, wanted := range ranked {
@@ -77,6 +88,12 @@ func (c *class) idMember() string {
 		}
 	}
 	return ""
+}
+
+// isSummary reports whether a class has a figure for each of some columns, as max { id year } does.
+func (c *class) isSummary() bool {
+	name := c.via[0].name
+	return c.via[0].owner != nil && (graph.IsSummary(name) || name == "count" || name == "countDistinct")
 }
 
 func (m *member) holdsKeys() bool {
@@ -130,7 +147,7 @@ func (c *class) isEnvelope() bool {
 	if c.idMember() != "" {
 		return false
 	}
-	return pick.Some(c.members, func(m *member) bool {
+	return c.isSummary() || pick.Some(c.members, func(m *member) bool {
 		isNamedAlike := names.Stem(m.noun) == names.Stem(c.nouns[0])
 		return m.selects() && isNamedAlike || graph.Total.GoesBy(m.name) || m.name == "aggregate" || m.name == "affected_rows" || successWords[m.name]
 	})
@@ -161,7 +178,7 @@ func compare(x, y *class) (alike, unlike int) {
 			s, d := o.compare(other, key)
 			same, different = max(same, s-d), max(different, d)
 		}
-		if same > 0 || words.LooksRandom(id) {
+		if same > 0 || words.LooksRandom(id) || numberIn(id) != "" && len(id) >= len("Qm9vazo3") {
 			alike++
 		} else if different > 0 {
 			unlike++
@@ -208,7 +225,7 @@ func haveOneNoun(x, y *class) bool {
 	}
 	sharesMember := pick.Some(y.members, func(m *member) bool { return x.member(m.name) != nil })
 	alike, unlike := compare(x, y)
-	return (sharesMember || x.idMember() != "") && (unlike <= alike || x.isFromRoot() && y.isFromRoot())
+	return (sharesMember || x.idMember() != "" || len(y.nouns[0]) > 1) && (unlike <= alike || x.isFromRoot() && y.isFromRoot())
 }
 
 // isPayloadWithout reports whether a class is a mutation's payload that has members which another class does not.
@@ -241,6 +258,27 @@ func showsPartOf(x, y *class) bool {
 				return same > 0 && different == 0
 			})
 		})
+}
+
+// isWrittenBy reports whether a class that only a mutation's name leads to is of another, which that name ends with.
+//
+//	delete_books_item { id } and shelveBook { id } show books
+func isWrittenBy(x, y *class) bool {
+	if x.idMember() == "" || y.idMember() == "" || pick.Some(y.via, func(m *member) bool { return !m.mutates || m.owner != nil }) {
+		return false
+	}
+	noun := withoutItem(y.nouns[0])
+	alike, unlike := compare(x, y)
+	isNamed := x.goesBy(noun) || len(noun) > 1 && x.goesBy(noun[len(noun)-1:])
+	return isNamed && unlike <= alike && pick.Some(x.via, func(m *member) bool { return !m.mutates }) &&
+		2*len(pick.Filter(y.members, func(m *member) bool { return x.member(m.name) != nil })) > len(y.members)
+}
+
+func withoutItem(noun []string) []string {
+	if len(noun) > 1 && names.Singular(names.Last(noun)) == "item" {
+		return noun[:len(noun)-1]
+	}
+	return noun
 }
 
 // isPartOfOwner reports whether a class's objects, though they have ids, are sent whole inside one field of their owner.

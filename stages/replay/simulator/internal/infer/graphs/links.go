@@ -25,6 +25,7 @@ var linkRule = decide.Rule{
 func (a *api) addLink(k *kind, c *class, m *member, f *graph.Field, target *kind, many bool) {
 	m.field, m.from, m.target, a.links = f, k, target, append(a.links, m)
 	f.Target, f.List, f.Selects = target.Type, &graph.List{Many: many}, false
+	f.Blank = model.Null
 	if many {
 		return
 	}

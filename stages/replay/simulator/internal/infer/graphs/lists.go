@@ -8,6 +8,7 @@ import (
 
 	"github.com/fidelity/fidelity/evidence/jsonview"
 	"github.com/fidelity/fidelity/stages/internal/names"
+	"github.com/fidelity/fidelity/stages/internal/scalar"
 	"github.com/fidelity/fidelity/stages/replay/simulator/internal/graph"
 	"github.com/fidelity/fidelity/stages/replay/simulator/internal/infer/decide"
 	"github.com/fidelity/fidelity/stages/replay/simulator/internal/infer/layout"
@@ -27,25 +28,34 @@ const (
 	valuesTried  = 6
 )
 
+// roundSize divides the usual page sizes.
+const roundSize = 5
+
 // A fitter changes a field's list, one thing at a time, while that gives more of its samples.
 type fitter struct {
 	*member
 	list    *graph.List
 	samples []*sample
+	// usual is an order of creation that an earlier list has, or nil.
+	usual []model.SortKey
 }
 
 // fitLists fits the root fields, and then the others, which start from what a root of their kind does.
 func (a *api) fitLists() {
+	var usual []model.SortKey
 	for _, m := range pick.Preferring(a.links, func(m *member) bool { return m.owner == nil }) {
 		if m.owner == nil && m.mutates || m.field.Link == graph.ToOne {
 			continue
 		}
-		f := &fitter{member: m, list: m.field.List, samples: a.samplesOf(m)}
+		f := &fitter{member: m, list: m.field.List, samples: a.samplesOf(m), usual: usual}
 		f.list.Meanings, f.list.Orders = map[string]graph.Meaning{}, map[string][]model.SortKey{}
 		if like := pick.First(a.roots, func(r *root) bool { return r.target == m.target && !r.mutates && r.List.Many }); like != nil && m.field.Link == graph.Inverse {
 			f.list.Order, f.list.Collation = like.List.Order, like.List.Collation
 		}
 		f.fit()
+		if order := f.list.Order; usual == nil && f.showsOrder() && len(order) > 0 && slices.Contains(names.Split(order[0].Path.String()), "created") {
+			usual = order
+		}
 		right := f.rightUses()
 		if f.list.Unexplained || !decide.Accept(a.app, decision(m.title(), "list", listRule, f.describe(), right)) {
 			f.list.Unexplained = true
@@ -57,6 +67,30 @@ func (a *api) fitLists() {
 			}
 		}
 	}
+}
+
+// shareMeanings lets each list take the arguments that another of its kind was seen to.
+func (a *api) shareMeanings() {
+	for _, m := range a.links {
+		for _, other := range a.links {
+			own := m.field.List
+			if other.target != m.target || !own.Many || own.Meanings == nil {
+				continue
+			}
+			for name, meaning := range other.field.List.Meanings {
+				if _, has := own.Meanings[name]; !has && meaning.Test != nil && !m.wasSent(name) {
+					own.Meanings[name] = meaning
+				}
+			}
+		}
+	}
+}
+
+func (m *member) wasSent(name string) bool {
+	return pick.Some(m.uses, func(u *use) bool {
+		flat := graph.Flatten(u.field.Arguments)
+		return flat.Get(name).Exists()
+	})
 }
 
 // listsAll reports whether some root field was asked for all the rows of a kind.
@@ -153,8 +187,9 @@ func (f *fitter) fitWindow() {
 			unseen = pick.AppendNew(unseen, n)
 		}
 	}
-	// A page size is a round number, and no page without one is longer.
-	sizes = pick.Filter(sizes, func(n int) bool { return n%5 == 0 || n == slices.Max(sizes) })
+	// A page size is a round number, unless an envelope counts more than its longest page has.
+	isCounted := pick.Some(f.samples, func(s *sample) bool { return s.total > len(s.keys) })
+	sizes = pick.Filter(sizes, func(n int) bool { return n%roundSize == 0 || isCounted && n == slices.Max(sizes) })
 	choose(f, f.samples, l.Limit, sizes, func(n int) { l.Limit = n })
 	choose(f, f.samples, l.MaxLimit, sizes, func(n int) { l.MaxLimit = n })
 	choose(f, f.samples, l.Unseen, unseen, func(n int) { l.Unseen = n })
@@ -205,26 +240,34 @@ func (f *fitter) fitOrder() {
 	}
 }
 
-// preferCreation replaces the order in which rows were first listed by the newest first, if that gives the samples as
-// well. The two differ only in where a new row goes, which the samples may not show.
+// preferCreation replaces the order in which rows were first shown by one of creation, if that gives the samples as
+// well. They differ in where new rows go, and rows that no list showed in order.
 func (f *fitter) preferCreation() {
 	if f.list.Order != nil || f.field.Link == graph.ToMany {
 		return
 	}
-	before, _ := f.score(f.samples)
-	isTelling := pick.Some(f.samples, func(s *sample) bool { return len(s.keys) > 2 && !s.hasRole(graph.Sorts) })
+	candidates := [][]model.SortKey{}
+	if len(f.usual) > 0 && (f.usual[0].Path == nil || slices.Contains(f.columns(), f.usual[0].Path[0])) {
+		candidates = append(candidates, f.usual)
+	}
 	for _, column := range f.columns() {
-		if !isTelling || column != f.target.Key && !slices.Contains(names.Split(column), "created") {
-			break
+		isCounter := column == f.target.Key && pick.Every(f.target.Table.Rows, func(row *model.Row) bool { return scalar.IsCounter(row.Key) })
+		if at := (model.Path{column}); isCounter || f.showsOrder() && slices.Contains(names.Split(column), "created") {
+			candidates = append(candidates, []model.SortKey{{Path: at}}, []model.SortKey{{Path: at, Descending: true}})
 		}
-		for _, descending := range []bool{false, true} {
-			f.list.Order = []model.SortKey{{Path: model.Path{column}, Descending: descending}}
-			if score, _ := f.score(f.samples); score >= before {
-				return
-			}
+	}
+	before, _ := f.score(f.samples)
+	for _, f.list.Order = range candidates {
+		if score, _ := f.score(f.samples); score >= before {
+			return
 		}
 	}
 	f.list.Order = nil
+}
+
+// showsOrder reports whether some sample has rows enough in the default order to tell what that is.
+func (f *fitter) showsOrder() bool {
+	return pick.Some(f.samples, func(s *sample) bool { return len(s.keys) > 2 && !s.hasRole(graph.Sorts) })
 }
 
 // fitNamedOrder finds what an order such as NEWEST stands for.
@@ -301,6 +344,7 @@ func (f *fitter) tests(name string, sent model.Value) (terms []model.Term) {
 	if sent.Kind() == jsonview.Object {
 		return nil
 	}
+	name, _ = graph.FilterMember(name)
 	isNamed := func(column string) bool {
 		return strings.Contains(model.Fold(name), names.StemOf(strings.TrimSuffix(column, "Id")))
 	}
@@ -349,9 +393,12 @@ func (f *fitter) fitDefault() {
 				values = pick.AppendNew(values, v.Text())
 			}
 		}
+		if f.target.Columns[model.Fold(column)].Target != nil && f.from != nil {
+			continue // A link's rows are chosen by a link already.
+		}
 		at := []model.Path{{column}}
 		candidates = append(candidates, &model.Term{Op: model.Present, Not: true, Paths: at}, &model.Term{Op: model.Present, Paths: at})
-		if len(values) > valuesTried || f.holdsProse(column) {
+		if len(values) > valuesTried || f.holdsProse(column) || f.target.Columns[model.Fold(column)].Target != nil {
 			continue
 		}
 		for _, value := range values {

@@ -286,14 +286,20 @@ func (r *restater) restateWrite(c *call) {
 			root.Missing = c.Recorded
 		}
 		if len(writes) == 1 {
+			if writes[0].Row == nil && k.KeyTemplate != nil {
+				writes[0].Sent.Set(k.Key, model.Str(k.KeyTemplate.Text("0"))) // Otherwise it would seem to fail for lack of one.
+			}
 			r.flush()
 			r.addWrite(c, writes[0].Arguments(), model.Value{})
 		}
 		return
 	}
 	removes := root.binding.Intent == protocol.Remove
+	shown, selected := c.use.rows(k)
+	if len(writes) == 0 && root.Finds && root.Missing == nil && selected && len(shown) == 0 {
+		root.Missing = c.Recorded // It says so with a null inside its payload.
+	}
 	if removes {
-		shown, _ := c.use.rows(k)
 		r.see(c, pick.Filter(shown, func(o *object) bool { return o.key.Exists() && r.known.Row(k.Table, o.key.Text()) != nil }))
 	}
 	r.flush()
@@ -305,6 +311,9 @@ func (r *restater) restateWrite(c *call) {
 		if !key.Exists() {
 			continue
 		}
+		if w.Row == nil && k.KeyTemplate != nil {
+			w.Sent.Set(k.Key, key) // No rule of the later phases makes such a key, so they are given it.
+		}
 		r.addWrite(c, w.Arguments(), key)
 		c.written = append(c.written, r.store(k, key, w.Sent))
 		r.deleted[identity{k, key.Text()}] = removes
@@ -312,6 +321,8 @@ func (r *restater) restateWrite(c *call) {
 			r.known.Advance(k.Table, model.Change{Key: key.Text()})
 		} else if k.Joins {
 			r.see(c, []*object{{class: k.class, key: key, cells: w.Sent}})
+		} else if w.Row == nil {
+			r.see(c, []*object{{class: k.class, key: key}}) // It is there, even if no answer shows it.
 		}
 	}
 	if !removes {

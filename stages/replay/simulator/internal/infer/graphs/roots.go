@@ -165,8 +165,8 @@ func (a *api) findMutation(r *root) {
 		return
 	}
 	for _, c := range r.calls {
-		for _, sent := range r.Mutation.Read(k.Type, c.Field().Arguments).Rows {
-			for _, member := range sent {
+		for _, in := range r.Mutation.Read(k.Type, c.Field().Arguments) {
+			for _, member := range in.Sent {
 				r.Mutation.Inputs[member.Column] = true
 			}
 		}
@@ -197,15 +197,16 @@ func (a *api) binding(name string, intent protocol.Intent, k *kind, ofRow bool) 
 
 // isOnlyAboutTarget reports whether a root's name says no more than a verb and its kind: addBook, but not addBookTag.
 func (r *root) isOnlyAboutTarget() bool {
-	stem := names.Stem(r.noun)
-	return stem == names.StemOf(r.target.Noun) || pick.Some(r.target.class.via, func(m *member) bool { return !m.mutates && names.Stem(m.noun) == stem })
+	return pick.Some([]string{names.Stem(r.noun), names.Stem(withoutItem(r.noun))}, func(stem string) bool {
+		return stem == names.StemOf(r.target.Noun) || pick.Some(r.target.class.via, func(m *member) bool { return !m.mutates && names.Stem(m.noun) == stem })
+	})
 }
 
 // sendsColumns reports whether some call sends a value for one of the target's fields.
 func (r *root) sendsColumns() bool {
 	return r.isOnlyAboutTarget() || pick.Some(r.calls, func(c *call) bool {
-		return pick.Some(r.Mutation.Read(r.Target, c.Field().Arguments).Rows, func(sent graph.Object) bool {
-			return pick.Some(sent, func(member model.Cell) bool { return r.Target.Find(member.Column) != nil })
+		return pick.Some(r.Mutation.Read(r.Target, c.Field().Arguments), func(in graph.Input) bool {
+			return pick.Some(in.Sent, func(member model.Cell) bool { return r.Target.Find(member.Column) != nil })
 		})
 	})
 }
@@ -219,11 +220,12 @@ func (r *root) findRows() bool {
 	}
 	hasFilter := false
 	for _, c := range r.calls {
-		in := m.Read(k.Type, c.Field().Arguments)
-		hasFilter = hasFilter || in.Filter.First().Exists()
-		for _, member := range in.Rows[0] {
-			if !in.Filter.First().Exists() && r.namesRowBy(member.Column) {
-				m.Keys = pick.AppendNew(m.Keys, member.Column)
+		for _, in := range m.Read(k.Type, c.Field().Arguments) {
+			hasFilter = hasFilter || in.Filter.First().Exists()
+			for _, member := range in.Sent {
+				if !in.Filter.First().Exists() && r.namesRowBy(member.Column) {
+					m.Keys = pick.AppendNew(m.Keys, member.Column)
+				}
 			}
 		}
 	}
@@ -284,10 +286,15 @@ func shapeOf(m *member, target *kind, depth int) *graph.Shape {
 	}
 	c := m.class()
 	reached, _ := m.reach(1)
-	if c == nil || c.kind != nil || len(c.objects) == 0 || depth > deepestPart || m.isArray() && reached != target && c.member("cursor") == nil {
+	if c == nil || c.kind != nil || len(c.objects) == 0 || depth > deepestPart {
 		return &graph.Shape{Figure: &graph.Figure{}}
 	}
-	shape := &graph.Shape{Each: m.isArray(), Members: map[string]*graph.Shape{}}
+	each := m.isArray() && (reached == target || c.member("cursor") != nil)
+	once := m.isArray() && !each
+	if once && (m.mutates || !pick.Some(m.uses, func(u *use) bool { return u.value.Len() == 1 })) {
+		return &graph.Shape{Figure: &graph.Figure{}}
+	}
+	shape := &graph.Shape{Each: each, Once: once, Members: map[string]*graph.Shape{}}
 	for _, inner := range c.members {
 		shape.Members[inner.uses[0].field.Name] = shapeOf(inner, target, depth+1)
 	}
