@@ -34,7 +34,7 @@ func LoadRules(path string) (*Rules, error) {
 	if err != nil {
 		return nil, err
 	}
-	defer file.Close()
+	defer func() { _ = file.Close() }() // It was only read.
 	source, err := io.ReadAll(io.LimitReader(file, rules.MaxFileBytes+1))
 	if err != nil {
 		return nil, err
