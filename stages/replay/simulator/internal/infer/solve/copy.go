@@ -147,5 +147,8 @@ func mayCast(a *Operand, v, want jsonview.Value) bool {
 	if !v.IsScalar() {
 		return false
 	}
+	if want.Kind() == jsonview.Bool && is[model.Arg](a.Expr) && v.Text() != want.Text() {
+		return false // The key 1 does not spell true.
+	}
 	return v.Text() == want.Text() || want.Kind() == jsonview.Bool && v.Kind() == jsonview.String && a.FromRequest
 }
