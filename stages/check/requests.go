@@ -110,7 +110,7 @@ func (m mismatch) partner() (env string, known bool) {
 		return "", false // It may be a quantity.
 	}
 	env, known = ids.Lookup(strings.Join(words, "_"), m.Live)
-	if !known && names.Persons[names.Last(words)] {
+	if !known && names.NamesPerson(words) {
 		return ids.Lookup("user", m.Live)
 	}
 	return env, known

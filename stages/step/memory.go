@@ -15,13 +15,17 @@ import (
 type Memory judge.Handle[judge.Memory]
 
 // Lookup returns the environment's id for a live one. The collection is a name such as "books" or "blog_post", in
-// either number. It matters only for small numbers, and only while ids are mapped by collection.
+// either number. It matters only for small numbers, and only while ids are mapped by collection. With no
+// collection, a number of three digits or more is found if the entities that have it agree.
 func (m *Memory) Lookup(collection, live string) (env string, ok bool) {
 	memory := judge.MemoryOf(m)
 	if env, ok := memory.Strict.LookupIn(collection, live); ok {
 		return env, true
 	}
 	if memory.ByCollection && scalar.IsCounter(live) {
+		if collection == "" {
+			return memory.Collections.LookupDistinctive(live)
+		}
 		noun, _ := memory.Collections.NounOf(names.Split(collection))
 		return memory.Collections.LookupNamed(noun, "", live)
 	}

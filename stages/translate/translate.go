@@ -75,7 +75,12 @@ func (t *translator) request(live *evidence.Request) evidence.Request {
 	if m.IsEmpty() && len(m.Rewriters) == 0 {
 		return out
 	}
-	out.Path, out.Query, out.Body = t.path(live.Path), t.query(live.Query), t.body(live)
+	if rewritten, isGraphQL := t.graphQL(live); isGraphQL {
+		out = rewritten
+	} else {
+		out.Query, out.Body = t.query(live.Query), t.body(live)
+	}
+	out.Path = t.path(live.Path)
 	if m.IsEmpty() && m.LiveOrigin == m.EnvOrigin && !t.rewrote {
 		return *live
 	}

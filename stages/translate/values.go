@@ -108,8 +108,10 @@ func (t *translator) namedNumber(own string, words []string, isID bool, live str
 		return collections.LookupAnywhere(own, "", live)
 	case known:
 		return collections.LookupAnywhere(noun, "", live)
-	case names.Persons[last] || words[0] == "user":
+	case names.NamesPerson(words) || words[0] == "user":
 		return collections.LookupAnywhere("user", "", live)
+	case isID:
+		return collections.LookupDistinctive(live)
 	}
 	return "", false
 }

@@ -109,6 +109,9 @@ func (c *Catalog) Seen(noun, name string) *Field {
 
 // Root returns the field that stands for the whole answer to a call.
 func (c *Catalog) Root(request *evidence.Request, match evidence.Match, answer jsonview.Value) *Field {
+	if root := c.graphRoot(request); root != nil {
+		return root
+	}
 	subject := resource.Subject{Noun: c.routes.Noun(match)}
 	if c.ByCollection {
 		subject = c.routes.Subject(request, match)

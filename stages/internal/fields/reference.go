@@ -74,7 +74,7 @@ func (c *Catalog) bind(f *Field, inArray bool) {
 	default:
 		f.Target = c.ids.Of(noun)
 	}
-	f.Target.NamesPerson = f.Target.NamesPerson || names.Persons[names.Singular(names.Last(f.Words))]
+	f.Target.NamesPerson = f.Target.NamesPerson || names.NamesPerson(f.Words)
 }
 
 // namesKind reports whether a word such as "item", which may mean anything, here means the kind of that name.

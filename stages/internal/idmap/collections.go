@@ -130,6 +130,29 @@ func (m *Collections) LookupAnywhere(noun, scope, live string) (env string, ok b
 	return env, env != ""
 }
 
+// minDistinctiveDigits is the length from which a number is unlikely to be one of a probe's few ids by chance.
+const minDistinctiveDigits = 3
+
+// LookupDistinctive looks up a long counter of which nothing says the kind. All the entities that have it must agree.
+//
+//	"db_id": 443, where 443 is the id of a database and of nothing else
+func (m *Collections) LookupDistinctive(live string) (env string, ok bool) {
+	if len(live) < minDistinctiveDigits {
+		return "", false
+	}
+	for _, c := range m.Recent() {
+		p := c.byLive[live]
+		if p == nil || !p.IsEntity() {
+			continue
+		}
+		if env != "" && env != p.Env {
+			return "", false
+		}
+		env = p.Env
+	}
+	return env, env != ""
+}
+
 // minAliasKeys is how many members two objects must share to be one kind. Any two have an id, a name and a date.
 const minAliasKeys = 4
 

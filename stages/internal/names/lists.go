@@ -35,6 +35,12 @@ var (
 	Paging = SetOf("limit offset page per_page perpage page_size pagesize size maxsize max_results maxresults start _start _end")
 )
 
+// NamesPerson reports whether some words usually name a user: assignee, created_by, assigned_to.
+func NamesPerson(words []string) bool {
+	isGivenTo := len(words) > 1 && Last(words) == "to" && strings.HasSuffix(words[len(words)-2], "ed")
+	return isGivenTo || Persons[Singular(Last(words))]
+}
+
 // IsOwnID reports whether name is what an entity calls its own id.
 func IsOwnID(name string) bool {
 	switch name {

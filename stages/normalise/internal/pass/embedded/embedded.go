@@ -53,7 +53,7 @@ func claims(p *step.Place, q step.Question) bool {
 	return pair != nil && pair.IsEntity()
 }
 
-// rewrite translates a known id, or a number in a URL that follows its collection's name.
+// rewrite translates a known id, or a number where a text has a key.
 func rewrite(m *step.Memory, text string, start int) (n int, env string) {
 	if pair := m.PairAt(text, start, true); pair != nil {
 		n, env = len(pair.Live), pair.Env
@@ -63,11 +63,27 @@ func rewrite(m *step.Memory, text string, start int) (n int, env string) {
 	if len(number) < n || !scalar.IsCounter(number) || !scalar.EndsWord(text, end) || !m.ByCollection() {
 		return n, env
 	}
-	if !scalar.IsURL(text) || !strings.HasSuffix(before, "/") && !strings.HasSuffix(before, "=") {
+	collection, isKey := collectionBefore(text, before)
+	if !isKey {
 		return n, env
 	}
-	if mapped, ok := m.Lookup(strings.Join(names.Before(before), "_"), number); ok {
+	if mapped, ok := m.Lookup(collection, number); ok {
 		return len(number), mapped
 	}
 	return n, env
+}
+
+// collectionBefore reports whether a text has a key after its start, and returns the collection if the text names it.
+//
+//	"/books/" has a book's; "(col:book_id,opr:eq,value:" and the start of "699__table" have some entity's
+func collectionBefore(text, before string) (collection string, isKey bool) {
+	if scalar.IsURL(text) {
+		return strings.Join(names.Before(before), "_"), strings.HasSuffix(before, "/") || strings.HasSuffix(before, "=")
+	}
+	if before == "" {
+		return "", strings.HasPrefix(strings.TrimLeft(text, "0123456789"), "_")
+	}
+	const longestClause = 40
+	clause := before[max(0, len(before)-longestClause):]
+	return "", strings.ContainsAny(before[len(before)-1:], ":=(") && names.IDs.HasAny(names.SplitKey(clause))
 }
