@@ -73,6 +73,9 @@ func (r *Run) mutate(root *Root, call graphql.Root) (Value, error) {
 		}
 		page.Rows = append(page.Rows, row)
 		facts.View, facts.Key, facts.Proof = result.View, row.Key, result.Proof
+		if result.Exact {
+			facts.Recording, facts.Exact = recordedIn(result).Recording, true // The row has that recording's times.
+		}
 	}
 	r.note(facts)
 	return r.renderWritten(root, page, call)

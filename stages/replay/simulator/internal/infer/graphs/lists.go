@@ -210,6 +210,13 @@ func (f *fitter) columns() (columns []string) {
 	return columns[:min(len(columns), columnsTried)]
 }
 
+// wholeColumns returns those of the columns that every row was shown with. A rule on another would rest on what is not known.
+func (f *fitter) wholeColumns() []string {
+	return pick.Filter(f.columns(), func(column string) bool {
+		return pick.Every(pick.Sample(f.target.Table.Rows, objectsSearched), func(row *model.Row) bool { return row.Get(column).Exists() })
+	})
+}
+
 // orders returns the orders by one column, and last those by when the rows were added.
 func (f *fitter) orders() [][]model.SortKey {
 	orders := [][]model.SortKey{nil}
@@ -247,10 +254,10 @@ func (f *fitter) preferCreation() {
 		return
 	}
 	candidates := [][]model.SortKey{}
-	if len(f.usual) > 0 && (f.usual[0].Path == nil || slices.Contains(f.columns(), f.usual[0].Path[0])) {
+	if len(f.usual) > 0 && slices.Contains(f.wholeColumns(), f.usual[0].Path[0]) {
 		candidates = append(candidates, f.usual)
 	}
-	for _, column := range f.columns() {
+	for _, column := range f.wholeColumns() {
 		isCounter := column == f.target.Key && pick.Every(f.target.Table.Rows, func(row *model.Row) bool { return scalar.IsCounter(row.Key) })
 		if at := (model.Path{column}); isCounter || f.showsOrder() && slices.Contains(names.Split(column), "created") {
 			candidates = append(candidates, []model.SortKey{{Path: at}}, []model.SortKey{{Path: at, Descending: true}})
@@ -386,7 +393,7 @@ func (f *fitter) holdsProse(column string) bool {
 // fitDefault looks for a test that a list makes unasked, as one may leave out what is archived.
 func (f *fitter) fitDefault() {
 	var candidates []*model.Term
-	for _, column := range f.columns() {
+	for _, column := range f.wholeColumns() {
 		var values []string
 		for _, o := range pick.Sample(f.target.class.objects, objectsSearched) {
 			if v := o.cells.Get(column); v.IsScalar() && column != f.target.Key {
