@@ -62,6 +62,8 @@ type InspectedTool struct {
 	Reason string   `json:"reason,omitempty"`
 	Table  string   `json:"table,omitempty"`
 	Query  []string `json:"query_parameter_names"`
+	// Handler is the file and the line of the rules' handler that answers it, if there is one.
+	Handler string `json:"handler,omitempty"`
 	// Operations lists those that a tool takes by name in its body, if it takes more than one.
 	Operations []InspectedOperation `json:"operations,omitempty"`
 }
@@ -209,6 +211,9 @@ func (in *Inspection) addTool(tool *Tool) {
 		}
 	default:
 		out.Answer, out.Reason, out.Table = answerOf(h)
+	}
+	if tool.byRules != nil && tool.Served() {
+		out.Answer, out.Reason, out.Handler = answeredFromState, "", tool.byRules.At
 	}
 	in.Tools = append(in.Tools, out)
 }

@@ -21,7 +21,7 @@ func (in *Inspection) WriteText(w io.Writer) error {
 	}
 	out.heading("Tools", len(in.Tools))
 	for _, t := range in.Tools {
-		out.line("  "+t.Answer, t.Method+" "+t.Template, t.Name, t.Table+t.Reason)
+		out.line("  "+t.Answer, t.Method+" "+t.Template, t.Name, t.Table+t.Reason, t.Handler)
 		for _, o := range t.Operations {
 			out.line("  "+o.Answer, "  "+o.Name, "", o.Table+o.Reason)
 		}
