@@ -100,10 +100,19 @@ func observe(p *step.Place) {
 	if !p.Is(step.Changed) || p.Accepted() == step.TimeValue {
 		return // Times have their own rules.
 	}
+	if p.Accepted() == step.OtherValue && !holdsOrigin(p) {
+		return // It was not taken for an id, but by a rule that knows the values, such as a user's for letter case.
+	}
 	l := step.State[ledger](p.Step().Probe)
 	if live, env := l.echoes(p); live != env || l.losesKey(p) {
 		p.Defer(func() step.Verdict { return step.Rejected })
 	}
+}
+
+func holdsOrigin(p *step.Place) bool {
+	live, _ := p.Values()
+	origin, _ := p.Memory().Origins()
+	return origin != "" && strings.Contains(live.Text(), origin)
 }
 
 // echoes reports whether each side's value is one that its client sent under the place's name.

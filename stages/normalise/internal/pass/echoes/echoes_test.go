@@ -1,9 +1,12 @@
 package echoes_test
 
 import (
+	"strings"
 	"testing"
 
+	"github.com/fidelity/fidelity/pipeline/compare"
 	"github.com/fidelity/fidelity/stages/internal/judgetest"
+	"github.com/fidelity/fidelity/stages/step"
 )
 
 func TestWhatWasSentMustComeBack(t *testing.T) {
@@ -21,6 +24,17 @@ func TestWhatWasSentMustComeBack(t *testing.T) {
 		{"the key of the path", judgetest.Books + `GET /issues/3 => {"id":«14|24»,"issue_id":«3|4»}`, "1 value /issue_id"},
 		{"another field that has the key by chance", `GET /books/3 => {"id":3,"shelf_id":«3|13»,"maker":{"id":«2|8»}}`, ""},
 	})
+}
+
+func TestAUsersExcuseStandsThoughOnlyOneSideEchoes(t *testing.T) {
+	anyCase := &step.Pass{Name: "any-case", Excuse: func(p *step.Place) bool {
+		live, env := p.Values()
+		return strings.EqualFold(live.Text(), env.Text())
+	}}
+	const calls = `POST /users {"mail":"Ann@a.test"} => {"mail":"«ann|Ann»@a.test"}`
+	if got := judgetest.Differences(judgetest.Diff(t, calls, compare.Options{With: []*step.Pass{anyCase}})); got != "" {
+		t.Errorf("got %s", got)
+	}
 }
 
 func TestACallsOwnID(t *testing.T) {
