@@ -2,9 +2,8 @@ package aggregate
 
 import (
 	"slices"
-	"strings"
 
-	"github.com/fidelity/fidelity/stages/internal/scalar"
+	"github.com/fidelity/fidelity/stages/internal/protocol/resource"
 	"github.com/fidelity/fidelity/stages/report"
 	"github.com/fidelity/fidelity/stages/step"
 )
@@ -57,7 +56,7 @@ func (c *causes) add(s *step.Judged, result *report.Step, standing []*step.Diffe
 
 // charge counts a step once in each of its causes, and returns the row of the first.
 func (c *causes) charge(result *report.Step, standing []*step.Difference) int {
-	tool := result.Method + " " + pathPattern(result.Path)
+	tool := result.Method + " " + resource.Pattern(result.Path)
 	if result.Tool != nil {
 		tool = *result.Tool
 	}
@@ -81,16 +80,6 @@ func (c *causes) charge(result *report.Step, standing []*step.Difference) int {
 		}
 	}
 	return c.rows[causeKey{tool, standing[0].Category, standing[0].Pattern}]
-}
-
-func pathPattern(path string) string {
-	segments := strings.Split(path, "/")
-	for i, segment := range segments {
-		if scalar.LooksLikeID(segment) {
-			segments[i] = "*"
-		}
-	}
-	return strings.Join(segments, "/")
 }
 
 // rootOf returns the latest failed write that, with the others, explains every difference of a step.

@@ -1,14 +1,12 @@
 package aggregate
 
 import (
-	"path"
 	"slices"
-	"strings"
 
 	"github.com/fidelity/fidelity/evidence/jsonview"
+	"github.com/fidelity/fidelity/stages/internal/names"
 	"github.com/fidelity/fidelity/stages/internal/protocol"
 	"github.com/fidelity/fidelity/stages/internal/protocol/resource"
-	"github.com/fidelity/fidelity/stages/internal/scalar"
 	"github.com/fidelity/fidelity/stages/report"
 	"github.com/fidelity/fidelity/stages/step"
 )
@@ -21,9 +19,10 @@ type failedWrite struct {
 }
 
 func (w failedWrite) failed() bool {
-	s := w.step
-	envMade := s.Answer.Outcome == step.Answered && s.Answer.Status/100 == 2
-	return protocol.MayWrite(&s.Record.Request) && (s.Record.Status/100 == 2) != envMade
+	live, env := w.step.Record, w.step.Answer
+	liveMade := protocol.Delivered(&live.Request, live.Status, live.Response)
+	envMade := env.Outcome == step.Answered && protocol.Delivered(&live.Request, env.Status, env.Body)
+	return protocol.MayWrite(&live.Request) && liveMade != envMade
 }
 
 // explains reports whether a later difference is what the failed write would leave behind:
@@ -32,15 +31,14 @@ func (w failedWrite) failed() bool {
 //   - the length of a list of its collection, and the counts beside that list;
 //   - a value in its collection that is what the write sent or answered.
 func (w failedWrite) explains(s *step.Judged, d *step.Difference, besideExplained bool) bool {
-	write, later := w.step.Record, strings.TrimSuffix(s.Record.Request.Path, "/")
-	written := strings.TrimSuffix(write.Request.Path, "/")
-	related := sharesCollection(w.step, s)
+	write, later := w.step.Record, &s.Record.Request
+	related := resource.GoesThrough(&write.Request, later, s.Live)
 	switch d.Category {
 	case report.Status, report.UnmappedID, report.Refused:
-		if write.Request.Method == "POST" && !w.namesItem() {
+		if resource.SubmitsToCollection(&write.Request) {
 			return w.madeIDIn(s)
 		}
-		return later == written || strings.HasPrefix(later, written+"/") || w.madeIDIn(s)
+		return resource.IsWithin(later, &write.Request) || w.madeIDIn(s)
 	case report.Length, report.Order:
 		return related
 	case report.Value, report.MissingField:
@@ -53,16 +51,9 @@ func (w failedWrite) explains(s *step.Judged, d *step.Difference, besideExplaine
 	return false
 }
 
-var notCounts = strings.NewReplacer("account", "", "discount", "", "country", "")
+var countWords = names.SetOf("count counts total totals")
 
-func isCount(name string) bool {
-	name = notCounts.Replace(strings.ToLower(name))
-	return strings.Contains(name, "total") || strings.Contains(name, "count")
-}
-
-func (w failedWrite) namesItem() bool {
-	return scalar.LooksLikeID(path.Base(w.step.Record.Request.Path))
-}
+func isCount(name string) bool { return countWords.HasAny(names.Split(name)) }
 
 // unmistakableID is the length from which two equal ids are taken for one, in whatever collection.
 const unmistakableID = 8
@@ -73,46 +64,21 @@ func (w failedWrite) madeIDIn(s *step.Judged) bool {
 	if answer.Kind() == jsonview.Object && answer.Len() == 1 && answer.First().Kind() == jsonview.Object {
 		answer = answer.First()
 	}
-	segments := strings.Split(s.Record.Request.Path, "/")
-	collection := slices.Index(segments, collectionOf(w.step))
-	for i, segment := range segments {
-		belowCollection := collection >= 0 && i > collection
-		if segment == "" || !belowCollection && !scalar.LooksLikeID(segment) {
+	below, elsewhere := resource.Keys(&s.Record.Request, resource.CollectionName(&w.step.Record.Request, w.step.Live))
+	if answer.IsScalar() {
+		return slices.Contains(below, answer.Text()) || slices.Contains(elsewhere, answer.Text())
+	}
+	for _, member := range answer.Members() {
+		if !member.IsScalar() {
 			continue
 		}
-		if answer.IsScalar() && answer.Text() == segment {
+		// The 3 of /authors/3 is not the 3 that a failed POST /books answered.
+		id := member.Text()
+		if slices.Contains(below, id) || len(id) >= unmistakableID && slices.Contains(elsewhere, id) {
 			return true
-		}
-		if !belowCollection && len(segment) < unmistakableID {
-			continue // The 3 of /authors/3 is not the 3 that a failed POST /books answered.
-		}
-		for _, member := range answer.Members() {
-			if member.IsScalar() && member.Text() == segment {
-				return true
-			}
 		}
 	}
 	return false
-}
-
-// collectionOf returns the last segment of a step's path that is no value.
-func collectionOf(s *step.Judged) string {
-	if s.Live.Tool != nil {
-		return path.Base(resource.Collection(s.Live))
-	}
-	return path.Base(strings.TrimRight(pathPattern(s.Record.Request.Path), "/*"))
-}
-
-// sharesCollection reports whether a step reads the collection that a write's path goes through.
-func sharesCollection(write, s *step.Judged) bool {
-	name, written := strings.TrimSuffix(collectionOf(s), "s"), write.Record.Request.Path
-	// A view beside the items, as /books/_all_docs is beside /books/7, reads their collection.
-	if strings.HasPrefix(name, "_") && path.Dir(written) == path.Dir(s.Record.Request.Path) {
-		return true
-	}
-	return slices.ContainsFunc(strings.Split(written, "/"), func(segment string) bool {
-		return segment != "" && strings.TrimSuffix(segment, "s") == name
-	})
 }
 
 // holds reports whether a body has a member with the name and the value of this one.

@@ -9,6 +9,7 @@ import (
 	"github.com/fidelity/fidelity/evidence"
 	"github.com/fidelity/fidelity/evidence/jsonview"
 	"github.com/fidelity/fidelity/pipeline"
+	"github.com/fidelity/fidelity/stages/internal/protocol"
 	"github.com/fidelity/fidelity/stages/internal/show"
 	"github.com/fidelity/fidelity/stages/report"
 	"github.com/fidelity/fidelity/stages/step"
@@ -60,7 +61,7 @@ func (d differ) differences(s *step.Normalised) []step.Difference {
 		return []step.Difference{whole(report.Refused, "", d.show.Reason(s.Answer.Reason))}
 	}
 	live, env := s.Sides()
-	found := statusDifferences(s, live.Status, env.Status)
+	found := statusDifferences(s, live, env)
 	if !s.StatusOnly && s.Places == nil && !sameWhole(live.Body, env.Body) {
 		found = append(found, whole(report.Value, d.show.Body(live.Body), d.show.Body(env.Body)))
 	}
@@ -75,18 +76,18 @@ func whole(category report.Category, live, env string) step.Difference {
 	return step.Difference{Difference: report.Difference{Category: category, Live: live, Env: env}}
 }
 
-func statusDifferences(s *step.Normalised, live, env int) []step.Difference {
-	if live == env {
+func statusDifferences(s *step.Normalised, live, env step.Side) []step.Difference {
+	if live.Status == env.Status {
 		return nil
 	}
-	status := whole(report.Status, strconv.Itoa(live), statusText(env))
-	if s.UnknownID && isSuccess(live) && !isSuccess(env) {
+	status := whole(report.Status, strconv.Itoa(live.Status), statusText(env.Status))
+	if s.UnknownID && delivered(live) && !delivered(env) {
 		return []step.Difference{whole(report.UnmappedID, "", ""), status}
 	}
 	return []step.Difference{status}
 }
 
-func isSuccess(status int) bool { return status/100 == 2 }
+func delivered(side step.Side) bool { return protocol.Delivered(side.Request, side.Status, side.Body) }
 
 func statusText(status int) string {
 	if status == 0 {

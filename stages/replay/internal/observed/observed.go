@@ -4,6 +4,7 @@ package observed
 import (
 	"github.com/fidelity/fidelity/evidence"
 	"github.com/fidelity/fidelity/evidence/jsonview"
+	"github.com/fidelity/fidelity/stages/internal/protocol"
 	"github.com/fidelity/fidelity/stages/step"
 )
 
@@ -12,9 +13,15 @@ func Answer(record *evidence.Record, origin string) step.Answer {
 	return step.Answer{
 		Status: record.Status, Body: record.Response, Headers: record.Headers, Origin: origin,
 		Entities: entitiesIn(record.Response.JSON), Start: record.Start, Duration: record.Duration,
-		// A create that answers one bare number or word answers the new id.
-		BareID: record.Request.Method == "POST" && record.Status == 201 && record.Response.JSON.IsScalar(),
+		BareID: answersBareID(record),
 	}
+}
+
+// answersBareID reports whether a call is a create that answers one bare number or word, which is then the new id.
+func answersBareID(record *evidence.Record) bool {
+	speaks := protocol.Of(&record.Request)
+	answer := speaks.DecodeAnswer(record.Status, record.Response)
+	return speaks.Intent(&record.Request) == protocol.Submit && answer.Outcome == protocol.Created && answer.Payload.JSON.IsScalar()
 }
 
 // entitiesIn returns the pointer of an envelope's only object or array of objects, or the root.
