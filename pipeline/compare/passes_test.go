@@ -31,7 +31,11 @@ func TestEachPassCanBeTurnedOff(t *testing.T) {
 		"bodies":       "GET /a => «\ufeff|»{}",
 	}
 	for _, pass := range compare.OptionalPasses() {
-		calls := needs[pass.Name]
+		calls, listed := needs[pass.Name]
+		if !listed {
+			continue // A pass has its own cases beside it. These are for the switches.
+		}
+		delete(needs, pass.Name)
 		if differences(diffOf(t, calls, compare.Options{Without: []string{pass.Name}})) == "" {
 			t.Errorf("agrees without %s", pass.Name)
 		}
@@ -39,5 +43,8 @@ func TestEachPassCanBeTurnedOff(t *testing.T) {
 		if last := alone.Excused[len(alone.Excused)-1]; differences(alone) != "" || last.By != pass.Name || last.Count == 0 {
 			t.Errorf("%s alone leaves %q, and excused %v", pass.Name, differences(alone), alone.Excused)
 		}
+	}
+	if len(needs) > 0 {
+		t.Errorf("no pass is named as in %v", needs)
 	}
 }

@@ -10,6 +10,7 @@ import (
 
 	"github.com/fidelity/fidelity/pipeline"
 	"github.com/fidelity/fidelity/pipeline/compare"
+	checks "github.com/fidelity/fidelity/stages/check"
 	"github.com/fidelity/fidelity/stages/step"
 )
 
@@ -37,7 +38,9 @@ func TestTimeGoesToTheStageThatTookIt(t *testing.T) {
 		want := map[string]time.Duration{
 			"learn noise": 3 * time.Second, "load probes": 0, "open the other side": 0, "slow": 3 * time.Second,
 			"order": 0, "route": 0, "translate": 0, "replay": 0, "learn": 0, "normalise": 0, "diff": 0, "aggregate": 0,
-			"check headers": 0, "check requests": 0,
+		}
+		for _, check := range checks.BuiltIn() {
+			want["check "+check.Name] = 0
 		}
 		if !maps.Equal(got, want) {
 			t.Errorf("got %v, want %v", got, want)

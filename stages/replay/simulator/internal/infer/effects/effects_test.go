@@ -17,7 +17,7 @@ const (
 	authors    = `GET /authors => 200 [{"id":3,"name":"Ann"},{"id":4,"name":"Bob"}]` + "\n"
 )
 
-func TestEveryRule(t *testing.T) {
+func TestRules(t *testing.T) {
 	var cases []infertest.Case
 	add := func(rule, capture, want string) {
 		cases = append(cases, infertest.Case{Rule: rule, Capture: capture, Want: want})

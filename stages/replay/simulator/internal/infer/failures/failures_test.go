@@ -79,7 +79,7 @@ const (
 	otherVersion = "the row exists and sent.version, or else query.version, or else query.version is not old.version"
 )
 
-func TestEachRuleTakesItsDecision(t *testing.T) {
+func TestRules(t *testing.T) {
 	var cases []infertest.Case
 	add := func(rule, capture, want string) {
 		cases = append(cases, infertest.Case{Rule: rule, Capture: capture, Want: want})

@@ -33,7 +33,7 @@ const (
 	amber, white     = `{"id":"Tq5vN2xb","name":"amber"}`, `{"id":"c8Wj4yRf","name":"white"}`
 )
 
-func TestEachRuleTakesItsDecision(t *testing.T) {
+func TestRules(t *testing.T) {
 	var cases []infertest.Case
 	add := func(rule, capture, want string) {
 		cases = append(cases, infertest.Case{Rule: rule, Capture: shelf.Replace(capture), Want: want})

@@ -26,7 +26,7 @@ const (
 		POST /trpc/getKey {} => 200 {"result":{"data":4}}`
 )
 
-func TestEveryRule(t *testing.T) {
+func TestRules(t *testing.T) {
 	var cases []infertest.Case
 	add := func(rule, capture, want string) {
 		cases = append(cases, infertest.Case{Rule: rule, Capture: capture, Want: "route " + want})

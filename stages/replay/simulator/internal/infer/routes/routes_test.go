@@ -20,7 +20,7 @@ const (
 		GET /dbs/users/records => 200 [{"id":1,"email":"a@b.test","admin":true}]`
 )
 
-func TestEveryRule(t *testing.T) {
+func TestRules(t *testing.T) {
 	key := func(rule, path, share, capture string) infertest.Case {
 		want := fmt.Sprintf("path %s: %s => is a key in %s spellings", path, rule, share)
 		return infertest.Case{Rule: rule, Capture: capture, Want: want}

@@ -17,7 +17,7 @@ const (
 		GET /books/8/pages => 200 [{"id":1,"title":"Sand"}]`
 )
 
-func TestEveryRule(t *testing.T) {
+func TestRules(t *testing.T) {
 	var cases []infertest.Case
 	add := func(rule, capture, want string) {
 		cases = append(cases, infertest.Case{Rule: rule, Capture: capture, Want: want})
