@@ -78,7 +78,8 @@ func readReport(path string, visit func(probe) error) (string, error) {
 		}
 		wrong = cmp.Or(wrong, visit(p))
 		for _, step := range p.Results {
-			if steps++; step.Equal {
+			steps++
+			if step.Equal {
 				equal++
 			}
 		}
@@ -116,7 +117,8 @@ func sameReports(jobs ...*job) error {
 		if err = errors.Join(err, file.Close()); err != nil {
 			return err
 		}
-		if digests[string(hash.Sum(nil))] = true; len(digests) > 1 {
+		digests[string(hash.Sum(nil))] = true
+		if len(digests) > 1 {
 			return fmt.Errorf("%s and %s wrote different reports", jobs[0].name, j.name)
 		}
 	}

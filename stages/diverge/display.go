@@ -142,7 +142,8 @@ func (d display) hides(f judged.Finding, a, b jsonview.Value) bool {
 func isUnderSecret(v jsonview.Value, pointer string) bool {
 	for _, token := range strings.Split(pointer, "/")[1:] {
 		parent := v
-		if v = v.At("/" + token); v.Exists() && parent.Kind() == jsonview.Object && secret.IsMember(parent, v) {
+		v = v.At("/" + token)
+		if v.Exists() && parent.Kind() == jsonview.Object && secret.IsMember(parent, v) {
 			return true
 		}
 	}

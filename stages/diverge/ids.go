@@ -124,15 +124,22 @@ func (w *walk) sameWords(a, b string, inWord func(byte) bool) bool {
 
 const digits = "0123456789"
 
+// The lengths from which an id is unlikely to stand in a text by chance.
+const (
+	shortestWordID   = 16 // longer than most words
+	shortestNumberID = 6  // longer than a year, a port or most counts
+	shortestMixedID  = 3  // letters and digits together, and more than "v2"
+)
+
 // isDistinctive reports whether an id could not be a count or a plain word, and so is known wherever it stands.
 func isDistinctive(id string) bool {
 	switch {
 	case !strings.ContainsAny(id, digits):
-		return len(id) >= 16
+		return len(id) >= shortestWordID
 	case strings.Trim(id, digits+".-") == "":
-		return len(id) >= 6
+		return len(id) >= shortestNumberID
 	}
-	return len(id) >= 3
+	return len(id) >= shortestMixedID
 }
 
 // introducesID reports whether text ends where a path, a "#" or an id's name leads one to expect an id.

@@ -51,7 +51,8 @@ func cutPaths(text, workDir string) (between, paths []string) {
 		}
 		path, end := "", i+len(workDir)
 		if workDir == "" || !strings.HasPrefix(text[i:], workDir) || continuesName(text[end:]) {
-			if path = temporaryPath.FindString(text[i:min(i+longest, len(text))]); path == "" {
+			path = temporaryPath.FindString(text[i:min(i+longest, len(text))])
+			if path == "" {
 				continue
 			}
 			end = i + len(path)

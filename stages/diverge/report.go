@@ -65,7 +65,8 @@ func (c *Comparer) Runs(ctx context.Context, load LoadFunc, jobs int, names []st
 	var runs []*run
 	var errs []error
 	for _, l := range all {
-		if errs = append(errs, l.err); l.run != nil {
+		errs = append(errs, l.err)
+		if l.run != nil {
 			runs = append(runs, l.run)
 		}
 	}

@@ -165,7 +165,8 @@ func (t *textWriter) turn(label string, turn *Turn, turns int) {
 	for i := range shown {
 		t.line(margin, plain, t.display.call(call{turn, i}))
 	}
-	if t.more(margin, more); len(shown) == 0 {
+	t.more(margin, more)
+	if len(shown) == 0 {
 		t.line(margin, plain, "(no call)")
 	}
 }

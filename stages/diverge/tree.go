@@ -105,7 +105,8 @@ func (g *grower) grow(runs []int, from int) *Branch {
 	b := &Branch{Runs: runs, TurnIndex: first.turnAt(from), Tools: [][]string{}}
 	from = min(from, len(first.steps))
 	for _, s := range first.steps[from:max(from, min(end, len(first.steps)))] {
-		if b.Turns++; b.First == nil {
+		b.Turns++
+		if b.First == nil {
 			b.First = s.detached()
 		}
 		names := []string{}

@@ -27,7 +27,8 @@ func (t *trial) match(a, b call) bool {
 			return true
 		}
 		t.temporary.forgetAfter(temporary)
-		if t.used = t.used[:used]; !t.on[namesOnly] {
+		t.used = t.used[:used]
+		if !t.on[namesOnly] {
 			return false
 		}
 		t.used = append(t.used, namesOnly)
@@ -184,7 +185,8 @@ func (t *trial) sameText(a, b string) bool {
 	temporary := len(t.temporary.added)
 	if t.on[mapPaths] {
 		var differed bool
-		if a, b, differed = t.withoutPaths(a, b); differed {
+		a, b, differed = t.withoutPaths(a, b)
+		if differed {
 			used = append(used, mapPaths)
 		}
 	}

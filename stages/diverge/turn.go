@@ -90,7 +90,8 @@ func (p Place) where() string {
 func countCalls(turns []Turn) (calls, unrecorded int) {
 	for t := range turns {
 		for i := range turns[t].ToolCalls {
-			if calls++; turns[t].record(i).Unrecorded {
+			calls++
+			if turns[t].record(i).Unrecorded {
 				unrecorded++
 			}
 		}

@@ -51,7 +51,8 @@ func (c *Comparer) side(r *run) *side {
 				kept = append(kept, call{turn, i})
 			}
 		}
-		if s.skipped[t] = len(kept) == first && (len(turn.ToolCalls) > 0 || c.on[skipNoCalls]); !s.skipped[t] {
+		s.skipped[t] = len(kept) == first && (len(turn.ToolCalls) > 0 || c.on[skipNoCalls])
+		if !s.skipped[t] {
 			s.steps = append(s.steps, step{turn, t, kept[first:]})
 		}
 	}

@@ -233,7 +233,8 @@ func (f *Folders) wouldMove() []string {
 				if !slices.Equal(a.Passes, []string{pass.Name}) {
 					continue
 				}
-				if moved++; a.Identical {
+				moved++
+				if a.Identical {
 					mended++
 				}
 			}
@@ -272,7 +273,8 @@ func (b *Branch) stretch() string {
 			same++
 		}
 		name := cmp.Or(strings.Join(b.Tools[i], "+"), "(no call)")
-		if i += same; same > 1 {
+		i += same
+		if same > 1 {
 			name += fmt.Sprintf(" ×%d", same)
 		}
 		names = append(names, name)

@@ -34,7 +34,8 @@ func Load(folder string) (*Application, error) {
 		if err != nil {
 			return nil, err
 		}
-		if app.Twins[probe.Label], err = evidence.Load(filepath.Join(folder, "twins", probe.Label)); err != nil {
+		app.Twins[probe.Label], err = evidence.Load(filepath.Join(folder, "twins", probe.Label))
+		if err != nil {
 			return nil, err
 		}
 		app.Probes = append(app.Probes, probe)
@@ -82,7 +83,8 @@ func (a *Application) Measure(ctx context.Context, env step.Environment, options
 			result.Missed = append(result.Missed, f.String())
 			continue
 		}
-		if result.Caught++; slices.ContainsFunc(broke, func(s report.Step) bool { return s.Ordinal == f.at.record }) {
+		result.Caught++
+		if slices.ContainsFunc(broke, func(s report.Step) bool { return s.Ordinal == f.at.record }) {
 			result.AtStep++
 		}
 	}
@@ -134,7 +136,8 @@ func (a *Application) plan(clean *report.Report, kinds []Kind, count int) []faul
 		wanted := len(faults) + count
 		for _, i := range random.Perm(len(places)) {
 			f := places[i]
-			if f.kind, f.edits = kind.Name, kind.edits(f.at, nodes[f.probe], random); f.edits != nil {
+			f.kind, f.edits = kind.Name, kind.edits(f.at, nodes[f.probe], random)
+			if f.edits != nil {
 				faults = append(faults, f)
 			}
 			if len(faults) == wanted {

@@ -100,7 +100,8 @@ func createHAR(path string) (*harWriter, error) {
 }
 
 func (w *harWriter) add(x exchange) {
-	if w.entries++; w.entries > 1 {
+	w.entries++
+	if w.entries > 1 {
 		_ = w.out.WriteByte(',')
 	}
 	ms := float64(x.took) / float64(time.Millisecond)

@@ -78,7 +78,8 @@ func Sides(text string) (live, other *evidence.Capture) {
 		left, right, _ := strings.Cut(choice, "|")
 		a.WriteString(same + left)
 		b.WriteString(same + right)
-		if text = after; !found {
+		text = after
+		if !found {
 			return record("https://live.test", a.String()), record("http://other.test:8080", b.String())
 		}
 	}

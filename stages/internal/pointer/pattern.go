@@ -77,7 +77,8 @@ func glob(pattern, token string) bool {
 	}
 	for ok {
 		var part string
-		if part, pattern, wild = strings.Cut(pattern, "*"); !wild {
+		part, pattern, wild = strings.Cut(pattern, "*")
+		if !wild {
 			return strings.HasSuffix(token, part)
 		}
 		_, token, ok = strings.Cut(token, part)

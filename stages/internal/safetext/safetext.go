@@ -46,7 +46,8 @@ func isUnsafe(r rune) bool {
 func Clip(s string, n int) string {
 	count, cut := 0, 0
 	for i := range s {
-		if count++; count == n {
+		count++
+		if count == n {
 			cut = i
 		} else if count > n {
 			return s[:cut] + "…"
@@ -85,7 +86,8 @@ func MarkdownCode(s string) string {
 
 // MarkdownSpan is MarkdownCode for outside a table, where the escape of a pipe would show.
 func MarkdownSpan(s string) string {
-	if s = Terminal(s); s == "" {
+	s = Terminal(s)
+	if s == "" {
 		return ""
 	}
 	fence := "`"

@@ -64,6 +64,9 @@ func secretAt(s string, start, end, layers int) (from, to int) {
 	return valueAfter(s, start, end)
 }
 
+// shortestURLToken is the length from which what stands alone before "@" is a token, and no name.
+const shortestURLToken = 20
+
 // userInfo finds the password in scheme://user:password@host, or the token in scheme://token@host.
 func userInfo(s string, start int) (from, to int) {
 	at := strings.LastIndexByte(s[start:until(s, start, "/?#\"'<> \t\r\n\\")], '@')
@@ -71,7 +74,7 @@ func userInfo(s string, start int) (from, to int) {
 		return 0, 0
 	}
 	colon := strings.IndexByte(s[start:start+at], ':')
-	if colon < 0 && at < 20 { // a user's name, as in ssh://git@host
+	if colon < 0 && at < shortestURLToken { // a user's name, as in ssh://git@host
 		return 0, 0
 	}
 	return start + colon + 1, start + at
@@ -140,7 +143,8 @@ func closingQuote(s string, start int, quote byte, escapes int) int {
 		if s[i] == quote && run%(2*escapes+2) == escapes {
 			return i - escapes
 		}
-		if run++; s[i] != '\\' {
+		run++
+		if s[i] != '\\' {
 			run = 0
 		}
 	}
@@ -156,7 +160,8 @@ func closingBracket(s string, start int) int {
 		case '{', '[':
 			depth++
 		case '}', ']':
-			if depth--; depth == 0 {
+			depth--
+			if depth == 0 {
 				return i + 1
 			}
 		}

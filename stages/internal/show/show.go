@@ -113,7 +113,8 @@ func short(text []byte) string {
 func cut(text string, units int) (string, bool) {
 	if len(text) > units {
 		for i, r := range text {
-			if units -= utf16.RuneLen(r); units < 0 {
+			units -= utf16.RuneLen(r)
+			if units < 0 {
 				return text[:i], true
 			}
 		}

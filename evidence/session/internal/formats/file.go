@@ -72,7 +72,8 @@ func (f *file) parseLines() error {
 	for number, rest := 1, f.text; rest != ""; number++ {
 		var line string
 		line, rest, _ = strings.Cut(rest, "\n")
-		if line = strings.TrimRight(line, space); line == "" {
+		line = strings.TrimRight(line, space)
+		if line == "" {
 			continue
 		}
 		v, err := jsonview.ParseDepth(line, f.folder.Limits.Depth)
@@ -102,7 +103,8 @@ func (f *file) parseDocuments(at int) error {
 		v, err := jsonview.ParseDepth(f.text[at:], f.folder.Limits.Depth)
 		if syntax, ok := errors.AsType[*jsonview.SyntaxError](err); ok {
 			end = at + syntax.Offset
-			if v, _ = jsonview.ParseDepth(f.text[at:end], f.folder.Limits.Depth); v.Kind() < jsonview.Array {
+			v, _ = jsonview.ParseDepth(f.text[at:end], f.folder.Limits.Depth)
+			if v.Kind() < jsonview.Array {
 				return f.syntaxError(f.lineAt(min(end, len(strings.TrimRight(f.text, space)))), err)
 			}
 		}

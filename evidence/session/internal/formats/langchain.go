@@ -17,7 +17,8 @@ func langChainMessage(entry record) (fields jsonview.Value, role string) {
 	if path := entry.Get("id"); class == "constructor" {
 		class = text(path.Index(path.Len() - 1))
 	}
-	if role = langChainRole(class); role == "" || hasRole(entry) {
+	role = langChainRole(class)
+	if role == "" || hasRole(entry) {
 		return jsonview.Value{}, ""
 	}
 	fields = either(firstOf(entry.Value, "kwargs", "data", "lc_kwargs"), entry.Value)

@@ -53,13 +53,16 @@ func (s *Store) open(ctx context.Context, content io.Reader, options source.Opti
 		return err
 	}
 	// The driver takes what follows a "?" in a plain path for its options.
-	if s.db, err = sql.Open("sqlite", "file:"+url.PathEscape(filepath.ToSlash(private))); err != nil {
+	s.db, err = sql.Open("sqlite", "file:"+url.PathEscape(filepath.ToSlash(private)))
+	if err != nil {
 		return err
 	}
-	if s.sessions, err = s.columnsOf(ctx, "sessions"); err != nil {
+	s.sessions, err = s.columnsOf(ctx, "sessions")
+	if err != nil {
 		return err
 	}
-	if s.items, err = s.columnsOf(ctx, "session_items"); err != nil {
+	s.items, err = s.columnsOf(ctx, "session_items")
+	if err != nil {
 		return err
 	}
 	if !s.sessions["id"] {
@@ -85,7 +88,8 @@ type columns map[string]bool
 func (c columns) text(names ...string) string {
 	selected := make([]string, len(names))
 	for i, name := range names {
-		if selected[i] = "''"; c[name] {
+		selected[i] = "''"
+		if c[name] {
 			selected[i] = "coalesce(cast(" + name + " as text), '')"
 		}
 	}

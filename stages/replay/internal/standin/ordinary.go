@@ -40,7 +40,8 @@ var codeInMarkup = regexp.MustCompile(`(?is)<script\b.*?</script>|<style\b.*?</s
 
 // splitCode returns the part of an answer's text that is a script or a style, and the rest.
 func splitCode(mediaType, text string) (code, rest string) {
-	switch mediaType = strings.ToLower(mediaType); {
+	mediaType = strings.ToLower(mediaType)
+	switch {
 	case strings.Contains(mediaType, "html"):
 		return strings.Join(codeInMarkup.FindAllString(text, -1), ""), codeInMarkup.ReplaceAllLiteralString(text, "")
 	case strings.Contains(mediaType, "script"), strings.Contains(mediaType, "css"), strings.HasPrefix(mediaType, "video/"):

@@ -82,7 +82,8 @@ func Strings(body evidence.Body) map[string]bool {
 			walk(child)
 		}
 	}
-	if walk(body.JSON); body.Kind == evidence.TextBody {
+	walk(body.JSON)
+	if body.Kind == evidence.TextBody {
 		found[body.Text] = true
 	}
 	return found

@@ -84,7 +84,8 @@ func (r *Result) JSON() []byte {
 	if replay := r.Replay; replay != nil {
 		replay.BodyRecorded = r.Body.Kind != evidence.UnrecordedBody
 		replay.Truncated = replay.Truncated || r.Body.Kind == evidence.CutBody
-		if replay.BodyEncoding = "utf-8"; r.Body.Kind == evidence.BinaryBody {
+		replay.BodyEncoding = "utf-8"
+		if r.Body.Kind == evidence.BinaryBody {
 			replay.BodyEncoding = "base64"
 		}
 		out = appendMember(out, "replay", replay)

@@ -169,7 +169,8 @@ func admits(types []string, v jsonview.Value) bool {
 func spellTypes(types []string) string {
 	spelled := make([]string, len(types))
 	for i, name := range types {
-		if spelled[i] = "a " + name; strings.IndexAny(name, "aeiou") == 0 {
+		spelled[i] = "a " + name
+		if strings.IndexAny(name, "aeiou") == 0 {
 			spelled[i] = "an " + name
 		}
 	}
