@@ -120,6 +120,23 @@ func TestGraphQLByGETAndByHash(t *testing.T) {
 	})
 }
 
+func TestAStateThatSaysNothingOfGraphQLHasItsRecordedRows(t *testing.T) {
+	learned := lesson{capture: graphQL(`
+		{ notes { id text } } -> {"notes":[{"id":1,"text":"Sweep"},{"id":2,"text":"Paint"}]}
+		mutation { deleteNote(id: 1) { id } } -> {"deleteNote":{"id":1}}`)}.learn(t)
+	emptied := learned.NewSession()
+	lessonAnswer(learned, emptied, `POST /graphql {"query":"mutation { a: deleteNote(id: 1) { id } b: deleteNote(id: 2) { id } }"}`)
+	for want, state := range map[string]simulator.State{`[{"id":1},{"id":2}]`: {}, `[]`: emptied.State()} {
+		session := learned.NewSession()
+		if err := session.SetState(state); err != nil {
+			t.Fatal(err)
+		}
+		if got := lessonAnswer(learned, session, `POST /graphql {"query":"{ notes { id } }"}`); got != `200 {"data":{"notes":`+want+`}}` {
+			t.Errorf("got %s, want the notes %s", got, want)
+		}
+	}
+}
+
 // FuzzGraphQL checks that no query makes the learner or a session panic, as a capture's or as a call.
 func FuzzGraphQL(f *testing.F) {
 	for _, l := range graphQLConventions {

@@ -48,7 +48,7 @@ func (s *Session) State() State {
 			state.Entities = append(state.Entities, entity)
 		}
 	}
-	return state
+	return s.simulator.withEmptiedGraphs(state)
 }
 
 func documentPath(row *model.Row) string {
@@ -127,7 +127,7 @@ func (s *Session) followLinks(row *model.Row, links []model.Link, lister *model.
 
 // SetState replaces the whole of the session's state. After an error, nothing has changed.
 func (s *Session) SetState(state State) error {
-	state = s.simulator.withOperationsAsTables(state)
+	state = s.simulator.withOperationsAsTables(s.simulator.withGraphRows(state))
 	byType := map[string]*model.Table{}
 	for _, table := range s.simulator.model.Tables {
 		if !table.Document {
