@@ -37,6 +37,11 @@ func TestAWriteMayMoveAnotherRowsNumber(t *testing.T) {
 	GET /orders/1 => 200 {"id":1,"item_id":11,"quantity":6,"status":"cancelled"}
 			POST /orders/1/cancel => 409 {"error":"order is cancelled"}
 			GET /items/11 => 200 {"id":11,"stock":10}`},
+		{name: "an action answers with its row, though that has no text", capture: `
+			GET /orders => 200 [{"id":1,"quantity":3,"status":"new"},{"id":2,"quantity":4,"status":"new"},{"id":3,"quantity":5,"status":"new"}]
+			POST /orders/1/pay => 200 {"id":1,"quantity":3,"status":"paid"}
+			POST /orders/2/pay => 200 {"id":2,"quantity":4,"status":"paid"}`, calls: `
+			POST /orders/3/pay => 200 {"id":3,"quantity":5,"status":"paid"}`},
 		{name: "a sum follows a change of its parts", capture: `
 			GET /tasks/11 => 200 {"id":11,"spent_hours":0}
 			GET /tasks/12 => 200 {"id":12,"spent_hours":0}
@@ -57,6 +62,10 @@ func TestANewRowsValues(t *testing.T) {
 			POST /feeds {"source":"c.xml"} => 201 {"id":3,"source":"c.xml","heading":"Bicycles"}
 			POST /feeds {"source":"d.xml"} => 201 {"id":4,"source":"d.xml","heading":"Endgames"}`, calls: `
 			POST /feeds {"source":"e.xml"} => 201 {"id":3,"source":"e.xml","heading":""}`},
+		{name: "a time that was sent is only respelled", capture: `
+			POST /slots {"from":"2026-04-02T09:00:00"} => 201 {"id":1,"from":"Thu, 02 Apr 2026 09:00:00 GMT"}
+			POST /slots {"from":"2026-04-03T10:00:00"} => 201 {"id":2,"from":"Fri, 03 Apr 2026 10:00:00 GMT"}`, calls: `
+			POST /slots {"from":"2026-05-01T08:00:00"} => 201 {"id":1,"from":"Fri, 01 May 2026 08:00:00 GMT"}`},
 		{name: "a token keeps the text round it", capture: `
 			POST /subs {"name":"ann"} => 201 {"id":1,"name":"ann","leave":"http://a.test/leave?who=ann&key=9f3a1c7e5b2d40a6c1"}
 			POST /subs {"name":"bob"} => 201 {"id":2,"name":"bob","leave":"http://a.test/leave?who=bob&key=b82d40a61c7e9f3a5d"}`, calls: `
@@ -78,6 +87,13 @@ func TestAnErrorIsMovedWithCare(t *testing.T) {
 		{name: "its other keys stay, and its verb is the route's", capture: shelves + `
 			POST /shelves {"name":"Law"} => 400 {"data":{"code":{"code":"required","hint":"Fill it"}},"message":"Failed to create"}`, calls: `
 			PATCH /shelves/1 {"name":""} => 400 {"data":{"name":{"code":"required","hint":"Fill it"}},"message":"Failed to update"}`},
+		{name: "a complaint that follows from another fails no call alone", capture: `
+			GET /jobs => 200 [{"id":1,"site":"North","crew":"Red","shift":"Day"}]
+			POST /jobs {"site":"East","crew":"Blue"} => 201 {"id":2,"site":"East","crew":"Blue","shift":"Day"}
+			PATCH /jobs/2 {"shift":"Night"} => 200 {"id":2,"site":"East","crew":"Blue","shift":"Night"}
+			POST /jobs {} => 422 {"errors":["Site is required","Crew is required","Shift is required"]}`, calls: `
+			POST /jobs {"site":"West"} => 201 «.*»
+			POST /jobs {"crew":"Red"} => 422 «.*»`},
 		{name: "a name beside a code need not be unique", capture: shelves + `
 			POST /shelves {"name":"Law","code":"P"} => 409 {"error":"code taken"}`, calls: `
 			POST /shelves {"name":"Poetry","code":"Q"} => 201 {"id":3,"name":"Poetry","code":"Q"}`},

@@ -1,6 +1,8 @@
 package model
 
 import (
+	"fmt"
+	"math"
 	"strconv"
 	"strings"
 	"time"
@@ -17,6 +19,8 @@ type TimeFormat struct {
 	// Unit is set instead for a count since 1970. Quoted says that it is written as a string.
 	Unit   time.Duration
 	Quoted bool
+	// Fractional says that such a count has digits after a point.
+	Fractional bool
 }
 
 // Spell writes an instant.
@@ -25,6 +29,11 @@ func (f TimeFormat) Spell(instant time.Time) Value {
 		return Str(instant.In(time.FixedZone("UTC", f.Offset)).Format(f.Layout))
 	}
 	count := Int(instant.UnixNano() / int64(f.Unit))
+	if f.Fractional {
+		const thousandths = 1000
+		fraction := instant.UnixNano() % int64(f.Unit) * thousandths / int64(f.Unit)
+		count = Cast(Str(fmt.Sprintf("%s.%03d", count.Text(), fraction)), jsonview.Number)
+	}
 	if f.Quoted {
 		return Cast(count, jsonview.String)
 	}
@@ -73,6 +82,10 @@ func parseUnixTime(text string, quoted bool) (time.Time, TimeFormat, bool) {
 	if text[0] != '1' && text[0] != '2' {
 		return time.Time{}, TimeFormat{}, false
 	}
+	text, fraction, fractional := strings.Cut(text, ".")
+	if fractional && (quoted || !scalar.IsDigits(fraction)) {
+		return time.Time{}, TimeFormat{}, false // A text such as "1772442001.000200" is as a rule an id.
+	}
 	var unit time.Duration
 	switch len(text) {
 	case 10:
@@ -90,7 +103,9 @@ func parseUnixTime(text string, quoted bool) (time.Time, TimeFormat, bool) {
 	if err != nil {
 		return time.Time{}, TimeFormat{}, false
 	}
-	return time.Unix(0, count*int64(unit)), TimeFormat{Unit: unit, Quoted: quoted}, true
+	part, _ := strconv.ParseFloat("0."+fraction, 64)
+	instant := time.Unix(0, count*int64(unit)+int64(math.Round(part*float64(unit))))
+	return instant, TimeFormat{Unit: unit, Quoted: quoted, Fractional: fractional}, true
 }
 
 func parseLayout(layout, text string) (time.Time, TimeFormat, bool) {

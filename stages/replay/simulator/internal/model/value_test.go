@@ -22,6 +22,7 @@ func TestAClockIsSpelledAsItWasRead(t *testing.T) {
 	for _, text := range []string{
 		`"2026-03-02T09:00:01Z"`, `"2026-03-02T09:00:01.250+01:00"`, `"2026-03-02 09:00:01"`, `"2026-03-02T09:00:01.000123-0500"`,
 		`"2026-03-02"`, `"Mon, 02 Mar 2026 09:00:01 GMT"`, `1772442001`, `1772442001250`, `"1772442001250"`,
+		`1772442001.250`, `1772442001250.125`,
 	} {
 		instant, format, ok := ParseTime(parse(t, text))
 		if got := format.Spell(instant).Raw(); !ok || got != text || instant.UTC().Format(time.DateOnly) != "2026-03-02" {

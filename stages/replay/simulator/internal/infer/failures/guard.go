@@ -19,6 +19,8 @@ type observedError struct {
 	body jsonview.Value
 	// several says that the error had parts about other fields too.
 	several bool
+	// follows says that the part may only be a consequence of another.
+	follows bool
 }
 
 // A check is a cause that a route looks for, and its answer.
@@ -75,11 +77,28 @@ func (g *guardFinder) explain(r *facts.Route, failed solve.Example, others []sol
 	for _, cause := range causes {
 		fields = append(fields, cause.member)
 	}
-	for _, cause := range causes {
+	chained := g.blamesOptionalMember(r, failed)
+	for i, cause := range causes {
 		part := partAbout(errorBody(failed.Call), cause.member, fields)
-		g.acceptObserved(r, &observedError{cause: cause, Example: failed, body: part, several: true}, others)
+		follows := chained && i > 0 && cause.kind == absent
+		g.acceptObserved(r, &observedError{cause: cause, Example: failed, body: part, several: true, follows: follows}, others)
 	}
 	return others // Each may show how one of the fields is reported alone.
+}
+
+// blamesOptionalMember reports whether an error has a part about a member that was left out, though successes leave it
+// out too. One fault then brings others with it, so the error does not show that each would fail a call alone.
+//
+//	with no project, "tracker" and "status" are blank as well, since the project gives their defaults
+func (g *guardFinder) blamesOptionalMember(r *facts.Route, failed solve.Example) bool {
+	if r.Write == nil || failed.Env.Old != nil {
+		return false
+	}
+	text := errorText(failed.Call)
+	return pick.Some(sentNames(r.Write.Table), func(name string) bool {
+		cause := absentCause(model.Path{name}, true)
+		return mentions(text, name) && cause.Holds(failed.Env) && g.contradicted(r, cause)
+	})
 }
 
 // acceptObserved gives a route the check for an error, with the other failures that it explains as support.
@@ -105,7 +124,7 @@ func (g *guardFinder) acceptObserved(r *facts.Route, o *observedError, others []
 	})
 	if accepted {
 		g.observed = append(g.observed, o)
-		g.checks[r] = append(g.checks[r], check{candidateCause: o.cause, reply: o.replyFor(g.app, r, o.cause)})
+		g.checks[r] = append(g.checks[r], check{candidateCause: o.cause, reply: o.replyFor(g.app, r, o.cause), secondary: o.follows})
 	}
 }
 

@@ -4,6 +4,7 @@ import (
 	"cmp"
 
 	"github.com/fidelity/fidelity/evidence"
+	"github.com/fidelity/fidelity/evidence/jsonview"
 	"github.com/fidelity/fidelity/stages/replay/simulator/internal/infer/decide"
 	"github.com/fidelity/fidelity/stages/replay/simulator/internal/infer/facts"
 	"github.com/fidelity/fidelity/stages/replay/simulator/internal/infer/pick"
@@ -60,6 +61,10 @@ func newOrderEvidence(t *facts.Table, calls []*facts.ListCall) orderEvidence {
 	const longList = 4 // A threshold of evidence: four rows are in a given order by chance once in 24 times.
 	e := orderEvidence{table: t}
 	e.byCreation, e.byField = fieldOrders(t)
+	e.byField = pick.Filter(e.byField, func(o order) bool {
+		values := t.Values(o[0].Path) // A field with one value fits any order, and gives none.
+		return len(values) < longList || pick.Some(values, func(v jsonview.Value) bool { return v.Raw() != values[0].Raw() })
+	})
 	for _, c := range calls {
 		e.long = e.long || len(c.Rows) >= longList
 		e.grew = e.grew || pick.Some(c.Shown, func(seen *facts.Observation) bool { return seen.Entity.CreatedBy != nil })

@@ -1,6 +1,8 @@
 package replies
 
 import (
+	"strings"
+
 	"github.com/fidelity/fidelity/evidence/jsonview"
 	"github.com/fidelity/fidelity/stages/replay/simulator/internal/infer/facts"
 	"github.com/fidelity/fidelity/stages/replay/simulator/internal/infer/pick"
@@ -89,10 +91,20 @@ func writeScope(t *facts.Table, examples []solve.Example) *solve.Scope {
 		s.AddRow(model.FromRow, env.Row)
 		s.Add(solve.Operand{Expr: keyOf(t), Name: t.Name, Hints: newKeyWords}) // The table's name suggests "task_id".
 		s.AddRow(model.FromOld, env.Old)
+		if env.Parent != nil {
+			s.Add(parentKey(env.Parent.Table))
+		}
 		s.AddRequest(env.Request)
 		s.AddValue(model.FromBody, env.Request.JSON)
 		s.Add(solve.Operand{Expr: model.Written{}, Hints: words.Counts})
 	})
+}
+
+// parentKey returns the key of the row that the path names before the written one. The last word of its table's name
+// suggests it, as "layer" does a row of annotation_layers.
+func parentKey(t *model.Table) solve.Operand {
+	lastWord := t.Name[strings.LastIndexAny(t.Name, "_-")+1:]
+	return solve.Operand{Expr: model.Field{Source: model.FromParent, Path: model.Path{t.Key}}, Name: lastWord, FromRequest: true}
 }
 
 func keyOf(t *facts.Table) model.Expr {

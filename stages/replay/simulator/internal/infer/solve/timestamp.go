@@ -5,6 +5,7 @@ import (
 
 	"github.com/fidelity/fidelity/evidence/jsonview"
 	"github.com/fidelity/fidelity/stages/replay/simulator/internal/infer/decide"
+	"github.com/fidelity/fidelity/stages/replay/simulator/internal/infer/pick"
 	"github.com/fidelity/fidelity/stages/replay/simulator/internal/infer/words"
 	"github.com/fidelity/fidelity/stages/replay/simulator/internal/model"
 )
@@ -38,9 +39,28 @@ func proposeTimestamp(p *Problem, try func(model.Expr) bool) {
 		}
 	case atCall, hasTime && p.isNamedForWrite():
 		try(ownTime)
+	case p.respellsInput():
+		return // It is the caller's own time, written otherwise.
 	case hasTime && now.Format.Unit == 0 && !p.IsConstant():
 		try(now) // It is an expiry. A bare number that is far from the call is more likely no time at all.
 	}
+}
+
+// respellsInput reports whether each expected time is the instant that one value of the request names.
+func (p *Problem) respellsInput() bool {
+	return pick.Some(p.usable(), func(a *Operand) bool {
+		if !a.FromRequest {
+			return false
+		}
+		for i, at := range p.Cases {
+			sent, _, isTime := model.ParseTime(p.Value(a, at))
+			want, _, _ := model.ParseTime(p.Expected[i])
+			if !isTime || !sent.Equal(want) {
+				return false
+			}
+		}
+		return true
+	})
 }
 
 // isNamedForWrite reports whether the value is named as "created_at" and "updated" are, and is set.

@@ -2,10 +2,12 @@ package tables
 
 import (
 	"path"
+	"slices"
 
 	"github.com/fidelity/fidelity/stages/internal/protocol"
 	"github.com/fidelity/fidelity/stages/replay/simulator/internal/infer/decide"
 	"github.com/fidelity/fidelity/stages/replay/simulator/internal/infer/facts"
+	"github.com/fidelity/fidelity/stages/replay/simulator/internal/infer/pick"
 	"github.com/fidelity/fidelity/stages/replay/simulator/internal/infer/words"
 	"github.com/fidelity/fidelity/stages/replay/simulator/internal/model"
 )
@@ -31,6 +33,9 @@ var mergeByCollection = mergeRule{
 			if r.Lists && r.Intent == protocol.Submit && r.LastParam() == nil && listingVerbs.Has(r.Noun()) {
 				collection = path.Dir(r.Path) // POST /books/filter lists /books.
 			}
+			if rows := actedOn(m, r); rows != nil {
+				collection = rows.Route.Collection // POST /orders/7/pay answers with order 7.
+			}
 			if earlier := first[collection]; earlier == nil {
 				first[collection] = r.Sources[0]
 			} else if keysAgree(r.Sources[0], earlier) {
@@ -38,6 +43,21 @@ var mergeByCollection = mergeRule{
 			}
 		}
 	},
+}
+
+// actedOn returns a source of the row that a write below it always answers with, key and members alike, or nil.
+func actedOn(m *merger, r *facts.Route) *facts.Source {
+	s := r.Sources[0]
+	if r.Handler.Reads || r.Lists || len(r.Params) == 0 || r.LastParam() != nil || s.KeysOnly || !hasRows(s) {
+		return nil
+	}
+	last := len(r.Params) - 1
+	if !pick.Every(s.Observations, func(seen *facts.Observation) bool { return seen.Key() == seen.Call.Sent.Args[last] }) {
+		return nil
+	}
+	return pick.First(m.sources, func(other *facts.Source) bool {
+		return other.Route.Collection == r.Params[last].Collection && other.Key == s.Key && slices.Equal(other.Names, s.Names)
+	})
 }
 
 // keysAgree reports whether the keys of two sources allow them to be of one table.

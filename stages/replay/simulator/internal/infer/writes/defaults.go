@@ -15,7 +15,7 @@ import (
 
 var usualChoiceRule = decide.Rule{
 	Name:    "usual-choice",
-	Doc:     "a state or a choice that no row lacks is the commonest one, when a create leaves it out",
+	Doc:     "a state or a choice that no row lacks is one such as \"draft\", or else the commonest, when a create leaves it out",
 	Example: `every create sent "status", and most rows have "open", so POST /tasks {"title":"Sweep"} gets that`,
 }
 
@@ -80,8 +80,9 @@ func (c creator) usualChoice(column *model.Column) model.Expr {
 	}
 	var raws pick.Ballot[string]
 	var values []jsonview.Value
-	for _, v := range t.Sampled {
-		if held := v.Row.Get(column.Name); v == v.Entity.Versions[0] && held.Exists() {
+	// The initial rows decide, since the values of new ones were the caller's choice.
+	for _, row := range pick.Sample(t.Rows, rowsChecked) {
+		if held := row.Get(column.Name); held.Exists() {
 			raws.Add(held.Raw())
 			values = append(values, held)
 		}
@@ -91,6 +92,9 @@ func (c creator) usualChoice(column *model.Column) model.Expr {
 		return nil
 	}
 	usual := model.Const{Value: pick.First(values, func(v jsonview.Value) bool { return v.Raw() == commonest })}
+	if first := pick.First(t.Values(model.Path{column.Name}), isFirstState); first.Exists() {
+		usual.Value = first
+	}
 	if !decide.Accept(c.app, decide.Decision{
 		About: decide.Route(c.route), Question: "new " + t.Type + " " + column.Name, By: usualChoiceRule, Hypothesis: "default",
 		Text: column.Name + " is " + usual.String() + " unless it is sent", Settle: "create one without " + column.Name + ", then read it",
@@ -98,6 +102,12 @@ func (c creator) usualChoice(column *model.Column) model.Expr {
 		return nil
 	}
 	return usual
+}
+
+var firstStates = words.Of("draft new open pending todo")
+
+func isFirstState(v jsonview.Value) bool {
+	return v.Kind() == jsonview.String && firstStates.Has(v.Text())
 }
 
 // isChoice reports whether a column is named as a state, or names a row of a fixed list, as a priority does. Rows that

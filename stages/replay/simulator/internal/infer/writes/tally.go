@@ -128,7 +128,7 @@ func learnTally(app *facts.App, r *model.Relation, column string, moves []move) 
 		return
 	}
 	t, child := app.TableOf[r.Parent], app.TableOf[r.Child]
-	for _, tally := range candidateTallies(child, r, column) {
+	for _, tally := range candidateTallies(t, child, r, column) {
 		support := tally.support(moves)
 		if len(support) < tally.needed {
 			continue
@@ -151,7 +151,7 @@ type tally struct {
 }
 
 // candidateTallies returns the ways in which children may move a column, the simplest first.
-func candidateTallies(child *facts.Table, r *model.Relation, column string) (all []tally) {
+func candidateTallies(t, child *facts.Table, r *model.Relation, column string) (all []tally) {
 	selections := countedRows(child, column, r)
 	for _, terms := range selections {
 		if terms != nil && len(terms) == 1 {
@@ -168,9 +168,11 @@ func candidateTallies(child *facts.Table, r *model.Relation, column string) (all
 			}
 		}
 	}
+	// A number that writes set is no plain sum, whatever its name.
+	isSent := pick.Some(someMutations(t), func(w *facts.Mutation) bool { return w.Sent.Get(column).Exists() })
 	for _, name := range pick.Sample(amountColumns(child), amountsTried) {
 		needed := movesIfUnnamed
-		if name != column && words.PhrasesOf(column).Has(words.Stem(name)) {
+		if !isSent && name != column && words.PhrasesOf(column).Has(words.Stem(name)) {
 			needed = movesIfNamed // as "spent_hours" is named for "hours"
 		}
 		add(model.Field{Path: model.Path{name}}, needed)
@@ -180,17 +182,27 @@ func candidateTallies(child *facts.Table, r *model.Relation, column string) (all
 }
 
 // support returns the calls that show a move which the tally explains, or none if it fails to explain one.
-// A first reading need not be the sum of the children, and speaks only for a column that is named as their sum.
+// A first reading need not be the sum of the children, and speaks only for a column that is named as their sum, and
+// mostly is.
 func (t tally) support(moves []move) (calls []*facts.Call) {
 	const roundingError = 1e-6
+	var sums []*facts.Call
+	unlike := 0
 	for _, m := range moves {
 		fits := math.Abs(t.sum(m.after)-t.sum(m.before)-m.by) < roundingError
-		if !fits && !m.isFirst {
+		switch {
+		case !fits && !m.isFirst:
 			return nil
-		}
-		if fits && m.by != 0 && (!m.isFirst || t.needed == movesIfNamed) {
+		case !fits:
+			unlike++
+		case m.by != 0 && m.isFirst:
+			sums = append(sums, m.call)
+		case m.by != 0:
 			calls = append(calls, m.call)
 		}
+	}
+	if t.needed == movesIfNamed && len(sums) > unlike {
+		return append(sums, calls...)
 	}
 	return calls
 }
