@@ -7,12 +7,24 @@ import (
 	"errors"
 
 	"github.com/fidelity/fidelity/pipeline"
+	"github.com/fidelity/fidelity/stages/internal/protocol"
 	"github.com/fidelity/fidelity/stages/step"
 )
 
 // Stage returns the stage. The session is given the call and nothing else.
 func Stage() pipeline.Stage[*step.Translated, *step.Replayed] {
-	return pipeline.Stage[*step.Translated, *step.Replayed]{Name: "replay", Run: replay}
+	return pipeline.Stage[*step.Translated, *step.Replayed]{Name: "replay", Run: replayAndNote}
+}
+
+// replayAndNote also tells later calls of a write that was not served, since it leaves their answers in doubt.
+func replayAndNote(ctx context.Context, s *step.Translated) (*step.Replayed, error) {
+	s.Call.InProbe, s.Call.AfterMissedWrite = true, s.Probe.MissedWrite
+	out, err := replay(ctx, s)
+	if err == nil && s.IsMade() && out.Answer.Outcome == step.NotServed {
+		request := &s.Call.Request
+		s.Probe.MissedWrite = s.Probe.MissedWrite || protocol.Of(request).Intent(request).MayWrite()
+	}
+	return out, err
 }
 
 func replay(ctx context.Context, s *step.Translated) (*step.Replayed, error) {

@@ -110,6 +110,9 @@ type Call struct {
 	evidence.Match
 	// Position is the call's index in the Script.
 	Position int
+	// InProbe says that the application made the call, whatever is answered here. AfterMissedWrite says that it also
+	// made an earlier write which no tool served.
+	InProbe, AfterMissedWrite bool
 }
 
 // An Answer is an environment's reply to a call.

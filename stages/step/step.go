@@ -32,6 +32,8 @@ type Probe struct {
 	Session Session
 	Memory  *Memory
 	Failure *Failure
+	// MissedWrite says that no tool served some write so far. The replay stage sets it.
+	MissedWrite bool
 	// Settled says that the probe has ended, and that every verdict which waited for that has been given.
 	Settled bool
 

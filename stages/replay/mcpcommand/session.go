@@ -54,6 +54,7 @@ func (s *session) call(ctx context.Context, call *step.Call) (step.Answer, error
 	if err != nil {
 		return step.Answer{Outcome: step.Refused, Reason: err.Error()}, nil
 	}
+	sent.AfterMissedWrite = call.AfterMissedWrite
 	reply, err := s.server.callTool(ctx, name, arguments, sent)
 	if fault, ok := errors.AsType[*jsonrpc.Error](err); ok && fault.Code == jsonrpc.CodeInvalidParams {
 		return step.Answer{Outcome: step.Refused, Reason: fault.Message}, nil

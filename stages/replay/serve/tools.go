@@ -138,6 +138,9 @@ func (o *offer) read(raw json.RawMessage, sent *wire.Sent) (step.Call, error) {
 	}
 	call, err := o.names.Call(arguments, sent)
 	call.Index = o.index
+	if sent != nil {
+		call.InProbe, call.AfterMissedWrite = true, sent.AfterMissedWrite
+	}
 	return call, err
 }
 

@@ -14,9 +14,6 @@ import (
 type Session struct {
 	simulator *Simulator
 	state     *model.State
-	// script holds the calls of the probe that is replayed, if one is, and made counts those that are past.
-	script []step.Scripted
-	made   int
 }
 
 var _ step.Holder = (*Session)(nil)
@@ -43,11 +40,7 @@ type Facts struct {
 
 // Answer makes a call, which must have been routed by the simulator's router. It never fails.
 func (s *Session) Answer(_ context.Context, call *step.Call) (step.Answer, error) {
-	s.missUpTo(call.Position)
 	result := s.run(call)
-	if result.Outcome != step.Answered {
-		s.miss(call)
-	}
 	result.Start = s.startOf(&result)
 	return result.Answer, nil
 }
@@ -74,7 +67,21 @@ func (s *Session) Call(call *step.Call) (step.Answer, Facts) {
 	return result.Answer, facts
 }
 
+// run answers a call. In a probe the application made every write, so what an unanswered one may have changed is in
+// doubt from then on. For any other client a refused call was never made.
 func (s *Session) run(call *step.Call) model.Result {
+	if call.AfterMissedWrite {
+		s.state.Miss(nil, nil)
+	}
+	result := s.dispatch(call)
+	if call.InProbe && result.Outcome == step.Refused {
+		handler, args := s.handlerOf(call)
+		s.state.Miss(handler, model.Decode(&call.Request, args))
+	}
+	return result
+}
+
+func (s *Session) dispatch(call *step.Call) model.Result {
 	simulator := s.simulator
 	if call.Tool == nil || call.Index >= len(simulator.tools) {
 		return model.Decline(step.NotServed, "no tool fits the call")

@@ -132,7 +132,6 @@ func (s *Simulator) Describe() step.Description { return s.description }
 // Open returns a new session. It reads the script only to see whether the probe starts before its login.
 func (s *Simulator) Open(_ context.Context, script step.Script) (step.Session, error) {
 	session := s.NewSession()
-	session.script = script.Requests
 	if login := s.model.Login; login != nil && len(script.Requests) > 0 {
 		session.state.ExpectLogin(slices.ContainsFunc(script.Requests, func(call step.Scripted) bool {
 			match := s.model.Router.Route(call.Request)

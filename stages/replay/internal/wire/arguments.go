@@ -23,6 +23,8 @@ type Sent struct {
 	ContentType string `json:"content_type"`
 	// BodyKind says how to read a body that is a string: "json", "text" or "binary", which is base64.
 	BodyKind string `json:"body_kind"`
+	// AfterMissedWrite is as in a [step.Call].
+	AfterMissedWrite bool `json:"after_missed_write,omitempty"`
 }
 
 var kindNames = [...]string{

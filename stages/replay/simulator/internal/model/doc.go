@@ -31,9 +31,16 @@
 // Where there is no reply, a recording is replayed. Where the capture does not show what would happen, the call is
 // refused with the reason, and nothing changes.
 //
+// # How an answer is graded
+//
+// While a call runs, it gathers doubts, and the weakest gives the grade. They come from three places. Its traits, such as
+// the members that it sends, are looked up in the route's [Track]. The rows that it reads may be tainted by an earlier
+// doubtful write. And the answer itself may hold an unexplained value, or be the recording of another call.
+//
 // # Where things are
 //
 //	run.go, interpret.go, result.go, replay.go  the steps above
+//	doubt.go, trait.go, track.go, taint.go      the grade
 //	write*.go, plan.go, commit.go               what a write does
 //	list.go, param.go, query*.go, filter*.go    from a query to a selection
 //	select*.go, term*.go, order.go, index.go    from a selection to rows

@@ -118,6 +118,7 @@ func (s *State) taintUnruled(h *Handler, written []rowID) {
 func (s *State) Miss(h *Handler, request *Request) {
 	d := Doubt{Assumed, "an earlier write was not answered, and the application may have made it"}
 	for _, table := range s.tablesOf(h, request) {
+		s.bytes++ // The state is no longer the same, so no answer may be cached across this.
 		s.taints.strayed = true
 		s.taints.addEvery(table, d)
 	}

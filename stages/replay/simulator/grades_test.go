@@ -1,0 +1,131 @@
+package simulator_test
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/fidelity/fidelity/evidence"
+	"github.com/fidelity/fidelity/stages/replay/simulator"
+	"github.com/fidelity/fidelity/stages/step"
+)
+
+// libraryCapture has loans that are returned, and members whose "fines" change by no rule.
+const libraryCapture = `
+	GET /members => 200 [{"id":1,"name":"ann","fines":3},{"id":2,"name":"bob","fines":8},{"id":3,"name":"cy","fines":5}]
+	GET /members/1 => 200 {"id":1,"name":"ann","fines":3}
+	GET /members/2 => 200 {"id":2,"name":"bob","fines":8}
+	GET /loans => 200 [{"id":11,"title":"salt","state":"out"},{"id":12,"title":"rain","state":"out"},{"id":13,"title":"fog","state":"out"},{"id":14,"title":"ice","state":"lost"}]
+	GET /loans/11 => 200 {"id":11,"title":"salt","state":"out"}
+	GET /loans/12 => 200 {"id":12,"title":"rain","state":"out"}
+	POST /loans {"title":"tides"} => 201 {"id":15,"title":"tides","state":"out"}
+	POST /loans {"title":"winds"} => 201 {"id":16,"title":"winds","state":"out"}
+	POST /loans {"title":"snow"} => 201 {"id":17,"title":"snow","state":"out"}
+	PUT /loans/11/return => 200 {"id":11,"title":"salt","state":"back"}
+	GET /loans/11 => 200 {"id":11,"title":"salt","state":"back"}
+	PUT /loans/12/return => 200 {"id":12,"title":"rain","state":"back"}
+	GET /loans/12 => 200 {"id":12,"title":"rain","state":"back"}
+	DELETE /loans/15 => 204
+	GET /members/1 => 200 {"id":1,"name":"ann","fines":41}
+	DELETE /loans/11 => 409 {"error":"it is in the ledger"}
+	GET /loans/99 => 404 {"error":"not found"}`
+
+// gradedCall makes a call, and returns "GRADE: REASONS" or "refused: REASON", and the answer's body.
+func gradedCall(learned *simulator.Simulator, session *simulator.Session, call step.Call, line string) (grade, body string) {
+	method, target, mediaType, sent := lessonRequest(line)
+	call.Request = evidence.Request{Method: method}
+	call.Request.Path, call.Request.Query, _ = strings.Cut(target, "?")
+	if sent != "" {
+		call.Request.Body = evidence.NewBody(mediaType, sent)
+	}
+	call.Match = learned.Describe().Router.Route(&call.Request)
+	answer, _ := session.Call(&call)
+	if answer.Outcome != step.Answered {
+		return "refused: " + answer.Reason, ""
+	}
+	return string(answer.Grade) + ": " + strings.Join(answer.Doubts, "; "), answer.Body.Text
+}
+
+func TestAnAnswerHasTheWeakestGradeOfWhatWentIntoIt(t *testing.T) {
+	learned := lesson{capture: libraryCapture}.learn(t)
+	for name, calls := range map[string]string{
+		"a recorded call":              `GET /members => confirmed`,
+		"a call like predicted ones":   `GET /members/3 => confirmed`,
+		"a write like predicted ones":  "POST /loans {\"title\":\"hail\"} => confirmed\nGET /loans/15 => confirmed",
+		"an error that was seen once":  `GET /loans/98 => seen: no hidden call|seen: a hidden call`,
+		"an ignored query name":        `GET /members?colour=red => assumed: the query name colour was ignored`,
+		"a member that was never sent": `POST /loans {"title":"hail","days":9} => assumed: no recorded call succeeds with days`,
+		"an unusual value":             `POST /loans {"title":"Hail"} => seen: no recorded call succeeds with title as a text with capitals`,
+		"a state that was never tried": `PUT /loans/14/return => assumed: no recorded call succeeds when state`,
+		"an error of unknown cause":    `DELETE /loans/13 => a guard may be missing|no recorded call succeeds when state`,
+		"rows in doubt": `PUT /loans/14/return => assumed
+			GET /loans/14 => assumed: it rests on rows that an earlier PUT /loans/{numeric}/return left in doubt
+			GET /loans => assumed: it rests on rows
+			GET /loans/13 => confirmed`,
+		"a change with no rule": `DELETE /loans/13 => :
+			GET /members/3 => may have changed members.fines, which no rule explains`,
+	} {
+		t.Run(name, func(t *testing.T) {
+			session := learned.NewSession()
+			for _, line := range lessonLines(calls) {
+				request, want, _ := strings.Cut(line, " => ")
+				got, _ := gradedCall(learned, session, step.Call{}, request)
+				one, other, hasOther := strings.Cut(want, "|")
+				if !strings.Contains(got, one) && (!hasOther || !strings.Contains(got, other)) {
+					t.Errorf("%s\n got %s\nwant %s", request, got, want)
+				}
+			}
+		})
+	}
+}
+
+func TestTrustRefusesAndChangesNothing(t *testing.T) {
+	teach(t, []lesson{{name: "confirmed", capture: libraryCapture, trust: simulator.Confirmed, calls: `
+		PUT /loans/14/return => refused no recorded call succeeds when state
+		GET /loans/14 => 200 {"id":14,"title":"ice","state":"lost"}
+		POST /loans {"title":"hail","days":9} => refused graded assumed
+		POST /loans {"title":"hail"} => 201 {"id":15,"title":"hail","state":"out"}
+		DELETE /loans/11 => «refused .*|409 .*»`}})
+}
+
+func TestAnActionTakesOnlyTheMembersThatItWasSeenToTake(t *testing.T) {
+	learned := lesson{capture: libraryCapture}.learn(t)
+	grade, body := gradedCall(learned, learned.NewSession(), step.Call{}, `PUT /loans/13/return {"title":"other"}`)
+	if want := `{"id":13,"title":"fog","state":"back"}`; body != want || !strings.HasPrefix(grade, "assumed") {
+		t.Errorf("got %s, %s; want %s, assumed", body, grade, want)
+	}
+}
+
+func TestAWriteThatOnlyTheApplicationMadeLeavesDoubt(t *testing.T) {
+	learned := lesson{capture: libraryCapture}.learn(t)
+	for inProbe, want := range map[bool]string{false: "confirmed", true: "assumed: an earlier write was not answered"} {
+		session := learned.NewSession()
+		if got, _ := gradedCall(learned, session, step.Call{InProbe: inProbe}, `POST /loans [1]`); !strings.HasPrefix(got, "refused") {
+			t.Fatalf("the write got %s", got)
+		}
+		if got, _ := gradedCall(learned, session, step.Call{InProbe: inProbe}, `GET /loans`); !strings.HasPrefix(got, want) {
+			t.Errorf("in a probe %v: got %s, want %s", inProbe, got, want)
+		}
+	}
+}
+
+func TestInspectListsTheUnexplainedChangesOfEveryCapture(t *testing.T) {
+	in := lesson{capture: libraryCapture, further: `
+		GET /members => 200 [{"id":1,"name":"ann","fines":3},{"id":2,"name":"bob","fines":8},{"id":3,"name":"cy","fines":5}]
+		POST /loans {"title":"dew"} => 201 {"id":15,"title":"dew","state":"out"}
+		GET /members/2 => 200 {"id":2,"name":"rob","fines":8}`}.learn(t).Inspect()
+	var text strings.Builder
+	if err := in.WriteText(&text); err != nil {
+		t.Fatal(err)
+	}
+	for _, want := range []string{
+		"No rule explains the changes in members.fines, members.name", "after POST /loans  (#1 of capture 2)",
+		"[table /loans: key]", "[route POST /loans: write]",
+	} {
+		if !strings.Contains(text.String(), want) {
+			t.Errorf("no %q in\n%s", want, &text)
+		}
+	}
+	if first := in.RecordNext[0]; first.Settles != "unexplained" || !strings.Contains(first.Record, "make") {
+		t.Errorf("the first advice is %+v", first)
+	}
+}
