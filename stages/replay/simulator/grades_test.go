@@ -20,13 +20,13 @@ const libraryCapture = `
 	POST /loans {"title":"tides"} => 201 {"id":15,"title":"tides","state":"out"}
 	POST /loans {"title":"winds"} => 201 {"id":16,"title":"winds","state":"out"}
 	POST /loans {"title":"snow"} => 201 {"id":17,"title":"snow","state":"out"}
-	PUT /loans/11/return => 200 {"id":11,"title":"salt","state":"back"}
+	PUT /loans/11/return => 204
 	GET /loans/11 => 200 {"id":11,"title":"salt","state":"back"}
-	PUT /loans/12/return => 200 {"id":12,"title":"rain","state":"back"}
+	PUT /loans/12/return => 204
 	GET /loans/12 => 200 {"id":12,"title":"rain","state":"back"}
 	DELETE /loans/15 => 204
 	GET /members/1 => 200 {"id":1,"name":"ann","fines":41}
-	DELETE /loans/11 => 409 {"error":"it is in the ledger"}
+	DELETE /loans/16 => 409 {"error":"it is in the ledger"}
 	GET /loans/99 => 404 {"error":"not found"}`
 
 // gradedCall makes a call, and returns "GRADE: REASONS" or "refused: REASON", and the answer's body.
@@ -56,7 +56,7 @@ func TestAnAnswerHasTheWeakestGradeOfWhatWentIntoIt(t *testing.T) {
 		"a member that was never sent": `POST /loans {"title":"hail","days":9} => assumed: no recorded call succeeds with days`,
 		"an unusual value":             `POST /loans {"title":"Hail"} => seen: no recorded call succeeds with title as a text with capitals`,
 		"a state that was never tried": `PUT /loans/14/return => assumed: no recorded call succeeds when state`,
-		"an error of unknown cause":    `DELETE /loans/13 => a guard may be missing|no recorded call succeeds when state`,
+		"an error of unknown cause":    `DELETE /loans/13 => assumed: a guard may be missing`,
 		"rows in doubt": `PUT /loans/14/return => assumed
 			GET /loans/14 => assumed: it rests on rows that an earlier PUT /loans/{numeric}/return left in doubt
 			GET /loans => assumed: it rests on rows
@@ -84,12 +84,15 @@ func TestTrustRefusesAndChangesNothing(t *testing.T) {
 		GET /loans/14 => 200 {"id":14,"title":"ice","state":"lost"}
 		POST /loans {"title":"hail","days":9} => refused graded assumed
 		POST /loans {"title":"hail"} => 201 {"id":15,"title":"hail","state":"out"}
-		DELETE /loans/11 => «refused .*|409 .*»`}})
+		POST /loans {"title":"dew"} => 201 {"id":16,"title":"dew","state":"out"}
+		DELETE /loans/16 => «refused .*|409 .*»`}})
 }
 
 func TestAnActionTakesOnlyTheMembersThatItWasSeenToTake(t *testing.T) {
 	learned := lesson{capture: libraryCapture}.learn(t)
-	grade, body := gradedCall(learned, learned.NewSession(), step.Call{}, `PUT /loans/13/return {"title":"other"}`)
+	session := learned.NewSession()
+	grade, _ := gradedCall(learned, session, step.Call{}, `PUT /loans/13/return {"title":"other"}`)
+	_, body := gradedCall(learned, session, step.Call{}, `GET /loans/13`)
 	if want := `{"id":13,"title":"fog","state":"back"}`; body != want || !strings.HasPrefix(grade, "assumed") {
 		t.Errorf("got %s, %s; want %s, assumed", body, grade, want)
 	}

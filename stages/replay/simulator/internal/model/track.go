@@ -182,6 +182,10 @@ func (g *Guard) hasUnknownCause() bool {
 
 func (t trait) hasUnknownCause() bool { return t.guard != nil && t.guard.hasUnknownCause() }
 
+// rightPerWrong is how many right predictions outweigh a wrong one. A hidden call may be the only one to show some rule,
+// which the served model then has.
+const rightPerWrong = 4
+
 func (t *Track) doubtOf(tr trait) Doubt {
 	tally := t.tallies[tr]
 	switch {
@@ -193,7 +197,7 @@ func (t *Track) doubtOf(tr trait) Doubt {
 		return Doubt{}
 	case tally.unexplained > 0:
 		return Doubt{Assumed, "the rules do not explain a recorded call that " + tr.String()}
-	case tally.mispredicted > 0:
+	case tally.mispredicted*rightPerWrong > tally.predicted:
 		return Doubt{Seen, "a hidden call that " + tr.String() + " was predicted wrongly"}
 	case tally.predicted == 0:
 		return Doubt{Seen, "no hidden call that " + tr.String() + " was predicted"}
