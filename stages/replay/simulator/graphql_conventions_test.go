@@ -183,4 +183,39 @@ var graphQLConventions = []lesson{
 		mutation { updatePost(id: 1, user_id: 11) { user_id } removePost(id: 2) { title } } -> {"updatePost":{"user_id":"11"},"removePost":{"title":"On owls"}}
 		{ allPosts(page: 0, perPage: 2, sortField: "title", sortOrder: "asc", filter: {ids: [1, 3, 4]}) { id } } -> {"allPosts":[{"id":"4"},{"id":"3"}]}
 		{ _allPostsMeta(filter: {q: "moss"}) { count } allUsers { Posts { id } } } -> {"_allPostsMeta":{"count":2},"allUsers":[{"Posts":[{"id":"1"},{"id":"4"}]},{"Posts":[{"id":"3"}]}]}`)},
+
+	{name: "options, enums in orders, and inputs named for their type", capture: graphQL(`
+		{ products(options: {take: 10}) { totalItems items { id name enabled variants { id sku price } } } } -> {"products":{"totalItems":3,"items":[{"id":"1","name":"Tea pot","enabled":true,"variants":[{"id":"1","sku":"TP-S","price":900},{"id":"2","sku":"TP-L","price":1200}]},{"id":"2","name":"Oak tray","enabled":false,"variants":[{"id":"3","sku":"OT","price":500}]},{"id":"3","name":"Tea cup","enabled":true,"variants":[]}]}}
+		{ products(options: {sort: {name: ASC}, filter: {name: {contains: "Tea"}}}) { items { id } } } -> {"products":{"items":[{"id":"3"},{"id":"1"}]}}
+		{ product(id: "2") { id name } } -> {"product":{"id":"2","name":"Oak tray"}}
+		mutation { createProduct(createProductInput: {name: "Jug"}) { id name enabled } } -> {"createProduct":{"id":"4","name":"Jug","enabled":true}}
+		mutation { updateProduct(input: {id: "4", enabled: false}) { id enabled } } -> {"updateProduct":{"id":"4","enabled":false}}
+		mutation { createProductVariants(input: [{productId: "4", sku: "JG", price: 700}]) { id sku price } } -> {"createProductVariants":[{"id":"4","sku":"JG","price":700}]}
+		{ product(id: "4") { variants { id sku } } } -> {"product":{"variants":[{"id":"4","sku":"JG"}]}}
+		mutation { deleteProductVariant(id: "4") { result } } -> {"deleteProductVariant":{"result":"DELETED"}}
+		mutation { deleteProduct(id: "4") { result } } -> {"deleteProduct":{"result":"DELETED"}}
+		{ product(id: "4") { id } } -> {"product":null}`),
+		calls: graphQL(`
+		mutation { createProduct(createProductInput: {name: "Tea tin"}) { id enabled variants { id } } } -> {"createProduct":{"id":"4","enabled":true,"variants":[]}}
+		mutation { createProductVariants(input: [{productId: "3", sku: "A", price: 1}, {productId: "4", sku: "B", price: 2}]) { id } } -> {"createProductVariants":[{"id":"4"},{"id":"5"}]}
+		mutation { updateProduct(input: {id: "1", enabled: false}) { name } deleteProductVariant(id: "3") { result } } -> {"updateProduct":{"name":"Tea pot"},"deleteProductVariant":{"result":"DELETED"}}
+		{ products(options: {skip: 1, sort: {name: DESC}, filter: {enabled: {eq: true}}}) { totalItems items { variants { sku } } } } -> {"products":{"totalItems":2,"items":[{"variants":[{"sku":"A"}]}]}}
+		{ product(id: 2) { variants { id } } } -> {"product":{"variants":[]}}`)},
+
+	{name: "links that are written by actions", capture: graphQL(`
+		{ getAllIssues { id title state assignee { id } labels { id name } } } -> {"getAllIssues":[{"id":1,"title":"Leak found","state":"OPEN","assignee":{"id":2},"labels":[{"id":1,"name":"bug"}]},{"id":2,"title":"Slow start","state":"OPEN","assignee":null,"labels":[{"id":1,"name":"bug"},{"id":2,"name":"speed"}]},{"id":3,"title":"Odd icon","state":"OPEN","assignee":null,"labels":[]}]}
+		{ getUsers { id name } getLabels { id name } } -> {"getUsers":[{"id":1,"name":"Ann Roe"},{"id":2,"name":"Bo Lind"}],"getLabels":[{"id":1,"name":"bug"},{"id":2,"name":"speed"},{"id":3,"name":"look"}]}
+		mutation { assignIssue(issueId: 2, userId: 1) { id assignee { id name } } } -> {"assignIssue":{"id":2,"assignee":{"id":1,"name":"Ann Roe"}}}
+		mutation { assignIssue(issueId: 3, userId: 2) { id assignee { id name } } } -> {"assignIssue":{"id":3,"assignee":{"id":2,"name":"Bo Lind"}}}
+		mutation { addLabelToIssue(issueId: 1, labelId: 3) { id labels { id } } } -> {"addLabelToIssue":{"id":1,"labels":[{"id":1},{"id":3}]}}
+		mutation { removeLabelFromIssue(issueId: 2, labelId: 1) { id labels { id } } } -> {"removeLabelFromIssue":{"id":2,"labels":[{"id":2}]}}
+		mutation { closeIssue(id: 3) { id state } } -> {"closeIssue":{"id":3,"state":"CLOSED"}}
+		mutation { addComment(issueId: 1, text: "Seen it too") { id text } } -> {"addComment":{"id":1,"text":"Seen it too"}}
+		{ getIssue(id: 1) { title comments { id text } } } -> {"getIssue":{"title":"Leak found","comments":[{"id":1,"text":"Seen it too"}]}}`),
+		calls: graphQL(`
+		mutation { assignIssue(issueId: 1, userId: 1) { assignee { name } } } -> {"assignIssue":{"assignee":{"name":"Ann Roe"}}}
+		mutation { addLabelToIssue(issueId: 3, labelId: 2) { labels { name } } } -> {"addLabelToIssue":{"labels":[{"name":"speed"}]}}
+		mutation { removeLabelFromIssue(issueId: 2, labelId: 2) { labels { name } } } -> {"removeLabelFromIssue":{"labels":[{"name":"bug"}]}}
+		mutation { closeIssue(id: 2) { state } addComment(issueId: 2, text: "Done") { id } } -> {"closeIssue":{"state":"CLOSED"},"addComment":{"id":1}}
+		{ getIssue(id: 2) { state comments { text } } } -> {"getIssue":{"state":"CLOSED","comments":[{"text":"Done"}]}}`)},
 }

@@ -94,6 +94,12 @@ func TestGraphQLQueriesOfOnesOwn(t *testing.T) {
 			mutation { removeBook(id: 1) addBook(title: "Dew", year: 1, authorId: 1) { isbn } } -> refused the field isbn
 			mutation { addBook(title: "Dew", year: 1, authorId: 55) { id } } -> refused author names no entity
 			{ books { id } } -> {"books":[{"id":"1"},{"id":"2"},{"id":"3"}]}`)},
+		{name: "a failure from before the login, and a message that quotes the row", capture: graphQL(`
+			{ notes { id text } } -> !{"errors":[{"message":"Log in first","path":["notes"]}],"data":null}
+			{ notes { id text } } -> {"notes":[{"id":1,"text":"Sweep"},{"id":2,"text":"Paint"}]}
+			mutation { deleteNote(id: 1) { success message } } -> {"deleteNote":{"success":true,"message":"Note 1 is gone"}}`), calls: graphQL(`
+			mutation { deleteNote(id: 2) { message } } -> {"deleteNote":{"message":"Note 2 is gone"}}
+			{ notes { text } } -> {"notes":[{"text":"Sweep"}]}`)},
 		{name: "a convention is graded as one", capture: library, trust: simulator.Seen, calls: graphQL(`
 			{ books { title } } -> {"books":[{"title":"Tides of May"},{"title":"Winter winds"},{"title":"Rain in May"}]}
 			{ books(offset: 2) { id } } -> refused no recorded call selects books with offset`)},

@@ -190,6 +190,10 @@ func (r *Run) root(call graphql.Root) (Value, error) {
 // recording of the same arguments.
 func (r *Run) query(root *Root, call graphql.Root) (Value, error) {
 	same := root.Calls[graphql.Spell(call.Field().Arguments)]
+	// A failure that the same arguments do not always get, as before a login, is not the application's answer.
+	if successes := slices.DeleteFunc(slices.Clone(same), func(other *Recorded) bool { return other.Failed }); len(successes) > 0 {
+		same = successes
+	}
 	for _, recorded := range same {
 		if !r.State.IsIn(recorded.Epoch) && (!recorded.Failed || root.Finds) {
 			continue

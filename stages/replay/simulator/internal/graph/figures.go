@@ -16,6 +16,8 @@ type Figure struct {
 	// Field is a field of the page's row. With a Summary, such as "sum", it is summed up over all the rows.
 	Field   *Field
 	Summary string
+	// Within, if it is not nil, is the text that the field stands in.
+	Within *Template
 	// Argument is the place among the arguments of a value that is echoed.
 	Argument model.Path
 	Constant Value
@@ -98,7 +100,11 @@ func (r *Run) Figure(figure *Figure, p *Page, row int, f *graphql.Field) (Value,
 	case figure.Summary != "":
 		return r.summary(figure, p.Rows)
 	case figure.Field != nil && row < len(p.Rows):
-		return r.cell(figure.Field, p.Rows[row])
+		v, err := r.cell(figure.Field, p.Rows[row])
+		if figure.Within != nil {
+			v = model.Str(figure.Within.Text(v.Text()))
+		}
+		return v, err
 	case figure.Argument != nil && figure.Argument.In(p.Arguments).Exists():
 		return figure.Argument.In(p.Arguments), nil
 	case figure.Argument != nil, figure.Field != nil:

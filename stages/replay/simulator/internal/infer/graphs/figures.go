@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/fidelity/fidelity/evidence/jsonview"
 	"github.com/fidelity/fidelity/stages/internal/names"
 	"github.com/fidelity/fidelity/stages/internal/protocol/graphql"
 	"github.com/fidelity/fidelity/stages/replay/simulator/internal/graph"
@@ -152,6 +153,11 @@ func figuresFor(m *member, r reading) (named, others []*graph.Figure) {
 				named = append(named, &graph.Figure{Field: f})
 			}
 		}
+		for _, column := range slices.Sorted(maps.Keys(t.Columns)) {
+			if within := r.textAround(t.Columns[column]); within != nil {
+				named = append(named, &graph.Figure{Field: t.Columns[column], Within: within})
+			}
+		}
 	}
 	layout.Leaves(r.page.Arguments, nil, statusDepth, false, func(at model.Path, _ model.Value) {
 		if at[len(at)-1] == name {
@@ -162,6 +168,20 @@ func figuresFor(m *member, r reading) (named, others []*graph.Figure) {
 		named = append(named, &graph.Figure{Argument: model.Path{"input", name}})
 	}
 	return named, others
+}
+
+// textAround returns the words round a written row's key or name in a reading, or nil if it does not quote that field.
+//
+//	"Book 7 was deleted"
+func (r reading) textAround(f *graph.Field) *graph.Template {
+	if r.row >= len(r.page.Rows) || r.value.Kind() != jsonview.String {
+		return nil
+	}
+	v := r.page.Rows[r.row].Get(f.Column)
+	if f.Column != r.page.Type.Key && !isTelling(v) || !model.HasWord(r.value.Text(), v.Text()) {
+		return nil
+	}
+	return graph.TemplateOf([]string{v.Text()}, []string{r.value.Text()})
 }
 
 // share adds to the envelope that all lists share what one has, but for what is its own.
