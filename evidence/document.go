@@ -46,7 +46,8 @@ func (l Loader) readDocument(ctx context.Context, r io.Reader, folder fs.FS) (*d
 		if doc.isHAR {
 			s.Fail(scan.Fault("it is there twice", "log"))
 		}
-		doc.hasLog, doc.isHAR = true, har.ReadLog(s, har.NewBodies(ctx, folder, limits), wanted, records.add)
+		found, comment := har.ReadLog(s, har.NewBodies(ctx, folder, limits), wanted, records.add)
+		doc.hasLog, doc.isHAR, records.capture.IsReplay = true, found, comment == TwinComment
 	}
 	doc.evidence = doc.root.Evidence(s)
 	doc.plain = records.finish()

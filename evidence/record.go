@@ -20,10 +20,15 @@ type Capture struct {
 	// ShowsCookies says that some request sends a cookie or some answer sets one, so that the recorder did not strip them.
 	// It is set only if the Loader was asked for RequestHeaders.
 	ShowsCookies bool
+	// IsReplay says that a replay saved the file, and so made none of its probe's calls to other origins.
+	IsReplay bool
 
 	// detached counts the bodies in attached files that could not be read; compressed, those that would not inflate.
 	detached, compressed int
 }
+
+// TwinComment is the comment of a HAR's creator that sets [Capture.IsReplay].
+const TwinComment = "saved by a replay, which calls no other origin"
 
 // A Record is one call and its answer.
 type Record struct {
@@ -44,7 +49,7 @@ type Record struct {
 	// Headers holds the response's Location, Link and count headers, and those that the Loader was asked for.
 	// No other header is kept, so that recorded credentials cannot leak.
 	Headers []Header
-	// Tokens lists what the request's headers sent back of that which earlier answers issued.
+	// Tokens lists what the request's headers and token fields sent back of that which earlier answers issued.
 	Tokens []Token
 	// RequestHeaders holds the request's other headers, if the Loader was asked for them. A credential has no value here.
 	RequestHeaders []Header

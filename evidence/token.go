@@ -9,13 +9,15 @@ import (
 	"github.com/fidelity/fidelity/evidence/jsonview"
 )
 
-// A Token is the fact that a request's header held a value which an earlier answer of the same recording issued. It says
+// A Token is the fact that a request sent back a value which an earlier answer of the same recording issued. It says
 // where the value came from and how it was sent, and does not hold it.
 //
 //	POST /login answers {"token": "k3J9…"}, and then GET /me sends Authorization: Bearer k3J9…
 type Token struct {
 	// Header is the request header's name, as recorded. If that is Cookie, Cookie names the one that held the value.
 	Header, Cookie string
+	// Field is set in their place if a [TokenField] of the query or the body held the value. It is that field's name.
+	Field string
 	// Before and After stand round the value, in the header or in that cookie's value: "Bearer ".
 	Before, After string
 	// Issuer is the Ordinal of the record whose answer issued the value, and Place is where. That is the first answer that

@@ -11,8 +11,8 @@ import (
 
 const (
 	// shortestToken is the length below which a value may be in an answer by chance. One of shortestNamedToken counts if the
-	// answer calls it a credential.
-	shortestToken, shortestNamedToken = 8, 4
+	// answer calls it a credential or an ETag. A cookie under shortestCookie is rather a setting: seen=1.
+	shortestToken, shortestNamedToken, shortestCookie = 8, 2, 4
 	// longestLead bounds the text that finds a token in a page.
 	longestLead = 200
 )
@@ -28,13 +28,15 @@ func (l headerLines) hasCookie() bool {
 	return false
 }
 
-// A carrier is a request's header, or one cookie of it.
-type carrier struct{ header, cookie, value string }
+// A carrier is a request's header, one cookie of it, or a token field.
+type carrier struct{ header, cookie, field, value string }
 
 // A sentValue is a value that some request sends, and what is known of it so far.
 type sentValue struct {
 	// own says that a request sent it before any answer held it. An answer that repeats it then issues nothing.
 	own bool
+	// inHeader says that some header sends it. listed says that it was issued in a list, whose order may differ elsewhere.
+	inHeader, listed bool
 	// issuer is the record that gave it, at place, spelled as text.
 	issuer *Record
 	place  TokenPlace
@@ -62,23 +64,26 @@ type pathStep struct {
 // that a later request sends is not accounted for, or if the same call has issued one before.
 func findTokens(capture *Capture, lines []headerLines, keepsHeaders bool) {
 	capture.ShowsCookies = keepsHeaders && slices.ContainsFunc(lines, headerLines.hasCookie)
-	if !slices.ContainsFunc(lines, func(l headerLines) bool { return len(l.sent) > 0 }) {
-		return
-	}
 	f := tokenFinder{values: map[string]*sentValue{}, issuers: map[[2]string]bool{}}
-	index, carriers := make(map[*Record]int, len(lines)), make([][]carrier, len(lines))
+	index, carriers := map[*Record]int{}, make([][]carrier, len(lines))
 	for i := range capture.Records {
-		index[&capture.Records[i]], carriers[i] = i, carriersOf(lines[i].sent)
+		carriers[i] = append(carriersOf(lines[i].sent), fieldCarriers(&capture.Records[i].Request)...)
 		for _, c := range carriers[i] {
 			f.expect(c)
 		}
+	}
+	if len(f.values) == 0 && !keepsHeaders {
+		return
+	}
+	for i := range capture.Records {
+		index[&capture.Records[i]] = i
 	}
 	for _, r := range capture.InOrder() {
 		for _, c := range carriers[index[r]] {
 			token, ok := f.send(c)
 			if ok {
 				r.Tokens = append(r.Tokens, token)
-			} else if keepsHeaders {
+			} else if keepsHeaders && c.field == "" {
 				r.RequestHeaders = append(r.RequestHeaders, c.withoutCredential())
 			}
 		}
@@ -96,7 +101,7 @@ func carriersOf(lines har.Lines) (carriers []carrier) {
 		}
 		for cookie := range strings.SplitSeq(value, ";") {
 			if cookieName, cookieValue := cookieOf(cookie); cookieName != "" {
-				carriers = append(carriers, carrier{name, cookieName, cookieValue})
+				carriers = append(carriers, carrier{header: name, cookie: cookieName, value: cookieValue})
 			}
 		}
 	}
@@ -112,7 +117,11 @@ func (c carrier) withoutCredential() Header {
 
 // parts yields the start and the text of each part that may be a token: the whole value, and then its words.
 func (c carrier) parts(yield func(int, string) bool) {
-	if len(c.value) < shortestNamedToken || har.IsOrdinary([]byte(c.header)) || !yield(0, c.value) {
+	isShort := len(c.value) < shortestNamedToken || c.cookie != "" && len(c.value) < shortestCookie
+	if isShort || c.field == "" && har.IsOrdinary([]byte(c.header)) {
+		return
+	}
+	if !yield(0, c.value) || c.field != "" {
 		return
 	}
 	for start, word := range wordsOf(c.value) {
@@ -126,10 +135,12 @@ func (c carrier) parts(yield func(int, string) bool) {
 
 func (f *tokenFinder) expect(c carrier) {
 	for _, part := range c.parts {
-		if key := DecodeSegment(part); f.values[key] == nil {
+		key := DecodeSegment(part)
+		if f.values[key] == nil {
 			f.values[key] = &sentValue{}
 			f.open++
 		}
+		f.values[key].inHeader = f.values[key].inHeader || c.field == ""
 	}
 }
 
@@ -138,6 +149,9 @@ func (f *tokenFinder) send(c carrier) (token Token, found bool) {
 	for start, part := range c.parts {
 		plain := DecodeSegment(part)
 		v := f.values[plain]
+		if c.field != "" && (v.listed || v.issuer == nil && v.inHeader) {
+			continue // A client may choose a token in a body, and then send in a header what the answer repeats.
+		}
 		if v.issuer == nil && !v.own {
 			v.own = true
 			f.open--
@@ -147,7 +161,7 @@ func (f *tokenFinder) send(c carrier) (token Token, found bool) {
 		}
 		// Copies, so that the text which holds the credential can be freed.
 		token, found = Token{
-			Header: strings.Clone(c.header), Cookie: strings.Clone(c.cookie),
+			Header: strings.Clone(c.header), Cookie: strings.Clone(c.cookie), Field: c.field,
 			Before: strings.Clone(c.value[:start]), After: strings.Clone(c.value[start+len(part):]),
 			Issuer: v.issuer.Ordinal, Place: v.place,
 			Escaped: part != v.text && v.text == plain, Unescaped: part != v.text && part == plain,
@@ -215,7 +229,10 @@ func (f *tokenFinder) issuable(name, text string) *sentValue {
 		return nil
 	}
 	v := f.values[DecodeSegment(text)]
-	if v == nil || v.own || len(text) < shortestToken && !har.IsCredential(name) {
+	if v == nil || v.own {
+		return nil
+	}
+	if len(text) < shortestToken && !har.IsCredential(name) && !strings.EqualFold(name, "ETag") {
 		return nil
 	}
 	return v
@@ -232,6 +249,7 @@ func (f *tokenFinder) issue(v *sentValue, place TokenPlace, text string) {
 	if v.issuer == nil {
 		place.Header, place.Cookie = strings.Clone(place.Header), strings.Clone(place.Cookie)
 		v.issuer, v.place, v.text = f.record, place, text
+		v.listed = slices.ContainsFunc(f.path, func(step pathStep) bool { return step.index >= 0 })
 		f.issuers[call] = true
 		f.open--
 	} else if v.place == place && call == [2]string{v.issuer.Request.Method, v.issuer.Request.Path} {

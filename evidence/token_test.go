@@ -60,6 +60,7 @@ func TestATokenLeadsFromWhereItWasIssuedToHowItWasSent(t *testing.T) {
 		"quoted":         {"", `{"t":"SECRET-01"}`, `Authorization: Token token="SECRET-01", v=1`, place{Pointer: "/t"}},
 		"header":         {"X-Csrf-Token: SECRET-01", "", "X-Csrf-Token: SECRET-01", place{Header: "X-Csrf-Token"}},
 		"version":        {`ETag: W/"SECRET-01"`, "", `If-Match: W/"SECRET-01"`, place{Header: "ETag"}},
+		"short version":  {"ETag: SECRET", "", "If-Match: SECRET", place{Header: "ETag"}},
 		"cookie":         {"Set-Cookie: sid=SECRET-01; Path=/", "", "Cookie: sid=SECRET-01", place{Cookie: "sid"}},
 		"decoded cookie": {"Set-Cookie: XSRF=SECRET-01%3D", "", "X-Xsrf-Token: SECRET-01=", place{Cookie: "XSRF"}},
 		"encoded cookie": {"", `{"t":"SECRET/01"}`, "Cookie: t=SECRET%2F01", place{Pointer: "/t"}},
@@ -108,6 +109,19 @@ func TestARequestThatWasCutIsNotTakenForWhole(t *testing.T) {
 	if err != nil || capture.Records[0].Request.Body.Kind != evidence.UnrecordedBody {
 		t.Errorf("got %+v, %v", capture, err)
 	}
+}
+
+func FuzzTokenFields(f *testing.F) {
+	f.Add("a=1&user%5B_csrf%5D=x+y%2B", "a&b")
+	f.Add(`{"a": {"refreshToken" : "x\"y"}}`, `a"b`)
+	f.Add("--b\r\nContent-Disposition: form-data; name=\"_wpnonce\"\r\n\r\nx\r\n--b--", "ab")
+	f.Fuzz(func(t *testing.T, text, value string) {
+		for _, field := range evidence.TokenFields(text) {
+			if replaced := field.Replace(text, value); !strings.Contains(replaced, field.Name) {
+				t.Errorf("%q lost the name of %+v", replaced, field)
+			}
+		}
+	})
 }
 
 func FuzzTokens(f *testing.F) {

@@ -25,16 +25,28 @@ func (k knownSecrets) add(value string) {
 
 // addStep collects from the request, and from an answer that the judge may not have walked whole.
 func (k knownSecrets) addStep(s *step.Judged) {
-	request := &s.Record.Request
-	k.addForm(request.Query)
-	k.addJSON(request.Body.JSON)
-	if request.Body.Kind == evidence.TextBody {
-		k.addForm(request.Body.Text)
+	k.addRequest(&s.Record.Request)
+	if s.Call.Request.Query != s.Record.Request.Query || s.Call.Request.Body.Text != s.Record.Request.Body.Text {
+		k.addRequest(&s.Call.Request) // It has the other side's tokens.
 	}
 	differs := slices.ContainsFunc(s.Differences, func(d step.Difference) bool { return d.ExcusedBy == "" })
 	if differs || s.LeftOut != "" || len(s.Notes) > 0 {
 		k.addJSON(s.Record.Response.JSON)
 		k.addJSON(s.Answer.Body.JSON)
+	}
+}
+
+func (k knownSecrets) addRequest(request *evidence.Request) {
+	k.addForm(request.Query)
+	k.addJSON(request.Body.JSON)
+	if request.Body.Kind != evidence.TextBody {
+		return
+	}
+	k.addForm(request.Body.Text)
+	for _, field := range evidence.TokenFields(request.Body.Text) { // of a multipart form
+		if secret.IsName(field.Name) {
+			k.add(field.Value)
+		}
 	}
 }
 
@@ -77,7 +89,11 @@ func (k knownSecrets) mask(p *report.Probe) {
 		m.texts(&p.Leftovers[i].Path)
 	}
 	for i := range p.IDMap {
-		m.texts(&p.IDMap[i].Collection, &p.IDMap[i].Live, &p.IDMap[i].Env)
+		pair := &p.IDMap[i]
+		m.texts(&pair.Collection, &pair.Live, &pair.Env)
+		if pair.Live == secret.Mask {
+			pair.Env = secret.Mask // What stands for a credential is one.
+		}
 	}
 }
 

@@ -6,9 +6,13 @@ import (
 )
 
 // ReadLog reads the next value as a HAR's log, and emits a call for every entry, in order. It reports whether the log
-// has a list of entries.
-func ReadLog(s *scan.Scanner, bodies *Bodies, wanted Wanted, emit func(*Call)) (found bool) {
+// has a list of entries, and returns the comment of its creator.
+func ReadLog(s *scan.Scanner, bodies *Bodies, wanted Wanted, emit func(*Call)) (found bool, comment string) {
 	for key := range s.Members() {
+		if string(key) == "creator" {
+			comment = readComment(s)
+			continue
+		}
 		if string(key) != "entries" || s.Peek() != '[' {
 			continue
 		}
@@ -31,7 +35,16 @@ func ReadLog(s *scan.Scanner, bodies *Bodies, wanted Wanted, emit func(*Call)) (
 			emit(&e.Call)
 		}
 	}
-	return found
+	return found, comment
+}
+
+func readComment(s *scan.Scanner) (comment string) {
+	for key := range s.Members() {
+		if string(key) == "comment" {
+			comment, _ = s.Text()
+		}
+	}
+	return comment
 }
 
 // WithinRecords reports whether the limit allows a record after count others, and stops the scanner if not.

@@ -7,14 +7,12 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/fidelity/fidelity/evidence"
 	"github.com/fidelity/fidelity/stages/internal/secret"
 )
 
 // shortestToken is the length below which a word is too common to count as issued, unless its name says that it is.
 const shortestToken = 8
-
-// credentialWords make a credential of a header wherever they stand in its name, as in X-Session-Id.
-var credentialWords = []string{"auth", "authentication", "session", "signature", "csrf", "xsrf", "jwt", "token"}
 
 // Credentials takes out of one recording's headers the cookies and credentials that none of its answers issued.
 // Those that a login gave stay, since a replay needs them. One that the client sent before any answer held it is the
@@ -109,11 +107,10 @@ func filter(header http.Header, keep func(name, value string) bool) (kept http.H
 }
 
 func isCredential(header string) bool {
-	words := strings.FieldsFunc(strings.ToLower(header), func(r rune) bool { return r == '-' || r == '_' })
-	if slices.Contains(words, "allow") {
+	if strings.HasPrefix(header, "Access-Control-") {
 		return false // Access-Control-Allow-Credentials: true
 	}
-	return secret.IsName(header) || slices.ContainsFunc(words, func(word string) bool { return slices.Contains(credentialWords, word) })
+	return secret.IsName(header) || evidence.IsCredentialHeader(header)
 }
 
 // headerToken is a header's value without its scheme: "abc" of "Bearer abc", and of `Token token="abc"`.

@@ -8,6 +8,8 @@ import (
 	"fmt"
 	"io"
 	"sync"
+
+	"github.com/fidelity/fidelity/evidence"
 )
 
 // A file is a line that opens it, a line for each entry, and a line that closes it. Recover depends on that.
@@ -33,12 +35,20 @@ type Writer struct {
 
 // Create starts a file, gzipped if its name ends in .gz. The version is fidelity's. A file that is already at the path
 // stays until a call with an answer is added.
-func Create(path, version string) (*Writer, error) {
+func Create(path, version string) (*Writer, error) { return create(path, string(marshal(version))) }
+
+// CreateTwin is Create for what a server answered in a replay. The file says that it holds no call to another origin.
+func CreateTwin(path, version string) (*Writer, error) {
+	return create(path, string(marshal(version))+`,"comment":`+string(marshal(evidence.TwinComment)))
+}
+
+// create takes the rest of the creator's object, from the value of its version on.
+func create(path, creator string) (*Writer, error) {
 	f, err := createFile(path)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
-	_, err = io.WriteString(f, openingStart+string(marshal(version))+openingEnd)
+	_, err = io.WriteString(f, openingStart+creator+openingEnd)
 	if err == nil {
 		err = f.commit()
 	}

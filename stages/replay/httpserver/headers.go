@@ -1,15 +1,19 @@
 package httpserver
 
 import (
+	"bytes"
 	"cmp"
+	"encoding/json"
 	"errors"
 	"fmt"
+	"html"
 	"net/http"
 	"net/url"
 	"os"
 	"regexp"
 	"slices"
 	"strings"
+	"unicode"
 
 	"golang.org/x/net/http/httpguts"
 
@@ -25,9 +29,12 @@ const (
 	shortestInWord = 8
 )
 
-// Headers are those that the user adds to every call. Their secrets are the values that came from variables, and those under
-// a credential's name. Wherever a probe or an answer repeats one, a placeholder stands for it until it is sent again.
-// So the judge can still tell that both sides repeated it, and has nothing to leak.
+// publicHeader matches the headers whose values are no secret, and which answers repeat as part of their own.
+var publicHeader = regexp.MustCompile(`(?i)^(accept|content-|cache-|x-forwarded-|(host|origin|referer|user-agent|prefer)$)`)
+
+// Headers are those that the user adds to every call. Their secrets are the values that came from variables, those under
+// a credential's name, and any other that may be one. Wherever a probe or an answer repeats one, a placeholder stands for it
+// until it is sent again. So the judge can still tell that both sides repeated it, and has nothing to leak.
 type Headers struct {
 	header http.Header
 	// secrets has each spelling of each secret, the longest first. anySecret matches them, and is nil if there are none.
@@ -91,6 +98,8 @@ func (h *Headers) add(line string, variable func(string) string) error {
 		}
 	case evidence.IsCredentialHeader(name):
 		h.addSecret(value[strings.LastIndexByte(value, ' ')+1:]) // without a scheme such as Bearer
+	case len(value) >= shortestInWord && strings.ContainsFunc(value, unicode.IsLetter) && !publicHeader.MatchString(name):
+		h.addSecret(value)
 	}
 	h.header.Add(name, value)
 	return nil
@@ -102,8 +111,10 @@ func (h *Headers) addSecret(secret string) {
 	}
 	quoted := string(jsonview.AppendQuoted(nil, secret))
 	inJSON := quoted[1 : len(quoted)-1]
-	h.secrets = append(h.secrets,
-		secret, inJSON, strings.ReplaceAll(inJSON, "/", `\/`), url.QueryEscape(secret), url.PathEscape(secret))
+	var htmlSafe bytes.Buffer
+	json.HTMLEscape(&htmlSafe, []byte(inJSON))
+	h.secrets = append(h.secrets, secret, inJSON, strings.ReplaceAll(inJSON, "/", `\/`), htmlSafe.String(),
+		html.EscapeString(secret), url.QueryEscape(secret), url.PathEscape(secret))
 }
 
 // Has reports whether a header of this name is added.

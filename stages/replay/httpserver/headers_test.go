@@ -11,17 +11,18 @@ import (
 )
 
 func TestSecretsAreHiddenInEverySpelling(t *testing.T) {
-	h, err := ParseHeaders([]string{"X-Team: $A", "Authorization: Bearer t0k", "Cookie: a=cookie-value", "X-Cost: $$5 plain"},
+	h, err := ParseHeaders([]string{"X-Team: $A", "Authorization: Bearer t0k", "Cookie: a=cookie-value", "X-Cost: $$5 ok",
+		"X-Gate: open&sesame", "Accept: application/json"},
 		func(string) string { return "ab/cd+ef" })
 	if err != nil {
 		t.Fatal(err)
 	}
-	const text = `ab/cd+ef ab\/cd+ef ab%2Fcd%2Bef t0k cookie-value; but0ken plain`
+	const text = `ab/cd+ef ab\/cd+ef ab%2Fcd%2Bef t0k cookie-value open\u0026sesame open&amp;sesame; application/json but0ken plain`
 	hidden := h.hide(text)
-	if strings.Count(hidden, "-HIDDEN") != 5 || !strings.HasSuffix(hidden, "but0ken plain") || h.reveal(hidden) != text {
+	if strings.Count(hidden, "-HIDDEN") != 7 || !strings.HasSuffix(hidden, "json but0ken plain") || h.reveal(hidden) != text {
 		t.Errorf("got %q", hidden)
 	}
-	if got := h.header.Get("X-Cost"); got != "$5 plain" {
+	if got := h.header.Get("X-Cost"); got != "$5 ok" {
 		t.Errorf("X-Cost is %q", got)
 	}
 }
@@ -57,7 +58,7 @@ func TestAConditionThatTheServerDidNotIssueIsNamed(t *testing.T) {
 func TestStandInsKeepTheShapeOfACredential(t *testing.T) {
 	const claims = "eyJhbGciOiJIUzI1NiJ9.eyJzdWIiOiIxMjM0NSJ9."
 	sent := http.Header{"Authorization": {"Bearer " + claims + "dQw4w9WgXcQ7Lm2"}, "Cookie": {"sessionid=sess_9f86d081884c7d65; tone=something"}}
-	standIns := standInsFor([]*exchange{{request: &http.Request{Header: sent}}})
+	standIns := standInsFor([]*exchange{{request: &http.Request{Header: sent, URL: &url.URL{}}}})
 	got := strings.Fields(standIns.Replace(claims + "dQw4w9WgXcQ7Lm2 sess_9f86d081884c7d65 sessionid=something"))
 	isHex := strings.Trim(strings.TrimPrefix(got[1], "sess_"), "0123456789abcdef") == ""
 	if !strings.HasPrefix(got[0], claims) || strings.Contains(got[0], "dQw4") || strings.Contains(got[1], "9f86") || !isHex ||

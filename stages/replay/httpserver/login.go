@@ -57,6 +57,32 @@ func (l *login) take(ordinal int, address *url.URL, response *http.Response, bod
 	}
 }
 
+// fill puts the server's tokens in the fields of a query or a body that translation left as they were recorded.
+//
+//	GET /form set the cookie csrftoken=k3J9…, which the judge never sees, and the form then posts _csrf=k3J9…
+func (l *login) fill(text, recorded string, tokens []evidence.Token) string {
+	for _, token := range tokens {
+		value := l.issued[issue{token.Issuer, token.Place}]
+		if token.Field == "" || value == "" {
+			continue
+		}
+		field, found := fieldNamed(text, token.Field)
+		if was, _ := fieldNamed(recorded, token.Field); found && field.Value == was.Value {
+			text = field.Replace(text, token.Spell(value))
+		}
+	}
+	return text
+}
+
+func fieldNamed(text, name string) (evidence.TokenField, bool) {
+	for _, field := range evidence.TokenFields(text) {
+		if field.Name == name {
+			return field, true
+		}
+	}
+	return evidence.TokenField{}, false
+}
+
 // send sets the headers that carried tokens, and the cookies. It returns the name of a header for which the server issued
 // nothing and whose absence the server may not notice, as that of If-Match; or "".
 func (l *login) send(header http.Header, address *url.URL, request *step.Scripted) (lacking string) {
@@ -67,6 +93,8 @@ func (l *login) send(header http.Header, address *url.URL, request *step.Scripte
 		value := l.issued[issue{token.Issuer, token.Place}]
 		hadCookies = hadCookies || token.Cookie != ""
 		switch {
+		case token.Field != "":
+			// That is for fill.
 		case value != "" && token.Cookie != "":
 			cookies, sent[token.Cookie] = append(cookies, token.Cookie+"="+token.Spell(value)), true
 		case value != "":

@@ -22,7 +22,7 @@ func (s *session) save(path string) error {
 		}
 		return nil
 	}
-	file, err := harfile.Create(path, s.Version)
+	file, err := harfile.CreateTwin(path, s.Version)
 	if err != nil {
 		return err
 	}
@@ -66,8 +66,9 @@ func (s *session) savedCall(x *exchange, clean func(string) string) *harfile.Cal
 	return call
 }
 
-// standInsFor replaces the random part of each credential that the headers carried with other characters of the same kinds.
-// A saved file then still shows which answer issued what, and opens no session on the server.
+// standInsFor replaces the random part of each credential with other characters of the same kinds: those in headers, those in
+// a request's token fields, and those that a login gave beside them. A saved file then still shows which answer issued what,
+// and opens no session on the server.
 //
 //	sess_9f86d081884c7d65 becomes sess_3a07c944120e5b18, in the login's answer and in every header
 func standInsFor(calls []*exchange) *strings.Replacer {
@@ -81,6 +82,13 @@ func standInsFor(calls []*exchange) *strings.Replacer {
 			if evidence.IsCredentialHeader(h.Name) {
 				addStandIns(standIns, h.Value)
 			}
+		}
+		fields := append(evidence.TokenFields(x.request.URL.RawQuery), evidence.TokenFields(x.sent)...)
+		if x.issues || len(fields) > 0 {
+			fields = append(fields, evidence.TokenFields(x.received)...)
+		}
+		for _, field := range fields {
+			addStandIns(standIns, field.Value)
 		}
 	}
 	var pairs []string

@@ -48,18 +48,23 @@ type exchange struct {
 	response *http.Response
 	received string
 	fault    string
+	// issues says that a later call sends back something of the answer.
+	issues bool
 }
 
 func (s *session) Answer(ctx context.Context, call *step.Call) (step.Answer, error) {
 	recorded := &s.script.Requests[call.Position]
-	request, err := s.newRequest(&call.Request, recorded)
+	filled := call.Request
+	filled.Query = s.login.fill(filled.Query, recorded.Request.Query, recorded.Tokens)
+	filled.Body.Text = s.login.fill(filled.Body.Text, recorded.Request.Body.Text, recorded.Tokens)
+	request, err := s.newRequest(&filled, recorded)
 	if err != nil {
 		return step.Answer{Outcome: step.Refused, Reason: "Not sent: " + err.Error() + "."}, nil //nolint:nilerr // It is the step's reason.
 	}
 	if err := s.limiter.Wait(ctx); err != nil {
 		return step.Answer{}, err
 	}
-	x, transport := &exchange{request: request, sent: call.Request.Body.Text}, s.reads
+	x, transport := &exchange{request: request, sent: filled.Body.Text, issues: s.login.places[recorded.Ordinal] != nil}, s.reads
 	if guard.IsWrite(&call.Request) {
 		transport = s.writes
 	}

@@ -69,6 +69,13 @@ func (x *exchange) RoundTrip(out *http.Request) (*http.Response, error) {
 	if err != nil {
 		return nil, err
 	}
+	// net/http sends a write again if a kept connection fails and it finds one of these, which it looks for in this case alone.
+	for _, name := range []string{"Idempotency-Key", "X-Idempotency-Key"} {
+		if values, ok := out.Header[name]; ok {
+			out.Header[strings.ToLower(name)] = values
+			delete(out.Header, name)
+		}
+	}
 	return x.transport.RoundTrip(out)
 }
 
