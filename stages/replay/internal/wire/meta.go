@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"runtime/debug"
 	"slices"
+	"time"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
@@ -32,6 +33,8 @@ type Meta struct {
 	BareID   bool   `json:"bare_id,omitempty"`
 	// Held lists the body's strings that are ids which the state holds after the call.
 	Held []string `json:"held"`
+	// Start is when the call began, by the clock that the times in its answer follow.
+	Start time.Time `json:"start,omitzero"`
 	// Grade and GradeReasons are as in a report's step.
 	Grade        report.Grade `json:"grade,omitempty"`
 	GradeReasons []string     `json:"grade_reasons,omitempty"`
@@ -46,6 +49,7 @@ func MetaOf(answer *step.Answer, holds func(id string) bool) Meta {
 	m := Meta{
 		Source: sourceNames[answer.Source], BodyKind: kindNames[answer.Body.Kind], Origin: answer.Origin,
 		Entities: answer.Entities, BareID: answer.BareID, Held: []string{}, Grade: answer.Grade, GradeReasons: answer.Doubts,
+		Start: answer.Start,
 	}
 	for text := range Strings(answer.Body) {
 		if holds(text) {
@@ -64,7 +68,7 @@ func (m *Meta) Apply(answer *step.Answer) {
 	if m.Origin != "" {
 		answer.Origin = m.Origin
 	}
-	answer.Entities, answer.BareID = m.Entities, m.BareID
+	answer.Entities, answer.BareID, answer.Start = m.Entities, m.BareID, m.Start
 	if slices.Contains([]report.Grade{report.Confirmed, report.Seen, report.Assumed}, m.Grade) {
 		answer.Grade, answer.Doubts = m.Grade, m.GradeReasons
 	}
