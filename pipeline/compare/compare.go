@@ -100,6 +100,9 @@ func Run(ctx context.Context, env step.Environment, probes []Probe, options Opti
 		},
 		Probes: results, Judge: r.describeJudge(),
 	}
+	if r.about.Router != nil {
+		out.Environment.Origin = r.about.Router.Manifest().Origin
+	}
 	out.Total()
 	return out, nil
 }

@@ -73,6 +73,9 @@ func (r *runner) describeJudge() report.Judge {
 	}
 	for _, pass := range r.passes {
 		judge.Passes = append(judge.Passes, pass.Name)
+		if r.Details {
+			judge.PassDocs = append(judge.PassDocs, pass.Doc)
+		}
 	}
 	for _, c := range r.checks {
 		judge.Checks = append(judge.Checks, c.Name)

@@ -146,6 +146,7 @@ func listed(all []*step.Difference) (first []report.Difference, omitted int) {
 func (t *totals) step(s *step.Judged, standing []*step.Difference) report.Step {
 	out := report.Step{
 		Ordinal: s.Record.Ordinal, Method: t.show.Text(s.Record.Request.Method), Path: t.show.Text(s.Record.Request.Path),
+		Query:      t.show.Text(s.Record.Request.Query),
 		LiveStatus: s.Record.Status, Equal: len(standing) == 0, EqualIgnoringOrder: true,
 		Categories: []report.Category{}, IgnoredQuery: []string{}, DifferencesTotal: len(standing),
 	}

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"html/template"
 	"io"
+	"slices"
 	"strings"
 
 	"github.com/fidelity/fidelity/stages/internal/page"
@@ -24,12 +25,21 @@ const (
 // An overview is the part of the page that needs no script.
 type overview struct {
 	*Report
-	Headline, Subject, OtherSide     string
-	Notices, Caveats                 []string
-	Problems, Broke, Mended          []string
-	TopCauses, TopNotes              []causeRow
-	WorstFirst                       []Tool
-	MoreCauses, MoreNotes, MoreTools int
+	Headline, Subject, OtherSide, LiveSide, ToolNoun string
+	NotCompared                                      int
+	Excusals                                         []excusal
+	Titles                                           toolTitles
+	Notices, Caveats                                 []string
+	Problems, Broke, Mended                          []string
+	TopCauses, TopNotes                              []causeRow
+	WorstFirst                                       []Tool
+	MoreCauses, MoreNotes, MoreTools                 int
+}
+
+// An excusal is a row of Excused, with what it means.
+type excusal struct {
+	Excused
+	Means string
 }
 
 type causeRow struct {
@@ -45,12 +55,9 @@ func (r *Report) WriteHTML(w io.Writer) error {
 	if err != nil {
 		return err
 	}
-	script := asset("dom.js") + asset("bodies.js") + asset("step.js") + asset("steps.js")
-	if len(r.Checks) > 0 {
-		script += asset("checks.js")
-	}
+	script := asset("dom.js") + asset("bodies.js") + asset("step.js") + asset("steps.js") + asset("address.js")
 	return page.Page{
-		Title: fmt.Sprintf("%s: %s", r.Environment.Name, r.headline()),
+		Title: fmt.Sprintf("%s: %s", r.comparedSides(), r.headline()),
 		Style: asset("report.css"), Body: body, Data: data, Script: script,
 	}.Write(w)
 }
@@ -62,8 +69,13 @@ func asset(name string) string {
 
 func (r *Report) overview(notices []string) overview {
 	o := overview{
-		Report: r, Headline: r.headline(), Subject: r.subject(), OtherSide: r.otherSide(),
+		Report: r, Headline: r.headline(), Subject: r.subject(), ToolNoun: r.toolNoun(), Titles: r.toolTitles(),
 		Notices: notices, Caveats: r.caveats(), Problems: someLines(r.problems()),
+	}
+	o.LiveSide, o.OtherSide = r.sideNames()
+	o.NotCompared = r.Summary.Unobserved + r.Summary.Leftovers + len(r.Unpaired) + r.countFailed()
+	for _, row := range r.Excused {
+		o.Excusals = append(o.Excusals, excusal{row, r.excuseMeans(row.By)})
 	}
 	if r.Gates != nil {
 		o.Broke, o.Mended = someLines(r.changeLines(r.Gates.Broke)), someLines(r.changeLines(r.Gates.Mended))
@@ -72,6 +84,19 @@ func (r *Report) overview(notices []string) overview {
 	o.TopNotes, o.MoreNotes = r.causeRows(r.Notes)
 	o.WorstFirst, o.MoreTools = firstOf(r.Tools, htmlTools)
 	return o
+}
+
+// excuseMeans says what a pass or a rule excuses, or is "" if the report does not tell.
+func (r *Report) excuseMeans(by string) string {
+	switch at := slices.Index(r.Judge.Passes, by); {
+	case at >= 0 && at < len(r.Judge.PassDocs):
+		return r.Judge.PassDocs[at]
+	case by == "noise":
+		return "it varies between twin recordings too"
+	case strings.HasPrefix(by, "ignore "):
+		return "an --ignore rule covers it"
+	}
+	return ""
 }
 
 func (r *Report) causeRows(all []Cause) (rows []causeRow, more int) {
@@ -94,6 +119,7 @@ func (o overview) render() (string, error) {
 	t, err := template.New("").Funcs(template.FuncMap{
 		"count": count, "plural": plural, "percent": percent, "found": Checked.describe, "fared": Graded.describe,
 		"show":  func(text string) string { return safetext.Terminal(safetext.Clip(text, safetext.LineWidth)) },
+		"title": o.Titles.of, "capital": capital,
 		"minus": func(a, b int) int { return a - b },
 	}).Parse(asset("report.html"))
 	if err != nil {

@@ -22,9 +22,15 @@ const (
 
 // pageData is what the page's script reads.
 type pageData struct {
-	OtherSide string              `json:"otherSide"`
-	Meanings  map[Category]string `json:"meanings"`
-	Probes    []pageProbe         `json:"probes"`
+	LiveSide  string `json:"liveSide"`
+	OtherSide string `json:"otherSide"`
+	// Titles holds what people see in the place of a tool's name, and Excuses what each pass or rule excuses.
+	Titles  toolTitles        `json:"titles"`
+	Excuses map[string]string `json:"excuses"`
+	// Excusers names the overview's rows of passes and rules.
+	Excusers []string            `json:"excusers"`
+	Meanings map[Category]string `json:"meanings"`
+	Probes   []pageProbe         `json:"probes"`
 	// Causes, Notes and Tools are the overview's rows.
 	Causes []Cause `json:"causes"`
 	Notes  []Cause `json:"notes,omitempty"`
@@ -48,6 +54,7 @@ type pageStep struct {
 	Ordinal      int          `json:"n"`
 	Method       string       `json:"method"`
 	Path         string       `json:"path"`
+	Query        string       `json:"query,omitempty"`
 	Tool         *string      `json:"tool"`
 	Live         int          `json:"live"`
 	Env          *int         `json:"env"`
@@ -60,6 +67,9 @@ type pageStep struct {
 	Details      *pageDetails `json:"details,omitempty"`
 	Notes        []Difference `json:"notes,omitempty"`
 	Graded       string       `json:"graded,omitempty"`
+	// Excused names the passes and rules that excused something, and Unverified says that some excuse is a doubt.
+	Excused    []string `json:"excused,omitempty"`
+	Unverified bool     `json:"unverified,omitempty"`
 }
 
 type pageDetails struct {
@@ -81,7 +91,11 @@ type pageBody struct {
 
 // pageData also returns a notice for each bound that it met.
 func (r *Report) pageData() (*pageData, []string) {
-	d := &pageData{OtherSide: r.otherSide(), Meanings: map[Category]string{}, Probes: []pageProbe{}, textIndex: map[string]int{}}
+	d := &pageData{Titles: r.toolTitles(), Excuses: map[string]string{}, Meanings: map[Category]string{}, Probes: []pageProbe{}, textIndex: map[string]int{}}
+	d.LiveSide, d.OtherSide = r.sideNames()
+	for _, row := range r.Excused {
+		d.Excuses[row.By], d.Excusers = r.excuseMeans(row.By), append(d.Excusers, row.By)
+	}
 	for _, category := range categoryOrder {
 		d.Meanings[category] = r.meaning(category)
 	}
@@ -109,10 +123,11 @@ func (d *pageData) addProbes(probes []Probe) (notices []string) {
 			}
 			spent += bytesOf(differences) + bytesOf(notes)
 			steps[j] = pageStep{
-				Ordinal: s.Ordinal, Method: s.Method, Path: s.Path, Tool: s.Tool, Live: s.LiveStatus, Env: s.EnvStatus,
-				Differs: !s.Equal, Categories: s.categoriesWithNotes(), Differences: differences, Total: s.DifferencesTotal,
+				Ordinal: s.Ordinal, Method: s.Method, Path: s.Path, Query: s.Query, Tool: s.Tool, Live: s.LiveStatus, Env: s.EnvStatus,
+				Differs: !s.Equal, Categories: s.categoriesWithNotes(), Differences: forPeople(differences), Total: s.DifferencesTotal,
 				IgnoredQuery: s.IgnoredQuery, Follows: s.Follows, Notes: notes,
 			}
+			steps[j].noteExcuses(s.Details)
 			if s.Grade != "" {
 				steps[j].Graded = s.gradeLine(pageReasons)
 			}
@@ -128,6 +143,27 @@ func (d *pageData) addProbes(probes []Probe) (notices []string) {
 			fmt.Sprintf("To stay quick, this page holds %s of the %s mapped ids.", count(pageIDPairs), count(pairs)))
 	}
 	return notices
+}
+
+func forPeople(differences []Difference) []Difference {
+	plain := slices.Clone(differences)
+	for i := range plain {
+		plain[i] = plain[i].forPeople()
+	}
+	return plain
+}
+
+// noteExcuses lets the page find a step by its excuses, also where it cannot hold the step's marks.
+func (s *pageStep) noteExcuses(details *Details) {
+	if details == nil {
+		return
+	}
+	for _, mark := range details.Marks {
+		if mark.ExcusedBy != "" && !slices.Contains(s.Excused, mark.ExcusedBy) {
+			s.Excused = append(s.Excused, mark.ExcusedBy)
+		}
+		s.Unverified = s.Unverified || mark.Unverified
+	}
 }
 
 func bytesOf(differences []Difference) (bytes int) {
@@ -234,9 +270,4 @@ func (d *pageData) addBody(body Body, spent *int) pageBody {
 	return pageBody{body.Kind, index, body.Bytes, cut}
 }
 
-func (r Request) url() string {
-	if r.Query == "" {
-		return r.Path
-	}
-	return r.Path + "?" + r.Query
-}
+func (r Request) url() string { return withQuery(r.Path, r.Query) }

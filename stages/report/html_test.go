@@ -96,7 +96,64 @@ func TestHTMLShowsAChecksNotes(t *testing.T) {
 	page := browsertest.Open(t, rendered(t, r.WriteHTML))
 	page.Eval(`document.querySelector("#notes button").click()`)
 	got := page.Eval(`[...document.querySelectorAll("#checks p, #category option, dialog[open] td")].map((n) => n.textContent).join("|")`)
-	if want := "slow 1 note, in 1 step|Every category|slow|value|slow||1s|9s|<img src=x> slower"; got != want {
+	if want := "slow 1 note, in 1 step|Every category|slow|value|slow|<img src=x> slower|1s|9s"; got != want {
 		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
+func TestHTMLKeepsItsStateInTheAddress(t *testing.T) {
+	r := reportOf(probeOf("first.har", "++-"), probeOf("second.har", "+-++"))
+	r.Probes[1].Results[1].Query = "q=caf%C3%A9"
+	page := browsertest.Open(t, rendered(t, r.WriteHTML))
+	want := func(when, state string) {
+		t.Helper()
+		got := page.Eval(`new Promise((done) => setTimeout(done, 50)).then(() =>
+			[byId("text").value, byId("matching").textContent, dialog.open && byId("step-title").textContent].join("|"))`)
+		if got != state {
+			t.Errorf("%s: got %q, want %q", when, got, state)
+		}
+	}
+	const all, found, opened = "|2 of 7 differ|false", "q=café|1 of 7 match|false", "q=café|1 of 7 match|GET /notes/1?q=caf%C3%A9"
+	page.Eval(`for (const typed of ["q", "q=café"]) { byId("text").value = typed; byId("text").oninput(); }`)
+	want("filtered", found)
+	page.Eval(`document.querySelector("#list button").click()`)
+	want("opened", opened)
+	page.Travel(-1)
+	want("back", found)
+	if got := page.Eval(`document.activeElement.textContent`); got != "second.har #1" {
+		t.Errorf("the focus is on %q", got)
+	}
+	page.Travel(-1)
+	want("back again", all)
+	page.Travel(2)
+	want("forward", opened)
+	page.Refresh()
+	want("reloaded", opened)
+}
+
+func TestHTMLExplainsWhatWasExcused(t *testing.T) {
+	r := reportOf(probeOf("first.har", "+++"))
+	p := &r.Probes[0]
+	p.IDMap, p.Excused, p.Unverified = []IDPair{{"notes", "7", "42"}}, []Excused{{"ids", 1}}, 1
+	p.Results[2].Details = &Details{
+		Live: jsonBody(`{"id":7}`), Env: jsonBody(`{"id":42}`),
+		Marks: []Mark{{Live: "/id", Env: "/id", Category: Value, ExcusedBy: "ids", Unverified: true}},
+	}
+	r.Judge.Passes, r.Judge.PassDocs = []string{"ids"}, []string{"two names of one thing"}
+	r.Total()
+	page := browsertest.Open(t, rendered(t, r.WriteHTML))
+	for _, count := range []string{"[data-excused]", "#unverified"} {
+		page.Eval(fmt.Sprintf(`document.querySelector(%q).click()`, count))
+		if got := page.Eval(`byId("list").querySelectorAll("tbody tr").length + document.activeElement.textContent`); got != "1first.har #2" {
+			t.Errorf("%s lists %q", count, got)
+		}
+	}
+	page.Press("Enter")
+	if got := page.Eval(`document.querySelector(".excuses li").textContent`); got != "ids two names of one thing" {
+		t.Errorf("the excuse reads %q", got)
+	}
+	page.Eval(`document.querySelector(".excuses + p button").click()`)
+	if got := page.Eval(`dialog.open + " " + document.activeElement.ariaLabel`); got != "false Probe" {
+		t.Errorf("after the link to the id map: %s", got)
 	}
 }

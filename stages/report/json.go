@@ -16,6 +16,7 @@ func (r *Report) WriteJSON(w io.Writer) error {
 	list(e, "excused", r.Excused, (*encoder).excused)
 	e.stringsIfAny("unpaired", r.Unpaired)
 	e.stringIfSet("command", r.Command)
+	e.stringIfSet("live_name", r.LiveName)
 	if r.Shard != nil {
 		e.reflected("shard", r.Shard)
 	}
@@ -41,6 +42,7 @@ func (e *encoder) environment(env *Environment) {
 	e.string("state", env.State)
 	e.stringIfSet("rules", env.Rules)
 	e.stringIfSet("rules_sha256", env.RulesSHA256)
+	e.stringIfSet("origin", env.Origin)
 	e.close('}')
 }
 
@@ -53,6 +55,7 @@ func (e *encoder) judge(j *Judge) {
 	e.int("max_body", j.MaxBody)
 	e.stringsIfAny("checks", j.Checks)
 	e.stringsIfAny("stages", j.Stages)
+	e.stringsIfAny("pass_docs", j.PassDocs)
 	e.close('}')
 }
 
@@ -137,6 +140,7 @@ func (e *encoder) step(s *Step) {
 	}
 	e.stringIfSet("grade", string(s.Grade))
 	e.stringsIfAny("grade_reasons", s.GradeReasons)
+	e.stringIfSet("query", s.Query)
 	e.close('}')
 }
 

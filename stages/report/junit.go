@@ -68,6 +68,9 @@ func (r *Report) stepFailure(s *Step) *junit.Outcome {
 		return junit.NewOutcome("", "the answers differ")
 	}
 	var lines []string
+	if s.Query != "" {
+		lines = append(lines, s.call()) // The case's name has none, so that it stays the same from run to run.
+	}
 	for _, d := range s.Differences {
 		lines = append(lines, r.describe(d))
 	}

@@ -18,12 +18,13 @@ const (
 type markdownWriter struct {
 	bytes.Buffer
 	*Report
+	titles toolTitles
 }
 
 // WriteMarkdown writes a summary that is short enough for a pull-request comment.
 func (r *Report) WriteMarkdown(w io.Writer) error {
-	m := &markdownWriter{Report: r}
-	m.printf("### %s\n\n%s\n", r.headline(), prose(r.subject()))
+	m := &markdownWriter{Report: r, titles: r.toolTitles()}
+	m.printf("### %s\n\n%s\n", prose(r.headline()), prose(r.subject()))
 	if r.Gates != nil {
 		m.gates()
 	}
@@ -32,6 +33,9 @@ func (r *Report) WriteMarkdown(w io.Writer) error {
 	m.list("Not paired or not run", r.problems(), span)
 	m.tools()
 	m.checks()
+	for _, group := range r.doubtGroups() {
+		m.list(prose("Accepted unverified. "+group.settle), group.lines, span)
+	}
 	m.list("Notes", r.caveats(), prose)
 	var excused []string
 	for _, row := range r.Excused {
@@ -41,6 +45,8 @@ func (r *Report) WriteMarkdown(w io.Writer) error {
 	_, err := m.WriteTo(w)
 	return err
 }
+
+func capital(word string) string { return strings.ToUpper(word[:1]) + word[1:] }
 
 func cell(s string) string  { return safetext.MarkdownCode(safetext.Clip(s, markdownWidth)) }
 func span(s string) string  { return safetext.MarkdownSpan(safetext.Clip(s, 2*markdownWidth)) }
@@ -112,9 +118,9 @@ func (m *markdownWriter) causes(heading string, all []Cause) {
 	if len(causes) == 0 {
 		return
 	}
-	m.printf("\n| Steps | Tool | %s | Example |\n| ---: | --- | --- | --- |\n", heading)
+	m.printf("\n| Steps | %s | %s | Example |\n| ---: | --- | --- | --- |\n", capital(m.toolNoun()), heading)
 	for _, c := range causes {
-		m.row(count(c.Steps), cell(c.Tool), strings.TrimSpace(prose(string(c.Category))+" "+cell(c.Pointer)),
+		m.row(count(c.Steps), cell(m.titles.of(c.Tool)), strings.TrimSpace(prose(string(c.Category))+" "+cell(c.Pointer)),
 			cell(fmt.Sprintf("%s #%d", c.Example.Probe, c.Example.Ordinal))+" "+cell(m.values(c.Example.Difference)))
 	}
 	m.more(more)
@@ -125,9 +131,9 @@ func (m *markdownWriter) tools() {
 	if len(tools) == 0 {
 		return
 	}
-	m.WriteString("\n| Worst tools | Agreement | Steps |\n| --- | ---: | ---: |\n")
+	m.printf("\n| Worst %ss | Agreement | Steps |\n| --- | ---: | ---: |\n", m.toolNoun())
 	for _, tool := range tools {
-		m.row(cell(tool.Tool), percent(tool.Equal, tool.Steps), count(tool.Equal)+" of "+count(tool.Steps))
+		m.row(cell(m.titles.of(tool.Tool)), percent(tool.Equal, tool.Steps), count(tool.Equal)+" of "+count(tool.Steps))
 	}
 	m.more(more)
 }

@@ -35,6 +35,12 @@ func Merge(parts ...Part) (*Report, error) {
 	}
 	first := parts[0]
 	merged := &Report{Environment: first.Report.Environment, Judge: first.Report.Judge, Command: first.Report.Command}
+	merged.LiveName = first.Report.LiveName
+	for _, part := range parts {
+		if part.Report.LiveName != merged.LiveName {
+			merged.LiveName = ""
+		}
+	}
 	for _, part := range parts {
 		if why := mismatch(first.Report, part.Report); why != "" {
 			return nil, fmt.Errorf("%s: does not belong with %s: %s", part.Name, first.Name, why)

@@ -23,8 +23,10 @@ type Report struct {
 	Excused []Excused `json:"excused"`
 	// Unpaired names the files of a diff that have no partner.
 	Unpaired []string `json:"unpaired,omitempty"`
-	// Command is "diff" if the environment was a second recording, and else "".
+	// Command is "diff" if the environment was a second recording, "replay" if it was a server, and else "".
 	Command string `json:"command,omitempty"`
+	// LiveName is that of a diff's first file or folder. Environment.Name is its second's.
+	LiveName string `json:"live_name,omitempty"`
 	// Shard is set if this is one share of a larger run: see Merge.
 	Shard *Shard `json:"shard,omitempty"`
 	// Gates is set if any gate was checked.
@@ -46,6 +48,8 @@ type Environment struct {
 	// Rules names the file that corrected the environment, and RulesSHA256 is its digest. Both are "" if there was none.
 	Rules       string `json:"rules,omitempty"`
 	RulesSHA256 string `json:"rules_sha256,omitempty"`
+	// Origin is that of the application which it stands for, if it says.
+	Origin string `json:"origin,omitempty"`
 }
 
 // Judge says which rules were in force.
@@ -60,6 +64,8 @@ type Judge struct {
 	// Checks names the checks, and Stages the stages that a program added, or put in a built-in one's place.
 	Checks []string `json:"checks,omitempty"`
 	Stages []string `json:"stages,omitempty"`
+	// PassDocs says what each of Passes excuses. It is kept only when details are asked for.
+	PassDocs []string `json:"pass_docs,omitempty"`
 }
 
 // Summary totals all probes.
@@ -192,6 +198,8 @@ type Step struct {
 	// Grade is the one that the environment gave its answer, and GradeReasons says why it is no higher.
 	Grade        Grade    `json:"grade,omitempty"`
 	GradeReasons []string `json:"grade_reasons,omitempty"`
+	// Query is the probe's own, without its "?".
+	Query string `json:"query,omitempty"`
 }
 
 // A Difference is one place where two answers disagree.

@@ -29,18 +29,19 @@ type textWriter struct {
 	bytes.Buffer
 	*Report
 	colour bool
+	titles toolTitles
 }
 
 // WriteText writes the report for a person at a terminal: the agreement, by grade too, its causes, the worst tools,
 // the first differences, what the checks found, what was excused, and the gates.
 func (r *Report) WriteText(w io.Writer, colour bool) error {
-	t := &textWriter{Report: r, colour: colour}
+	t := &textWriter{Report: r, colour: colour, titles: r.toolTitles()}
 	t.line(0, t.in(bold, r.headline()))
 	t.line(0, t.in(plain, r.subject()))
 	t.section("Agreement by grade", t.grades)
 	t.section("Causes", func() { t.causes(r.Causes, red, "cause") })
 	t.section("Not paired or not run", func() { t.lines(red, r.problems()) })
-	t.section("Worst tools", t.tools)
+	t.section("Worst "+r.toolNoun()+"s", t.tools)
 	t.section("Differences", t.differences)
 	t.section("Checks", t.checks)
 	t.section("Noted by checks, at no cost to agreement", func() { t.causes(r.Notes, amber, "place") })
@@ -98,7 +99,7 @@ func (t *textWriter) causes(all []Cause, colour style, noun string) {
 			knockOn = fmt.Sprintf("(%s only as a consequence)", count(c.KnockOn))
 		}
 		what := strings.TrimSpace(t.in(colour, string(c.Category)) + " " + t.in(plain, c.Pointer))
-		t.line(2, fmt.Sprintf("%-*s", width, plural(c.Steps, "step")), t.in(bold, c.Tool), what, t.in(faint, knockOn))
+		t.line(2, fmt.Sprintf("%-*s", width, plural(c.Steps, "step")), t.in(bold, t.titles.of(c.Tool)), what, t.in(faint, knockOn))
 		where := fmt.Sprintf("%s #%d", c.Example.Probe, c.Example.Ordinal)
 		t.line(4+width, t.in(faint, where), t.in(plain, t.values(c.Example.Difference)))
 	}
@@ -125,9 +126,9 @@ func (t *textWriter) tools() {
 	}
 	for _, tool := range tools {
 		t.line(2, fmt.Sprintf("%5s  %*s of %-*s", percent(tool.Equal, tool.Steps), width, count(tool.Equal), width, count(tool.Steps)),
-			t.in(plain, tool.Tool))
+			t.in(plain, t.titles.of(tool.Tool)))
 	}
-	t.more(2, more, "tool")
+	t.more(2, more, t.toolNoun())
 }
 
 func (t *textWriter) differences() {
@@ -151,7 +152,7 @@ func (t *textWriter) step(p *Probe, s *Step) {
 	if s.Follows != nil {
 		follows = fmt.Sprintf("(follows from #%d)", *s.Follows)
 	}
-	t.line(2, t.in(bold, p.Label+" "+s.title()), t.in(faint, follows))
+	t.line(2, t.in(bold, p.Label+" "+s.call()), t.in(faint, follows))
 	differences, _ := firstOf(unlike(s.Differences), textDifferences)
 	for _, d := range differences {
 		t.line(4, strings.TrimSpace(t.in(red, string(d.Category))+" "+t.in(plain, d.Pointer)), t.in(plain, t.values(d)))

@@ -46,30 +46,55 @@ func firstOf[T any](items []T, most int) (first []T, more int) {
 	return items[:most], len(items) - most
 }
 
-func (r *Report) isDiff() bool { return r.Command == "diff" }
-
-// otherSide is what the side that is not "live" is called.
-func (r *Report) otherSide() string {
-	if r.isDiff() {
-		return "other"
-	}
-	return "env"
-}
-
+// headline says nothing of 100% while a file or a call was left with no partner.
 func (r *Report) headline() string {
-	s := r.Summary
-	if s.Steps == 0 {
+	s, gaps := r.Summary, r.gaps()
+	switch {
+	case s.Steps == 0 && gaps == "":
 		return "No step was compared"
+	case s.Steps == 0:
+		return "No step was compared: " + gaps
+	case s.Equal == s.Steps && gaps != "":
+		return fmt.Sprintf("Not all was compared: %s; agreement on the rest: %s of %s", gaps, count(s.Equal), plural(s.Steps, "step"))
 	}
-	return fmt.Sprintf("%s agreement: %s of %s", percent(s.Equal, s.Steps), count(s.Equal), plural(s.Steps, "step"))
+	text := fmt.Sprintf("%s agreement: %s of %s", percent(s.Equal, s.Steps), count(s.Equal), plural(s.Steps, "step"))
+	if gaps != "" {
+		text += "; " + gaps
+	}
+	return text
 }
 
-// subject says what was compared with what.
+// gaps counts, in words, what is no step only because it lacked a partner or failed.
+func (r *Report) gaps() string {
+	var unpaired, all []string
+	if len(r.Unpaired) > 0 {
+		unpaired = append(unpaired, plural(len(r.Unpaired), "file"))
+	}
+	if r.Summary.Leftovers > 0 {
+		unpaired = append(unpaired, plural(r.Summary.Leftovers, "call")+" of "+r.otherInProse())
+	}
+	if unpaired != nil {
+		all = append(all, strings.Join(unpaired, " and ")+" had no partner")
+	}
+	if failed := r.countFailed(); failed > 0 {
+		all = append(all, plural(failed, "probe")+" failed")
+	}
+	return strings.Join(all, ", and ")
+}
+
+func (r *Report) countFailed() (n int) {
+	for i := range r.Probes {
+		if r.Probes[i].Failure != "" {
+			n++
+		}
+	}
+	return n
+}
+
+// subject says what was compared with what, and how.
 func (r *Report) subject() string {
-	text := strings.TrimSpace(fmt.Sprintf("%s against the environment %s", plural(r.Summary.Probes, "probe"), r.Environment.Name))
-	if r.isDiff() {
-		text = fmt.Sprintf("%s against %s", plural(r.Summary.Probes, "recording"), r.Environment.Name)
-	} else if r.Environment.State == "replay-only" {
+	text := r.comparedSides()
+	if r.hasTools() && r.Environment.State == "replay-only" {
 		text += " (replay only)"
 	}
 	if r.Environment.Rules != "" {
@@ -127,6 +152,9 @@ func (r *Report) caveats() []string {
 	note(s.Unverified, "value", "accepted but never verified, which --list-unverified lists")
 	note(s.Unobserved, "record", "not compared: "+r.unobservedReasons())
 	note(s.BrowserTraffic, "record", browserTraffic)
+	if gaps := r.gaps(); gaps != "" {
+		lines = append(lines, gaps)
+	}
 	for _, row := range r.Excused {
 		if rule, isRule := strings.CutPrefix(row.By, "ignore "); isRule && row.Count == 0 {
 			lines = append(lines, "the ignore rule "+rule+" excused nothing")
@@ -162,72 +190,16 @@ func (s *Step) toolOrPath() string {
 
 func (s *Step) title() string { return callTitle(s.Ordinal, s.Method, s.Path) }
 
+// call is title with the query.
+func (s *Step) call() string { return callTitle(s.Ordinal, s.Method, withQuery(s.Path, s.Query)) }
+
+func withQuery(path, query string) string { return strings.TrimSuffix(path+"?"+query, "?") }
+
 func callTitle(ordinal int, method, path string) string {
 	return fmt.Sprintf("#%d %s %s", ordinal, method, path)
 }
 
 func (c Change) describe() string { return c.Probe + " " + callTitle(c.Ordinal, c.Method, c.Path) }
-
-// values shows both sides of a difference, after what a check says of them.
-func (r *Report) values(d Difference) string {
-	sides := r.sides(d)
-	if d.Message != "" && sides != "" {
-		return d.Message + ": " + sides
-	}
-	return d.Message + sides
-}
-
-// sides shows both sides of a difference, or says what its category means if it has neither.
-func (r *Report) sides(d Difference) string {
-	switch {
-	case d.Category == Refused:
-		return d.Env
-	case d.Live != "" && d.Env != "":
-		live, env := fromDivergence(d.Live, d.Env)
-		return fmt.Sprintf("live %s, %s %s", live, r.otherSide(), env)
-	case d.Live != "":
-		return "only live: " + d.Live
-	case d.Env != "":
-		return fmt.Sprintf("only %s: %s", r.otherSide(), d.Env)
-	}
-	return r.meaning(d.Category)
-}
-
-// fromDivergence drops most of a long start that two values share, so that the eye lands where they part.
-func fromDivergence(a, b string) (string, string) {
-	const context, worthCutting = 20, 40
-	x, y := []rune(a), []rune(b)
-	same := 0
-	for same < len(x) && same < len(y) && x[same] == y[same] {
-		same++
-	}
-	if same < worthCutting {
-		return a, b
-	}
-	return "…" + string(x[same-context:]), "…" + string(y[same-context:])
-}
-
-func (r *Report) meaning(category Category) string {
-	switch category {
-	case Order:
-		return "the same items in another order"
-	case NoTool:
-		return "the capture has no such call"
-	case UnmappedID:
-		return "the path names an id that the other side never gave"
-	case NotServed:
-		if r.isDiff() {
-			return "the other side made no such call"
-		}
-		return "the environment does not serve this tool"
-	}
-	return ""
-}
-
-// describe gives a difference one line.
-func (r *Report) describe(d Difference) string {
-	return strings.TrimSpace(string(d.Category)+" "+d.Pointer) + ": " + r.values(d)
-}
 
 func (c Check) outcome() string {
 	if c.Passed {

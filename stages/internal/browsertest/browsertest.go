@@ -62,6 +62,21 @@ func (p *Page) open() {
 	p.Reload()
 }
 
+// Refresh loads the page's present address again, as the browser's button does, and waits for it.
+func (p *Page) Refresh() {
+	p.t.Helper()
+	address := p.Eval("location.href")
+	p.Call("Page.navigate", `{"url": "about:blank"}`, nil)
+	p.Call("Page.navigate", fmt.Sprintf(`{"url": %q}`, address), nil)
+	p.Eval(`new Promise((done) => document.readyState === "complete" ? done() : addEventListener("load", done))`)
+}
+
+// Travel goes back or forward in the history, within the page, and waits for that.
+func (p *Page) Travel(steps int) {
+	p.t.Helper()
+	p.Eval(fmt.Sprintf(`new Promise((done) => { addEventListener("popstate", () => setTimeout(done), {once: true}); history.go(%d); })`, steps))
+}
+
 // Reload loads the page again, and waits for it.
 func (p *Page) Reload() {
 	p.t.Helper()

@@ -8,8 +8,8 @@ import (
 	"unicode/utf8"
 )
 
-// Terminal returns s as one line of visible characters. Control characters, characters that reorder a line and
-// bytes that are not UTF-8 are spelt as escapes, such as \n and \x1b.
+// Terminal returns s as one line of visible characters. Control characters, characters that reorder a line, those
+// that show as nothing or as a space, and bytes that are not UTF-8 are spelt as escapes, such as \n and \x1b.
 func Terminal(s string) string { return spell(s, "") }
 
 // Lines is Terminal for a text that may keep its line feeds and tabs.
@@ -39,7 +39,7 @@ func isUnsafe(r rune) bool {
 	if r < utf8.RuneSelf {
 		return r < ' ' || r == 0x7f
 	}
-	return unicode.IsControl(r) || unicode.In(r, unicode.Bidi_Control, unicode.Zl, unicode.Zp) || r == 0xfffe || r == 0xffff
+	return unicode.IsControl(r) || unicode.In(r, unicode.Cf, unicode.Z, unicode.Other_Default_Ignorable_Code_Point) || r == 0xfffe || r == 0xffff
 }
 
 // Clip returns s if it has at most n characters, and else its first n-1 and an ellipsis.

@@ -85,7 +85,8 @@ function jsonRows(liveRoot, envRoot, marks) {
   return rows;
 }
 
-function textRows(live, env, mark) {
+// textRows marks the lines that differ. markOf gives the mark for one, by its number on the live side.
+function textRows(live, env, markOf) {
   const [a, b] = [live.split(/\r?\n/), env.split(/\r?\n/)];
   let end = 0;
   while (end < Math.min(a.length, b.length) && a.at(-1 - end) === b.at(-1 - end)) end++;
@@ -94,7 +95,7 @@ function textRows(live, env, mark) {
   const side = (text) => (text === undefined ? null : { label: "", text });
   return Array.from({ length: total }, (_, i) => {
     const [x, y] = [lineAt(a, i), lineAt(b, i)];
-    return { depth: 0, live: side(x), env: side(y), mark: x === y ? undefined : mark, tagged: x !== y };
+    return { depth: 0, live: side(x), env: side(y), mark: x === y ? undefined : markOf(i + 1), tagged: x !== y };
   });
 }
 
@@ -108,19 +109,26 @@ function bodyRows(live, env, marks) {
   } catch (error) {
     if (!(error instanceof RangeError)) throw error;
   }
-  return textRows(text(live), text(env), index.live.get(""));
+  // The marks of a text are on its lines, on places in its structure, or on the whole.
+  const ofWhole = marks.find((mark) => !mark.excused_by) ?? marks[0];
+  return textRows(text(live), text(env), (line) => index.live.get(`/line ${line}`) ?? ofWhole);
 }
 
 function sideCell(row, side, other) {
   const indent = { style: `padding-left: ${22 + 14 * Math.min(row.depth, 20)}px` };
   if (!side) return el("td.absent");
   if (!row.mark) return el("td", indent, side.label + side.text);
-  const tag = row.tagged && el("span.tag", row.mark.excused_by || row.mark.category);
+  const { excused_by: by, unverified, category } = row.mark;
+  const tag = row.tagged && el("span.tag", { title: data.excuses[by] ?? "" }, unverified ? `${by}, unverified` : by || category);
   if (row.mark.excused_by) return el("td.excused", indent, side.label + side.text, tag);
   return el("td.changed", indent, side.label, other ? contrast(side.text, other.text) : side.text, tag);
 }
 
-const rowElement = (row) => el("tr", sideCell(row, row.live, row.env), sideCell(row, row.env, row.live));
+function rowElement(row) {
+  const isSame = row.live && row.env && row.live.label === row.env.label && row.live.text === row.env.text;
+  const [liveName, envName] = row.sides ?? [data.liveSide, data.otherSide];
+  return el(isSame ? "tr.same" : "tr", onSide(sideCell(row, row.live, row.env), liveName), onSide(sideCell(row, row.env, row.live), envName));
+}
 
 // worthShowing keeps the differences with a little around them, or the start of a body that has none.
 function worthShowing(rows) {

@@ -6,12 +6,18 @@ const byId = (id) => document.getElementById(id);
 const count = (n) => n.toLocaleString("en-US");
 const plural = (n, noun) => `${count(n)} ${noun}${n === 1 ? "" : "s"}`;
 
-// visible spells the characters that would hide, or reorder the text around them.
+// visible spells the characters that would hide, pass for a space, or reorder the text around them.
 const visible = (text) =>
-  text.replace(/[\0-\x08\x0b-\x1f\x7f-\x9f\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069]/g, (c) => {
-    const hex = c.charCodeAt(0).toString(16);
+  text.replace(/(?![\t\n ])[\p{Cc}\p{Cf}\p{Z}\u034f\u115f\u1160\u3164\uffa0]/gu, (c) => {
+    const hex = c.codePointAt(0).toString(16);
     return hex.length <= 2 ? "\\x" + hex.padStart(2, "0") : "\\u" + hex.padStart(4, "0");
   });
+
+// onSide labels a cell with its side, which a narrow page shows in the place of a heading.
+function onSide(cell, side) {
+  cell.dataset.side = side;
+  return cell;
+}
 
 // el("td.number", {title}, ...children) makes an element. Children that are false or null are left out.
 function el(spec, ...children) {
@@ -33,7 +39,12 @@ function table(spec, headings, rows) {
 // paged appends a page of items to parent, and returns a button for the next page.
 function paged(parent, items, pageSize, render, sizeOf = () => 1) {
   let shown = 0;
-  const button = el("button.more", { onclick: showPage });
+  const button = el("button.more", { onclick: showNext });
+  function showNext() {
+    const last = parent.lastChild;
+    showPage();
+    last?.nextSibling?.querySelector("button")?.focus(); // The button may be gone, and the keyboard goes on from what is new.
+  }
   function showPage() {
     for (let size = 0; shown < items.length && size < pageSize; shown++) {
       parent.append(render(items[shown]));

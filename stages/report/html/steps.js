@@ -4,46 +4,68 @@
 const steps = data.probes.flatMap((probe) => probe.steps.map((step) => Object.assign(step, { probe })));
 const filters = { text: byId("text"), tool: byId("tool"), category: byId("category") };
 const grid = byId("grid");
-let cause; // one more filter, which a click in the list of causes sets
+// narrowed holds the filters that a click sets: a cause, a pass or rule that excused something, or unverified.
+let narrowed = {}, listed = [];
 
 const fitsPattern = (text, pattern) => {
   const [tokens, wanted] = [text.split("/"), pattern.split("/")];
   return tokens.length === wanted.length && wanted.every((token, i) => token === "*" || token === tokens[i]);
 };
 
-// hasCause reports whether a step is charged to the cause, itself or through the failed write that it follows from.
-function hasCause(step) {
+// A cause of many tools is one change of type, which the first characters of its example's values show.
+const typeOf = (text = "") => (text[0] === '"' ? "string" : /^(true|false)$/.test(text) ? "boolean" : Number.isNaN(Number(text)) ? "" : "number");
+const isRetypedAs = (d, like) => typeOf(d.live) === typeOf(like.live) && typeOf(d.env) === typeOf(like.env);
+const fitsCause = (d, cause) =>
+  d.category === cause.category && (cause.tool === "*" ? isRetypedAs(d, cause.example.difference) : fitsPattern(d.pointer, cause.pointer));
+
+// hasCause reports whether a step is charged to a cause, itself or through the failed write that it follows from.
+function hasCause(step, cause) {
   const charged = step.follows === undefined ? step : step.probe.steps.find((write) => write.n === step.follows) ?? step;
-  const isOfTool = charged.tool === null ? fitsPattern(stepCall(charged), cause.tool) : charged.tool === cause.tool;
+  const isOfTool = charged.tool === null ? fitsPattern(`${charged.method} ${charged.path}`, cause.tool) : [charged.tool, "*"].includes(cause.tool);
   const all = charged.differences ?? [];
-  const fits = (category, pointer) => category === cause.category && fitsPattern(pointer, cause.pointer);
   if (!isOfTool || !all.length) return false;
-  if (charged !== step || step.live !== step.env) return fits(all[0].category, all[0].pointer);
-  if (all.some((d) => fits(d.category, d.pointer))) return true;
+  if (charged !== step) return fitsCause(all[0], cause);
+  // Under other statuses, the bodies count for nothing.
+  if (all[0].category === "status" && cause.category in data.meanings) return fitsCause(all[0], cause);
+  if (all.some((d) => fitsCause(d, cause))) return true;
   // Past the differences that are listed, only marks can tell. Without them the step may have the cause.
-  return step.total > all.length &&
-    (step.details?.marks?.some((mark) => !mark.excused_by && fits(mark.category, mark.live)) ?? step.categories.includes(cause.category));
+  return step.total > all.length && cause.tool !== "*" &&
+    (step.details?.marks?.some((mark) => !mark.excused_by && fitsCause({ category: mark.category, pointer: mark.live }, cause)) ??
+      step.categories.includes(cause.category));
 }
 
 function matches(step, text, tool, category) {
-  if (cause && !hasCause(step)) return false;
+  if (narrowed.cause && !hasCause(step, narrowed.cause)) return false;
+  if (narrowed.excused && !step.excused?.includes(narrowed.excused)) return false;
+  if (narrowed.unverified && !step.unverified) return false;
   if (tool && step.tool !== tool) return false;
   if (category && !step.categories?.includes(category)) return false;
   if (!text) return true;
-  step.words ??= [stepName(step), stepCall(step), step.tool, ...(step.differences ?? []).flatMap(Object.values)].join("\n").toLowerCase();
+  step.words ??= [stepName(step), stepCall(step), decoded(step.query ?? ""), step.tool, ...(step.differences ?? []).flatMap(Object.values)]
+    .join("\n").toLowerCase();
   return step.words.includes(text);
+}
+
+const decoded = (query) => [...new URLSearchParams(query)].map((pair) => pair.join("=")).join("&");
+const isFiltered = () => [...Object.values(narrowed), ...Object.values(filters).map((filter) => filter.value.trim())].some(Boolean);
+
+function narrowing() {
+  const { cause, excused, unverified } = narrowed;
+  if (cause) return ` the cause: ${toolTitle(cause.tool)} ${cause.category} ${cause.pointer}`;
+  if (excused) return `: a value excused by ${excused}`;
+  return unverified ? ": a value that is unverified" : "";
 }
 
 function applyFilters() {
   const wanted = [filters.text.value.trim().toLowerCase(), filters.tool.value, filters.category.value];
-  const filtered = Boolean(cause) || wanted.some(Boolean);
+  const filtered = isFiltered();
   for (const step of steps) step.matches = matches(step, ...wanted);
-  const listed = steps.filter((step) => (filtered ? step.matches : step.differs));
-  byId("matching").textContent = `${count(listed.length)} of ${count(steps.length)} ${filtered ? "match" : "differ"}` +
-    (cause ? visible(` the cause: ${cause.tool} ${cause.category} ${cause.pointer}`) : "");
+  listed = steps.filter((step) => (filtered ? step.matches : step.differs));
+  byId("matching").textContent = `${count(listed.length)} of ${count(steps.length)} ${filtered ? "match" : "differ"}${visible(narrowing())}`;
   byId("clear").disabled = !filtered;
   showGrid(data.probes.filter((probe) => !filtered || probe.steps.some((step) => step.matches)));
-  byId("list").replaceChildren(...(listed.length ? pagedTable(["Step", "Call", "First difference"], listed, 10, (step) => listRow(step, listed)) : []));
+  const headings = ["Step", "Call", narrowed.cause ? "This cause" : "First difference"];
+  byId("list").replaceChildren(...(listed.length ? pagedTable(headings, listed, 10, listRow) : []));
 }
 
 function showGrid(probes) {
@@ -64,12 +86,19 @@ function gridCell(step) {
   return el(`button.cell.${state}${step.matches ? "" : ".unmatched"}`, { step, title, ariaLabel: title, tabIndex: -1 });
 }
 
-function listRow(step, listed) {
-  const first = step.differences?.[0];
-  const values = first && ([first.live, first.env].filter(Boolean).join(" ≠ ") || data.meanings[first.category]);
+function listRow(step) {
   return el("tr", { onclick: () => openStep(step, listed) },
-    el("td", el("button.link", stepName(step))), el("td", el("code", stepCall(step))),
-    el("td", first ? [el("span.tag.bad", first.category), " ", el("code", first.pointer), " ", el("code.muted.values", values)] : el("span.tag.good", "agrees")));
+    el("td", el("button.link", { step }, stepName(step))), el("td", el("code", stepCall(step))), el("td", summaryOf(step)));
+}
+
+// summaryOf shows a step's first difference or, in the list of a cause, the one that it is listed for.
+function summaryOf(step) {
+  const { cause } = narrowed;
+  if (cause && step.follows !== undefined) return el("span.muted", `follows from #${step.follows}`);
+  const d = cause ? step.differences.find((other) => fitsCause(other, cause)) ?? cause : step.differences?.[0];
+  if (!d) return el("span.tag.good", "agrees");
+  const values = [d.live, d.env].filter(Boolean).join(" ≠ ") || data.meanings[d.category];
+  return [el("span.tag.bad", d.category), " ", el("code", d.pointer), " ", el("code.muted.values", values)];
 }
 
 // The grid is one stop for Tab; arrow keys move inside it.
@@ -98,17 +127,18 @@ grid.addEventListener("focusin", ({ target }) => {
 });
 grid.onclick = ({ target }) => target.step && openStep(target.step);
 
-function setFilters(only) {
-  cause = only.cause;
+function setFilters({ tool = "", ...only }) {
+  narrowed = only;
   filters.text.value = filters.category.value = "";
-  filters.tool.value = only.tool ?? "";
+  filters.tool.value = tool;
   applyFilters();
+  remember();
 }
 
 function showStepsOf(only) {
   setFilters(only);
   byId("steps").scrollIntoView();
-  filters.tool.focus({ preventScroll: true });
+  (byId("list").querySelector("button") ?? filters.text).focus({ preventScroll: true });
 }
 
 function openExample({ example, category }) {
@@ -116,40 +146,62 @@ function openExample({ example, category }) {
   if (step) openStep(step);
 }
 
-for (const button of byId("tools").querySelectorAll("button")) button.onclick = () => showStepsOf(data.tools[button.dataset.row]);
+for (const button of byId("tools").querySelectorAll("button")) button.onclick = () => showStepsOf({ tool: data.tools[button.dataset.row].tool });
 for (const row of document.querySelectorAll("#causes [data-row]")) {
   const [all, example] = row.querySelectorAll("button");
   all.onclick = () => showStepsOf({ cause: data.causes[row.dataset.row] });
   example.onclick = () => openExample(data.causes[row.dataset.row]);
 }
 
+for (const row of document.querySelectorAll("#notes [data-row]")) row.querySelector("button").onclick = () => openExample(data.notes[row.dataset.row]);
+for (const button of document.querySelectorAll("[data-excused]")) button.onclick = () => showStepsOf({ excused: data.excusers[button.dataset.excused] });
+for (const button of document.querySelectorAll("[data-goes]")) button.onclick = () => byId(button.dataset.goes).focus();
+byId("unverified")?.addEventListener("click", () => showStepsOf({ unverified: true }));
+
 function showUncompared() {
   const records = data.probes.flatMap((probe) => (probe.unobserved ?? []).map((record) => [`${probe.label} #${record.ordinal}`, record.reason]));
   if (records.length) byId("records").append(...pagedTable(["Record", "Reason"], records, 100, (cells) => el("tr", cells.map((c) => el("td", c)))));
 }
 
+const mappedProbes = data.probes.filter((probe) => probe.ids);
+
+function showIdMapOf(probe) {
+  dialog.close();
+  const picker = byId("ids").querySelector("select");
+  picker.selectedIndex = mappedProbes.indexOf(probe);
+  picker.onchange();
+  byId("ids").scrollIntoView();
+  picker.focus();
+}
+
 function showIdMaps() {
-  const probes = data.probes.filter((probe) => probe.ids);
+  const probes = mappedProbes;
   if (!probes.length) return;
   const pairs = el("div.scroll");
   const row = (pair) => el("tr", el("td", pair.collection || el("span.muted", "whole probe")), el("td", el("code", pair.live)), el("td", el("code", pair.env)));
-  const show = () => pairs.replaceChildren(...pagedTable(["Collection", "live", data.otherSide], probes[picker.selectedIndex].ids, 200, row));
+  const show = () => pairs.replaceChildren(...pagedTable(["Collection", data.liveSide, data.otherSide], probes[picker.selectedIndex].ids, 200, row));
   const picker = el("select", { ariaLabel: "Probe", onchange: show }, probes.map((probe) => el("option", `${probe.label} (${plural(probe.ids.length, "id")})`)));
   byId("ids").append(el("p", picker), pairs);
   byId("ids").hidden = false;
   show();
 }
 
-const addOptions = (select, names) => [...new Set(names)].sort().forEach((name) => select.append(el("option", { value: name }, name)));
-addOptions(filters.tool, steps.flatMap((step) => step.tool ?? []));
+const addOptions = (select, names, title = (name) => name) =>
+  [...new Set(names)].sort().forEach((name) => select.append(el("option", { value: name }, title(name))));
+addOptions(filters.tool, steps.flatMap((step) => step.tool ?? []), toolTitle);
 addOptions(filters.category, steps.flatMap((step) => step.categories ?? []));
-for (const filter of Object.values(filters)) filter.oninput = applyFilters;
+for (const filter of Object.values(filters)) {
+  filter.oninput = () => {
+    const wasTyping = filter === filters.text && location.hash.includes("text=");
+    applyFilters();
+    remember(wasTyping);
+  };
+}
 byId("clear").onclick = () => { setFilters({}); filters.text.focus(); };
 document.onkeydown = (event) => {
   if (event.key !== "/" || dialog.open || event.target === filters.text) return;
   event.preventDefault();
   filters.text.focus();
 };
-applyFilters();
 showUncompared();
 showIdMaps();
