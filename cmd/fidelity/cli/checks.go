@@ -54,7 +54,7 @@ func (a *app) checksHelp() string {
 	if len(a.checks()) == 0 {
 		return ""
 	}
-	help := "\n\nChecks, for --check and --no-check:"
+	help := "\n\nA check finds a difference outside the bodies. For --check and --no-check:"
 	for _, c := range a.checks() {
 		help += helpEntry(c.Name, c.Doc)
 	}

@@ -42,7 +42,7 @@ func (a *app) choosePasses(options *compare.Options, with, without []string) err
 }
 
 func (a *app) passesHelp() string {
-	help := "Passes, for --pass and --no-pass:"
+	help := "A pass excuses a difference that the recordings explain. For --pass and --no-pass:"
 	for _, pass := range a.passes() {
 		help += helpEntry(pass.Name, pass.Doc)
 	}

@@ -44,7 +44,11 @@ func (a *app) rootCommand() *cobra.Command {
 		Long: `fidelity tells whether one thing behaved like another, and if not, where and how:
 a simulated web application and the real one, two recordings, or two agent runs.
 
-Exit status: 0 it ran and every gate holds; 1 a gate failed or, for diff and
+A recording is a HAR file of calls and answers. A capture is one that a simulation, or
+environment, is learned from. A probe is one that something is judged against. A gate is
+a condition on the result, such as a least share of calls that agree.
+
+Exit status: 0 it ran and every gate holds; 1 a gate failed or, for diff, replay and
 sessions with no gate, the two sides differ; 2 bad usage or unreadable input.`,
 		Example: `  fidelity compare --evidence capture.har --probe probes/
   fidelity diff before.har after.har --output report.html
