@@ -126,6 +126,11 @@ func (a *app) log() logr.Logger {
 	if a.verbosity == 0 {
 		return logr.Discard()
 	}
+	return a.logWithErrors()
+}
+
+// logWithErrors is log, except that it tells of errors without -v too.
+func (a *app) logWithErrors() logr.Logger {
 	return funcr.New(func(prefix, args string) { a.say(strings.TrimSpace(prefix + " " + args)) },
 		funcr.Options{Verbosity: a.verbosity - 1})
 }

@@ -73,7 +73,7 @@ func (a *app) runCompare(ctx context.Context, f *compareFlags, args []string) er
 	if err != nil {
 		return blame(err, "probe")
 	}
-	run, err := a.newRun(&f.runFlags, in, probes, probes, slices.Concat(args, f.env.evidence))
+	run, err := a.newRun(&f.runFlags, in, probes, probes, slices.Concat(args, f.env.evidence, []string{f.env.rulesFile}))
 	if err != nil {
 		return err
 	}

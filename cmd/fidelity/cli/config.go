@@ -29,7 +29,7 @@ func markPaths(cmd *cobra.Command, names ...string) {
 // applyConfig sets each flag that the command line left out and the file names. One file serves all commands,
 // so a key that only another command has is passed over.
 func (a *app) applyConfig(cmd *cobra.Command, path string) error {
-	text, err := a.readSaved(path)
+	text, err := a.readSaved(limitsOf(cmd), path)
 	if err != nil {
 		return err
 	}

@@ -30,19 +30,37 @@ type inputFlags struct {
 
 func (f *inputFlags) register(cmd *cobra.Command) {
 	flags := cmd.Flags()
-	flags.Var(&f.fileSize, "max-file-size", "refuse a file over this `SIZE` (default 16GiB)")
+	flags.Var(limitsFlag{&f.fileSize, f}, "max-file-size", "refuse a file over this `SIZE` (default 16GiB)")
 	flags.Var(&f.inflatedSize, "max-inflated-size", "refuse a gzip or zip that inflates past this `SIZE` (default 1.5GiB)")
 	flags.Var(&f.valueSize, "max-value-size", "refuse a file with one body or value over this `SIZE` (default 256MiB)")
-	flags.Var((*positive)(&f.depth), "max-depth", "refuse a file nested deeper than `N` (default 10000)")
+	flags.Var((*positive)(&f.depth), "max-depth", "refuse a file nested deeper than `N` (default 10000, and never over 50000)")
 	flags.Var((*positive)(&f.records), "max-records", "refuse a file of more than `N` entries (default 2000000)")
+}
+
+// limitsOf returns the limits that a command's flags now set. One that has no such flags has the defaults.
+func limitsOf(cmd *cobra.Command) evidence.Limits {
+	if flag := cmd.Flags().Lookup("max-file-size"); flag != nil {
+		return flag.Value.(limitsFlag).of.limits()
+	}
+	return evidence.Limits{}
+}
+
+// A limitsFlag is --max-file-size, by which a command's limits are found.
+type limitsFlag struct {
+	*size
+	of *inputFlags
+}
+
+func (f *inputFlags) limits() evidence.Limits {
+	return evidence.Limits{
+		FileSize: int64(f.fileSize), InflatedSize: int64(f.inflatedSize), ValueSize: int64(f.valueSize),
+		Depth: f.depth, Records: f.records,
+	}
 }
 
 func (f *inputFlags) loader() evidence.Loader {
 	return evidence.Loader{
-		Limits: evidence.Limits{
-			FileSize: int64(f.fileSize), InflatedSize: int64(f.inflatedSize), ValueSize: int64(f.valueSize),
-			Depth: f.depth, Records: f.records,
-		},
+		Limits:         f.limits(),
 		Jobs:           f.jobs,
 		Headers:        f.headers,
 		RequestHeaders: f.requestHeaders,
@@ -103,10 +121,15 @@ func readInput[T any](ctx context.Context, stdin io.Reader, f *inputFlags, arg s
 	default:
 		read, err = fromFile(ctx, arg)
 	}
+	return read, withLimitsFlag(err)
+}
+
+// withLimitsFlag adds the flag that would help to the error of a file that passed a limit.
+func withLimitsFlag(err error) error {
 	if fault := new(evidence.LoadError); errors.As(err, &fault) && fault.Limit != "" {
-		err = fmt.Errorf("%w; --max-%s raises the limit", err, strings.ReplaceAll(fault.Limit, " ", "-"))
+		return fmt.Errorf("%w; --max-%s raises the limit", err, strings.ReplaceAll(fault.Limit, " ", "-"))
 	}
-	return read, err
+	return err
 }
 
 // An inputError says which of a command's inputs is at fault, for REA's error object.

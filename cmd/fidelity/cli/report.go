@@ -8,11 +8,13 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/fidelity/fidelity/evidence"
 	"github.com/fidelity/fidelity/stages/report"
 )
 
 func (a *app) reportCommand() *cobra.Command {
 	var f reportFlags
+	var in inputFlags
 	cmd := &cobra.Command{
 		Use:   "report REPORT.json...",
 		Short: "Merge saved reports, render them in another format, or hold them to a gate",
@@ -23,21 +25,24 @@ repeated or foreign shard is an error. HTML shows bodies only if the run had --d
 		Example: `  fidelity report report.json --output report.html
   fidelity report shard-*.json --format json --min-agreement 0.95`,
 		Args: argsBetween(1, -1),
-		RunE: func(cmd *cobra.Command, args []string) error { return a.runReport(cmd.Context(), &f, args) },
+		RunE: func(cmd *cobra.Command, args []string) error {
+			return a.runReport(cmd.Context(), &f, in.limits(), args)
+		},
 	}
 	f.register(cmd, "text")
+	in.register(cmd)
 	return cmd
 }
 
-func (a *app) runReport(ctx context.Context, f *reportFlags, paths []string) error {
-	plan, err := a.planReport(f, paths)
+func (a *app) runReport(ctx context.Context, f *reportFlags, limits evidence.Limits, paths []string) error {
+	plan, err := a.planReport(f, limits, paths)
 	if err != nil {
 		return err
 	}
 	parts, faults := make([]report.Part, len(paths)), make([]error, len(paths))
 	for i, path := range paths {
 		parts[i].Name = path
-		parts[i].Report, faults[i] = a.readReport(path)
+		parts[i].Report, faults[i] = a.readReport(limits, path)
 	}
 	if err := errors.Join(faults...); err != nil {
 		return err
@@ -53,8 +58,8 @@ func (a *app) runReport(ctx context.Context, f *reportFlags, paths []string) err
 	return a.deliver(ctx, plan, merged)
 }
 
-func (a *app) readReport(path string) (*report.Report, error) {
-	text, err := a.readSaved(path)
+func (a *app) readReport(limits evidence.Limits, path string) (*report.Report, error) {
+	text, err := a.readSaved(limits, path)
 	if err != nil {
 		return nil, err
 	}
@@ -67,6 +72,8 @@ type reportFlags struct {
 	outputFlags
 	minAgreement share
 	baseline     string
+	// shard is set only by the commands that judge.
+	shard shardFlag
 }
 
 func (f *reportFlags) register(cmd *cobra.Command, defaultFormat string) {
@@ -81,15 +88,21 @@ func (f *reportFlags) register(cmd *cobra.Command, defaultFormat string) {
 type reportPlan struct {
 	outputs outputs
 	gates   report.Gates
-	details bool // the JSON keeps the details that the report has
+	// baseline is the path of the gates' baseline, or "".
+	baseline string
+	details  bool // the JSON keeps the details that the report has
 }
 
-func (a *app) planReport(f *reportFlags, inputs []string) (plan reportPlan, err error) {
-	plan.gates.MinAgreement = f.minAgreement.value
+func (a *app) planReport(f *reportFlags, limits evidence.Limits, inputs []string) (plan reportPlan, err error) {
+	plan.gates.MinAgreement, plan.baseline = f.minAgreement.value, f.baseline
 	plan.outputs, err = f.resolve(inputs...)
-	if err == nil && f.baseline != "" {
-		plan.gates.Baseline, err = a.readReport(f.baseline)
+	if err != nil || f.baseline == "" {
+		return plan, err
 	}
+	if err := a.checkRenewal(plan, f.shard.Of > 0); err != nil {
+		return plan, err
+	}
+	plan.gates.Baseline, err = a.readReport(limits, f.baseline)
 	return plan, err
 }
 
@@ -99,7 +112,11 @@ func (a *app) deliver(ctx context.Context, plan reportPlan, r *report.Report) er
 	if verdict != nil {
 		r.Gates = verdict
 	}
-	err := a.write(ctx, plan.outputs, func(w io.Writer, format string, colour bool) error {
+	outs := plan.outputs
+	if verdict != nil && !verdict.Passed {
+		outs = a.keepBaseline(plan)
+	}
+	err := a.write(ctx, outs, func(w io.Writer, format string, colour bool) error {
 		switch format {
 		case "json":
 			if !plan.details && plan.outputs.wants("html") {

@@ -21,7 +21,6 @@ type runFlags struct {
 	with, without             []string
 	checks, noChecks, headers []string
 	noise                     []string
-	shard                     shardFlag
 }
 
 func (a *app) registerRun(cmd *cobra.Command, f *runFlags, defaultFormat string) {
@@ -94,7 +93,7 @@ func (a *app) newRun(f *runFlags, in *inputFlags, probes, live, otherInputs []st
 	if err := r.pairTwins(live, twins); err != nil {
 		return nil, err
 	}
-	r.plan, err = a.planReport(&f.reportFlags, slices.Concat(live, twins, otherInputs))
+	r.plan, err = a.planReport(&f.reportFlags, in.limits(), slices.Concat(live, twins, otherInputs))
 	if err != nil {
 		return nil, err
 	}

@@ -82,7 +82,7 @@ func (a *app) runServe(ctx context.Context, f *serveFlags, args []string) error 
 	if err != nil {
 		return err
 	}
-	f.options.Log = setup.Log
+	f.options.Log = a.logWithErrors()
 	if f.environment != "" && f.env.rules != nil {
 		return errRulesOfOwn
 	} else if f.environment != "" {

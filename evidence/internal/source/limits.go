@@ -21,13 +21,16 @@ const (
 	RecordsLimit      = "records"
 )
 
+// deepest caps Depth. A goroutine's stack may take 250 MB on any platform, which leaves a walk 5 kB for each level.
+const deepest = 50_000
+
 // OrDefault fills in the limits that are not set.
 func (l Limits) OrDefault() Limits {
 	return Limits{
 		FileSize:     cmp.Or(max(l.FileSize, 0), 16<<30),
 		InflatedSize: cmp.Or(max(l.InflatedSize, 0), 1536<<20),
 		ValueSize:    cmp.Or(max(l.ValueSize, 0), 256<<20),
-		Depth:        min(cmp.Or(max(l.Depth, 0), 10_000), 1_000_000), // deeper would overflow a goroutine's stack
+		Depth:        min(cmp.Or(max(l.Depth, 0), 10_000), deepest),
 		Records:      cmp.Or(max(l.Records, 0), 2_000_000),
 	}
 }

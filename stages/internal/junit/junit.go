@@ -22,6 +22,7 @@ type Run struct {
 	XMLName xml.Name `xml:"testsuites"`
 	counts
 	Suites []suite `xml:"testsuite"`
+	names  names
 }
 
 type suite struct {
@@ -56,12 +57,16 @@ func NewOutcome(kind, message string, lines ...string) *Outcome {
 	return &Outcome{Message: safetext.Terminal(message), Type: safetext.Terminal(kind), Escaped: strings.Join(escaped, "\n")}
 }
 
-// Add adds a suite, and counts its cases.
+// Add adds a suite, and counts its cases. A name that is taken gets a number, since CI systems keep one result for each name.
 func (r *Run) Add(name string, cases []Case) {
-	s := suite{counts: counts{Name: safetext.Terminal(name), Tests: len(cases)}, Cases: cases}
+	if r.names == nil {
+		r.names = names{}
+	}
+	inSuite := names{}
+	s := suite{counts: counts{Name: r.names.unique(safetext.Terminal(name)), Tests: len(cases)}, Cases: cases}
 	for i := range cases {
 		c := &cases[i]
-		c.Name, c.Class, c.Output = safetext.Terminal(c.Name), s.Name, safetext.Lines(c.Output)
+		c.Name, c.Class, c.Output = inSuite.unique(safetext.Terminal(c.Name)), s.Name, safetext.Lines(c.Output)
 		switch {
 		case c.Failure != nil:
 			s.Failures++
@@ -75,6 +80,20 @@ func (r *Run) Add(name string, cases []Case) {
 	r.Failures += s.Failures
 	r.Errors += s.Errors
 	r.Suites = append(r.Suites, s)
+}
+
+// names counts the uses of each name.
+type names map[string]int
+
+// unique returns "a.har", and then "a.har (2)".
+func (n names) unique(name string) string {
+	free := name
+	for n[free] > 0 {
+		n[name]++
+		free = fmt.Sprintf("%s (%d)", name, n[name])
+	}
+	n[free] = 1
+	return free
 }
 
 // Write writes the run as a document.

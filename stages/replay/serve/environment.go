@@ -53,6 +53,7 @@ func NewFor(ctx context.Context, env step.Environment, captures []*evidence.Capt
 		return env.Open(ctx, step.Script{Label: "serve", Origin: manifest.Origin, Router: s.description.Router})
 	}
 	s.conceal, s.reveal = standin.Find(captures)
+	s.malformed = findMalformed(captures, s.description.Router)
 	return s.start(func() session { return &usersSession{open: open} })
 }
 

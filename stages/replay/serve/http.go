@@ -3,12 +3,9 @@ package serve
 import (
 	"context"
 	"errors"
-	"fmt"
-	"io"
 	"log"
 	"net"
 	"net/http"
-	"os"
 	"strconv"
 	"strings"
 	"time"
@@ -24,13 +21,14 @@ const errorHeader = "Fidelity-Error"
 
 // ServeHTTP serves the application's routes, /mcp, /agentenv and the card.
 func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	defer s.answerPanic(w, r)
 	if !s.admit(w, r) {
 		return
 	}
 	limit, own := int64(s.options.MaxRequestSize), s.own[r.URL.Path]
 	switch {
 	case r.ContentLength > limit:
-		s.failToRead(w, &http.MaxBytesError{Limit: limit})
+		s.failToRead(w, &http.MaxBytesError{Limit: limit}, "")
 	case isPreflight(r):
 		answerPreflight(w, r)
 	case strings.EqualFold(r.Header.Get("Upgrade"), "websocket"):
@@ -76,30 +74,6 @@ type logWriter struct{ log logr.Logger }
 func (w logWriter) Write(line []byte) (int, error) {
 	w.log.Info(strings.TrimSpace(string(line)))
 	return len(line), nil
-}
-
-// readBody reads a request's body within the limit. If it cannot, it answers.
-func (s *Server) readBody(w http.ResponseWriter, r *http.Request) (string, bool) {
-	if r.ContentLength == 0 && (r.Body == nil || r.Body == http.NoBody) {
-		return "", true
-	}
-	body, err := io.ReadAll(http.MaxBytesReader(w, r.Body, int64(s.options.MaxRequestSize)))
-	if err != nil {
-		s.failToRead(w, err)
-	}
-	return string(body), err == nil
-}
-
-func (s *Server) failToRead(w http.ResponseWriter, err error) {
-	switch {
-	case errors.As(err, new(*http.MaxBytesError)):
-		fail(w, http.StatusRequestEntityTooLarge, "too-large",
-			fmt.Sprintf("the request's body is over the limit of %d bytes", s.options.MaxRequestSize))
-	case errors.Is(err, os.ErrDeadlineExceeded):
-		fail(w, http.StatusRequestTimeout, "timeout", "the request's body did not arrive within the time limit")
-	default:
-		fail(w, http.StatusBadRequest, "bad-request", "the request's body cannot be read: "+err.Error())
-	}
 }
 
 // failOnState answers for a state that cannot be made or written to, or whose environment failed.

@@ -51,6 +51,11 @@ func (s *Server) serveRoute(w http.ResponseWriter, r *http.Request) {
 		s.decline(w, r, "no-tool", "the capture shows no route that fits "+r.Method+" "+call.Request.Path)
 		return
 	}
+	if err := s.malformed.fault(&call); err != nil {
+		s.logCall(r, "bad-request", err.Error())
+		fail(w, http.StatusBadRequest, "bad-request", err.Error())
+		return
+	}
 	out, answer, err := s.respond(r.Context(), st, &call, key)
 	switch {
 	case err != nil:

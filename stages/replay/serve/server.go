@@ -58,7 +58,7 @@ type Options struct {
 	MaxRequestSize int
 	// RequestTimeout limits how long [Server.Serve] waits to read a request, and to write its answer.
 	RequestTimeout time.Duration
-	// Log receives each call.
+	// Log receives each call, and a panic as an error.
 	Log logr.Logger
 }
 
@@ -73,6 +73,7 @@ type Server struct {
 	takesEveryCall bool
 
 	conceal, reveal *standin.Table
+	malformed       malformedCalls
 	// site is empty if the environment is a user's, which gives its own pages.
 	site   site
 	states *states
@@ -103,8 +104,9 @@ func New(ctx context.Context, captures []*evidence.Capture, options Options) (*S
 	}
 	s := &Server{options: options, simulator: learned, description: learned.Describe(), offered: learned.Tools()}
 	s.conceal, s.reveal = standin.Find(captures)
+	s.malformed = findMalformed(captures, s.description.Router)
 	s.site = newSite(captures, s.conceal)
-	origin, err := s.firstOrigin()
+	origin, err := s.firstOrigin(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -118,7 +120,7 @@ func (s *Server) start(newSession func() session) (*Server, error) {
 		return nil, err
 	}
 	s.own = map[string]http.Handler{
-		s.options.Prefix + mcpPath:     s.streamableHandler(),
+		s.options.Prefix + mcpPath:     s.withPlainBody(s.streamableHandler()),
 		s.options.Prefix + controlPath: http.HandlerFunc(s.serveControl),
 		s.options.Prefix + cardPath:    http.HandlerFunc(s.serveCard),
 	}

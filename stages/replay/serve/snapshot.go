@@ -1,11 +1,13 @@
 package serve
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"net/http"
 	"os"
 
+	"github.com/fidelity/fidelity/evidence"
 	"github.com/fidelity/fidelity/evidence/jsonview"
 	"github.com/fidelity/fidelity/stages/replay/simulator"
 )
@@ -46,12 +48,17 @@ func (s *Server) setState(header http.Header, params jsonview.Value, isSeed bool
 }
 
 // firstOrigin returns the state that the server starts from.
-func (s *Server) firstOrigin() (*simulator.Origin, error) {
+func (s *Server) firstOrigin(ctx context.Context) (*simulator.Origin, error) {
 	path := s.options.StateFile
 	if path == "" {
 		return s.simulator.NewSession().Origin(), nil
 	}
-	text, err := os.ReadFile(path)
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = file.Close() }() // It was only read.
+	text, err := evidence.Loader{}.ReadJSON(ctx, path, file)
 	if err != nil {
 		return nil, err
 	}

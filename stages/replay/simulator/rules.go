@@ -39,6 +39,9 @@ func LoadRules(path string) (*Rules, error) {
 	if err != nil {
 		return nil, err
 	}
+	if len(source) <= rules.MaxFileBytes {
+		source = evidence.DecodeText(source) // A longer one is cut short here, and must stay long enough to be refused.
+	}
 	return ParseRules(filepath.Base(path), source)
 }
 

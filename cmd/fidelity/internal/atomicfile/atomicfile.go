@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"strings"
 	"sync"
+	"syscall"
 )
 
 // A File takes the place of Path when it is committed. A device or a pipe cannot be replaced, and is written directly.
@@ -73,13 +74,22 @@ func isStream(path string) bool {
 
 func (f *File) Write(p []byte) (int, error) { return f.file.Write(p) }
 
-// Commit puts what was written in the file's place.
+// Commit puts what was written in the file's place. It syncs first, or a crash could leave the name on an empty file.
 func (f *File) Commit() error {
-	if err := f.file.Close(); err != nil || f.target == "" {
+	if f.target == "" {
+		return f.file.Close()
+	}
+	if err := syncFile(f.file); err != nil && !errors.Is(err, errors.ErrUnsupported) && !errors.Is(err, syscall.EINVAL) {
+		return err // Those two come from a file system that cannot sync.
+	}
+	if err := f.file.Close(); err != nil {
 		return err
 	}
 	return os.Rename(f.file.Name(), f.target)
 }
+
+// syncFile is a variable so that a test can make it fail.
+var syncFile = (*os.File).Sync
 
 // Discard leaves nothing behind. After Commit it does no harm.
 func (f *File) Discard() {
