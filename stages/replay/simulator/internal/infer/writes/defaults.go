@@ -51,7 +51,7 @@ func (c creator) shownDefault(column *model.Column) model.Expr {
 	hasBlank := pick.Some(values, model.IsBlank)
 	isAlwaysShown := pick.Some(t.Main.Members, func(m model.Member) bool { return m.Column == column && m.Always })
 	switch {
-	case t.Open && !(hasBlank && isAlwaysShown && c.stampsRows()):
+	case t.Open && (!hasBlank || !isAlwaysShown || !c.stampsRows()):
 		return nil // A store of documents adds nothing.
 	case hasBlank:
 		return blankIn(t, column.Name)

@@ -154,7 +154,7 @@ type tally struct {
 func candidateTallies(t, child *facts.Table, r *model.Relation, column string) (all []tally) {
 	selections := countedRows(child, column, r)
 	for _, terms := range selections {
-		if terms != nil && len(terms) == 1 {
+		if len(terms) == 1 {
 			allBut := terms[0]
 			allBut.Not = true
 			selections = append(selections, []model.Term{allBut})
