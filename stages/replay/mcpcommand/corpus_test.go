@@ -18,14 +18,14 @@ import (
 
 var apps = flag.String("apps", "json-server", "a pattern for the corpus's applications to run; * is all")
 
-// unvouched is the built-in simulator less its word on generated values, which no server can give.
+// unvouched is the built-in simulator less its headers and its word on generated values, which no server can give.
 type unvouched struct{ *simulator.Simulator }
 
 type unvouchedSession struct{ *simulator.Session }
 
 func (u unvouched) Describe() step.Description {
 	description := u.Simulator.Describe()
-	description.Proof = nil
+	description.Proof, description.NoHeaders = nil, true
 	return description
 }
 
@@ -35,7 +35,7 @@ func (u unvouched) Open(context.Context, step.Script) (step.Session, error) {
 
 func (u unvouchedSession) Answer(ctx context.Context, call *step.Call) (step.Answer, error) {
 	answer, err := u.Session.Answer(ctx, call)
-	answer.Proof = nil
+	answer.Proof, answer.Headers = nil, nil
 	return answer, err
 }
 
