@@ -51,7 +51,7 @@ func TestAnAnswerHasTheWeakestGradeOfWhatWentIntoIt(t *testing.T) {
 		"a recorded call":              `GET /members => confirmed`,
 		"a call like predicted ones":   `GET /members/3 => confirmed`,
 		"a write like predicted ones":  "POST /loans {\"title\":\"hail\"} => confirmed\nGET /loans/15 => confirmed",
-		"an error that was seen once":  `GET /loans/98 => seen: no hidden call|seen: a hidden call`,
+		"an error that was seen once":  `GET /loans/98 => seen: only one recorded call names a missing row`,
 		"an ignored query name":        `GET /members?colour=red => assumed: the query name colour was ignored`,
 		"a member that was never sent": `POST /loans {"title":"hail","days":9} => assumed: no recorded call succeeds with days`,
 		"an unusual value":             `POST /loans {"title":"Hail"} => seen: no recorded call succeeds with title as a text with capitals`,
@@ -69,8 +69,7 @@ func TestAnAnswerHasTheWeakestGradeOfWhatWentIntoIt(t *testing.T) {
 			for _, line := range lessonLines(calls) {
 				request, want, _ := strings.Cut(line, " => ")
 				got, _ := gradedCall(learned, session, step.Call{}, request)
-				one, other, hasOther := strings.Cut(want, "|")
-				if !strings.Contains(got, one) && (!hasOther || !strings.Contains(got, other)) {
+				if !strings.Contains(got, want) {
 					t.Errorf("%s\n got %s\nwant %s", request, got, want)
 				}
 			}

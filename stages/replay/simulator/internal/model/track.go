@@ -197,6 +197,8 @@ func (t *Track) doubtOf(tr trait) Doubt {
 		return Doubt{}
 	case tally.unexplained > 0:
 		return Doubt{Assumed, "the rules do not explain a recorded call that " + tr.String()}
+	case tally.recorded == 1 && tally.predicted == 0:
+		return Doubt{Seen, "only one recorded call " + tr.String()}
 	case tally.mispredicted*rightPerWrong > tally.predicted:
 		return Doubt{Seen, "a hidden call that " + tr.String() + " was predicted wrongly"}
 	case tally.predicted == 0:

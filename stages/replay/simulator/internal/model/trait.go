@@ -339,6 +339,10 @@ func (c *call) noteText(name, text string) {
 	}
 }
 
+// mostRowsSearched is the size of table up to which a sent value is looked for in the other rows. Beyond it, an index of
+// each such column would slow the learning.
+const mostRowsSearched = 4096
+
 // noteAgainstRows notes how a member's value stands to those that are stored: it may name no row, be another row's,
 // or be a new choice in a field that has few. old is nil for a new row.
 func (c *call) noteAgainstRows(name string, v Value, old *Row) {
@@ -362,7 +366,7 @@ func (c *call) noteAgainstRows(name string, v Value, old *Row) {
 	case FewValues:
 		c.note(trait{kind: sendsOdd, name: name, detail: "this value", value: v.Text()})
 	case OwnValues:
-		if v.Text() != old.Get(name).Text() && c.State.holdsQuietly(t, name, v.Text()) {
+		if len(t.Rows) <= mostRowsSearched && v.Text() != old.Get(name).Text() && c.State.holdsQuietly(t, name, v.Text()) {
 			c.note(trait{kind: sendsRisky, name: name, detail: "the value of another row"})
 		}
 	}
