@@ -136,7 +136,7 @@ func (s *State) tablesOf(h *Handler, request *Request) []*Table {
 		return []*Table{h.Table}
 	}
 	var tables []*Table
-	var splitter protocol.Splitter = h.Carries.Carrier
+	splitter := protocol.Splitter(h.Carries.Carrier)
 	if h.Carries.Resolver != nil {
 		splitter = h.Carries.Resolver
 	}
