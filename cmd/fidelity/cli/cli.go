@@ -10,6 +10,7 @@ import (
 	"io"
 	"os"
 	"os/signal"
+	"regexp"
 	"strconv"
 	"strings"
 	"sync"
@@ -131,8 +132,22 @@ func (a *app) log() logr.Logger {
 
 // logWithErrors is log, except that it tells of errors without -v too.
 func (a *app) logWithErrors() logr.Logger {
-	return funcr.New(func(prefix, args string) { a.say(strings.TrimSpace(prefix + " " + args)) },
-		funcr.Options{Verbosity: a.verbosity - 1})
+	return funcr.New(func(prefix, args string) { a.say(strings.TrimSpace(prefix + " " + plainLogLine(args))) },
+		funcr.Options{Verbosity: a.verbosity - 1, LogInfoLevel: new("")})
+}
+
+// logMember is one name and value as funcr writes them.
+var logMember = regexp.MustCompile(`"([^"]*)"=("(?:[^"\\]|\\.)*"|\S*)`)
+
+// plainLogLine turns "msg"="judged a probe" "steps"=3 into: judged a probe steps=3.
+func plainLogLine(args string) string {
+	return logMember.ReplaceAllStringFunc(args, func(member string) string {
+		found := logMember.FindStringSubmatch(member)
+		if message, err := strconv.Unquote(found[2]); found[1] == "msg" && err == nil {
+			return message
+		}
+		return found[1] + "=" + found[2]
+	})
 }
 
 // warn tells of something that changes neither the report nor the exit status.

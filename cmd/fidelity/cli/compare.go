@@ -27,12 +27,17 @@ func (a *app) compareCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "compare [MANIFEST] --evidence CAPTURE --probe PATH...",
 		Short: "Build an environment from a capture, and judge it against recordings of the application",
-		Long: `Build a stateful environment from one capture of a web application, replay probes
-of the real application against it, and report each call that it answers otherwise.
+		Long: `Learn a simulation of a web application from one recording, the capture. Then send it
+the calls of other recordings, the probes, and report each call that it answers otherwise
+than the application did. One call with its two answers is a step.
 
-A capture or probe is a HAR or REA's Evidence, plain or gzipped. Each probe starts
-from the state that the capture started from. Without a MANIFEST of REA's, the tools
-are derived from the capture. The exit status is 0 unless a gate fails.
+A recording is a HAR, plain or gzipped. Each probe starts from the state that the capture
+started from. The simulation is also called the environment, and each kind of call that it
+answers is a tool. It grades each answer by how sure it is. The exit status is 0 unless a
+gate fails, which is a condition such as --min-agreement.
+
+The files of REA, another such tool, are read too. Its MANIFEST lists the tools; without
+one, they are derived from the capture.
 
 ` + a.passesHelp() + a.checksHelp() + a.environmentsHelp(),
 		Example: `  fidelity compare --evidence capture.har --probe probes/

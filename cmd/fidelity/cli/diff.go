@@ -67,7 +67,7 @@ func (a *app) runDiff(ctx context.Context, f *runFlags, in *inputFlags, live, ot
 		return err
 	}
 
-	r.Command, r.Unpaired = "diff", sides.unpaired
+	r.Command, r.LiveName, r.Unpaired = "diff", filepath.Base(live), sides.unpaired
 	for i := range r.Probes {
 		if id, read := otherIDs.Load(r.Probes[i].Label); read {
 			r.Probes[i].OtherID = id.(string)

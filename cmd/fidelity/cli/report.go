@@ -159,7 +159,7 @@ func (a *app) explain(verdict *report.Verdict) {
 // withoutDetails returns the report that a run would have made had it not also written HTML.
 func withoutDetails(r *report.Report) *report.Report {
 	bare := *r
-	bare.Probes = slices.Clone(r.Probes)
+	bare.Probes, bare.Judge.PassDocs = slices.Clone(r.Probes), nil
 	for i := range bare.Probes {
 		p := &bare.Probes[i]
 		p.IDMap, p.Results = nil, slices.Clone(p.Results)
