@@ -2,7 +2,7 @@
 // exact replay as the floor, and with the application's own second run as the ceiling. It also prints how far the
 // grade "confirmed" can be trusted.
 //
-//	go run ./bench/agreement [-corpus FOLDER]
+//	go run ./bench/agreement [-corpus FOLDER] [-further]
 package main
 
 import (
@@ -17,13 +17,20 @@ import (
 
 func main() {
 	corpus := flag.String("corpus", "", "a folder of applications, each with capture.har.gz, probes and twins (default: every family in ../shared)")
+	further := flag.Bool("further", false, "print what each probe's twin, as further evidence, does to the other probes of the first family")
 	flag.Parse()
 	families := []string{*corpus}
 	if *corpus == "" {
 		families, _ = filepath.Glob("../shared/apps/*") // The pattern is well formed.
 		families = append([]string{"../shared/corpus"}, families...)
 	}
-	if err := run(os.Stdout, families); err != nil {
+	var err error
+	if *further {
+		err = runFurther(families[0])
+	} else {
+		err = run(os.Stdout, families)
+	}
+	if err != nil {
 		fmt.Fprintln(os.Stderr, "agreement:", err)
 		os.Exit(2)
 	}
