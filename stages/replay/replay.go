@@ -6,7 +6,9 @@ import (
 	"context"
 	"errors"
 
+	"github.com/fidelity/fidelity/evidence"
 	"github.com/fidelity/fidelity/pipeline"
+	"github.com/fidelity/fidelity/stages/replay/internal/observed"
 	"github.com/fidelity/fidelity/stages/internal/protocol"
 	"github.com/fidelity/fidelity/stages/step"
 )
@@ -40,6 +42,10 @@ func replay(ctx context.Context, s *step.Translated) (*step.Replayed, error) {
 		answer, err := probe.Session.Answer(ctx, &s.Call)
 		if err == nil {
 			out.Answer = answer
+			return out, nil
+		}
+		if errors.Is(err, observed.ErrOtherOrigin) {
+			s.LeftOut, out.Answer.Outcome = evidence.OtherOrigin, step.NotServed
 			return out, nil
 		}
 		failure, spoilsProbe := errors.AsType[*step.Failure](err)

@@ -109,7 +109,12 @@ func TestASecondServerGetsNoCall(t *testing.T) {
 		c.call("POST", "/elsewhere", "")
 	})
 	write(t, probe, strings.Replace(read(t, probe), app.URL+"/elsewhere", second.URL+"/elsewhere", 1))
-	fidelity(t, 0, replay(probe, app.URL, "-f", "json"), "about to send 1 write ", "other-origin")
+	twins := t.TempDir()
+	fidelity(t, 0, replay(probe, app.URL, "-f", "json", "--save", twins), "about to send 1 write ", "other-origin")
+	twin := twins + "/probe.har"
+	fidelity(t, 0, []string{"diff", probe, twin, "-f", "json"}, "other-origin")
+	// Any other recording could have held that call.
+	fidelity(t, 1, []string{"diff", probe, write(t, twin, strings.Replace(read(t, twin), "saved by a replay", "", 1))}, "not-served")
 	if calls := second.called(); calls != "" {
 		t.Errorf("the second server got\n%s", calls)
 	}

@@ -1,12 +1,17 @@
 package cli_test
 
 import (
+	"context"
 	"encoding/json"
 	"fmt"
+	"io"
 	"net/http"
 	"net/url"
+	"os"
 	"strings"
 	"testing"
+
+	"github.com/fidelity/fidelity/cmd/fidelity/cli"
 )
 
 func TestATokenIsSentBackInTheFieldThatHeldIt(t *testing.T) {
@@ -43,6 +48,21 @@ func TestATokenIsSentBackInTheFieldThatHeldIt(t *testing.T) {
 		t.Errorf("the server's token was written:\n%s", all)
 	}
 	fidelity(t, 0, replay(twins+"/probe.har", issuing(2).URL), "5 of 5")
+}
+
+func TestAReplayThatIsStoppedSavesNoTwin(t *testing.T) {
+	probe, server, twins := recordOn(t, startNotebook(t, 0), workflow), startNotebook(t, 1), t.TempDir()
+	ctx, stop := context.WithCancel(t.Context())
+	server.before = func(_ http.ResponseWriter, r *http.Request) bool {
+		if r.Method == "DELETE" {
+			stop()
+		}
+		return false
+	}
+	cli.Run(ctx, cli.Extensions{}, replay(probe, server.URL, "--save", twins), strings.NewReader(""), io.Discard, io.Discard)
+	if saved, _ := os.ReadDir(twins); len(saved) > 0 {
+		t.Errorf("it saved %v", saved)
+	}
 }
 
 func TestTheServersTokenIsInNoReportThoughOnlyARequestNamesIt(t *testing.T) {

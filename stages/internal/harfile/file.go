@@ -57,7 +57,7 @@ func createFile(path string) (*file, error) {
 	if old != nil {
 		_ = disk.Chmod(old.Mode().Perm()) // some file systems have no permissions
 	}
-	f := &file{target: target, replaces: old != nil, disk: disk, out: bufio.NewWriterSize(disk, bufferSize)}
+	f := &file{target: target, replaces: old != nil && old.Size() > 0, disk: disk, out: bufio.NewWriterSize(disk, bufferSize)}
 	if strings.EqualFold(filepath.Ext(path), ".gz") {
 		f.out.WriteString(gzipHeader)
 		f.deflate, _ = flate.NewWriter(f.out, flate.DefaultCompression) // the level is valid

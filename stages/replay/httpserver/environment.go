@@ -110,6 +110,7 @@ func (e *environment) Open(ctx context.Context, script step.Script) (step.Sessio
 	s := &session{
 		environment: e, server: server, script: script, login: newLogin(script), reads: e.transport(), writes: e.transport(),
 	}
+	s.stopped = ctx.Err
 	// net/http repeats some calls if a kept connection turns out to be closed, and none on a new connection.
 	s.writes.DisableKeepAlives = true
 	if err := e.reset(ctx, server, script.Label); err != nil {

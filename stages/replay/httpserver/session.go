@@ -37,6 +37,8 @@ type session struct {
 	reads, writes *http.Transport
 	// made holds the calls that are to be saved.
 	made []*exchange
+	// stopped gives an error once the run has been ended early. A part of a twin then replaces no whole one.
+	stopped func() error
 }
 
 // An exchange is a call that was sent. If it has no whole answer, fault says why.
@@ -182,8 +184,8 @@ func (s *session) Close() error {
 	s.reads.CloseIdleConnections()
 	s.writes.CloseIdleConnections()
 	s.free <- s.server
-	if s.Save == nil {
-		return nil
+	if s.Save == nil || s.stopped() != nil {
+		return nil //nolint:nilerr // The run reports why it ended.
 	}
 	return s.save(s.Save(s.script.Label))
 }

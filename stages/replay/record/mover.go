@@ -86,9 +86,13 @@ func (m *mover) Transform(dst, src []byte, atEOF bool) (written, read int, err e
 		}
 		var found *swap
 		if m.starts[src[read]] {
-			if found, err = m.match(src[read:], atEOF); err != nil {
-				return written, read, err
-			}
+			found, err = m.match(src[read:], atEOF)
+		}
+		if err != nil && written > 0 {
+			err = transform.ErrShortDst // A transform.Reader then gives up what it has before it waits for more.
+		}
+		if err != nil {
+			return written, read, err
 		}
 		if found == nil {
 			dst[written] = src[read]

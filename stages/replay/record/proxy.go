@@ -17,6 +17,9 @@ import (
 // silent stands in for net/http's log, which would print. What matters of it goes to Options.Warn.
 var silent = log.New(io.Discard, "", 0)
 
+// connKey finds the client's connection in a call's context.
+type connKey struct{}
+
 // handle passes one call on and records it. The call is cut when ctx ends.
 func (r *recorder) handle(ctx context.Context, w http.ResponseWriter, in *http.Request) {
 	if !r.running.TryRLock() {
@@ -28,6 +31,10 @@ func (r *recorder) handle(ctx context.Context, w http.ResponseWriter, in *http.R
 		http.Error(w, "fidelity record: "+reason, http.StatusForbidden)
 		return
 	}
+
+	// The server does not close a websocket, whose client may stay though the application has left.
+	client := in.Context().Value(connKey{}).(net.Conn)
+	defer context.AfterFunc(ctx, func() { _ = client.Close() })()
 
 	// A client often leaves once it has read what it wants, and the recording still wants the rest.
 	ctx, cancel := context.WithCancel(context.WithValue(ctx, http.ServerContextKey, in.Context().Value(http.ServerContextKey)))

@@ -35,7 +35,7 @@ func (e environment) Open(ctx context.Context, script step.Script) (step.Session
 	if err != nil {
 		return nil, err
 	}
-	s := &session{origin: capture.Origin(), strict: script.Strict}
+	s := &session{origin: capture.Origin(), script: script, isReplay: capture.IsReplay}
 	for _, record := range capture.InOrder() {
 		if record.Unusable == "" {
 			s.records = append(s.records, record)
@@ -49,18 +49,22 @@ type session struct {
 	origin    string
 	records   []*evidence.Record
 	alignment *alignment
-	strict    bool
+	script    step.Script
+	isReplay  bool
 }
 
 func (s *session) Answer(_ context.Context, call *step.Call) (step.Answer, error) {
 	partner := s.alignment.take(call.Position, &call.Request)
+	if partner < 0 && s.isReplay && s.script.Requests[call.Position].Origin != s.script.Origin {
+		return step.Answer{}, observed.ErrOtherOrigin
+	}
 	if partner < 0 {
 		return step.Answer{Outcome: step.NotServed, Reason: "the other recording has no such call"}, nil
 	}
 	record := s.records[partner]
 	answer := observed.Answer(record, s.origin)
 	answer.Source, answer.Recorded = step.FromSameCall, &record.Request
-	if record.KnownEmpty && !s.strict {
+	if record.KnownEmpty && !s.script.Strict {
 		answer.Body.Kind = evidence.NoBody
 	}
 	return answer, nil
@@ -78,7 +82,7 @@ func (s *session) Leftovers() []report.Leftover {
 		}
 		// A read such as a health check comes at its own pace, so one side may have more of them.
 		// So does one that its client gave up. A write is never spare.
-		isSpare := alwaysSkipped[call.exact] || call.unanswered && !s.strict
+		isSpare := alwaysSkipped[call.exact] || call.unanswered && !s.script.Strict
 		if isSpare && !protocol.Of(request).Intent(request).MayWrite() {
 			continue
 		}
