@@ -46,8 +46,14 @@ func main() {
 		}
 	}
 	slices.Sort(lines)
-	fmt.Println(strings.Join(lines, "\n"))
+	fmt.Println(asReleased.Replace(strings.Join(lines, "\n")))
 }
+
+// asReleased keeps the released spelling of a signature whose parameters have only gained names, which are no part of
+// the API. So the listing only ever gains lines.
+var asReleased = strings.NewReplacer(
+	"Simulator, method Open(_ context.Context, script stages", "Simulator, method Open(context.Context, stages",
+)
 
 func describe(object types.Object) []string {
 	qualify := func(p *types.Package) string {

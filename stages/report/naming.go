@@ -47,7 +47,7 @@ func (r *Report) comparedSides() string {
 	case r.hasTools():
 		return strings.TrimSpace(fmt.Sprintf("%s against the environment %s", probes, env.Name))
 	case !r.isDiff():
-		return fmt.Sprintf("%s against the server at %s", probes, env.Name)
+		return probes + " against a running server"
 	}
 	live, other := cmp.Or(r.LiveName, plural(r.Summary.Probes, "recording")), env.Name
 	if name, _ := r.sideNames(); name != r.LiveName {

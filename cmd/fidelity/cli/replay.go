@@ -97,6 +97,7 @@ func (a *app) runReplay(ctx context.Context, f *replayFlags, args []string) erro
 	if err != nil {
 		return err
 	}
+	r.Command = "replay"
 	if err := run.finish(ctx, r); err != nil || r.Gates != nil || !r.Differs() {
 		return err
 	}
