@@ -40,6 +40,18 @@ var graphQLConventions = []lesson{
 		{ films_aggregate { aggregate { count max { year } sum { rating } } } } -> {"films_aggregate":{"aggregate":{"count":3,"max":{"year":2010},"sum":{"rating":7}}}}
 		{ studios { films_aggregate(where: {rating: {_gt: 3}}) { aggregate { count } } } } -> {"studios":[{"films_aggregate":{"aggregate":{"count":1}}},{"films_aggregate":{"aggregate":{"count":0}}}]}`)},
 
+	{name: "lookups below an owner, and a delete that shows the owner", capture: graphQL(`
+		{ shelves { id name books { totalCount nodes { id number title } } } } -> {"shelves":[{"id":1,"name":"sea","books":{"totalCount":3,"nodes":[{"id":11,"number":1,"title":"Tides"},{"id":12,"number":2,"title":"Reefs"},{"id":13,"number":3,"title":"Gulls"}]}},{"id":2,"name":"sky","books":{"totalCount":2,"nodes":[{"id":14,"number":1,"title":"Rain"},{"id":15,"number":2,"title":"Hail"}]}}]}
+		{ shelf(name: "sea") { book(number: 2) { id title } } } -> {"shelf":{"book":{"id":12,"title":"Reefs"}}}
+		{ shelf(name: "sky") { book(number: 1) { title pages } } } -> {"shelf":{"book":{"title":"Rain","pages":90}}}
+		{ shelf(name: "sea") { books(first: 2) { pageInfo { hasNextPage } nodes { id } } } } -> {"shelf":{"books":{"pageInfo":{"hasNextPage":true},"nodes":[{"id":11},{"id":12}]}}}
+		mutation { deleteBook(input: {bookId: 13}) { shelf { id name } } } -> {"deleteBook":{"shelf":{"id":1,"name":"sea"}}}
+		{ shelf(name: "sea") { book(number: 3) { id } } } -> {"shelf":{"book":null}}`),
+		calls: graphQL(`
+		{ shelf(name: "sky") { a: book(number: 2) { title } b: book(number: 1) { pages } } } -> {"shelf":{"a":{"title":"Hail"},"b":{"pages":90}}}
+		mutation { deleteBook(input: {bookId: 15}) { shelf { name books { totalCount } } } } -> {"deleteBook":{"shelf":{"name":"sky","books":{"totalCount":1}}}}
+		{ shelf(name: "sky") { book(number: 2) { id } books(first: 2) { pageInfo { hasNextPage } } } } -> {"shelf":{"book":null,"books":{"pageInfo":{"hasNextPage":false}}}}`)},
+
 	{name: "where, data and connect", capture: graphQL(`
 		{ posts { id title status author { id name } tags { id name } tagsCount } } -> {"posts":[{"id":"ck1a9x0q7b3m5z8w2e4r6t1y","title":"First light","status":"live","author":{"id":"cu7h2k9d4f1s6g3j8l5p0n2b","name":"Ann Roe"},"tags":[{"id":"ct3v8c1x6z9m4n7b2q5w0e8r","name":"sea"}],"tagsCount":1},{"id":"ck5u2i7o4p9a1s6d3f8g0h5j","title":"Second wind","status":"draft","author":null,"tags":[],"tagsCount":0}]}
 		{ users { id name email posts { id } postsCount } } -> {"users":[{"id":"cu7h2k9d4f1s6g3j8l5p0n2b","name":"Ann Roe","email":"ann@example.test","posts":[{"id":"ck1a9x0q7b3m5z8w2e4r6t1y"}],"postsCount":1},{"id":"cu4m1n8b5v2c9x6z3l0k7j4h","name":"Bo Lind","email":"bo@example.test","posts":[],"postsCount":0}]}

@@ -32,6 +32,14 @@ func (r *Run) shape(shape, shared *Shape, page *Page, i int, f *graphql.Field) (
 	if !f.Selects {
 		return Value{}, fmt.Errorf("the field %s needs a selection", f.Name)
 	}
+	if shape.Via != nil && i < len(page.Rows) {
+		linked, err := r.Page(shape.Via, page.Rows[i], Value{})
+		if err != nil {
+			return Value{}, err
+		}
+		r.doubtPage(shape.Via, page.Rows[i], linked)
+		return r.element(&Shape{IsRow: true}, nil, linked, 0, f)
+	}
 	if !shape.Each {
 		v, err := r.element(shape, shared, page, i, f)
 		if shape.Once {

@@ -161,6 +161,8 @@ type Shape struct {
 	Figure  *Figure
 	// Once says that it is an array of one such value.
 	Once bool
+	// Via, if it is not nil, says that it is the entity which this link of the row leads to: deleteBook { shelf }.
+	Via *Field
 }
 
 // Find returns the field that a name in an argument stands for, or nil. Groups that add nothing to the names of their

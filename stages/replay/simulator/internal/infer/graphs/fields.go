@@ -247,6 +247,57 @@ func (a *api) identify() {
 			}
 		}
 	}
+	a.identifyLookedUp()
+}
+
+// identifyLookedUp finds the keys of the entities that were looked up by a value which only one of their kind was shown
+// with, or only one below the same owner.
+//
+//	shelf(name: "fiction") { book(number: 3) { title } }
+func (a *api) identifyLookedUp() {
+	type value struct {
+		*kind
+		owner, name, text string
+	}
+	holders := map[value][]model.Value{}
+	note := func(at value, key model.Value) {
+		if !pick.Some(holders[at], func(other model.Value) bool { return other.Text() == key.Text() }) && len(holders[at]) <= 1 {
+			holders[at] = append(holders[at], key)
+		}
+	}
+	// The first round finds the owners, and the second what is below them.
+	for range 2 {
+		for _, c := range a.calls {
+			for _, o := range pick.Filter(c.entities, func(o *object) bool { return o.key.Exists() }) {
+				for _, u := range pick.Filter(o.uses, func(u *use) bool { return layout.IsKey(u.value) }) {
+					note(value{o.kind(), "", u.field.Name, u.value.Text()}, o.key)
+					note(value{o.kind(), o.ownerKey(), u.field.Name, u.value.Text()}, o.key)
+				}
+			}
+		}
+		for _, c := range pick.Filter(a.calls, func(c *call) bool { return !c.Mutates }) {
+			for _, o := range c.entities {
+				arguments := graph.Flatten(o.in.field.Arguments)
+				if o.key.Exists() || len(arguments) != 1 || o.in.value.Kind() == jsonview.Array {
+					continue
+				}
+				name, _ := graph.FilterMember(arguments[0].Column)
+				if found := holders[value{o.kind(), o.ownerKey(), name, arguments[0].Value.Text()}]; len(found) == 1 {
+					o.key = found[0]
+				}
+			}
+		}
+	}
+}
+
+// ownerKey returns the key of the nearest entity that an object is inside, or "".
+func (o *object) ownerKey() string {
+	for owner := o.in.owner; owner != nil; owner = owner.in.owner {
+		if owner.kind() != nil {
+			return owner.key.Text()
+		}
+	}
+	return ""
 }
 
 // tellingValues returns the names and the texts of the values that may say which entity an object is.
@@ -294,7 +345,7 @@ func (o *object) readCells(in *object, fields graph.Fields) {
 			}
 		case f.Target == nil:
 			o.cells.Set(f.Column, u.value)
-		case !f.List.Many:
+		case f.Link == graph.ToOne:
 			if rows, selected := u.rows(m.target); len(rows) > 0 {
 				o.cells.Set(f.Column, rows[0].key)
 			} else if selected {

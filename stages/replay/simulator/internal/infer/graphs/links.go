@@ -21,12 +21,12 @@ var linkRule = decide.Rule{
 	Example: `{ author { books { id } } } and { book { author { id } } }`,
 }
 
-// addLink makes a member lead to rows. A link to one has its column at once, and a link to many in findLinks.
+// addLink makes a member lead to rows. A link to one has its column at once, and any other in findLinks.
 func (a *api) addLink(k *kind, c *class, m *member, f *graph.Field, target *kind, many bool) {
 	m.field, m.from, m.target, a.links = f, k, target, append(a.links, m)
 	f.Target, f.List, f.Selects = target.Type, &graph.List{Many: many}, false
 	f.Blank = model.Null
-	if many {
+	if many || m.looksUp() {
 		return
 	}
 	f.Link = graph.ToOne
@@ -36,6 +36,18 @@ func (a *api) addLink(k *kind, c *class, m *member, f *graph.Field, target *kind
 		f.Column = k.inputFor(f.Column, f.Column+"Id")
 	}
 	k.links = append(k.links, f)
+}
+
+// looksUp reports whether a member finds one of its owner's rows: each use is sent a field of the rows that it leads to.
+//
+//	shelf { book(number: 3) { title } }
+func (m *member) looksUp() bool {
+	return pick.Every(m.uses, func(u *use) bool {
+		return pick.Some(graph.Flatten(u.field.Arguments), func(argument model.Cell) bool {
+			name, _ := graph.FilterMember(argument.Column)
+			return name == m.target.Key || m.target.class.member(name) != nil
+		})
+	})
 }
 
 // isIDOf reports whether a name is another's with "id" or "ids" after it.
@@ -51,7 +63,7 @@ func (k *kind) inputFor(link, otherwise string) string {
 
 // findLinks decides how each field that lists entities finds them, and adds the cells that follow from that.
 func (a *api) findLinks() {
-	many := pick.Filter(a.links, func(m *member) bool { return m.field.List.Many && m.counts == nil })
+	many := pick.Filter(a.links, func(m *member) bool { return m.field.Link != graph.ToOne && m.counts == nil })
 	// The side that is written holds the keys.
 	for _, m := range pick.Preferring(many, (*member).isSent) {
 		m.findLink(many)

@@ -45,6 +45,9 @@ func (a *api) rootOf(c *call) *root {
 
 // targetOfRoot returns the kind that a root field shows, counts or is named for writing, or nil.
 func (a *api) targetOfRoot(r *root) *kind {
+	if k := a.kindRemovedBy(r); k != nil {
+		return k
+	}
 	if target, many := r.reach(0); target != nil {
 		r.List.Many = many
 		return target
@@ -66,6 +69,21 @@ func (a *api) targetOfRoot(r *root) *kind {
 		target = cmp.Or(target, a.kindNamed([]string{word}))
 	}
 	return target
+}
+
+// kindRemovedBy returns the kind that a mutation is named for removing, if its payload shows another in a member that
+// is named for that one. Otherwise it returns nil.
+//
+//	deleteBook(id: 7) { shelf { id } }
+func (a *api) kindRemovedBy(r *root) *kind {
+	if !r.mutates || r.verb != protocol.Removing || r.class() == nil || r.class().kind != nil {
+		return nil
+	}
+	named := a.kindNamed(r.noun)
+	if shown, _ := r.reach(0); shown == nil || shown == named {
+		return nil
+	}
+	return named
 }
 
 // findRoots says how each root field finds its rows, and gives every way to rows its shape.
@@ -279,6 +297,17 @@ func (r *root) showsOnlyNewRows() bool {
 
 var sessionWords = names.SetOf("login log signin in authenticate auth token")
 
+// linkShownBy returns the kind's link to one row of another, if a member of a payload is named for it, or else nil.
+func (k *kind) linkShownBy(m *member) *graph.Field {
+	c := m.class()
+	if c == nil || c.kind == nil || c.kind == k || m.isArray() {
+		return nil
+	}
+	return pick.First(k.links, func(f *graph.Field) bool {
+		return f.Link == graph.ToOne && f.Target == c.kind.Type && names.StemOf(f.Name) == names.StemOf(m.name)
+	})
+}
+
 // shapeOf returns the shape of a member's values. Its figures are found later.
 func shapeOf(m *member, target *kind, depth int) *graph.Shape {
 	if pick.Some(m.classes, func(c *class) bool { return c.find().kind == target }) {
@@ -296,7 +325,11 @@ func shapeOf(m *member, target *kind, depth int) *graph.Shape {
 	}
 	shape := &graph.Shape{Each: each, Once: once, Members: map[string]*graph.Shape{}}
 	for _, inner := range c.members {
-		shape.Members[inner.uses[0].field.Name] = shapeOf(inner, target, depth+1)
+		name := inner.uses[0].field.Name
+		shape.Members[name] = shapeOf(inner, target, depth+1)
+		if link := target.linkShownBy(inner); link != nil && m.mutates {
+			shape.Members[name] = &graph.Shape{Via: link}
+		}
 	}
 	return shape
 }
