@@ -67,6 +67,18 @@ func TestJSONRPC(t *testing.T) {
 			POST /rpc [{"jsonrpc":"2.0","method":"closeTask","params":{"task_id":1}}] => 204
 			POST /rpc [{"jsonrpc":"2.0","method":"ping"},7] => refused no call of a method
 			POST /rpc {"hello":1} => refused names no operation`},
+		{name: "one space for several kinds, whose ids overlap", capture: jsonRPC(`
+			shop.tills [] -> [{"id":1,"place":"Door","locked":false},{"id":2,"place":"Yard","locked":false}]
+			shop.listBills [] -> [{"id":1,"memo":"Rope","state":"open"},{"id":2,"memo":"Tar","state":"open"}]
+			shop.settleBill [1] -> true
+			shop.getBill [1] -> {"id":1,"memo":"Rope","state":"paid"}
+			shop.lock [1] -> true
+			shop.tills [] -> [{"id":1,"place":"Door","locked":true},{"id":2,"place":"Yard","locked":false}]
+			shop.getBill [1] -> {"id":1,"memo":"Rope","state":"paid"}`), calls: jsonRPC(`
+			shop.settleBill [2] -> true
+			shop.lock [2] -> true
+			shop.getBill [2] -> {"id":2,"memo":"Tar","state":"paid"}
+			shop.tills [] -> [{"id":1,"place":"Door","locked":false},{"id":2,"place":"Yard","locked":true}]`)},
 		{name: "a recorded batch, answered out of order", capture: `
 			POST /rpc [{"jsonrpc":"2.0","id":1,"method":"book.list"},{"jsonrpc":"2.0","id":2,"method":"book.get","params":{"id":7}}] => 200 [{"jsonrpc":"2.0","id":2,"result":{"id":7,"title":"Tides"}},{"jsonrpc":"2.0","id":1,"result":[{"id":7,"title":"Tides"},{"id":8,"title":"Winds"}]}]`,
 			calls: jsonRPC(`book.get {"id":8} -> {"id":8,"title":"Winds"}`)},

@@ -68,7 +68,44 @@ func (o *operation) rowsNamedBy(at model.Path) (*kind, string) {
 	if len(own) == 0 && len(holders) == 1 && words.IDs.Has(names.Singular(name)) {
 		return holders[0], holders[0].key // No name says which kind is meant, but only one has these ids.
 	}
+	if len(own) == 0 && (words.IDs.Has(names.Singular(name)) || name == model.PositionName(0)) {
+		changed := pick.Filter(holders, func(k *kind) bool { return o.changesRowOf(&keyArgument{at: at, kind: k}) })
+		if len(changed) == 1 {
+			return changed[0], changed[0].key
+		}
+	}
 	return o.unshownKind(name), ""
+}
+
+// changesRowOf reports whether a row that an argument may name was changed across some call, while no other write was
+// sent its key.
+//
+//	freeze [3] is about accounts if account 3 was then frozen, and invoice 3 was as before
+func (o *operation) changesRowOf(key *keyArgument) bool {
+	return pick.Some(o.examples(), func(e example) bool {
+		before, after := o.sightingsAround(e, key)
+		if before.call == nil || after.call == nil || !differ(before.row, after.row) {
+			return false
+		}
+		sent := keysIn(key.at.In(e.named))[0]
+		between := pick.Sample(o.api.calls[before.call.time+1:after.call.time+1], callsSearched)
+		return !pick.Some(between, func(c *call) bool {
+			mayWrite := c.operation != o && !c.operation.title.reads() && c.operation.shows == nil
+			return mayWrite && c.operation.about == key.kind && c.sends(sent)
+		})
+	})
+}
+
+// sends reports whether one of a call's arguments is a key with some text, or lists it.
+func (c *call) sends(text string) bool {
+	return pick.Some(c.arguments, func(named model.Value) bool {
+		for _, v := range named.Members() {
+			if slices.Contains(keysIn(v), text) {
+				return true
+			}
+		}
+		return false
+	})
 }
 
 // unshownKind returns a kind for an id that is named after something of which no answer has rows, or nil.

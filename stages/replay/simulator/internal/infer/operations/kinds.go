@@ -86,6 +86,10 @@ func (a *api) nameSpaces(showing []*operation) {
 			}
 		}
 		k, _ := shown.Winner()
+		saysKind := func(own *operation) bool { return k.stems[names.Stem(own.title.object)] }
+		if len(shown.Choices) > 1 && pick.Every(k.operations, saysKind) {
+			continue // The space is the whole application's: shop.listBooks and shop.listAuthors.
+		}
 		k.stems[names.Stem(space)] = true
 	}
 }
