@@ -1,5 +1,7 @@
 package evidence
 
+import "strings"
+
 // A Manifest lists an application's tools: one for each method and path template.
 type Manifest struct {
 	// ID is the id of the Evidence that it was read from, or "" if it was derived.
@@ -40,13 +42,35 @@ type Param struct {
 	Name  string
 	// Rule says why the segment is a parameter. A format rule (numeric, uuid, hex, iso-date) also limits its values.
 	Rule string
-	// Suffix is literal text that ends the segment and is no part of the value, such as ".json".
-	Suffix string
+	// Prefix and Suffix are literal texts that start and end the segment, and are no part of the value.
+	// /Books(7) has "Books(" and ")", and /books/7.json has only the suffix ".json".
+	Prefix, Suffix string
 	// Rest says that the value may hold slashes: the parameter takes all the segments that the others leave.
 	Rest bool
 	// Field names the entity's field that the value is, such as "id" or "number", or is "" if that is not known.
 	Field string
 }
+
+// ValueIn returns what a segment has between the parameter's prefix and suffix, as written, and whether it has both.
+func (p *Param) ValueIn(segment string) (value string, fits bool) {
+	if p.Prefix != "" {
+		segment = UnescapeBrackets(segment)
+	}
+	value, starts := strings.CutPrefix(segment, p.Prefix)
+	value, ends := strings.CutSuffix(value, p.Suffix)
+	return value, starts && ends
+}
+
+// Collection returns the name that shares the parameter's segment, as "Books" does in /Books(7), or "".
+func (p *Param) Collection() string {
+	name, _, _ := strings.Cut(p.Prefix, "(")
+	return name
+}
+
+// UnescapeBrackets decodes only the brackets and quotes of a segment, which some clients escape and others do not.
+func UnescapeBrackets(segment string) string { return brackets.Replace(segment) }
+
+var brackets = strings.NewReplacer("%28", "(", "%29", ")", "%27", "'")
 
 // An Operation is what a GraphQL or JSON-RPC request asks for.
 type Operation struct{ Kind, Name string }

@@ -16,14 +16,9 @@ type branch struct {
 }
 
 type paramBranch struct {
-	paramForm
+	// form has only what limits the parameter's values. Its Rule is a format, or "".
+	form Param
 	*branch
-}
-
-// A paramForm is what limits a parameter's values.
-type paramForm struct {
-	format, suffix string
-	rest           bool
 }
 
 // NewRouter indexes a manifest, which must not change afterwards.
@@ -53,12 +48,12 @@ func (b *branch) grow(segment string, param *Param) *branch {
 		}
 		return b.literals[segment]
 	}
-	form := paramForm{suffix: param.Suffix, rest: param.Rest}
+	form := Param{Prefix: param.Prefix, Suffix: param.Suffix, Rest: param.Rest}
 	if isFormatRule(param.Rule) {
-		form.format = param.Rule
+		form.Rule = param.Rule
 	}
 	for _, p := range b.params {
-		if p.paramForm == form {
+		if p.form == form {
 			return p.branch
 		}
 	}
@@ -75,7 +70,7 @@ type Match struct {
 	Tool *Tool
 	// Index is the tool's position in the manifest.
 	Index int
-	// Args holds the value of each of the tool's Params as written in the path: not decoded, and less any suffix.
+	// Args holds the value of each of the tool's Params as written in the path: not decoded, and less any prefix and suffix.
 	Args []string
 }
 
@@ -126,11 +121,12 @@ func (s *search) descend(b *branch, path string, args []string, score int) {
 	}
 	for _, p := range b.params {
 		for end := end; ; end = segmentEnd(path, end) {
-			value, ok := strings.CutSuffix(path[1:end], p.suffix)
-			if ok && value != "" && (p.format == "" || p.format == FormatRule(DecodeSegment(value))) {
-				s.descend(p.branch, path[end:], append(args, value), score+min(len(p.suffix), suffixScore))
+			value, ok := p.form.ValueIn(path[1:end])
+			if ok && value != "" && (p.form.Rule == "" || p.form.Rule == FormatRule(DecodeSegment(value))) {
+				// The longer text wins, so Books('7') is not Books( with the value '7'.
+				s.descend(p.branch, path[end:], append(args, value), score+len(p.form.Prefix)+min(len(p.form.Suffix), suffixScore))
 			}
-			if !p.rest || end == len(path) {
+			if !p.form.Rest || end == len(path) {
 				break
 			}
 		}

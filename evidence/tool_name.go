@@ -45,7 +45,8 @@ func (t *Tool) plainName() string {
 		if p.Index < 0 || p.Index >= len(segments) {
 			continue
 		}
-		segments[p.Index] = ""
+		_, verb, _ := strings.Cut(p.Suffix, ":")
+		segments[p.Index] = p.Collection() + verb
 		if p.Index > 0 && segments[p.Index-1] == "uid" {
 			segments[p.Index-1] = ""
 		}

@@ -22,7 +22,7 @@ func (t *translator) path(live string) string {
 	for i, param := range t.call.Tool.Params {
 		decoded, slashes := evidence.DecodeSegment(t.call.Args[i]), strings.Count(t.call.Args[i], "/")
 		if env, ok := t.param(i, decoded); ok && env != decoded && slashes == 0 {
-			segments[param.Index+shift] = url.PathEscape(env) + param.Suffix
+			segments[param.Index+shift] = param.Prefix + url.PathEscape(env) + param.Suffix
 		}
 		shift += slashes
 	}

@@ -105,7 +105,8 @@ func (t *translator) keepTool(path string) evidence.Match {
 	if match.Tool != nil {
 		match.Args = nil
 		for _, param := range match.Tool.Params {
-			match.Args = append(match.Args, strings.TrimSuffix(segments[param.Index+1], param.Suffix))
+			value, _ := param.ValueIn(segments[param.Index+1])
+			match.Args = append(match.Args, value)
 		}
 	}
 	return match

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/fidelity/fidelity/stages/internal/judge"
 	"github.com/fidelity/fidelity/stages/internal/names"
@@ -63,7 +62,7 @@ func lookUp(k key, s *step.Translated) (bare key, noun, env string, mapped bool)
 	scope := ""
 	for i, param := range s.Live.Tool.Params {
 		if param.Index == k.segment {
-			k.value = strings.TrimSuffix(k.value, param.Suffix)
+			k.value, _ = param.ValueIn(k.value)
 			noun, scope = memory.Routes.ParamNoun(s.Live, i), resource.CollectionBefore(s.Live, i)
 		}
 	}

@@ -48,7 +48,10 @@ func wordTool(tool *evidence.Tool, h *model.Handler) (title, description string)
 // endsWithNoun reports whether a tool's path is named for its table. DELETE /tags/{name} may change messages.
 func endsWithNoun(tool *evidence.Tool, noun string) bool {
 	for i, segment := range slices.Backward(strings.Split(tool.Template, "/")[1:]) {
-		if segment != "" && tool.ParamAt(i) == nil {
+		if param := tool.ParamAt(i); param != nil {
+			segment = param.Collection()
+		}
+		if segment != "" {
 			word, _, _ := strings.Cut(segment, ".")
 			return names.StemOf(word) == names.StemOf(noun)
 		}
@@ -79,11 +82,12 @@ func inWords(name string) string {
 
 // actionOf returns the words after the key of the row that a write is about: "pay" for POST /orders/{id}/pay.
 func actionOf(tool *evidence.Tool, h *model.Handler) string {
-	_, afterKeys, _ := strings.Cut(tool.Template[strings.LastIndex(tool.Template, "}")+1:], "/")
-	if h.Reads || h.Target != model.PathRow {
+	afterKeys := tool.Template[strings.LastIndex(tool.Template, "}")+1:]
+	start := strings.IndexAny(afterKeys, "/:")
+	if start < 0 || h.Reads || h.Target != model.PathRow {
 		return ""
 	}
-	return strings.Join(names.Split(afterKeys), " ")
+	return strings.Join(names.Split(afterKeys[start+1:]), " ")
 }
 
 func whatItDoes(h *model.Handler, noun string) (verb, sentence string) {

@@ -23,7 +23,7 @@ func CollectionBefore(match evidence.Match, param int) string {
 	if len(params) == 0 {
 		return template
 	}
-	if params[0].Index+1 == strings.Count(template, "/") {
+	if params[0].Index+1 == strings.Count(template, "/") && params[0].Prefix == "" {
 		return template[:strings.LastIndexByte(template, '/')] // The only parameter is the last segment.
 	}
 	segments := strings.Split(template, "/")
@@ -32,10 +32,14 @@ func CollectionBefore(match evidence.Match, param int) string {
 		if at >= len(segments) {
 			break
 		}
-		if i == param || at == len(segments)-1 {
-			segments = segments[:at]
-			break
+		before := ""
+		if p.Prefix != "" {
+			before = "/" + p.Collection()
 		}
+		if i == param || at == len(segments)-1 {
+			return strings.Join(segments[:at], "/") + before
+		}
+		segments[at-1] += before
 		// A decoded slash must not read as the end of a segment.
 		segments[at] = strings.ReplaceAll(evidence.DecodeSegment(match.Args[i]), "/", "\x00")
 	}
@@ -65,10 +69,10 @@ func BulkCollection(request *evidence.Request, match evidence.Match) string {
 	if match.Tool == nil {
 		return ""
 	}
-	collection := Collection(match)
-	if strings.Count(collection, "/") < strings.Count(strings.TrimSuffix(match.Tool.Template, "/"), "/") {
+	if last := strings.Count(strings.TrimSuffix(match.Tool.Template, "/"), "/") - 1; match.Tool.ParamAt(last) != nil {
 		return ""
 	}
+	collection := Collection(match)
 	switch protocol.Of(request).Intent(request) {
 	case protocol.Replace, protocol.Amend, protocol.Remove:
 		return collection

@@ -47,24 +47,29 @@ func NewRoutes(m *evidence.Manifest) *Routes {
 func (r *Routes) readTool(tool *evidence.Tool) toolNouns {
 	var nouns toolNouns
 	afterPlural := false
-	for index, segment := range strings.Split(strings.TrimPrefix(tool.Template, "/"), "/") {
-		if param := tool.ParamAt(index); param != nil {
-			nouns.params, afterPlural = append(nouns.params, nouns.answer), false
-			r.collections[nouns.answer] = true
-			if param.Field != "" && !names.IsOwnID(param.Field) {
-				r.keys[key{nouns.answer, param.Field}] = true
-			}
-			continue
-		}
-		words := nounWords(segment)
+	readLiteral := func(literal string) {
+		words := nounWords(literal)
 		if len(words) == 0 {
-			continue
+			return
 		}
 		noun, plural := names.Stem(words), names.IsPlural(words)
 		r.nouns[noun], r.collections[noun] = true, r.collections[noun] || plural
 		// In /issues/assigned the second word only picks among the issues.
 		if plural || !afterPlural {
 			nouns.answer, afterPlural = noun, plural && !names.Wrappers[noun]
+		}
+	}
+	for index, segment := range strings.Split(strings.TrimPrefix(tool.Template, "/"), "/") {
+		param := tool.ParamAt(index)
+		if param == nil {
+			readLiteral(segment)
+			continue
+		}
+		readLiteral(param.Collection())
+		nouns.params, afterPlural = append(nouns.params, nouns.answer), false
+		r.collections[nouns.answer] = true
+		if param.Field != "" && !names.IsOwnID(param.Field) {
+			r.keys[key{nouns.answer, param.Field}] = true
 		}
 	}
 	if tool.Operation.Name != "" {

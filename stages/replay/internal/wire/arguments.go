@@ -164,7 +164,7 @@ func (n *Names) Call(arguments jsonview.Value, sent *Sent) (step.Call, error) {
 		if value == "" {
 			return call, errors.New(InvalidArguments + n.path[i] + " must not be empty")
 		}
-		call.Args, segments[param.Index+1] = append(call.Args, value), value+param.Suffix
+		call.Args, segments[param.Index+1] = append(call.Args, value), param.Prefix+value+param.Suffix
 	}
 	call.Request = evidence.Request{Method: n.tool.Method, Path: strings.Join(segments, "/"), Query: n.readQuery(arguments)}
 	if sent == nil {

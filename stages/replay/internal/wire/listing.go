@@ -48,7 +48,7 @@ func (n *Names) Listing(seen *Seen) *jsonschema.Schema {
 	for i, name := range n.path {
 		place := strings.Join(strings.Split(n.tool.Template, "/")[:n.tool.Params[i].Index+1], "/")
 		addProperty(root, n.listedName(name), &jsonschema.Schema{
-			Types: []string{"string", "number"}, Description: "The part of the path after " + place + "/",
+			Types: []string{"string", "number"}, Description: "The part of the path after " + place + "/" + n.tool.Params[i].Prefix,
 		})
 		root.Required = append(root.Required, n.listedName(name))
 	}

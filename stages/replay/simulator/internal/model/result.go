@@ -71,6 +71,10 @@ func (r *Result) Collection(path string) (template, collection string) {
 	if h.Target != PathRow {
 		return template, collection
 	}
+	if at := strings.LastIndex(collection, "/"+template[strings.LastIndexByte(template, '/')+1:]+"("); at >= 0 {
+		name, _, _ := strings.Cut(collection[at:], "(")
+		return template, collection[:at] + name // The key is in brackets: /Books(7).
+	}
 	segments := strings.Split(collection, "/")
 	inTemplate := strings.Count(template, "/") + 1
 	return template, strings.Join(segments[:min(len(segments)-1, inTemplate)], "/")

@@ -24,6 +24,11 @@ type Call struct {
 	// Binding is set by phase operations, for a call that restates an operation.
 	Binding *model.Binding
 
+	// Joints holds the texts round the parts of the address, if one is no slash. Phase routes sets it.
+	//
+	//	/Books(7)/Author has the parts Books, 7 and Author, and the joints "/", "(", ")/" and ""
+	Joints []string
+
 	// Route and Body are set by phase routes. Body is the answer, with any lifted keys.
 	Route *Route
 	Body  jsonview.Value

@@ -49,8 +49,8 @@ func (l *level) markKeys() {
 		if b.text == "" {
 			b.isKey = false // No row has an empty key, whatever a rule says.
 		}
-		if binding := b.calls[0].Binding; binding != nil {
-			b.isKey = binding.Address[l.depth].Key != nil // The address was made from what is known.
+		if isKey, settled := keyAt(b.calls[0], l.depth); settled {
+			b.isKey = isKey
 		}
 	}
 	l.chooseField()

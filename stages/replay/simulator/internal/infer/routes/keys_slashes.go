@@ -54,7 +54,7 @@ func (l *level) splitKeysWithSlashes(calls []*facts.Call) (keyed, others []*fact
 //
 //	GET /repos/ann/tides => {"full_name": "ann/tides", "name": "tides"}
 func (l *level) memberWithSlashes(calls []*facts.Call) string {
-	if l.depth == 0 {
+	if l.depth == 0 || pick.Some(calls, func(c *facts.Call) bool { return c.Joints != nil }) {
 		return ""
 	}
 	member := ""

@@ -28,17 +28,20 @@ func addParam(app *facts.App, param *facts.PathParam) {
 // addRoutes makes the routes of the calls whose addresses are these parts.
 func addRoutes(app *facts.App, calls []*facts.Call, parts []facts.Part) {
 	type identity struct {
-		method, suffix string
-		operation      evidence.Operation
-		binding        *model.Binding
+		method, suffix, joints string
+		operation              evidence.Operation
+		binding                *model.Binding
 	}
 	byIdentity := map[identity]*facts.Route{}
 	for _, c := range calls {
-		id := identity{c.Request.Method, c.Address.Suffix, c.Operation, c.Binding}
+		id := identity{c.Request.Method, c.Address.Suffix, strings.Join(c.Joints, " "), c.Operation, c.Binding}
 		r := byIdentity[id]
 		if r == nil {
 			r = app.NewRoute(id.method, parts, id.suffix)
 			r.Tool.Operation, r.Binding = id.operation, id.binding
+			if c.Joints != nil {
+				respell(r, c.Joints, id.suffix)
+			}
 			byIdentity[id] = r
 		}
 		r.Calls = append(r.Calls, c)

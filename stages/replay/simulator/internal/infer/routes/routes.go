@@ -5,7 +5,8 @@
 //
 // The steps are:
 //
-//  1. Give a key member to rows that keep their key somewhere else (extract.go).
+//  1. Split the segments that hold two parts, as Books(7) does (joints.go). Give a key member to rows that keep their
+//     key somewhere else (extract.go).
 //  2. Walk the tree of addresses from its root (tree.go). At each level, decide which segments are keys (keys.go).
 //     The calls with keys go on together, under one parameter. Every other segment is a literal.
 //  3. Make a route for each intent and operation at the end of an address (route.go).
@@ -24,6 +25,7 @@ import (
 
 // Find runs the phase.
 func Find(app *facts.App) {
+	splitSegments(app)
 	extractKeys(app)
 	newTree(app).descend(app.Calls, nil, nil)
 	for _, r := range app.Routes {
@@ -34,7 +36,7 @@ func Find(app *facts.App) {
 
 // Rules lists the phase's rules.
 func Rules() []decide.Rule {
-	var rules []decide.Rule
+	rules := []decide.Rule{keyInBrackets, verbAfterColon}
 	for _, rule := range extractRules {
 		rules = append(rules, rule.Rule)
 	}

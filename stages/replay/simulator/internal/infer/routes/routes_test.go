@@ -45,6 +45,14 @@ func TestRules(t *testing.T) {
 		key("key-created-by-name", "/books/*", "1 of its 2", readTides+"PUT /books/dunes => 201"),
 		key("key-looks-random", "/books/*", "1 of its 2", readTides+"DELETE /books/x7k2m9q => 204"),
 		{
+			Rule: "key-in-brackets", Capture: `GET /Books(7) => 200 {"ID":7}`,
+			Want: "every path: key-in-brackets => may have two parts in one segment",
+		},
+		{
+			Rule: "verb-after-colon", Capture: `POST /jobs/7:cancel => 200 {"id":7}`,
+			Want: "every path: verb-after-colon => may have two parts in one segment",
+		},
+		{
 			Rule: "key-with-slashes", Capture: `GET /files/docs/a.txt => 200 {"path":"docs/a.txt"}`,
 			Want: "path /files/*: key-with-slashes => starts a key with slashes, which path repeats",
 		},
@@ -80,6 +88,14 @@ func TestCallsAreGroupedIntoRoutes(t *testing.T) {
 		"a refused action is no key": {
 			"GET /books/7 => 200\nPOST /books/import => 422\nGET /books/mine => 401",
 			"GET /books/mine, GET /books/{numeric}, POST /books/import",
+		},
+		"keys in brackets, however they are escaped": {
+			"GET /Books(7)/Author => 200\nGET /Books%288%29/Author => 200\nGET /Tags(%27red%27) => 200\nGET /Tags(ID=3) => 200",
+			"GET /Books({numeric})/Author, GET /Tags('{id}'), GET /Tags(ID={id})",
+		},
+		"other brackets and colons are part of a name": {
+			"GET /wiki/Mars(planet) => 200\nGET /scan(1) => 200\nGET /tags/env:prod => 200\nPOST /jobs:purge => 200",
+			"GET /scan(1), GET /tags/env:prod, GET /wiki/Mars(planet), POST /jobs:purge",
 		},
 		"a parameter is named for its member": {readTides, "GET /books/{slug}"},
 		"an owner and a name are two keys": {

@@ -103,7 +103,7 @@ func (t *tree) descend(calls []*facts.Call, parts []facts.Part, above []*facts.C
 	l.markKeys()
 	apart := l.keepsKeysApart()
 	for _, b := range l.branches {
-		takesParam := l.orAsBound(l.takesParam(b, apart))
+		takesParam := l.orAsSettled(l.takesParam(b, apart))
 		keyed = append(keyed, pick.Filter(b.calls, takesParam)...)
 		literal := facts.Part{Literal: b.calls[0].Address.Written[l.depth]}
 		t.enter(pick.Filter(b.calls, func(c *facts.Call) bool { return !takesParam(c) }), append(parts, literal))
@@ -152,11 +152,11 @@ func (l *level) takesParam(b *branch, apart bool) func(*facts.Call) bool {
 	return func(*facts.Call) bool { return true }
 }
 
-// orAsBound returns a test that goes by a call's binding, if it has one, since that says which parts are keys.
-func (l *level) orAsBound(takesParam func(*facts.Call) bool) func(*facts.Call) bool {
+// orAsSettled returns a test that goes by a call's binding or joints, where those say which parts are keys.
+func (l *level) orAsSettled(takesParam func(*facts.Call) bool) func(*facts.Call) bool {
 	return func(c *facts.Call) bool {
-		if c.Binding != nil {
-			return c.Binding.Address[l.depth].Key != nil
+		if isKey, settled := keyAt(c, l.depth); settled {
+			return isKey
 		}
 		return takesParam(c)
 	}

@@ -1,8 +1,6 @@
 package writes
 
 import (
-	"strings"
-
 	"github.com/fidelity/fidelity/stages/internal/protocol"
 	"github.com/fidelity/fidelity/stages/replay/simulator/internal/infer/decide"
 	"github.com/fidelity/fidelity/stages/replay/simulator/internal/infer/facts"
@@ -64,8 +62,8 @@ func addRouteLike(app *facts.App, pattern, read *facts.Route) {
 	if w == nil {
 		return
 	}
-	r := app.NewRoute(pattern.Tool.Method, read.Parts, strings.TrimPrefix(read.Tool.Template, read.Path))
-	r.Tool.Params = read.Tool.Params
+	r := app.NewRoute(pattern.Tool.Method, read.Parts, "")
+	r.Tool.Template, r.Tool.Params = read.Tool.Template, read.Tool.Params
 	r.Write = &facts.WriteTarget{Table: t, Target: model.PathRow}
 	h := model.NewReplay(r.Tool.Method)
 	h.Lookups, h.Table, h.Target = read.Handler.Lookups, t.Table, model.PathRow

@@ -1,0 +1,30 @@
+package simulator_test
+
+import "testing"
+
+func TestKeysThatShareASegment(t *testing.T) {
+	teach(t, []lesson{
+		{name: "in brackets", capture: `
+			GET /Books => 200 {"value":[{"ID":1,"Title":"Tides"},{"ID":2,"Title":"Reefs"},{"ID":3,"Title":"Gulls"}]}
+			GET /Books(1) => 200 {"ID":1,"Title":"Tides"}
+			PATCH /Books(1) {"Title":"Ebb"} => 200 {"ID":1,"Title":"Ebb"}
+			DELETE /Books(1) => 204
+			GET /Books(1) => 404 {"error":"gone"}
+			GET /Shops => 200 {"value":[{"Code":"OSL","City":"Oslo"},{"Code":"LIM","City":"Lima"}]}
+			GET /Shops('OSL') => 200 {"Code":"OSL","City":"Oslo"}`, calls: `
+			GET /Books(2) => 200 {"ID":2,"Title":"Reefs"}
+			PATCH /Books(3) {"Title":"Terns"} => 200 {"ID":3,"Title":"Terns"}
+			DELETE /Books(2) => 204
+			GET /Books(2) => 404 {"error":"gone"}
+			GET /Books => 200 {"value":[{"ID":1,"Title":"Tides"},{"ID":3,"Title":"Terns"}]}
+			GET /Shops(%27LIM%27) => 200 {"Code":"LIM","City":"Lima"}`},
+		{name: "before a verb", capture: `
+			GET /jobs => 200 [{"id":1,"name":"Sweep","state":"RUNNING"},{"id":2,"name":"Paint","state":"RUNNING"},{"id":3,"name":"Dust","state":"RUNNING"}]
+			POST /jobs/1:cancel {} => 200 {"id":1,"name":"Sweep","state":"CANCELLED"}
+			POST /jobs/2:pause {} => 200 {"id":2,"name":"Paint","state":"PAUSED"}
+			GET /jobs/1 => 200 {"id":1,"name":"Sweep","state":"CANCELLED"}`, calls: `
+			POST /jobs/3:pause {} => 200 {"id":3,"name":"Dust","state":"PAUSED"}
+			POST /jobs/2:cancel {} => 200 {"id":2,"name":"Paint","state":"CANCELLED"}
+			GET /jobs/3 => 200 {"id":3,"name":"Dust","state":"PAUSED"}`},
+	})
+}
