@@ -23,6 +23,8 @@ type probe struct {
 	ended bool
 	// hasShort says that some token is short.
 	hasShort bool
+	// credentials is nil until credentialPlaces is asked.
+	credentials map[call][]evidence.TokenPlace
 }
 
 // A field is the evidence that its random runs are made up by the application, and are not digests of content.

@@ -1,9 +1,6 @@
 package tokens
 
 import (
-	"slices"
-
-	"github.com/fidelity/fidelity/evidence"
 	"github.com/fidelity/fidelity/stages/internal/scalar"
 	"github.com/fidelity/fidelity/stages/internal/sent"
 	"github.com/fidelity/fidelity/stages/step"
@@ -30,12 +27,11 @@ func prepare(s *step.Replayed) bool {
 //	POST /login answers {"access_token": "k3J9…"}, and then GET /me sends Authorization: Bearer k3J9…
 func confirmInHeaders(s *step.Replayed) {
 	for _, token := range s.Record.Tokens {
-		records := s.Probe.Capture.Records
-		at, found := slices.BinarySearchFunc(records, token.Issuer, func(r evidence.Record, ordinal int) int { return r.Ordinal - ordinal })
-		if !found {
+		issuer := issuerOf(s.Probe.Capture.Records, token)
+		if issuer == nil {
 			continue
 		}
-		value := token.Place.Find(records[at].Response, records[at].Headers)
+		value := token.Place.Find(issuer.Response, issuer.Headers)
 		for start := range len(value) {
 			if !scalar.StartsWord(value, start) {
 				continue

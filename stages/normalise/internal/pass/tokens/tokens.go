@@ -21,7 +21,8 @@ var Pass = step.Pass{
 	Spans: []step.SpanRule{
 		{Rank: 30, Explain: signedToken},
 		{Rank: 30, Explain: knownToken},
-		{Rank: 50, Explain: newToken}, // last, since an id may look like a token
+		{Rank: 38, Explain: issuedCredential}, // before ids, since a number in it is none
+		{Rank: 50, Explain: newToken},         // last, since an id may look like a token
 	},
 	Observe: observe,
 	Claims:  claims,
