@@ -33,3 +33,21 @@ func TestATokenThatDoesNotLookRandomMayDifferAndNothingBesideIt(t *testing.T) {
 	fidelity(t, 1, replay(probe, serve("t10", "guest").URL), "guest")
 	fidelity(t, 1, replay(probe, serve("", "admin").URL), "/token")
 }
+
+func TestATokenThatOnlyALeftOutWriteSendsBackMayDiffer(t *testing.T) {
+	serve := func(n *notebook) *notebook {
+		n.before = func(w http.ResponseWriter, _ *http.Request) bool {
+			w.Header().Set("Content-Type", "text/html")
+			_, _ = fmt.Fprintf(w, `<meta name="csrf-token" content=%q>`, n.token("csrf"))
+			return true
+		}
+		return n
+	}
+	app := serve(startNotebook(t, 0))
+	probe := recordOn(t, app, func(c *client) {
+		c.call("GET", "/", "")
+		c.header.Set("X-Csrf-Token", app.token("csrf"))
+		c.call("POST", "/notes", "{}")
+	})
+	fidelity(t, 0, replay(probe, serve(startNotebook(t, 1)).URL, "--read-only"), "1 of 1")
+}

@@ -2,23 +2,25 @@ package tokens
 
 import (
 	"html"
+	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/fidelity/fidelity/evidence"
 	"github.com/fidelity/fidelity/stages/internal/scalar"
+	"github.com/fidelity/fidelity/stages/internal/secret"
 	"github.com/fidelity/fidelity/stages/step"
 )
 
-// issuedCredential finds, whatever it looks like, a value that the live client went on to send as a credential. The other
-// side must have one in its place, which counts as unverified.
+// issuedCredential finds a value that an answer names as a credential, and that the live client went on to send as one. It
+// need not be one random run. The other side must have one of the same form in its place, which counts as unverified.
 //
 //	POST /login answers {"token": "tok-1"} and {"token": "tok-2"}, and the next call sends Authorization: Bearer tok-1
 func issuedCredential(s *step.Span) step.Extent {
 	p := s.Place
 	for _, place := range credentialPlaces(p.Step().Probe)[callOf(p.Step().Record)] {
 		start, liveEnd, envEnd := extentOf(s, place)
-		if start > s.At || s.At > min(liveEnd, envEnd) || start == min(liveEnd, envEnd) {
+		if start > s.At || s.At > min(liveEnd, envEnd) || start == min(liveEnd, envEnd) || !isNamedCredential(s, start) {
 			continue
 		}
 		from, to := randomRun(s)
@@ -27,12 +29,35 @@ func issuedCredential(s *step.Span) step.Extent {
 			continue // It differs in one random run, which newToken can verify.
 		}
 		live, env := html.UnescapeString(s.Live[start:liveEnd]), html.UnescapeString(s.Env[start:envEnd]) // a&#43;b
-		if same, _ := p.Memory().Find(live, env); live != env && (same != nil || !p.Memory().IsTaken(live, env)) {
-			pairOpaque(p, live, env)
-			return tokenUntil(liveEnd, envEnd)
+		same, _ := p.Memory().Find(live, env)
+		if !oneFormOfCredential(live, env) || same == nil && p.Memory().IsTaken(live, env) {
+			continue
 		}
+		pairOpaque(p, live, env)
+		return tokenUntil(liveEnd, envEnd)
 	}
 	return step.Extent{}
+}
+
+// isNamedCredential goes by the field or, in a page, by the tag or the line so far: <input name="_csrf" value="
+func isNamedCredential(s *step.Span, start int) bool {
+	before := s.Before(start)
+	if before == "" {
+		return secret.IsName(s.Place.Field())
+	}
+	tag := before[strings.LastIndexAny(before, "<>\n")+1:]
+	return slices.ContainsFunc(strings.FieldsFunc(tag, func(r rune) bool { return strings.ContainsRune(` "'=:`, r) }), secret.IsName)
+}
+
+// credentialField tells refresh_token from the other fields that are named for a token: page_token, or a coin's sellToken.
+var credentialField = regexp.MustCompile(`(?i)[cx]srf|nonce|access|refresh|auth|session|verification|^_token$`)
+
+// isSentAsCredential leaves out the headers that only may hold one, such as X-Project-Key and X-Auth-User.
+func isSentAsCredential(token evidence.Token) bool {
+	if token.Field != "" {
+		return credentialField.MatchString(token.Field)
+	}
+	return token.Cookie == "" && secret.IsName(token.Header)
 }
 
 // extentOf returns where a place is in a span: the rest of a JSON string, or a quoted part of a page. If it is not there,
@@ -68,11 +93,14 @@ func credentialPlaces(of *step.Probe) map[call][]evidence.TokenPlace {
 	records := of.Capture.Records
 	for i := range records {
 		for _, token := range records[i].Tokens {
-			isCredential := token.Field != "" || token.Cookie == "" && evidence.IsCredentialHeader(token.Header)
 			issuer := issuerOf(records, token)
-			if isCredential && issuer != nil && token.Place.Header == "" && token.Place.Cookie == "" &&
-				!slices.Contains(all.credentials[callOf(issuer)], token.Place) {
-				all.credentials[callOf(issuer)] = append(all.credentials[callOf(issuer)], token.Place)
+			isInBody := token.Place.Header == "" && token.Place.Cookie == ""
+			if issuer == nil || !isInBody || !isSentAsCredential(token) {
+				continue
+			}
+			places := all.credentials[callOf(issuer)]
+			if !slices.Contains(places, token.Place) {
+				all.credentials[callOf(issuer)] = append(places, token.Place)
 			}
 		}
 	}

@@ -245,6 +245,7 @@ func reserveRuns(p *step.Place, text string) (anyNew bool) {
 func settle(of *step.Probe) {
 	all := step.State[probe](of)
 	all.ended = true
+	confirmCredentials(of)
 	issued := names.Set{}
 	for _, f := range all.fields {
 		anySentBack := slices.ContainsFunc(f.uses, func(token sighting) bool { return token.SentBack })

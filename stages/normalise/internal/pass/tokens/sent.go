@@ -1,6 +1,7 @@
 package tokens
 
 import (
+	"github.com/fidelity/fidelity/evidence"
 	"github.com/fidelity/fidelity/stages/internal/scalar"
 	"github.com/fidelity/fidelity/stages/internal/sent"
 	"github.com/fidelity/fidelity/stages/step"
@@ -8,7 +9,9 @@ import (
 
 // prepare confirms the tokens that a call sends back in ways which translation does not see.
 func prepare(s *step.Replayed) bool {
-	confirmInHeaders(s)
+	for _, token := range s.Record.Tokens {
+		confirmSent(s.Probe, token)
+	}
 	live, env := s.Sides()
 	if s.Answer.Recorded == nil || !step.State[probe](s.Probe).hasShort || sent.Alike(live.Request, env.Request) {
 		return false
@@ -22,26 +25,35 @@ func prepare(s *step.Replayed) bool {
 	return false
 }
 
-// confirmInHeaders confirms the tokens that the live request's headers held, though the headers themselves are not kept.
+// confirmCredentials confirms those that any recorded call sent, even one that was left out, as a write is from a read-only replay.
+func confirmCredentials(of *step.Probe) {
+	for i := range of.Capture.Records {
+		for _, token := range of.Capture.Records[i].Tokens {
+			if isSentAsCredential(token) {
+				confirmSent(of, token)
+			}
+		}
+	}
+}
+
+// confirmSent confirms a token that a live request's header held, though the headers themselves are not kept.
 //
 //	POST /login answers {"access_token": "k3J9…"}, and then GET /me sends Authorization: Bearer k3J9…
-func confirmInHeaders(s *step.Replayed) {
-	for _, token := range s.Record.Tokens {
-		issuer := issuerOf(s.Probe.Capture.Records, token)
-		if issuer == nil {
+func confirmSent(of *step.Probe, token evidence.Token) {
+	issuer := issuerOf(of.Capture.Records, token)
+	if issuer == nil {
+		return
+	}
+	value := token.Place.Find(issuer.Response, issuer.Headers)
+	for start := range len(value) {
+		if !scalar.StartsWord(value, start) {
 			continue
 		}
-		value := token.Place.Find(issuer.Response, issuer.Headers)
-		for start := range len(value) {
-			if !scalar.StartsWord(value, start) {
-				continue
-			}
-			// With no partner to give, Find returns the pair that has the live value as the clash.
-			run := value[start:scalar.RunEnd(value, start, scalar.IsAlnum)]
-			for _, live := range []string{value[start:], run, value[start:scalar.RunEnd(value, start, scalar.IsWordByte)]} {
-				if _, pair := s.Probe.Memory.Find(live, ""); pair != nil {
-					pair.SentBack, pair.Confirmed = true, true
-				}
+		// With no partner to give, Find returns the pair that has the live value as the clash.
+		run := value[start:scalar.RunEnd(value, start, scalar.IsAlnum)]
+		for _, live := range []string{value[start:], run, value[start:scalar.RunEnd(value, start, scalar.IsWordByte)]} {
+			if _, pair := of.Memory.Find(live, ""); pair != nil {
+				pair.SentBack, pair.Confirmed = true, true
 			}
 		}
 	}

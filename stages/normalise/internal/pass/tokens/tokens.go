@@ -65,6 +65,9 @@ func pairRuns(s *step.Span, start int, live, env string) bool {
 		use(p, known) // It is too long, or of too wide an alphabet, for Known.
 		return true
 	}
+	if scalar.IsBlankID(live) || scalar.IsBlankID(env) {
+		return false // "undefined" may be as long as a short token.
+	}
 	if known != nil || p.Is(step.Unrelated) && !isProvedFresh(p) || p.Memory().IsTaken(live, env) {
 		return false
 	}
