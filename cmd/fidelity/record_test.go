@@ -165,7 +165,8 @@ func TestASignalGoesToTheCommandWhichMayStillCall(t *testing.T) {
 	_ = r.stdin.Close()
 	r.wantEnd(3, "recorded 1 call in")
 
-	r = startRecord(t, app.URL, path, "--", "cat")
+	r = startRecord(t, app.URL, path, "--", "sh", "-c", "echo ready; exec cat")
+	r.line() // A signal before this would find no command to end.
 	r.get("/a", "/b")
 	_ = r.Process.Signal(syscall.SIGTERM)
 	r.wantEnd(128+int(syscall.SIGTERM), "recorded 2 calls")

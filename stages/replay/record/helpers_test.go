@@ -11,6 +11,7 @@ import (
 	"strings"
 	"sync"
 	"testing"
+	"time"
 
 	"go.uber.org/goleak"
 
@@ -38,7 +39,9 @@ type rig struct {
 	warnings []string
 }
 
-func newRig(t *testing.T, app http.HandlerFunc) *rig {
+func newRig(t *testing.T, app http.HandlerFunc) *rig { return newRigWithGrace(t, defaultGrace, app) }
+
+func newRigWithGrace(t *testing.T, grace time.Duration, app http.HandlerFunc) *rig {
 	listener := must(net.Listen("tcp", "127.0.0.1:0"))
 	r := &rig{
 		t: t, app: httptest.NewServer(app), proxy: "http://" + listener.Addr().String(), path: filepath.Join(t.TempDir(), "a.har"),
@@ -47,7 +50,7 @@ func newRig(t *testing.T, app http.HandlerFunc) *rig {
 	ctx, cancel := context.WithCancel(context.Background())
 	ended := make(chan error)
 	go func() {
-		_, err := Serve(ctx, listener, Options{URL: r.app.URL, Output: r.path, Warn: func(message string) {
+		_, err := Serve(ctx, listener, Options{URL: r.app.URL, Output: r.path, grace: grace, Warn: func(message string) {
 			r.mu.Lock()
 			defer r.mu.Unlock()
 			r.warnings = append(r.warnings, message)

@@ -39,7 +39,7 @@ func (r *recorder) handle(ctx context.Context, w http.ResponseWriter, in *http.R
 	// A client often leaves once it has read what it wants, and the recording still wants the rest.
 	ctx, cancel := context.WithCancel(context.WithValue(ctx, http.ServerContextKey, in.Context().Value(http.ServerContextKey)))
 	defer cancel()
-	defer context.AfterFunc(in.Context(), func() { time.AfterFunc(grace, cancel) })()
+	defer context.AfterFunc(in.Context(), func() { time.AfterFunc(r.grace, cancel) })()
 
 	x := r.newExchange(in)
 	defer x.discard()

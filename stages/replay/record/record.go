@@ -5,6 +5,7 @@
 package record
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -23,8 +24,8 @@ import (
 )
 
 const (
-	// grace is how long a call may go on after its client has left, or the recording has been told to end.
-	grace = time.Second
+	// defaultGrace is how long a call may go on after its client has left, or the recording has been told to end.
+	defaultGrace = time.Second
 	// connectTimeout bounds a connection to the application, and a client's headers. An answer may take any time.
 	connectTimeout = 30 * time.Second
 	// idleConnections is how many are kept open to the application, so that parallel clients need no new ones.
@@ -45,6 +46,9 @@ type Options struct {
 	Warn func(message string)
 	// Log gets a line for each call, without its query or headers.
 	Log logr.Logger
+
+	// grace is set by a test that must not depend on the machine's speed.
+	grace time.Duration
 }
 
 type recorder struct {
@@ -101,6 +105,7 @@ func newRecorder(address net.Addr, options Options) (*recorder, error) {
 	if err != nil {
 		return nil, err
 	}
+	options.grace = cmp.Or(options.grace, defaultGrace)
 	return &recorder{
 		Options: options, app: app, local: bound != nil && bound.IP.IsLoopback(), began: time.Now(),
 		file: file, spoolDir: filepath.Dir(options.Output),
@@ -134,7 +139,7 @@ func (r *recorder) serve(ctx context.Context, listener net.Listener) error {
 	})
 	<-ctx.Done()
 
-	patience, cancel := context.WithTimeout(calls, grace)
+	patience, cancel := context.WithTimeout(calls, r.grace)
 	defer cancel()
 	_ = server.Shutdown(patience) // what has not ended by then is cut
 	cutCalls()

@@ -19,6 +19,7 @@ import (
 	"strconv"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/andybalholm/brotli"
 	"github.com/klauspost/compress/zstd"
@@ -262,7 +263,7 @@ func TestACutAnswerIsNotTakenForAWholeOne(t *testing.T) {
 
 func TestAnAnswerIsWholeThoughItsClientLeaves(t *testing.T) {
 	left := make(chan bool)
-	r := newRig(t, func(w http.ResponseWriter, _ *http.Request) {
+	r := newRigWithGrace(t, time.Hour, func(w http.ResponseWriter, _ *http.Request) {
 		send(w, "start")
 		<-left
 		send(w, strings.Repeat(".", 100_000))
