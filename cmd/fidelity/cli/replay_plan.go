@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"net/http"
 	"os"
 	"path/filepath"
 	"slices"
@@ -72,8 +73,8 @@ func survey(capture *evidence.Capture, added *httpserver.Headers) (writes int, l
 	origin := capture.Origin()
 	for i := range capture.Records {
 		record := &capture.Records[i]
-		if record.Unusable != "" || record.Origin != origin {
-			continue
+		if record.Unusable != "" || record.Origin != origin || record.Status == http.StatusSwitchingProtocols {
+			continue // It is left out.
 		}
 		if guard.IsWrite(&record.Request) {
 			writes++

@@ -270,3 +270,15 @@ func TestAnIDThatOnlyALocationGivesIsTranslated(t *testing.T) {
 		t.Errorf("the server got\n%s", calls)
 	}
 }
+
+func TestAWebsocketIsLeftOutAndAsksForNoHeader(t *testing.T) {
+	server := startNotebook(t, 0)
+	probe := write(t, t.TempDir()+"/probe.har", `{"log": {"entries": [{"request": {"method": "GET", "url": "http://app.test/socket",
+		"headers": [{"name": "Sec-WebSocket-Key", "value": "k3J9x0Qa"}]}, "response": {"status": 101}}]}}`)
+	if shown := fidelity(t, 0, replay(probe, server.URL, "-f", "json"), `"steps": 0`); strings.Contains(shown, "--header") {
+		t.Errorf("it asked for a header:\n%s", shown)
+	}
+	if calls := server.called(); calls != "" {
+		t.Errorf("the server got\n%s", calls)
+	}
+}
