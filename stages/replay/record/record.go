@@ -127,8 +127,10 @@ func (r *recorder) serve(ctx context.Context, listener net.Listener) error {
 	ctx, r.stop = context.WithCancel(ctx)
 	calls, cutCalls := context.WithCancel(context.WithoutCancel(ctx))
 	server := &http.Server{
-		Handler:           http.HandlerFunc(func(w http.ResponseWriter, in *http.Request) { r.handle(calls, w, in) }),
-		ConnContext:       func(ctx context.Context, conn net.Conn) context.Context { return context.WithValue(ctx, connKey{}, conn) },
+		Handler: http.HandlerFunc(func(w http.ResponseWriter, in *http.Request) { r.handle(calls, w, in) }),
+		ConnContext: func(ctx context.Context, conn net.Conn) context.Context {
+			return context.WithValue(ctx, connKey{}, conn)
+		},
 		ReadHeaderTimeout: connectTimeout, ErrorLog: silent,
 	}
 	var err error
