@@ -19,7 +19,7 @@ type Limits struct {
 	InflatedSize int64
 	// ValueSize is the most bytes in one body or other value: 256 MiB.
 	ValueSize int64
-	// Depth is the deepest nesting: 10,000, and never over a million. A body that is nested deeper is text.
+	// Depth is the deepest nesting: 10,000, and never over 50,000. A body that is nested deeper is text.
 	Depth int
 	// Records is the most entries in a file: 2,000,000.
 	Records int

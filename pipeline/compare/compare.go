@@ -85,6 +85,19 @@ func Run(ctx context.Context, env step.Environment, probes []Probe, options Opti
 	if err != nil {
 		return nil, err
 	}
+	out, err := r.run(ctx, probes)
+	if !r.ShowSecrets {
+		err = r.secrets.Mask(env, out, err)
+	}
+	if err != nil {
+		return nil, err
+	}
+	out.Total()
+	return out, nil
+}
+
+// run returns a report that lacks its totals.
+func (r *runner) run(ctx context.Context, probes []Probe) (*report.Report, error) {
 	if err := r.learnNoise(ctx); err != nil {
 		return nil, err
 	}
@@ -103,7 +116,6 @@ func Run(ctx context.Context, env step.Environment, probes []Probe, options Opti
 	if r.about.Router != nil {
 		out.Environment.Origin = r.about.Router.Manifest().Origin
 	}
-	out.Total()
 	return out, nil
 }
 

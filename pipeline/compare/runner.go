@@ -7,6 +7,7 @@ import (
 
 	"github.com/fidelity/fidelity/evidence"
 	"github.com/fidelity/fidelity/pipeline"
+	"github.com/fidelity/fidelity/stages/aggregate"
 	"github.com/fidelity/fidelity/stages/diff"
 	"github.com/fidelity/fidelity/stages/report"
 	"github.com/fidelity/fidelity/stages/route"
@@ -29,6 +30,7 @@ type runner struct {
 	headers       []string // the response headers that are asked for
 	ignore, noise []diff.Rule
 	stages        Stages
+	secrets       *aggregate.Secrets
 	addedStages   []string
 	newMemory     func(*step.Probe) *step.Memory
 }
@@ -48,6 +50,7 @@ func newRunner(env step.Environment, options Options) (*runner, error) {
 		return nil, err
 	}
 	r := &runner{Options: options, env: env, about: env.Describe(), passes: passes, checks: checks, headers: headers}
+	r.secrets = new(aggregate.Secrets)
 	seen := map[string]bool{}
 	for _, text := range options.Ignore {
 		rule, err := diff.ParseRule(text)

@@ -48,7 +48,7 @@ func (r *runner) setStages(standing func(*step.Judged, *step.Difference)) {
 		Learn:     learn.Stage(),
 		Normalise: normalise.Stage(r.passes),
 		Diff:      diff.Stage(rules),
-		Aggregate: aggregate.Stage(aggregate.Options{ShowSecrets: r.ShowSecrets}),
+		Aggregate: aggregate.Stage(aggregate.Options{ShowSecrets: r.ShowSecrets, Secrets: r.secrets}),
 	}
 	if r.about.RealData {
 		builtIn.Replay = guard.Round(builtIn.Replay, guard.Options{ReadOnly: r.ReadOnly, SameIDs: r.SameIDs})

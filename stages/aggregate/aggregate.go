@@ -22,6 +22,8 @@ const maxDifferences = 20
 type Options struct {
 	// ShowSecrets leaves credentials unmasked.
 	ShowSecrets bool
+	// Secrets, if set, gains the credentials that each probe names.
+	Secrets *Secrets
 	// Standing, if set, is called with each difference that nothing excused.
 	Standing func(*step.Judged, *step.Difference)
 }
@@ -57,11 +59,7 @@ func (t *totals) probe(probe *step.Finished) *report.Probe {
 	t.addCounts(out)
 	t.addEnvironment(out, probe)
 	if !t.ShowSecrets {
-		secrets := knownSecrets(t.memory.Secrets)
-		for _, s := range probe.Steps {
-			secrets.addStep(s)
-		}
-		secrets.mask(out)
+		t.mask(out, probe)
 	}
 	return out
 }

@@ -53,6 +53,7 @@ func finished(steps ...*step.Judged) *step.Finished {
 	probe.Memory = learn.Memories(step.Description{}, learn.Options{})(probe)
 	for i, s := range steps {
 		s.Probe, s.Record.Ordinal = probe, i
+		probe.Capture.Records = append(probe.Capture.Records, *s.Record)
 	}
 	return &step.Finished{Probe: probe, Steps: steps}
 }

@@ -35,12 +35,8 @@ func countIDs(memory *judge.Memory) (mapped, conflicts int) {
 
 // listIDs lists the ids and tokens that differ and are mapped.
 func (t *totals) listIDs() []report.IDPair {
-	all := t.memory.Strict.Maps()
-	for _, c := range t.memory.Collections.All() {
-		all = append(all, &c.Map)
-	}
 	var rows []report.IDPair
-	for _, m := range all {
+	for _, m := range t.idMaps() {
 		for _, pair := range m.Pairs {
 			switch {
 			case !pair.IsInUse():

@@ -56,6 +56,7 @@ func newRun(name string, s *session.Session) *run {
 }
 
 func (c *Comparer) compare(a, b *run) (Result, *walk) {
+	c = c.knowing(a, b)
 	w := c.walk(c.side(a), c.side(b))
 	result := Result{TurnsA: len(a.turns), TurnsB: len(b.turns), TurnsMatched: w.matched}
 	result.Gaps, result.Warnings = c.caveats(w.gaps(), w.a, w.b)

@@ -17,13 +17,17 @@ import (
 const shortWidth = 120
 
 // A display prepares recorded text for people. It masks before it cuts, since half a secret is no longer known as one.
-type display struct{ showSecrets bool }
+type display struct {
+	showSecrets bool
+	// known, if set, gives the credentials that the runs name.
+	known func() *secret.Masker
+}
 
 func (d display) text(s string) string {
 	if d.showSecrets {
 		return s
 	}
-	return secret.Text(s)
+	return d.masker().Text(secret.Text(s))
 }
 
 // compact writes v with no spacing. If limit is positive, it may stop after that many bytes.
@@ -31,7 +35,7 @@ func (d display) compact(v jsonview.Value, limit int) []byte {
 	if d.showSecrets {
 		return v.AppendCompact(nil, limit)
 	}
-	return secret.AppendJSON(nil, v, limit)
+	return []byte(d.masker().Text(string(secret.AppendJSON(nil, v, limit))))
 }
 
 // window is how much of a long text is masked to show a few lines of it. Masking is slow, and texts run to megabytes.

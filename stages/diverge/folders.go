@@ -91,7 +91,7 @@ func (c *Comparer) comparePair(ctx context.Context, load LoadFunc, name string, 
 	}
 	if len(runs) == 2 {
 		o.Pair = Pair{name, c.report(runs)}
-		o.walk = nil // let go of the transcripts
+		o.walk, o.display = nil, o.display.withoutRuns(!o.Alike) // let go of the transcripts
 	} else if len(runs) == 1 && len(o.errs) == 0 {
 		o.unpaired = runs[0].name
 	}

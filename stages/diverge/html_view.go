@@ -137,7 +137,7 @@ func (r *Report) pairViews() []pairView {
 			v := pairView{Name: p.Name, Row: p.row(), Tag: looks[outcome].tag, Tone: looks[outcome].tone}
 			v.LeftOut = outcome == OutcomeDiverged && len(views) >= pagePairs
 			if !v.LeftOut {
-				v.Divergence = r.divergenceView(p.parted())
+				v.Divergence = p.divergenceView(p.parted())
 			}
 			views = append(views, v)
 		}

@@ -57,7 +57,7 @@ type Comparer struct {
 
 // New checks the options, and returns a Comparer that uses them.
 func New(options Options) (*Comparer, error) {
-	c := &Comparer{display: display{options.ShowSecrets}}
+	c := &Comparer{display: display{showSecrets: options.ShowSecrets}}
 	var names []string
 	for _, pass := range passes {
 		names = append(names, pass.Name)

@@ -88,6 +88,7 @@ func loadRun(ctx context.Context, load LoadFunc, name string) (*run, error) {
 }
 
 func (c *Comparer) report(runs []*run) *Report {
+	c = c.knowing(runs...)
 	r := &Report{FormatVersion: formatVersion, display: c.display}
 	for _, one := range runs {
 		calls, _ := countCalls(one.turns)

@@ -97,6 +97,12 @@ type Expecter interface {
 	Leftovers() []report.Leftover
 }
 
+// Recorded is an Environment or a Session that answers from recordings.
+type Recorded interface {
+	// Captures returns them, so that the credentials which they name are masked in the report.
+	Captures() []*evidence.Capture
+}
+
 // A Skipper is a Session that expected certain calls, and must know of one that a stage left out.
 type Skipper interface {
 	// Skip is called in Answer's place, with the index in the Script of a call that is not made.

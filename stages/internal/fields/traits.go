@@ -8,7 +8,6 @@ import (
 
 	"github.com/fidelity/fidelity/stages/internal/names"
 	"github.com/fidelity/fidelity/stages/internal/scalar"
-	"github.com/fidelity/fidelity/stages/internal/secret"
 )
 
 // Traits is what a field's name alone suggests.
@@ -19,8 +18,8 @@ type Traits struct {
 	StrictID, StrictTime bool
 	// OwnID says that it is its entity's own id, and IDName that it is some id, in any spelling.
 	OwnID, IDName bool
-	// Measure says that it is a quantity, and Secret that it is a credential.
-	Measure, Secret bool
+	// Measure says that it is a quantity.
+	Measure bool
 }
 
 // Every probe meets the same names, so the traits of the first few thousand are kept.
@@ -39,7 +38,7 @@ func TraitsOf(name string) Traits {
 	name = strings.Clone(name) // or it would keep a whole recording in memory
 	words := names.SplitKey(name)
 	t := Traits{
-		StrictID: names.IsStrictID(name), StrictTime: names.IsStrictTime(name), OwnID: names.IsOwnID(name), Secret: secret.IsName(name),
+		StrictID: names.IsStrictID(name), StrictTime: names.IsStrictTime(name), OwnID: names.IsOwnID(name),
 	}
 	endsInID := names.IDs[names.Last(words)]
 	if endsInID {

@@ -10,6 +10,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"syscall"
 
 	"github.com/klauspost/compress/flate"
 )
@@ -109,6 +110,10 @@ func (f *file) gzipTail() []byte {
 func (f *file) publish() error {
 	if f.published {
 		return nil
+	}
+	// Without a sync, a crash could leave the name on an empty file. EINVAL comes from a file system that cannot sync.
+	if err := f.disk.Sync(); err != nil && !errors.Is(err, errors.ErrUnsupported) && !errors.Is(err, syscall.EINVAL) {
+		return err
 	}
 	// Windows does not rename an open file.
 	if err := f.disk.Close(); err != nil {

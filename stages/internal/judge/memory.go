@@ -13,7 +13,6 @@ import (
 	"github.com/fidelity/fidelity/stages/internal/proof"
 	"github.com/fidelity/fidelity/stages/internal/protocol/resource"
 	"github.com/fidelity/fidelity/stages/internal/scalar"
-	"github.com/fidelity/fidelity/stages/internal/secret"
 	"github.com/fidelity/fidelity/stages/report"
 )
 
@@ -47,9 +46,8 @@ type Memory struct {
 	// Asked holds the pairs that the two sides' paths had in one place, with the noun before that place.
 	Asked map[[2]string]string
 	// Writes counts the answers to writes that have been walked.
-	Writes  int
-	Secrets secret.Values
-	Counts  Counts
+	Writes int
+	Counts Counts
 	// Probe is the *step.Probe that the memory belongs to.
 	Probe any
 
@@ -71,7 +69,7 @@ func NewMemory(s Setting) *Memory {
 	if s.Routes == nil {
 		s.Routes = resource.NewRoutes(&evidence.Manifest{})
 	}
-	m := &Memory{Setting: s, Collections: idmap.NewCollections(s.Routes), Asked: map[[2]string]string{}, Secrets: secret.Values{}}
+	m := &Memory{Setting: s, Collections: idmap.NewCollections(s.Routes), Asked: map[[2]string]string{}}
 	m.Fields, m.handle.to = fields.NewCatalog(s.Routes, m.Collections), m
 	m.Fields.ByCollection = s.ByCollection
 	return m

@@ -78,7 +78,7 @@ func (m *Memory) Begin(x Exchange) (*Comparison, *Turn) {
 	if t == nil {
 		t = &Turn{Memory: m}
 		t.Mode = m.NewMode(t)
-		t.Walker = walk.Walker{Mode: t.Mode, Fields: m.Fields, Secrets: m.Secrets}
+		t.Walker = walk.Walker{Mode: t.Mode, Fields: m.Fields}
 	}
 	c := &Comparison{Exchange: x, turn: t}
 	m.spare, t.Exchange, t.Collection, t.IsWrite = nil, &c.Exchange, resource.Collection(x.Match), protocol.MayWrite(x.Request)

@@ -57,5 +57,5 @@ func IsMember(object, member jsonview.Value) bool {
 			}
 		}
 	}
-	return IsName(name)
+	return IsName(name) && (member.Kind() != jsonview.String || !isSetting(name, member.Text()))
 }

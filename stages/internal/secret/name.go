@@ -1,5 +1,10 @@
-// Package secret keeps recorded credentials out of reports. It knows them by the name that they stand under,
-// never by their shape.
+// Package secret finds recorded credentials, and keeps them out of every output. It knows one by the name that it
+// stands under, never by its shape, and from then on by its value.
+//
+//   - [Text] and [AppendJSON] mask what stands under a credential's name. They run before a value is cut short.
+//   - A [Finder] collects those values from whole recordings, less the ordinary ones such as "auth": "BASIC".
+//   - A [Masker] hides them wherever else they show in a report, a log or an error.
+//   - A [Swapper] puts stand-ins in their place in what is served.
 package secret
 
 import (
@@ -34,7 +39,7 @@ var (
 
 // mayMatter tells by a word's last two letters that it is none of the above, as nearly all are.
 var mayMatter = func() (table [1 << 10]bool) {
-	for _, word := range slices.Concat(endings, lastWords, qualifiers, []string{"key", "keys", "tokens", "word"}) {
+	for _, word := range slices.Concat(endings, lastWords, qualifiers, []string{"key", "keys", "tokens", "word", "basic"}) {
 		table[lastTwo(word)] = true
 	}
 	return table
@@ -42,6 +47,17 @@ var mayMatter = func() (table [1 << 10]bool) {
 
 func lastTwo(word string) int {
 	return int(word[max(0, len(word)-2)]&31)<<5 | int(word[len(word)-1]&31)
+}
+
+// mayBeName is false for most names that are no credential's, nor "value", and costs much less than IsName.
+func mayBeName(name string) bool {
+	return len(name) >= 2 && (mayMatter[lastTwo(name)] || !isLetter(name[len(name)-1]))
+}
+
+// isSetting reports whether a value says how to log in, as in "auth": "BASIC". A password may be any word.
+func isSetting(name, value string) bool {
+	word, _ := lastWord(name)
+	return isScheme(value) && among([]string{"auth", "authorization", "credentials"}, word)
 }
 
 // IsName reports whether values under this name are credentials: password, accessToken, X-API-Key, user[passwd].

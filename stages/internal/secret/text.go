@@ -1,83 +1,187 @@
 package secret
 
 import (
+	"encoding/json"
+	"html"
+	"iter"
 	"net/url"
 	"regexp"
 	"strings"
+
+	"github.com/fidelity/fidelity/evidence"
+	"github.com/fidelity/fidelity/stages/internal/scalar"
 )
 
-// Text masks the secrets in a query, a form, a URL, markup, a command line or JSON, whole or cut short.
+// Text masks the secrets that are named in a query, a form, a URL, markup, a command line or JSON, whole or cut short.
 // A text that has none is returned as it is.
 func Text(s string) string {
-	if !strings.ContainsAny(s, `:=%>"'`) && !strings.Contains(s, "--") && !strings.Contains(s, "Bearer ") {
-		return s // nothing in it could give a name a value
+	var edits []edit
+	for at := range spans(s) {
+		edits = append(edits, edit{at.from, at.to, Mask})
 	}
-	return mask(s, 3)
+	return apply(s, edits)
 }
 
-// mask looks through as many layers of percent-encoding as it is told to.
-func mask(s string, layers int) string {
-	var out strings.Builder
-	copied := 0
+// A span is where a text has the value of a credential's name.
+type span struct {
+	from, to int
+	kind     spanKind
+	name     string
+}
+
+// A spanKind says how the value is written, and so how sure it is to be one.
+type spanKind uint8
+
+const (
+	// loose follows its name as prose and code may: "invalid token: expired".
+	loose spanKind = iota
+	// bare is a line's, a header's or an element's whole value.
+	bare
+	// inURL is percent-encoded, and inForm may have "+" for a space too.
+	inURL
+	inForm
+	quoted
+	// bracketed is an array or an object.
+	bracketed
+	// nested is a percent-encoded text that names a credential inside it.
+	nested
+	// login is the base64 that follows "Basic".
+	login
+)
+
+// looseEnd is the punctuation that ends a sentence or a statement, and is no part of a loose value.
+const looseEnd = ".;)`"
+
+// value returns the value as it is meant.
+func (at span) value(text string) string {
+	written := text[at.from:at.to]
+	switch at.kind {
+	case loose:
+		return strings.TrimRight(written, looseEnd)
+	case inURL:
+		return evidence.DecodeSegment(written)
+	case inForm:
+		return evidence.DecodeSegment(strings.ReplaceAll(written, "+", " "))
+	case quoted:
+		var meant string
+		if strings.Contains(written, `\`) && json.Unmarshal([]byte(`"`+written+`"`), &meant) == nil {
+			return meant
+		}
+	}
+	if strings.Contains(written, ";") {
+		return html.UnescapeString(written)
+	}
+	return written
+}
+
+// mayName reports whether a text, or the JSON string that spells it, has anything that could give a name a value.
+// Nearly none has, so this is all that most texts cost.
+func mayName(s string) bool {
+	for i := 1; i < len(s); i++ {
+		switch c := s[i]; {
+		case !joins[c]:
+		case c == ' ':
+			if i >= 2 && mayMatter[lastTwo(s[i-2:i])] {
+				return true // Bearer …, --token …
+			}
+		case c != ':' || !scalar.IsDigit(s[i-1]) && !strings.HasPrefix(s[i:], "://"):
+			return true
+		case scalar.IsDigit(s[i-1]) && i >= 2 && isLetter(s[i-2]):
+			return true // password2: …, but not 12:30
+		case s[i-1] > '9' && strings.Contains(s[i:], "@"):
+			return true
+		}
+	}
+	return false
+}
+
+// joins marks the bytes that may join a name to its value, or start an escape of one that does.
+var joins = [256]bool{'=': true, ':': true, '>': true, '%': true, '\\': true, ' ': true}
+
+// spans yields the named values of a text, in order.
+func spans(s string) iter.Seq[span] {
+	return func(yield func(span) bool) {
+		if mayName(s) {
+			scan(s, layers-1, yield)
+		}
+	}
+}
+
+// scan looks through as many layers of percent-encoding as it is told to.
+func scan(s string, layers int, yield func(span) bool) {
 	for i := 0; i < len(s); {
-		if !isNameByte(s[i]) {
+		if !inName[s[i]] {
 			i++
 			continue
 		}
 		start := i
-		for i < len(s) && isNameByte(s[i]) {
+		for i < len(s) && inName[s[i]] {
 			i++
 		}
-		if from, to := secretAt(s, start, i, layers); from < to {
-			out.WriteString(s[copied:from])
-			out.WriteString(Mask)
-			copied, i = to, to
+		if at := secretAt(s, start, i, layers); at.from < at.to {
+			if !yield(at) {
+				return
+			}
+			i = at.to
 		}
 	}
-	if copied == 0 && out.Len() == 0 {
-		return s
-	}
-	return out.String() + s[copied:]
 }
 
-func isNameByte(c byte) bool {
-	return isLetter(c) || '0' <= c && c <= '9' || c == '_' || c == '-' || c == '.' || c == '[' || c == ']' || c == '%' || c == '+'
-}
+var inName = func() (table [256]bool) {
+	for c := range table {
+		table[c] = scalar.IsWordByte(byte(c)) || strings.IndexByte(".[]%+", byte(c)) >= 0
+	}
+	return table
+}()
 
 // secretAt returns the span to mask because of the word s[start:end], or an empty one.
-func secretAt(s string, start, end, layers int) (from, to int) {
+func secretAt(s string, start, end, layers int) span {
 	word := s[start:end]
 	if strings.HasPrefix(s[end:], "://") {
 		return userInfo(s, end+len("://"))
+	} else if strings.HasPrefix(s[end:], `:\/\/`) {
+		return userInfo(s, end+len(`:\/\/`))
 	}
 	if layers > 0 && strings.Contains(word, "%") {
-		if decoded, err := url.PathUnescape(word); err == nil {
-			if mask(decoded, layers-1) != decoded {
-				return start, until(s, end, "&\"' \r\n")
+		if decoded, err := url.QueryUnescape(word); err == nil {
+			names := false
+			scan(decoded, layers-1, func(span) bool { names = true; return false })
+			if names {
+				return span{from: start, to: until(s, end, "&\"' \r\n"), kind: nested}
 			}
 			word = decoded
 		}
 	}
-	if end == len(s) || !IsName(word) {
-		return 0, 0
+	if word == "Basic" && strings.HasPrefix(s[end:], " ") {
+		if to := until(s, end+1, "\"'\\,;.)<& \t\r\n"); basicLogin(s[end+1:to]) != "" {
+			return span{from: end + 1, to: to, kind: login}
+		}
 	}
-	return valueAfter(s, start, end)
+	if end == len(s) || !IsName(word) {
+		return span{}
+	}
+	at := valueAfter(s, start, end)
+	at.name = word
+	if at.from < at.to && isSetting(word, s[at.from:at.to]) {
+		return span{}
+	}
+	return at
 }
 
 // shortestURLToken is the length from which what stands alone before "@" is a token, and no name.
 const shortestURLToken = 20
 
 // userInfo finds the password in scheme://user:password@host, or the token in scheme://token@host.
-func userInfo(s string, start int) (from, to int) {
+func userInfo(s string, start int) span {
 	at := strings.LastIndexByte(s[start:until(s, start, "/?#\"'<> \t\r\n\\")], '@')
 	if at < 0 {
-		return 0, 0
+		return span{}
 	}
 	colon := strings.IndexByte(s[start:start+at], ':')
 	if colon < 0 && at < shortestURLToken { // a user's name, as in ssh://git@host
-		return 0, 0
+		return span{}
 	}
-	return start + colon + 1, start + at
+	return span{from: start + colon + 1, to: start + at, kind: inURL}
 }
 
 var (
@@ -85,55 +189,140 @@ var (
 	// pairedValue follows the name in <input name="password" value="…"> and {"name": "password", "value": "…"}.
 	pairedValue = regexp.MustCompile(`^\\*["'](?:[^<>]*?\s(?:value|content)=|\s*,\s*\\*"value\\*"\s*:\s*)`)
 	formPart    = regexp.MustCompile(`^"(?:;[^\r\n]*)?\r?\n(?:[^\r\n]+\r?\n){0,4}\r?\n`)
+	// restOfTag follows the name in <password type="text">…, and pairedElement in <name>password</name><value>….
+	restOfTag     = regexp.MustCompile(`^(?:\s[^<>]*[^<>/])?>`)
+	pairedElement = regexp.MustCompile(`^</(?i:name|key)>\s*<(?i:value|string)>`)
+	// variableType follows the name in a GraphQL document's ($password: String! = "…").
+	variableType = regexp.MustCompile(`^\s*:\s*[\w\[\]!]+\s*=\s*`)
+	variable     = regexp.MustCompile(`^\$[A-Za-z_]\w*(?:[,)}]|\s+(?:[)}]|\w+\s*:))`)
 )
 
 // valueAfter finds the value that the secret's name s[start:end] introduces.
-func valueAfter(s string, start, end int) (from, to int) {
+func valueAfter(s string, start, end int) span {
 	const reach = 512 // a value starts near its name, and the search stays linear
-	word, rest := s[start:end], s[end:min(len(s), end+reach)]
-	if n := len(assignment.FindString(rest)); n > 0 {
-		if isHeader := rest[0] == ':' && (endsIn(word, "authorization") || endsIn(word, "cookie")); isHeader {
-			return value(s, end+n, "\"'\r\n")
+	word, head, rest := s[start:end], s[:start], s[end:min(len(s), end+reach)]
+	if strings.HasSuffix(head, "$") && rest[0] == ':' {
+		if n := len(variableType.FindString(rest)); n > 0 {
+			return value(s, end+n, ",) \t\r\n")
 		}
-		return value(s, end+n, "&\"<> \t\r\n") // browsers leave an apostrophe in a form unescaped
+		return span{}
+	}
+	if n := len(assignment.FindString(rest)); n > 0 {
+		return assigned(s, start, end, end+n)
 	}
 	if n := len(pairedValue.FindString(rest)); n > 0 {
 		return value(s, end+n, "> \t\r\n")
 	}
 	if n := len(formPart.FindString(rest)); n > 0 {
-		return end + n, before(s, end+n, "\n--")
+		return span{from: end + n, to: before(s, end+n, "\n--"), kind: bare}
 	}
-	if rest[0] == '>' && start > 0 && (s[start-1] == '<' || s[start-1] == ':') {
-		return end + 1, before(s, end+1, "</")
+	if n := len(tagEnd(head, rest)); n > 0 {
+		return content(s, end+n)
 	}
-	if isFlag := strings.HasPrefix(word, "--") && !strings.HasPrefix(rest, " -"); rest[0] == ' ' && (isFlag || word == "Bearer") {
+	isFlag := strings.HasPrefix(word, "--") && !strings.HasPrefix(rest, " -")
+	if rest[0] == ' ' && (isFlag || word == "Bearer") {
 		return value(s, end+1, "\"' \t\r\n")
 	}
-	return 0, 0
+	return span{}
 }
 
-// value finds the inside of a quoted value, all of a bracketed one, or a bare one up to any of the stops.
-func value(s string, start int, stops string) (from, to int) {
+// assigned finds the value at s[from:], which follows the name s[start:end] and a colon or an equals sign.
+func assigned(s string, start, end, from int) span {
+	word, head, sign := s[start:end], s[:start], s[end:from]
+	if sign[0] == ':' && (endsIn(word, "authorization") || endsIn(word, "cookie")) {
+		at := value(s, from, "\"'\r\n")
+		if at.kind == loose && at.from < at.to {
+			return inHeader(s, at)
+		}
+		return at
+	}
+	if sign[0] == ':' && variable.MatchString(s[from:min(len(s), from+80)]) {
+		return span{}
+	}
+	at := value(s, from, "&\"<> \t\r\n") // browsers leave an apostrophe in a form unescaped
+	startsLine := strings.TrimRight(head, " \t-") == "" || strings.HasSuffix(strings.TrimRight(head, " \t-"), "\n")
+	endsLine := at.to == len(s) || s[at.to] == '\n' || s[at.to] == '\r'
+	switch {
+	case at.kind != loose || at.from >= at.to:
+	case sign == "=" && head != "" && strings.IndexByte("?&#", head[len(head)-1]) >= 0, strings.HasSuffix(head, "&amp;"):
+		at.kind = inForm
+	case sign == "=" && strings.HasSuffix(head, ";"): // Server=db;Password=…;Port=1, or /cart;jsessionid=…
+		at.to, at.kind = until(s[:at.to], at.from, ";"), bare
+	case startsLine && (sign == "=" || sign == ": " && endsLine) && !strings.ContainsAny(s[at.from:at.to], "([;"):
+		at.kind = bare
+	}
+	return at
+}
+
+// inHeader says how sure a header's value is, which runs to the end of its line and so may run on into prose.
+func inHeader(s string, at span) span {
+	if first, _, _ := strings.Cut(s[at.from:at.to], " "); isScheme(first) {
+		at.to, at.kind = until(s[:at.to], min(at.to, at.from+len(first)+1), "; \t"), bare
+		if first == "Digest" || first == "OAuth" { // These have several parts.
+			at.to = until(s, at.to, "\r\n")
+		}
+	} else if strings.Contains(first, "=") {
+		at.kind = bare
+	}
+	return at
+}
+
+// tagEnd returns what stands between a name and its value in markup, or "".
+func tagEnd(head, rest string) string {
+	const longestPrefix = 32
+	switch {
+	case strings.HasSuffix(head, "<"):
+		return restOfTag.FindString(rest)
+	case strings.HasSuffix(head, ":"): // <wsse:Password>, but not the tag that closes it
+		if prefix := scalar.RunStart(head, len(head)-1, longestPrefix, scalar.IsWordByte); strings.HasSuffix(head[:prefix], "<") {
+			return restOfTag.FindString(rest)
+		}
+	case strings.HasSuffix(head, ` key="`) && strings.HasPrefix(rest, `">`):
+		return `">`
+	case strings.HasSuffix(head, ">"):
+		return pairedElement.FindString(rest)
+	}
+	return ""
+}
+
+// content finds an element's text.
+func content(s string, start int) span {
+	const cdata = "<![CDATA["
+	if strings.HasPrefix(s[start:], cdata) {
+		return span{from: start + len(cdata), to: before(s, start, "]]>"), kind: bare}
+	}
+	at := span{from: start, to: before(s, start, "</"), kind: bare}
+	if strings.Contains(s[at.from:at.to], "<") {
+		at.kind = loose // It has children, and all up to the end of the first is masked.
+	}
+	return at
+}
+
+// value finds the inside of a quoted value, all of a bracketed one, or a loose one up to any of the stops.
+func value(s string, start int, stops string) span {
+	const blockQuote, entityQuote = `"""`, "&quot;"
 	rest := s[start:]
 	escapes := len(rest) - len(strings.TrimLeft(rest, `\`))
 	switch {
 	case escapes == len(rest):
-		return 0, 0
+		return span{}
+	case strings.HasPrefix(rest, blockQuote):
+		return span{from: start + len(blockQuote), to: before(s, start+len(blockQuote), blockQuote), kind: quoted}
 	case rest[escapes] == '"' || rest[escapes] == '\'':
-		return start + escapes + 1, closingQuote(s, start+escapes+1, rest[escapes], escapes)
-	case strings.HasPrefix(rest, "&quot;"):
-		return start + len("&quot;"), before(s, start+len("&quot;"), "&quot;")
+		return span{from: start + escapes + 1, to: closingQuote(s, start+escapes+1, rest[escapes], escapes), kind: quoted}
+	case strings.HasPrefix(rest, entityQuote):
+		return span{from: start + len(entityQuote), to: before(s, start+len(entityQuote), entityQuote), kind: quoted}
 	case rest[0] == '{' || rest[0] == '[':
-		return start, closingBracket(s, start)
+		return span{from: start, to: closingBracket(s, start), kind: bracketed}
 	}
 	end := until(s, start, stops)
 	for end > start && strings.IndexByte(`\,}'`, s[end-1]) >= 0 {
 		end--
 	}
-	if bare := s[start:end]; bare == "null" || bare == "true" || bare == "false" {
-		return 0, 0
+	if written := s[start:end]; written == "null" || written == "true" || written == "false" {
+		return span{}
 	}
-	return start, end
+	return span{from: start, to: end}
 }
 
 // closingQuote finds the quote that is escaped as deeply as the opening one was.

@@ -9,7 +9,6 @@ import (
 	"github.com/fidelity/fidelity/stages/internal/fields"
 	"github.com/fidelity/fidelity/stages/internal/pairing"
 	"github.com/fidelity/fidelity/stages/internal/scalar"
-	"github.com/fidelity/fidelity/stages/internal/secret"
 )
 
 // A Mode makes the choices of a walk that depend on how ids are mapped. It takes nodes by value, which keeps them off
@@ -43,8 +42,6 @@ type KeyMap = func(live string) (env string, ok bool)
 type Walker struct {
 	Mode   Mode
 	Fields *fields.Catalog
-	// Secrets gains the values that are met under a credential's name.
-	Secrets secret.Values
 
 	own    jsonview.Value
 	bareID bool
@@ -147,10 +144,6 @@ func (w *Walker) walk(n *Node) {
 
 func (w *Walker) scalars(n *Node) {
 	f := n.Field
-	if f.Secret {
-		w.Secrets.AddString(n.Live)
-		w.Secrets.AddString(n.Env)
-	}
 	if !jsonview.Equal(n.Live, n.Env) {
 		if w.trying && !w.Mode.MayVary(*n) {
 			w.failed = true

@@ -14,6 +14,7 @@ import (
 	"github.com/go-logr/logr"
 
 	"github.com/fidelity/fidelity/evidence"
+	"github.com/fidelity/fidelity/stages/internal/secret"
 	"github.com/fidelity/fidelity/stages/replay/internal/standin"
 	"github.com/fidelity/fidelity/stages/replay/internal/wire"
 	"github.com/fidelity/fidelity/stages/replay/simulator"
@@ -40,8 +41,9 @@ type Environment struct {
 	description step.Description
 	names       []*wire.Names
 	// recorded finds the record that a result cites.
-	recorded map[int]*evidence.Record
-	reveal   *standin.Table
+	recorded        map[int]*evidence.Record
+	captures        []*evidence.Capture
+	conceal, reveal *standin.Table
 }
 
 var _ step.Environment = (*Environment)(nil)
@@ -66,12 +68,17 @@ func New(ctx context.Context, command string, captures []*evidence.Capture, opti
 	for i := range captures[0].Records {
 		e.recorded[captures[0].Records[i].Ordinal] = &captures[0].Records[i]
 	}
-	_, e.reveal = standin.Find(captures)
+	e.captures = captures
+	e.conceal, e.reveal = standin.Find(captures)
+	e.options.Log = secret.Logger(options.Log, e.conceal.Masker)
 	return e, nil
 }
 
 // Describe returns the captures' name and routes.
 func (e *Environment) Describe() step.Description { return e.description }
+
+// Captures returns those that gave the routes.
+func (e *Environment) Captures() []*evidence.Capture { return e.captures }
 
 // Open starts the server and reads its tools. The server and the processes that it starts end when the session is
 // closed, or ctx ends.

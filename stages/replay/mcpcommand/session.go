@@ -41,11 +41,24 @@ func (s *session) Answer(ctx context.Context, call *step.Call) (step.Answer, err
 	return answer, nil
 }
 
+// listedName returns the name under which the server lists a call's tool, or "". Our own server leaves a credential out of it.
+func (s *session) listedName(call *step.Call) string {
+	if call.Tool == nil {
+		return ""
+	}
+	for _, name := range []string{call.Tool.Name, s.env.conceal.ToolName(call.Tool.Name, call.Index)} {
+		if s.server.tools[name] != nil {
+			return name
+		}
+	}
+	return ""
+}
+
 func (s *session) call(ctx context.Context, call *step.Call) (step.Answer, error) {
-	if call.Tool == nil || s.server.tools[call.Tool.Name] == nil {
+	name := s.listedName(call)
+	if name == "" {
 		return step.Answer{Outcome: step.NotServed, Reason: "the server lists no such tool"}, nil
 	}
-	name := call.Tool.Name
 	schema, err := s.server.tools[name]()
 	if err != nil {
 		return step.Answer{}, fmt.Errorf("the input schema of %s is malformed: %w", name, err)

@@ -35,7 +35,7 @@ func (e environment) Open(ctx context.Context, script step.Script) (step.Session
 	if err != nil {
 		return nil, err
 	}
-	s := &session{origin: capture.Origin(), script: script, isReplay: capture.IsReplay}
+	s := &session{capture: capture, origin: capture.Origin(), script: script, isReplay: capture.IsReplay}
 	for _, record := range capture.InOrder() {
 		if record.Unusable == "" {
 			s.records = append(s.records, record)
@@ -46,6 +46,7 @@ func (e environment) Open(ctx context.Context, script step.Script) (step.Session
 }
 
 type session struct {
+	capture   *evidence.Capture
 	origin    string
 	records   []*evidence.Record
 	alignment *alignment
@@ -69,6 +70,8 @@ func (s *session) Answer(_ context.Context, call *step.Call) (step.Answer, error
 	}
 	return answer, nil
 }
+
+func (s *session) Captures() []*evidence.Capture { return []*evidence.Capture{s.capture} }
 
 func (s *session) Skip(position int) { s.alignment.skip(position) }
 

@@ -31,12 +31,8 @@ type loggedCall struct {
 const answered = "answered"
 
 // logged notes a request, before stand-ins are swapped for credentials. Its outcome is still to be set.
-func logged(tool *evidence.Tool, request *evidence.Request) *loggedCall {
-	call := &loggedCall{Method: request.Method, Path: request.Path, Query: request.Query, Outcome: "no-tool"}
-	if tool != nil {
-		call.Tool = tool.Name
-	}
-	return call
+func logged(tool string, request *evidence.Request) *loggedCall {
+	return &loggedCall{Tool: tool, Method: request.Method, Path: request.Path, Query: request.Query, Outcome: "no-tool"}
 }
 
 func (c *loggedCall) setOutcome(answer *step.Answer, err error) {
@@ -122,6 +118,7 @@ func (s *Server) getCalls(header http.Header) (string, error) {
 		}
 		result.Calls[i] = &masked
 	}
+	s.conceal.Masker().All(result.Calls)
 	text, err := json.Marshal(result)
 	return string(text), err
 }

@@ -28,7 +28,11 @@ func (s *Server) listing(index int, names *wire.Names) (*mcp.Tool, error) {
 	if err != nil {
 		return nil, err
 	}
-	description := s.conceal.Text(tool.Description)
+	name, route := s.conceal.ToolName(tool.Name, index), tool.Method+" "+tool.Template
+	title, description := s.conceal.Text(cmp.Or(tool.Title, route)), s.conceal.Text(tool.Description)
+	if concealed := s.conceal.Text(route); concealed != route {
+		title, description = concealed, "Route: "+concealed+"." // The usual words are made from the path's.
+	}
 	examples := 1
 	if usage.ManyOperations {
 		examples = mostExamples
@@ -38,7 +42,7 @@ func (s *Server) listing(index int, names *wire.Names) (*mcp.Tool, error) {
 	}
 	idempotent := usage.ReadOnly || tool.Method == http.MethodPut || tool.Method == http.MethodDelete
 	return &mcp.Tool{
-		Name: tool.Name, Title: s.conceal.Text(cmp.Or(tool.Title, tool.Method+" "+tool.Template)), Description: description,
+		Name: name, Title: title, Description: description,
 		InputSchema: json.RawMessage(text),
 		Annotations: &mcp.ToolAnnotations{
 			ReadOnlyHint: usage.ReadOnly, DestructiveHint: &usage.Destructive, IdempotentHint: idempotent, OpenWorldHint: new(false),

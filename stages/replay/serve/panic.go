@@ -23,7 +23,7 @@ func (s *Server) answerPanic(w http.ResponseWriter, r *http.Request) {
 
 // logPanic logs a panic as an error, with its stack, and returns what the client is told of it.
 func (s *Server) logPanic(call string, cause any) error {
-	err := errors.New(secret.Text(s.conceal.Text(fmt.Sprintf("internal error in %s: %v", call, cause))))
+	err := errors.New(secret.Text(s.conceal.Masker().Text(fmt.Sprintf("internal error in %s: %v", call, cause))))
 	s.options.Log.Error(err, "panic", "stack", string(debug.Stack()))
 	return err
 }

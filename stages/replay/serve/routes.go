@@ -47,7 +47,7 @@ func (s *Server) serveRoute(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 	if call.Tool == nil {
-		st.log.add(logged(nil, &call.Request))
+		st.log.add(logged("", &call.Request))
 		s.decline(w, r, "no-tool", "the capture shows no route that fits "+r.Method+" "+call.Request.Path)
 		return
 	}
@@ -59,7 +59,7 @@ func (s *Server) serveRoute(w http.ResponseWriter, r *http.Request) {
 	out, answer, err := s.respond(r.Context(), st, &call, key)
 	switch {
 	case err != nil:
-		failOnState(w, err)
+		failOnState(w, s.conceal.Masker().Error(err))
 	case answer.Outcome == step.NotServed:
 		s.decline(w, r, "not-served", call.Tool.Name+" is withheld: "+answer.Reason)
 	case answer.Outcome == step.Refused:
@@ -131,12 +131,12 @@ func (s *Server) route(r *http.Request, body string, sender evidence.Sender) ste
 
 func (s *Server) decline(w http.ResponseWriter, r *http.Request, kind, reason string) {
 	s.logCall(r, kind, secret.Text(reason))
-	fail(w, http.StatusNotImplemented, kind, reason)
+	fail(w, http.StatusNotImplemented, kind, s.conceal.Masker().Text(reason))
 }
 
 func (s *Server) logCall(r *http.Request, outcome string, detail any) {
 	if log := s.options.Log; log.Enabled() {
-		log.Info("call", "method", r.Method, "path", s.conceal.Text(r.URL.Path), "state", r.Header.Get(StateHeader), outcome, detail)
+		log.Info("call", "method", r.Method, "path", secret.Text(r.URL.Path), "state", r.Header.Get(StateHeader), outcome, detail)
 	}
 }
 

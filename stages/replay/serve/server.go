@@ -18,6 +18,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/fidelity/fidelity/evidence"
+	"github.com/fidelity/fidelity/stages/internal/secret"
 	"github.com/fidelity/fidelity/stages/replay/internal/standin"
 	"github.com/fidelity/fidelity/stages/replay/simulator"
 	"github.com/fidelity/fidelity/stages/step"
@@ -115,6 +116,7 @@ func New(ctx context.Context, captures []*evidence.Capture, options Options) (*S
 
 // start completes a server whose options, tools and stand-ins are set.
 func (s *Server) start(newSession func() session) (*Server, error) {
+	s.options.Log = secret.Logger(s.options.Log, s.conceal.Masker)
 	s.states, s.reads = newStates(newSession, &s.options), new(readCache)
 	if err := s.addTools(); err != nil {
 		return nil, err

@@ -165,7 +165,7 @@ func (s *state) close() error {
 
 // call makes a call on a state, which the caller has locked, and notes it in the episode.
 func (s *Server) call(ctx context.Context, st *state, call *step.Call) (step.Answer, simulator.Facts, error) {
-	noted := logged(call.Tool, &call.Request)
+	noted := logged(s.conceal.ToolName(call.Tool.Name, call.Index), &call.Request)
 	answer, facts, err := s.answer(ctx, st, call)
 	noted.setOutcome(&answer, err)
 	st.log.add(noted)

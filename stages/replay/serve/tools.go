@@ -68,14 +68,14 @@ func (s *Server) replaysOnly() bool { return s.description.State == "replay-only
 func (o *offer) handle(ctx context.Context, request *mcp.CallToolRequest) (result *mcp.CallToolResult, err error) {
 	defer func() { // the SDK runs handlers bare, and one state's fault must not end all the others
 		if cause := recover(); cause != nil {
-			result, err = nil, fmt.Errorf("internal error in %s: %v", request.Params.Name, cause)
+			result, err = nil, o.server.logPanic(request.Params.Name, cause)
 		}
 	}()
 	result, refusal := o.answer(ctx, request)
 	if refusal != nil {
 		o.server.options.Log.Info("call", "tool", request.Params.Name, "refused", secret.Text(refusal.Error()))
 		result = new(mcp.CallToolResult)
-		result.SetError(refusal)
+		result.SetError(o.server.conceal.Masker().Error(refusal))
 	}
 	return result, nil
 }

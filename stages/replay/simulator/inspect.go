@@ -149,6 +149,7 @@ func (s *Simulator) Inspect() *Inspection {
 		in.addTable(table)
 	}
 	in.RecordNext = s.advise(in.UnexplainedChanges)
+	s.masker().All(in)
 	return in
 }
 

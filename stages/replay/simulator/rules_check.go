@@ -51,9 +51,10 @@ func (s *Simulator) CheckRules(ctx context.Context) (*RulesCheck, error) {
 	check := &RulesCheck{File: s.description.Rules, Unmatched: append([]string{}, s.UnmatchedRules()...), Contradictions: []Contradiction{}}
 	for i := range s.corrections.captures {
 		if err := s.checkCapture(ctx, check, plain, i); err != nil {
-			return nil, err
+			return nil, s.masker().Error(err)
 		}
 	}
+	s.masker().All(check)
 	return check, nil
 }
 

@@ -10,12 +10,14 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"sync"
 
 	"github.com/go-logr/logr"
 	"github.com/sourcegraph/conc/panics"
 
 	"github.com/fidelity/fidelity/evidence"
 	"github.com/fidelity/fidelity/stages/internal/proof"
+	"github.com/fidelity/fidelity/stages/internal/secret"
 	"github.com/fidelity/fidelity/stages/replay/simulator/internal/infer"
 	"github.com/fidelity/fidelity/stages/replay/simulator/internal/infer/facts"
 	"github.com/fidelity/fidelity/stages/replay/simulator/internal/model"
@@ -53,6 +55,9 @@ type Simulator struct {
 	recordings []*model.Handler
 	// corrections is nil if there is no rules file.
 	corrections *corrections
+	// captures are as they were given, and masker knows their credentials.
+	captures []*evidence.Capture
+	masker   func() *secret.Masker
 }
 
 var _ step.Environment = (*Simulator)(nil)
@@ -66,6 +71,21 @@ func New(ctx context.Context, captures []*evidence.Capture, options Options) (*S
 	if options.MaxRules <= 0 {
 		options.MaxRules = DefaultMaxRules
 	}
+	masker := sync.OnceValue(func() *secret.Masker { return secret.In(captures...).Masker() })
+	options.Log = secret.Logger(options.Log, masker)
+	s, err := learnFromAll(ctx, captures, options)
+	if err != nil {
+		return nil, masker().Error(err)
+	}
+	s.captures, s.masker = captures, masker
+	return s, nil
+}
+
+// Captures returns those that the simulator learned from.
+func (s *Simulator) Captures() []*evidence.Capture { return s.captures }
+
+// learnFromAll rewrites each further capture in the first one's ids, and learns from them together.
+func learnFromAll(ctx context.Context, captures []*evidence.Capture, options Options) (*Simulator, error) {
 	if len(captures) == 1 {
 		return learnFrom(ctx, captures, options)
 	}

@@ -1,0 +1,85 @@
+package secret
+
+import (
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/fidelity/fidelity/evidence"
+)
+
+func foundIn(answer string) []string {
+	return In(&evidence.Capture{Records: []evidence.Record{{Response: evidence.NewBody("text/plain", answer)}}}).List()
+}
+
+func TestOrdinaryValuesAreNotTakenForCredentials(t *testing.T) {
+	for _, answer := range []string{
+		`{"auth":"BASIC","credentials":"credentials","password":"Password","token":"/oauth/v2/token","secret":"${APP_SECRET}"}`,
+		`{"passphrase":"private key passphrase (optional)","password":["must not be blank"],"pw":"__PWRD__"}`,
+		`{"credentials":{"user":"bo@example.com","id":"8f3a91c0e7b5","created_at":"2024-01-02T03:04:05Z","strategy":"kerberos"}}`,
+		`{"error":"invalid token: authentication failed","hint":"send a Bearer token","next_page_token":"aB3dE5fG7hJ9"}`,
+		"token = getAccessToken()\nf(password=self.password_hash)",
+	} {
+		if found := foundIn(answer); len(found) > 0 {
+			t.Errorf("%s has the credentials %q", answer, found)
+		}
+	}
+	for answer, want := range map[string]string{
+		`{"password":"my secret horse"}`:        "my secret horse",
+		`{"Cookie":"theme=dark; sid=8f3a91c0"}`: "8f3a91c0",
+		"password: hunter":                      "hunter",
+		"wrong password: hunter22.":             "hunter22",
+		"<password><![CDATA[a<b]]></password>":  "a<b",
+	} {
+		if found := foundIn(answer); !slices.Contains(found, want) {
+			t.Errorf("%s has the credentials %q", answer, found)
+		}
+	}
+}
+
+func maskerOf(values ...string) *Masker {
+	var s Values
+	s.Add(values...)
+	return s.Masker()
+}
+
+func TestMasker(t *testing.T) {
+	m := maskerOf("aB3/dE5+fG7hJ9kL==", "admin12", "admin", "sésame ouvre-toi", "k7%41mQ2xZ9", "x9Kq2mV7pL4w.sig0nature")
+	for text, want := range map[string]string{
+		"/a/aB3%2FdE5%2BfG7hJ9kL%3D%3D/b":    "/a/***/b",
+		"q=aB3%252fdE5%252bfG7hJ9kL&r=1":     "q=***&r=1",
+		`"aB3\/dE5\u002bfG7hJ9kL=="`:         `"***"`,
+		"<i>aB3&#x2F;dE5&#43;fG7hJ9kL==</i>": "<i>***</i>",
+		"/by/aB3~1dE5+fG7hJ9kL==/name":       "/by/***/name",
+		"sent Ym86YWRtaW4xMg==":              "sent ***==",
+		`s\u00e9same+ouvre-toi`:              "***",
+		"k7%41mQ2xZ9 k7%2541mQ2xZ9":          "*** ***",
+		"get_a_ab3_2fde5_2bfg7hj9kl_3d":      "get_a_ab3_2fde5_2b***_3d",
+		"get_files_x9kq2mv7pl4w":             "get_files_***",
+		`"is aB3/dE5+f…`:                     `"is ***…`,
+		`…5+fG7hJ9kL is"`:                    `…*** is"`,
+		"admin admin123 admin12":             "admin admin123 ***",
+		`["aB3","dE5+fG7hJ9kL"]`:             `["aB3","dE5+fG7hJ9kL"]`,
+	} {
+		if got := m.Text(text); got != want {
+			t.Errorf("Text(%q) = %q, want %q", text, got, want)
+		}
+	}
+}
+
+func FuzzKnownValues(f *testing.F) {
+	f.Add(`\ud83d\u00e9 &#x41; %2 ~1 Ym86YWRt… <a:token>`, "aB3/dE5+é==")
+	f.Add(`{"query":"(password: $p)","variables":{"p":"Authorization: Basic"}}`, `"\%41`)
+	f.Fuzz(func(t *testing.T, text, value string) {
+		Finder{Values: new(Values)}.Text(text)
+		value = "k7Vm" + value + "Zq9x2"
+		if !IsDistinctive(value) {
+			return
+		}
+		if masked := maskerOf(value).Text(text + " " + value + " " + text); strings.Contains(masked, " "+value+" ") && !strings.Contains(text, value) {
+			t.Errorf("%q is still in %q", value, masked)
+		}
+		there, back := NewSwappers([]string{value, "pw"}, []string{"a1Bc" + value[4:], "ab"})
+		back.Text(there.Text(text + " " + value))
+	})
+}
