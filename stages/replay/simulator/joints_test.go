@@ -28,3 +28,11 @@ func TestKeysThatShareASegment(t *testing.T) {
 			GET /jobs/3 => 200 {"id":3,"name":"Dust","state":"PAUSED"}`},
 	})
 }
+
+func TestAReadNeverGetsAnAnswerThatNamesAnotherRow(t *testing.T) {
+	teach(t, []lesson{{name: "sales", capture: `
+		GET /books => 200 [{"id":1,"title":"Tides"},{"id":2,"title":"Reefs"}]
+		GET /books/1/sales => 200 {"book_id":1,"sold":90}`, calls: `
+		GET /books/1/sales => 200 {"book_id":1,"sold":90}
+		GET /books/2/sales => refused only for other entities`}})
+}

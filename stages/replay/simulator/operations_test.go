@@ -79,6 +79,14 @@ func TestJSONRPC(t *testing.T) {
 			shop.lock [2] -> true
 			shop.getBill [2] -> {"id":2,"memo":"Tar","state":"paid"}
 			shop.tills [] -> [{"id":1,"place":"Door","locked":false},{"id":2,"place":"Yard","locked":true}]`)},
+		{name: "a read with no known verb, which lists members by position", capture: jsonRPC(`
+			tellQueue [0,9] -> [{"id":1,"name":"Tides","state":"idle","size":4},{"id":2,"name":"Reefs","state":"idle","size":5}]
+			tellJob [1] -> {"id":1,"name":"Tides","state":"idle","size":4}
+			halt [1] -> true
+			tellJob [1,["id","state"]] -> {"id":1,"state":"halted"}`), calls: jsonRPC(`
+			halt [2] -> true
+			tellJob [2,["name","state"]] -> {"name":"Reefs","state":"halted"}
+			tellQueue [0,9] -> [{"id":1,"name":"Tides","state":"idle","size":4},{"id":2,"name":"Reefs","state":"halted","size":5}]`)},
 		{name: "a recorded batch, answered out of order", capture: `
 			POST /rpc [{"jsonrpc":"2.0","id":1,"method":"book.list"},{"jsonrpc":"2.0","id":2,"method":"book.get","params":{"id":7}}] => 200 [{"jsonrpc":"2.0","id":2,"result":{"id":7,"title":"Tides"}},{"jsonrpc":"2.0","id":1,"result":[{"id":7,"title":"Tides"},{"id":8,"title":"Winds"}]}]`,
 			calls: jsonRPC(`book.get {"id":8} -> {"id":8,"title":"Winds"}`)},

@@ -10,6 +10,7 @@ import (
 	"github.com/fidelity/fidelity/evidence"
 	"github.com/fidelity/fidelity/evidence/jsonview"
 	"github.com/fidelity/fidelity/stages/internal/protocol"
+	"github.com/fidelity/fidelity/stages/internal/scalar"
 )
 
 // A Binding restates the calls of one operation as calls of one route, so that a handler can answer them.
@@ -109,7 +110,15 @@ func (s *Signature) nameAt(position int) string {
 }
 
 // PositionName is the name of an argument that is known only by its position, which counts from 0.
-func PositionName(position int) string { return "argument" + strconv.Itoa(position+1) }
+func PositionName(position int) string { return positionPrefix + strconv.Itoa(position+1) }
+
+// IsPositionName reports whether a name is one that PositionName gives.
+func IsPositionName(name string) bool {
+	number, found := strings.CutPrefix(name, positionPrefix)
+	return found && scalar.IsDigits(number)
+}
+
+const positionPrefix = "argument"
 
 // without returns a value less what is at a path.
 func without(v Value, at Path) Value {

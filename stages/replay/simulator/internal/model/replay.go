@@ -6,6 +6,8 @@ import (
 
 	"github.com/fidelity/fidelity/evidence"
 	"github.com/fidelity/fidelity/evidence/jsonview"
+	"github.com/fidelity/fidelity/stages/internal/names"
+	"github.com/fidelity/fidelity/stages/internal/scalar"
 	"github.com/fidelity/fidelity/stages/step"
 )
 
@@ -15,7 +17,7 @@ const (
 	maxRecordingsRanked = 512
 )
 
-// replay answers with a recording of the same call. A read that has none gets the nearest.
+// replay answers with a recording of the same call. A read that has none gets the nearest, unless that is about another entity.
 func (c *call) replay() Result {
 	h := c.handler
 	epoch := 0
@@ -32,7 +34,34 @@ func (c *call) replay() Result {
 	if r == nil {
 		return Decline(step.NotServed, "no-call: the capture has no answer to this tool")
 	}
+	if !c.State.model.ReplayOnly && r.isAboutOtherThan(c.Request) {
+		return refuse("the capture shows this answer only for other entities")
+	}
 	return h.replayed(r, step.FromOtherCall, exact)
+}
+
+// isAboutOtherThan reports whether a recording's answer repeats a key of its path for which a request has another.
+// Such an answer cannot be the request's.
+//
+//	GET /books/7/sales => {"book_id": 7, "sold": 90} is no answer to GET /books/8/sales
+func (r *Recording) isAboutOtherThan(request *Request) bool {
+	for i, key := range r.Sent.Args {
+		if i < len(request.Args) && request.Args[i] != key && holdsKey(r.Response.JSON, key) {
+			return true
+		}
+	}
+	return false
+}
+
+// holdsKey reports whether some member has a key. A small number may be there by chance, so its member must be named as an id is.
+func holdsKey(v Value, key string) bool {
+	for child := v.First(); child.Exists(); child = child.Next() {
+		isKey := child.IsScalar() && child.Text() == key
+		if isKey && (!scalar.IsCounter(key) || names.IDs.HasAny(names.Split(child.Key()))) || holdsKey(child, key) {
+			return true
+		}
+	}
+	return false
 }
 
 // replayed returns a recording's answer as it is.

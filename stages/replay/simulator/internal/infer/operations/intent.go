@@ -156,14 +156,22 @@ var writeByVerb = intentRule{
 var readByRows = intentRule{
 	Rule: decide.Rule{
 		Name:    "read-by-rows",
-		Doc:     "an operation with no verb reads if it lists rows, or shows one and is sent nothing but keys",
+		Doc:     "an operation with no verb reads if it lists rows, or shows one and is sent nothing but keys and the members to show",
 		Example: `book {"id": 7} => {"id": 7, "title": "Tides"}`,
 	},
 	holds: func(o *operation) bool {
 		if o.shows == nil {
 			return false
 		}
-		return o.lists || pick.Every(o.examples(), func(e example) bool { return e.named.Len() <= len(o.keys) })
+		return o.lists || pick.Every(o.examples(), func(e example) bool {
+			others := 0
+			for _, v := range e.named.Members() {
+				if v.Kind() != jsonview.Array || len(e.rows) == 0 || !isCutTo(e.rows[0], v) {
+					others++
+				}
+			}
+			return others <= len(o.keys)
+		})
 	},
 }
 

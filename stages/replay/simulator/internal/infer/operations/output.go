@@ -39,7 +39,8 @@ func (a *api) findReadArguments() {
 		o.findFields()
 		o.findSwitches()
 		o.findFilters()
-		if o.Output.Fields != "" {
+		// A position means something else in each operation.
+		if o.Output.Fields != "" && !model.IsPositionName(o.Output.Fields) {
 			fields = o.Output.Fields
 		}
 		filters = append(filters, o.Filters...)
