@@ -3,9 +3,11 @@ package faults_test
 import (
 	"context"
 	"encoding/json"
+	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/fidelity/fidelity/bench/internal/faults"
@@ -70,13 +72,36 @@ func TestTwinsAgreeAndFaultsAreCaught(t *testing.T) {
 }
 
 func TestFaultsOfAReleaseAreCaught(t *testing.T) {
-	app := must(faults.Load(bundled))(t)
+	// Gitea embeds what it refers to and has no fixed time, so the library gives those kinds their places.
+	apps := []*faults.Application{must(faults.Load(bundled))(t), {
+		Probes: []*evidence.Capture{library(t, 1)},
+		Twins:  map[string]*evidence.Capture{"library": library(t, 11)},
+	}}
 	for _, kind := range faults.ReleaseKinds {
-		r := must(app.MeasureRelease(t.Context(), kind, 3))(t)
-		if r.Planted == 0 && kind.Name != "one fixed time changed" || r.Caught != r.Planted {
-			t.Errorf("%s: %+v", kind.Name, r)
+		planted := 0
+		for _, app := range apps {
+			r := must(app.MeasureRelease(t.Context(), kind, 3))(t)
+			if r.Caught != r.Planted {
+				t.Errorf("%s: %+v", kind.Name, r)
+			}
+			planted += r.Planted
+		}
+		if planted == 0 {
+			t.Errorf("%s: nothing was planted", kind.Name)
 		}
 	}
+}
+
+// library is a recording of two authors, whose ids start at first, and their books.
+func library(t *testing.T, first int) *evidence.Capture {
+	entry := func(path, body string) string {
+		return fmt.Sprintf(`{"startedDateTime":"2026-03-01T10:00:00Z","request":{"method":"GET","url":"http://library.test%s"},
+			"response":{"status":200,"content":{"mimeType":"application/json","text":%q}}}`, path, fmt.Sprintf(body, first, first+1))
+	}
+	authors := entry("/authors", `[{"id":%d,"name":"Ann"},{"id":%d,"name":"Bo"}]`)
+	books := entry("/books", `[{"title":"Salt","author":%d,"printed":"2020-05-01T08:00:00Z"},{"title":"Oak","author":%d,"printed":"2021-06-02T09:00:00Z"}]`)
+	har := `{"log":{"version":"1.2","entries":[` + authors + "," + books + `]}}`
+	return must(evidence.Loader{}.Read(t.Context(), "library", strings.NewReader(har)))(t)
 }
 
 func TestNoiseHidesNoRealChange(t *testing.T) {
