@@ -21,10 +21,10 @@ var verbWords = []struct {
 	verb  Verb
 	words names.Set
 }{
-	{Reading, names.SetOf("get list find search count read query fetch info show describe lookup retrieve history view all by")},
+	{Reading, names.SetOf("get list find search count read query fetch info show describe lookup retrieve browse history view all by")},
 	{Creating, names.SetOf("create add insert new post register make")},
 	{Updating, names.SetOf("update set edit modify change patch rename write put save upsert")},
-	{Removing, names.SetOf("delete remove destroy unlink drop purge")},
+	{Removing, names.SetOf("delete del remove destroy erase unlink drop purge")},
 	{Acting, names.SetOf(`archive unarchive restore close open reopen start stop cancel move mark log send append assign invite join
 		leave kick enable disable publish unpublish toggle complete approve reject copy duplicate reset clear pin unpin`)},
 }

@@ -52,6 +52,15 @@ var graphQLConventions = []lesson{
 		mutation { deleteBook(input: {bookId: 15}) { shelf { name books { totalCount } } } } -> {"deleteBook":{"shelf":{"name":"sky","books":{"totalCount":1}}}}
 		{ shelf(name: "sky") { book(number: 2) { id } books(first: 2) { pageInfo { hasNextPage } } } } -> {"shelf":{"book":null,"books":{"pageInfo":{"hasNextPage":false}}}}`)},
 
+	{name: "a delete with no known verb", capture: graphQL(`
+		{ crates { id load } } -> {"crates":[{"id":1,"load":"Salt"},{"id":2,"load":"Tar"}]}
+		mutation { sink(id: 1) { id load } } -> {"sink":{"id":1,"load":"Salt"}}
+		{ crate(id: 1) { id load } } -> {"crate":null}
+		{ crate(id: 2) { id load } } -> {"crate":{"id":2,"load":"Tar"}}`),
+		calls: graphQL(`
+		mutation { sink(id: 2) { load } } -> {"sink":{"load":"Tar"}}
+		{ crates { id } } -> {"crates":[{"id":1}]}`)},
+
 	{name: "where, data and connect", capture: graphQL(`
 		{ posts { id title status author { id name } tags { id name } tagsCount } } -> {"posts":[{"id":"ck1a9x0q7b3m5z8w2e4r6t1y","title":"First light","status":"live","author":{"id":"cu7h2k9d4f1s6g3j8l5p0n2b","name":"Ann Roe"},"tags":[{"id":"ct3v8c1x6z9m4n7b2q5w0e8r","name":"sea"}],"tagsCount":1},{"id":"ck5u2i7o4p9a1s6d3f8g0h5j","title":"Second wind","status":"draft","author":null,"tags":[],"tagsCount":0}]}
 		{ users { id name email posts { id } postsCount } } -> {"users":[{"id":"cu7h2k9d4f1s6g3j8l5p0n2b","name":"Ann Roe","email":"ann@example.test","posts":[{"id":"ck1a9x0q7b3m5z8w2e4r6t1y"}],"postsCount":1},{"id":"cu4m1n8b5v2c9x6z3l0k7j4h","name":"Bo Lind","email":"bo@example.test","posts":[],"postsCount":0}]}

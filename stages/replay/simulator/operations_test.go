@@ -87,6 +87,20 @@ func TestJSONRPC(t *testing.T) {
 			halt [2] -> true
 			tellJob [2,["name","state"]] -> {"name":"Reefs","state":"halted"}
 			tellQueue [0,9] -> [{"id":1,"name":"Tides","state":"idle","size":4},{"id":2,"name":"Reefs","state":"halted","size":5}]`)},
+		{name: "failures and keys that no word gives away", capture: jsonRPC(`
+			listCrates {} -> {"rc":0,"data":[{"no":"C-01","load":"Salt"},{"no":"C-02","load":"Tar"},{"no":"C-03","load":"Rope"}]}
+			getCrate {"no":"C-01"} -> {"rc":0,"data":{"no":"C-01","load":"Salt"}}
+			createCrate {"load":"Wax"} -> {"rc":0,"data":{"no":"C-04","load":"Wax"}}
+			removeCrate {"no":"C-04"} -> {"rc":0}
+			getCrate {"no":"C-04"} -> {"rc":4,"why":"gone"}
+			removeCrate {"no":"C-01"} -> {"rc":0}
+			getCrate {"no":"C-01"} -> {"rc":4,"why":"gone"}
+			removeCrate {"no":"C-01"} -> {"rc":4,"why":"gone"}`), calls: jsonRPC(`
+			removeCrate {"no":"C-02"} -> {"rc":0}
+			removeCrate {"no":"C-02"} -> {"rc":4,"why":"gone"}
+			getCrate {"no":"C-02"} -> {"rc":4,"why":"gone"}
+			createCrate {"load":"Oil"} -> {"rc":0,"data":{"no":"C-04","load":"Oil"}}
+			getCrate {"no":"C-03"} -> {"rc":0,"data":{"no":"C-03","load":"Rope"}}`)},
 		{name: "a recorded batch, answered out of order", capture: `
 			POST /rpc [{"jsonrpc":"2.0","id":1,"method":"book.list"},{"jsonrpc":"2.0","id":2,"method":"book.get","params":{"id":7}}] => 200 [{"jsonrpc":"2.0","id":2,"result":{"id":7,"title":"Tides"}},{"jsonrpc":"2.0","id":1,"result":[{"id":7,"title":"Tides"},{"id":8,"title":"Winds"}]}]`,
 			calls: jsonRPC(`book.get {"id":8} -> {"id":8,"title":"Winds"}`)},

@@ -166,7 +166,7 @@ func (a *api) findMutation(r *root) {
 		r.binding = a.binding(r.name, protocol.Submit, nil, false)
 	case r.Mutation.Creates:
 		r.binding = a.binding(r.name, protocol.Submit, k, false)
-	case r.verb == protocol.Removing && r.isOnlyAboutTarget():
+	case r.verb == protocol.Removing && r.isOnlyAboutTarget(), a.leavesRowsGone(r):
 		r.binding = a.binding(r.name, protocol.Remove, k, true)
 	case r.verb == protocol.Updating && r.sendsColumns():
 		r.binding = a.binding(r.name, protocol.Amend, k, true)
@@ -189,6 +189,34 @@ func (a *api) findMutation(r *root) {
 			}
 		}
 	}
+}
+
+// leavesRowsGone reports whether a mutation with no known verb removes the rows that it is sent the keys of: none is
+// shown again, and a lookup of one finds nothing.
+//
+//	mutation { shred(id: 7) { id } }, and then { book(id: 7) { id } } is null
+func (a *api) leavesRowsGone(r *root) bool {
+	if r.verb != protocol.NoVerb && r.verb != protocol.Acting || len(r.Mutation.Keys) != 1 {
+		return false
+	}
+	k, missed := r.target, false
+	for _, c := range pick.Sample(pick.Filter(r.calls, func(c *call) bool { return !c.Failed }), usesSearched) {
+		key := ""
+		eachMember(c.Field().Arguments, func(v model.Value) {
+			if v.Key() == r.Mutation.Keys[0] {
+				key = v.Text()
+			}
+		})
+		isLater := func(other *call) bool { return other.time > c.time && other.carrier.Capture == c.carrier.Capture }
+		if pick.Some(k.class.objects, func(o *object) bool { return o.key.Text() == key && isLater(o.in.call) }) {
+			return false
+		}
+		next := pick.First(a.calls, func(other *call) bool {
+			return isLater(other) && other.root.target == k && (other.Mutates || graph.KeyAsked(k.Type, other.Field().Arguments) == key)
+		})
+		missed = missed || next != nil && !next.Mutates && len(next.entities) == 0
+	}
+	return missed
 }
 
 func (r *root) sharesRoute(other *root) bool {

@@ -287,12 +287,16 @@ func (o *operation) target() (*kind, []model.AddressPart) {
 var removesRow = addressRule{
 	Rule: decide.Rule{
 		Name:    "removes-row",
-		Doc:     "a write that names a row, and is named for removing it, is a delete; later reads tell whether the row is really gone",
+		Doc:     "a write that names a row, and is named for removing it or leaves it gone, is a delete; later reads tell whether the row is really gone",
 		Example: `removeBook {"id": 7} => true`,
 	},
 	find: func(o *operation) *place {
 		k, row := o.target()
-		if k == nil || o.title.verb != protocol.Removing || !o.title.isOnlyAbout(k) {
+		if k == nil {
+			return nil
+		}
+		isNamedSo := o.title.verb == protocol.Removing && o.title.isOnlyAbout(k)
+		if !isNamedSo && !o.leavesRowsGone() {
 			return nil
 		}
 		return &place{protocol.Remove, row}

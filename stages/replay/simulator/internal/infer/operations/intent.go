@@ -17,7 +17,7 @@ type intentRule struct {
 
 // intentRules are tried in order. The first that holds decides, so what the calls did comes before what a name suggests.
 var intentRules = []intentRule{
-	declaredWrite, writeByChange, declaredRead, readByRepetition, readByVerb, writeByVerb, readByRows, writeByDefault,
+	declaredWrite, writeByChange, declaredRead, writeByRemoval, readByRepetition, readByVerb, writeByVerb, readByRows, writeByDefault,
 }
 
 func (o *operation) findIntent() {
@@ -77,6 +77,37 @@ var writeByChange = intentRule{
 		}
 		return changes > 0
 	},
+}
+
+var writeByRemoval = intentRule{
+	Rule: decide.Rule{
+		Name:    "write-by-removal",
+		Doc:     "an operation with no known verb removes a row if that is never shown again, and the next call to name it is a read that fails",
+		Example: `shred {"id": 7} => {"id": 7, "title": "Tides"}, and then getBook {"id": 7} => null`,
+	},
+	writes: true,
+	holds:  (*operation).leavesRowsGone,
+}
+
+// leavesRowsGone reports whether no row that the operation named was shown again, and one was next asked for in vain.
+func (o *operation) leavesRowsGone() bool {
+	key := o.keyOf(o.subject())
+	if key == nil || o.title.verb != protocol.NoVerb || len(o.successes) == 0 {
+		return false
+	}
+	missed := false
+	for _, e := range o.examples() {
+		sent := keysIn(key.at.In(e.named))[0]
+		if _, after := o.sightingsAround(e, key); after.call != nil {
+			return false
+		}
+		later := o.api.calls[e.time+1:]
+		next := pick.First(later[:min(len(later), callsSearched)], func(c *call) bool { return c.sends(sent) })
+		if next != nil && next.operation != o && next.operation.shows == key.kind && next.arguments[0].Len() == 1 && !next.succeeded() {
+			missed = true
+		}
+	}
+	return missed
 }
 
 // sightingsAround returns the last time before a call that another operation showed the row which it names, and the

@@ -9,7 +9,8 @@
 // The steps are:
 //
 //  1. Split each call into its operations, and group these by endpoint and name (carriers.go).
-//  2. Find the rows in each operation's payloads (rows.go), and which of them are one kind of thing (kinds.go).
+//  2. Find the rows in each operation's payloads (rows.go), the failures that pass for successes (failures.go), and
+//     which rows are one kind of thing (kinds.go).
 //  3. Give each operation's arguments names (signature.go), and find those that are keys (keys.go).
 //  4. Decide whether it writes (intent.go), and which arguments choose what it shows (output.go).
 //  5. Give it an address (address.go), or find that it only counts another's rows (digest.go).
@@ -91,6 +92,7 @@ func (a *api) bind() {
 		o.findRows()
 	}
 	a.findKinds()
+	a.findHiddenFailures()
 	a.findSignatures()
 	for _, o := range a.operations {
 		o.findKeys()

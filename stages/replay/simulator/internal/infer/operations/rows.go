@@ -1,6 +1,7 @@
 package operations
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -49,21 +50,36 @@ func (o *operation) findRows() {
 	o.placeRows(paths[place])
 }
 
-// findNamedRow looks in a payload with no evident rows for an object that is named for a kind, and has its members.
+// findNamedRow looks in a payload with no evident rows for an object that has just a kind's members, or is named for
+// the kind and has some.
 //
 //	chat.update => {"ok": true, "message": {"ts": "1003", "text": "Tides"}}, where other answers list "messages"
 func (o *operation) findNamedRow() {
 	if o.Layout.Rows != nil || len(o.successes) == 0 {
 		return
 	}
-	for name, v := range o.successes[0].payload().Members() {
-		k := o.api.kindNamed(names.Split(name))
+	payload := o.successes[0].payload()
+	if k := o.api.kindWithMembersOf(payload); k != nil {
+		o.placeRows(model.Path{})
+		o.shows, k.operations = k, append(k.operations, o)
+		return
+	}
+	for name, v := range payload.Members() {
+		k := cmp.Or(o.api.kindNamed(names.Split(name)), o.api.kindWithMembersOf(v))
 		if k != nil && v.Kind() == jsonview.Object && slices.Contains(k.members, v.First().Key()) {
 			o.placeRows(model.Path{name})
 			o.shows, k.operations = k, append(k.operations, o)
 			return
 		}
 	}
+}
+
+// kindWithMembersOf returns the kind whose rows have just the members of an object, or nil.
+func (a *api) kindWithMembersOf(object model.Value) *kind {
+	return pick.First(a.kinds, func(k *kind) bool {
+		hasAll := pick.Every(k.members, func(name string) bool { return object.Get(name).Exists() })
+		return hasAll && len(k.members) > 1 && len(k.members) == object.Len()
+	})
 }
 
 func (o *operation) placeRows(at model.Path) {

@@ -25,7 +25,7 @@ var positionWords = words.Of("position order ordering sort seq sequence index")
 
 var sequenceRule = decide.Rule{
 	Name:    "next-number",
-	Doc:     "the value is the next number in the table, or among the rows of one parent",
+	Doc:     "the value is the next number in the table, or among the rows of one parent, perhaps after a fixed text",
 	Example: `after the notes 1 and 2, POST /notes answers {"id":3}`,
 }
 
@@ -34,6 +34,7 @@ func proposeSequence(p *Problem, try func(model.Expr) bool) {
 		return // Only a new row takes a number.
 	}
 	if !pick.Every(p.Expected, isCountable) {
+		proposeCode(p, try)
 		return
 	}
 	t, first := p.Table, p.Expected[0]
@@ -59,6 +60,29 @@ func proposeSequence(p *Problem, try func(model.Expr) bool) {
 		}
 		try(next)
 	}
+}
+
+// proposeCode suggests the next number after a text that all the rows share.
+//
+//	after the bills "INV-0001" and "INV-0002", POST /bills answers {"code":"INV-0003"}
+func proposeCode(p *Problem, try func(model.Expr) bool) {
+	first := p.Expected[0].Text()
+	prefix := strings.TrimRight(first, "0123456789")
+	if prefix == "" || prefix == first || rowsShareValues(p.Table, p.Column) {
+		return
+	}
+	next := model.Next{Table: p.Table.Table, Path: p.At, Quoted: true, Prefix: prefix}
+	if first[len(prefix)] == '0' {
+		next.Width = len(first) - len(prefix)
+	}
+	isCode := func(row *model.Row) bool { return next.NumberIn(row.At(p.At)) > 0 }
+	if len(p.Table.Rows) == 0 || !pick.Every(p.Table.Rows, isCode) || !p.follows(next) {
+		return
+	}
+	for _, row := range p.Table.Rows {
+		next.Floor = max(next.Floor, next.NumberIn(row.At(p.At))+1)
+	}
+	try(next)
 }
 
 func isCountable(v jsonview.Value) bool {
@@ -110,7 +134,7 @@ func (p *Problem) follows(next model.Next) bool {
 		checked = checked[:min(len(checked), casesInLargeTable)]
 	}
 	for i, want := range checked {
-		if wholeNumber(want) != p.highestBefore(p.example(i), next)+1 {
+		if next.NumberIn(want) != p.highestBefore(p.example(i), next)+1 {
 			return false
 		}
 	}
@@ -126,7 +150,7 @@ func (p *Problem) highestBefore(e *Example, next model.Next) (highest int64) {
 			continue
 		}
 		if next.Within == nil || other.At(next.Within).Text() == row.At(next.Within).Text() {
-			highest = max(highest, wholeNumber(other.At(next.Path)))
+			highest = max(highest, next.NumberIn(other.At(next.Path)))
 		}
 	}
 	return highest
