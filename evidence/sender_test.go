@@ -77,3 +77,21 @@ func TestOnlyAHeaderThatLogsInAuthorizes(t *testing.T) {
 		}
 	}
 }
+
+func TestACredentialThatTheRecorderLeftOutWasStillSent(t *testing.T) {
+	const har = `{"log": {"entries": [{"request": {"method": "GET", "url": "http://app.test/me", "headers": [{"name": "Host", "value": "app.test"}],
+		"comment": "credentials that this recording did not issue were left out of: %s"}, "response": {"status": 204}}]}}`
+	for leftOut, want := range map[string]evidence.Sender{"Authorization, Cookie": {Authorized: true}, "Cookie": {Anonymous: true}} {
+		file := filepath.Join(t.TempDir(), "one.har")
+		if err := os.WriteFile(file, fmt.Appendf(nil, har, leftOut), 0o600); err != nil {
+			t.Fatal(err)
+		}
+		capture, err := evidence.Load(file)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if got := capture.Records[0].Request.Sender; got != want {
+			t.Errorf("%s: got %+v, want %+v", leftOut, got, want)
+		}
+	}
+}

@@ -68,8 +68,11 @@ func (e *Entry) readRequest(s *scan.Scanner, wanted Wanted) {
 				}
 			}
 		case "comment":
-			if wanted.request {
-				e.SentLines.addLeftOut(s.Raw().Text())
+			for name := range leftOut(s.Raw().Text()) {
+				e.Sender.Authorized = e.Sender.Authorized || Authorizes(name)
+				if wanted.request {
+					e.SentLines = append(e.SentLines, name+"\n\n"...) // It has no value.
+				}
 			}
 		case "postData":
 			e.PostData = readContent(s)

@@ -32,15 +32,13 @@ func (l *Lines) add(name []byte, header scan.Raw) {
 	}
 }
 
-// addLeftOut adds, with no value, the headers that fidelity's own recorder names in a request's comment.
-func (l *Lines) addLeftOut(comment string) {
+// leftOut yields the headers that fidelity's own recorder names in a request's comment.
+func leftOut(comment string) iter.Seq[string] {
 	list, found := strings.CutPrefix(comment, "credentials that this recording did not issue were left out of: ")
 	if !found {
-		return
+		list = ""
 	}
-	for name := range strings.FieldsSeq(strings.ReplaceAll(list, ",", " ")) {
-		*l = append(*l, name+"\n\n"...)
-	}
+	return strings.FieldsSeq(strings.ReplaceAll(list, ",", " "))
 }
 
 // All yields each name and value.

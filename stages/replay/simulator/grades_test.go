@@ -64,17 +64,85 @@ func TestAnAnswerHasTheWeakestGradeOfWhatWentIntoIt(t *testing.T) {
 		"a change with no rule": `DELETE /loans/13 => :
 			GET /members/3 => may have changed members.fines, which no rule explains`,
 	} {
-		t.Run(name, func(t *testing.T) {
-			session := learned.NewSession()
-			for _, line := range lessonLines(calls) {
-				request, want, _ := strings.Cut(line, " => ")
-				got, _ := gradedCall(learned, session, step.Call{}, request)
-				if !strings.Contains(got, want) {
-					t.Errorf("%s\n got %s\nwant %s", request, got, want)
-				}
-			}
-		})
+		t.Run(name, func(t *testing.T) { checkGrades(t, learned, calls) })
 	}
+}
+
+// checkGrades makes calls that are each followed by a part of what gradedCall must say.
+func checkGrades(t *testing.T, learned *simulator.Simulator, calls string) {
+	t.Helper()
+	session := learned.NewSession()
+	for _, line := range lessonLines(calls) {
+		request, want, _ := strings.Cut(line, " => ")
+		got, _ := gradedCall(learned, session, step.Call{}, request)
+		if !strings.Contains(got, want) {
+			t.Errorf("%s\n got %s\nwant %s", request, got, want)
+		}
+	}
+}
+
+func TestAListIsConfirmedOnlyAsFarAsItWasSeen(t *testing.T) {
+	const salt, rain, fog = `{"id":1,"title":"salt","note":"sea"}`, `{"id":2,"title":"rain","note":"sky"}`, `{"id":3,"title":"fog","note":"moor"}`
+	learned := lesson{capture: `
+		GET /books => 200 [` + salt + `,` + rain + `,` + fog + `]
+		GET /books?q=salt => 200 [` + salt + `]
+		GET /books?q=rain => 200 [` + rain + `]
+		GET /books?page=1&limit=2 => 200 [` + salt + `,` + rain + `]
+		GET /books?page=2&limit=2 => 200 [` + fog + `]
+		GET /books?page=2&limit=1 => 200 [` + rain + `]`}.learn(t)
+	checkGrades(t, learned, `
+		GET /books?q=fog => confirmed
+		GET /books?q=sky => seen: no recorded call finds a row by a text in note
+		GET /books?page=3&limit=1 => confirmed
+		GET /books?page=9&limit=1 => seen: no recorded call asks for a page past the last`)
+}
+
+func TestARecordingIsInDoubtAfterAWithheldWrite(t *testing.T) {
+	const capture = `
+		GET /motto => 200 onward
+		GET /notes => 200 [{"id":1,"title":"Tides"},{"id":2,"title":"Winds"}]
+		PATCH /notes/1 {"title":"Ebb"} => 200 {"id":1,"title":"Ebb"}
+		GET /weather => 200 rain`
+	checkGrades(t, withRules(t, capture, `drop("route PATCH /notes/{id}: write")`, simulator.Assumed), `
+		GET /motto => confirmed
+		GET /weather => seen: the answer is a recording that was made after a write which is withheld`)
+}
+
+func TestAFilterIsGradedByItsFieldsAndNotItsValues(t *testing.T) {
+	const salt, rain, fog = `{"id":1,"title":"salt","note":"sea"}`, `{"id":2,"title":"rain","note":"sky"}`, `{"id":3,"title":"fog","note":"moor"}`
+	checkGrades(t, lesson{capture: `
+		GET /books => 200 [` + salt + `,` + rain + `,` + fog + `]
+		GET /books?filter=title='salt' => 200 [` + salt + `]
+		GET /books?filter=title='rain' => 200 [` + rain + `]`}.learn(t), `
+		GET /books?filter=title='fog' => confirmed
+		GET /books?filter=note='sky' => seen: no recorded call has one of these words in filter`)
+}
+
+func TestATextUnlikeTheRecordedOnesIsNotConfirmed(t *testing.T) {
+	checkGrades(t, lesson{capture: `
+		GET /tags => 200 [{"id":1,"colour":"#f00"},{"id":2,"colour":"#f00"},{"id":3,"colour":"#0f0"},{"id":4,"colour":"#00f"}]
+		POST /tags {"colour":"#abc"} => 201 {"id":5,"colour":"#abc"}
+		POST /tags {"colour":"#def"} => 201 {"id":6,"colour":"#def"}
+		POST /tags {"colour":"#bad"} => 201 {"id":7,"colour":"#bad"}`}.learn(t), `
+		POST /tags {"colour":"#fed"} => confirmed
+		POST /tags {"colour":"red"} => seen: no recorded call succeeds with colour as a text that starts with a letter
+		POST /tags {"colour":"#00f"} => seen: no recorded call succeeds with colour as the value of another row`)
+}
+
+func TestWhatAnUpdateWasNeverSeenToChangeIsInDoubt(t *testing.T) {
+	learned := lesson{capture: `
+		GET /items => 200 [{"id":11,"price":7},{"id":12,"price":9},{"id":13,"price":4},{"id":14,"price":3}]
+		GET /orders => 200 [{"id":1,"item_id":11,"quantity":3,"total":21},{"id":2,"item_id":12,"quantity":4,"total":36}]
+		GET /orders/1 => 200 {"id":1,"item_id":11,"quantity":3,"total":21}
+		GET /orders/2 => 200 {"id":2,"item_id":12,"quantity":4,"total":36}
+		POST /orders {"item_id":11,"quantity":5} => 201 {"id":3,"item_id":11,"quantity":5,"total":35}
+		POST /orders {"item_id":12,"quantity":2} => 201 {"id":4,"item_id":12,"quantity":2,"total":18}
+		PATCH /items/13 {"price":5} => 200 {"id":13,"price":5}
+		PATCH /items/14 {"price":8} => 200 {"id":14,"price":8}`}.learn(t)
+	checkGrades(t, learned, `
+		PATCH /items/11 {"price":6} => confirmed
+		GET /orders/1 => seen: an earlier PATCH /items/{numeric} changed orders, as no recorded one was seen to
+		GET /orders/2 => confirmed`)
 }
 
 func TestTrustRefusesAndChangesNothing(t *testing.T) {

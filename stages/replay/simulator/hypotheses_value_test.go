@@ -37,6 +37,10 @@ func TestAWriteMayMoveAnotherRowsNumber(t *testing.T) {
 	GET /orders/1 => 200 {"id":1,"item_id":11,"quantity":6,"status":"cancelled"}
 			POST /orders/1/cancel => 409 {"error":"order is cancelled"}
 			GET /items/11 => 200 {"id":11,"stock":10}`},
+		{name: "a change of state that was never seen to move stock moves none", capture: stockCapture, calls: `
+			POST /orders {"item_id":11,"quantity":6} => 201 {"id":1,"item_id":11,"quantity":6,"status":"new"}
+			POST /orders/1/pay => 204
+			GET /items/11 => 200 {"id":11,"stock":4}`},
 		{name: "an action answers with its row, though that has no text", capture: `
 			GET /orders => 200 [{"id":1,"quantity":3,"status":"new"},{"id":2,"quantity":4,"status":"new"},{"id":3,"quantity":5,"status":"new"}]
 			POST /orders/1/pay => 200 {"id":1,"quantity":3,"status":"paid"}

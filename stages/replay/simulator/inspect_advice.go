@@ -13,6 +13,9 @@ import (
 // unexplained is the Advice.Settles of something that was recorded, and that no rule gives.
 const unexplained = "unexplained"
 
+// betweenSteps parts the things to do in one Advice.Record.
+const betweenSteps = "; "
+
 // urgency ranks advice by what is at stake: calls that get no answer, answers that are known to be wrong, answers that are
 // guessed, and last those that are only untested.
 var urgency = map[string]int{withheld: 0, unexplained: 1, Assumed.String(): 2, Seen.String(): 3}
@@ -71,18 +74,22 @@ func adviceOnRules(rules []*model.Rule) (all []Advice) {
 			steps[g] = append(steps[g], step)
 		}
 		advice := &all[at[g]]
-		advice.Record, advice.Rules = strings.Join(steps[g], "; "), append(advice.Rules, secret.Text(rule.ID))
+		advice.Record, advice.Rules = strings.Join(steps[g], betweenSteps), append(advice.Rules, secret.Text(rule.ID))
 	}
 	return all
 }
 
 var (
-	operand      = regexp.MustCompile(`\b(sent|old|query)\.`)
+	operand    = regexp.MustCompile(`\b(sent|old|query)\.`)
+	checkWords = strings.NewReplacer(
+		"is none of the known choices", "has a value with which no recorded call succeeds",
+		" names none of ", " is not the key of any of the ",
+	)
 	operandWords = map[string]string{"sent.": "the body's ", "old.": "the row's ", "query.": "the query's "}
 )
 
 // inPlainWords spells out the operands of a condition: "sent.title is empty" becomes "the body's title is empty".
 func inPlainWords(text string) string {
 	text = strings.ReplaceAll(text, model.RowIsNew.String()+" and ", "")
-	return operand.ReplaceAllStringFunc(text, func(prefix string) string { return operandWords[prefix] })
+	return operand.ReplaceAllStringFunc(checkWords.Replace(text), func(prefix string) string { return operandWords[prefix] })
 }

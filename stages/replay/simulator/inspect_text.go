@@ -48,7 +48,11 @@ func (in *Inspection) WriteText(w io.Writer) error {
 	}
 	out.heading("Record next", len(in.RecordNext))
 	for _, a := range in.RecordNext {
-		out.line(fmt.Sprintf("  %-11s %s: %s", a.Settles, a.Subject, a.Record))
+		steps := strings.Split(a.Record, betweenSteps)
+		out.line(fmt.Sprintf("  %-11s %s: %s", a.Settles, a.Subject, steps[0]))
+		for _, next := range steps[1:] {
+			out.line(fmt.Sprintf("  %-11s   and %s", "", next))
+		}
 	}
 	return cmp.Or(out.err, out.columns.Flush())
 }

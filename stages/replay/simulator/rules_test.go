@@ -69,6 +69,10 @@ add("GET /pinned", lambda call: answer(200, [row["title"] for row in table("note
 wrap("POST /notes", lambda call: answer(400, "not JSON: " + call.body) if type(call.body) == "string" else call.learned())`, `
 			POST /notes {oops => 400 not JSON: {oops
 			POST /notes [] => refused body must be an object`},
+		"a handler answers what the learned one refuses": {`
+wrap("POST /notes", lambda call: call.learned(otherwise = answer(400, {"error": "bad body"})))`, `
+			POST /notes [] => 400 {"error":"bad body"}
+			POST /notes {"title":"Fog"} => 201 {"id":3,"title":"Fog","pinned":false}`},
 		"a tool is withheld, and a decision dropped": {`
 withhold("delete_*", "not in this task")
 drop("route PATCH /notes/{id}: write")`, `
@@ -176,6 +180,28 @@ add("POST /notes/{id}/unsure", pin)`
 	checkCalls(t, withRules(t, notesCapture, source, simulator.Confirmed), `
 		POST /notes/1/unsure => refused states no grade
 		POST /notes/1/sure => 200 {"id":1,"title":"Tides","pinned":true}`)
+	const insisting = `wrap("GET /notes", lambda call: call.learned(query = {"sort": "x"}, otherwise = answer(400)))`
+	checkCalls(t, withRules(t, notesCapture, insisting, simulator.Seen), `GET /notes => refused a call that the learned one refused`)
+}
+
+func TestAStateMayHaveAFieldThatAHandlerAdds(t *testing.T) {
+	const source = `add("POST /notes/{id}/star", lambda call: answer(200, table("notes").update(call.args[0], {"starred": True})))`
+	session := withRules(t, notesCapture, source, simulator.Assumed).NewSession()
+	for field, isKnown := range map[string]bool{"starred": true, "stared": false} {
+		fields, _ := jsonview.Parse(`{"id":1,"` + field + `":true}`)
+		if err := session.SetState(simulator.State{Entities: []simulator.Entity{{Type: "/notes", ID: "1", Fields: fields}}}); err != nil {
+			t.Fatal(err)
+		}
+		if err := session.CheckState(); (err == nil) != isKnown {
+			t.Errorf("%s: got %v", field, err)
+		}
+	}
+}
+
+func TestAGraphQLTypeMayLoseItsTable(t *testing.T) {
+	checkCalls(t, withRules(t, library, `drop("route *")`, simulator.Assumed), graphQL(`
+		{ book(id: "1") { blurb } } -> {"book":{"blurb":"Wet"}}
+		{ books(minYear: 2000) { id } } -> refused`))
 }
 
 func TestTheExampleMendsTheShop(t *testing.T) {

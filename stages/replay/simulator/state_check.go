@@ -22,6 +22,9 @@ func (s *Session) CheckState() error {
 	var faults []string
 	for _, t := range s.simulator.model.Tables {
 		check := newTableCheck(t, s.state, initial)
+		if corrections := s.simulator.corrections; corrections != nil {
+			check.byRules = corrections.options.Rules.file.Quoted
+		}
 		for _, row := range s.state.Rows(t) {
 			for _, fault := range check.faultsOf(row) {
 				faults = append(faults, nameOfRow(row)+": "+fault)
@@ -52,7 +55,8 @@ func quoted(text string) string {
 // A tableCheck holds what one table's rows may have.
 type tableCheck struct {
 	state, initial *model.State
-	fields         map[string]bool
+	// fields holds those of the capture, and byRules those that a handler may add.
+	fields, byRules map[string]bool
 	// unseen holds the references of the capture's own rows that name nothing in it.
 	unseen map[reference]bool
 }
@@ -89,7 +93,7 @@ func (c *tableCheck) faultsOf(row *model.Row) (faults []string) {
 	}
 	for name := range row.All {
 		// A table that a rules file adds has no fields of its own.
-		if len(c.fields) > 0 && !c.fields[name] && !model.IsHidden(name) {
+		if len(c.fields) > 0 && !c.fields[name] && !c.byRules[name] && !model.IsHidden(name) {
 			faults = append(faults, "there is no field "+quoted(name))
 		}
 	}

@@ -1,9 +1,11 @@
 package infer
 
 import (
+	"context"
 	"slices"
 
 	"github.com/go-logr/logr"
+	"github.com/sourcegraph/conc"
 	"github.com/sourcegraph/conc/panics"
 
 	"github.com/fidelity/fidelity/evidence"
@@ -72,11 +74,11 @@ func readsOf(app *facts.App) (trials []*model.Trial) {
 	return trials
 }
 
-// calibrate scores the trials by how they are predicted, and confirms the rules that a predicted call bears out.
-func calibrate(app *facts.App, captures []*evidence.Capture, trials []*model.Trial) {
+// finish scores the trials by how they are predicted, and confirms the rules that a predicted call bears out.
+func (c *calibration) finish(app *facts.App, trials []*model.Trial) {
 	var predictions map[int]model.Prediction
-	if isSmall(app) {
-		predictions = predictHidden(app, captures, trials)
+	if c.hidden != nil {
+		predictions = c.predictHidden(trials)
 		countHidden(app.Model, predictions)
 	} else {
 		predictions = predictByOthers(trials)
@@ -123,51 +125,70 @@ func predictByOthers(trials []*model.Trial) map[int]model.Prediction {
 	return predictions
 }
 
+// A calibration learns the folds while the model itself is learned. Each has its own facts, and only reads the captures.
+type calibration struct {
+	learning conc.WaitGroup
+	// hidden holds the trials of each fold's hidden calls. It is nil if the captures are too large to learn again.
+	hidden [][]*model.Trial
+}
+
+// start begins to learn the folds. It needs the calls as they are restated, to tell how many there are.
+func (c *calibration) start(app *facts.App, captures []*evidence.Capture) {
+	if !isSmall(app) {
+		return
+	}
+	c.hidden = make([][]*model.Trial, folds)
+	ctx, log := app.Ctx, app.Log
+	for fold := range folds {
+		options := app.Options
+		options.Log, options.Timed, options.Overrules = logr.Discard(), nil, slices.Clone(options.Overrules)
+		c.learning.Go(func() {
+			// A fold that fails predicts nothing, and so confirms nothing.
+			recovered := panics.Try(func() { c.hidden[fold] = tryFold(ctx, captures, options, fold) })
+			if recovered != nil {
+				log.V(1).Info("a fold of the calibration failed", "stack", string(recovered.Stack))
+			}
+		})
+	}
+}
+
 // predictHidden returns how each call that could be hidden was predicted, by its index in the model's calls.
-func predictHidden(app *facts.App, captures []*evidence.Capture, trials []*model.Trial) map[int]model.Prediction {
+func (c *calibration) predictHidden(trials []*model.Trial) map[int]model.Prediction {
+	c.learning.Wait()
 	missed := map[int]int{}
 	for _, trial := range trials {
 		missed[trial.Index] = len(trial.Missed)
 	}
 	predictions := map[int]model.Prediction{}
-	for fold := range folds {
-		// A fold that fails predicts nothing, and so confirms nothing.
-		recovered := panics.Try(func() {
-			tryFold(app, captures, fold, func(trial *model.Trial) {
-				predictions[trial.Index] = model.Mispredicted
-				if trial.Right && !trial.Replayed && len(trial.Missed) <= missed[trial.Index] {
-					predictions[trial.Index] = model.Predicted
-				}
-			})
-		})
-		if recovered != nil {
-			app.Log.V(1).Info("a fold of the calibration failed", "stack", string(recovered.Stack))
+	for _, trial := range slices.Concat(c.hidden...) {
+		predictions[trial.Index] = model.Mispredicted
+		if trial.Right && !trial.Replayed && len(trial.Missed) <= missed[trial.Index] {
+			predictions[trial.Index] = model.Predicted
 		}
 	}
 	return predictions
 }
 
-// tryFold learns without one fold's calls, and tells how each of them is then answered.
-func tryFold(app *facts.App, captures []*evidence.Capture, fold int, tell func(*model.Trial)) {
+// tryFold learns without one fold's calls, and returns how each of them is then answered.
+func tryFold(ctx context.Context, captures []*evidence.Capture, options Options, fold int) (trials []*model.Trial) {
 	hidden := map[*model.Recording]bool{}
-	phases := Phases()
 	// The hidden calls still tell which rows there were and when, so that each is predicted from the state that it found.
-	at := slices.IndexFunc(phases, func(p Phase) bool { return p.Name == "history" })
-	phases = slices.Insert(phases, at+1, Phase{Run: func(again *facts.App) { hide(again, fold, hidden) }})
-	options := app.Options
-	options.Log, options.Timed = logr.Discard(), nil
-	again, err := Run(app.Ctx, captures, options, phases)
+	phases := insertAfter(Phases(), "history", Phase{Run: func(again *facts.App) { hide(again, fold, hidden) }})
+	again, err := Run(ctx, captures, options, phases)
 	if err != nil {
-		return // It was cancelled, which the caller sees too.
+		return nil // It was cancelled, which the caller sees too.
 	}
 	again.Model.Rerun(func(event *model.Event) bool { return hidden[event.Recording] && event.Handler.Table != nil }, func(trial *model.Trial) {
 		if trial.Checked {
-			tell(trial)
+			trials = append(trials, trial)
 		}
 	})
-	for _, trial := range readsOf(again) {
-		tell(trial)
-	}
+	return append(trials, readsOf(again)...)
+}
+
+func insertAfter(phases []Phase, name string, phase Phase) []Phase {
+	at := slices.IndexFunc(phases, func(p Phase) bool { return p.Name == name })
+	return slices.Insert(phases, at+1, phase)
 }
 
 // hide takes a fold's calls out of the examples that behaviour is learned from. A route keeps its only success.

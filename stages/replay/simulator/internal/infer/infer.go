@@ -32,6 +32,7 @@ type Options = facts.Options
 
 // A Phase is one step of learning.
 type Phase struct {
+	// Name is "" for a phase that is not timed.
 	Name string
 	Run  func(*facts.App)
 	// ForState says that a model which only replays has no use for the phase.
@@ -63,9 +64,12 @@ func Phases() []Phase {
 // Learn returns the model of the captures' application.
 func Learn(ctx context.Context, captures []*evidence.Capture, options Options) (*model.Model, error) {
 	var trials []*model.Trial
-	app, err := Run(ctx, captures, options, append(Phases(),
+	var grades calibration
+	defer grades.learning.Wait()
+	startFolds := Phase{Run: func(app *facts.App) { grades.start(app, captures) }, ForState: true}
+	app, err := Run(ctx, captures, options, append(insertAfter(Phases(), "graphs", startFolds),
 		Phase{Name: "rerun", Run: func(app *facts.App) { trials = rerun(app) }},
-		Phase{Name: "grades", Run: func(app *facts.App) { calibrate(app, captures, trials) }, ForState: true},
+		Phase{Name: "grades", Run: func(app *facts.App) { grades.finish(app, trials) }, ForState: true},
 	))
 	if err != nil {
 		return nil, err
@@ -88,7 +92,7 @@ func Run(ctx context.Context, captures []*evidence.Capture, options Options, pha
 		if err := ctx.Err(); err != nil {
 			return nil, err // The phase may have stopped half way.
 		}
-		if options.Timed != nil {
+		if options.Timed != nil && phase.Name != "" {
 			options.Timed(phase.Name, time.Since(started))
 		}
 	}

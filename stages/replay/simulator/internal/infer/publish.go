@@ -60,6 +60,7 @@ func noteBodies(r *facts.Route) {
 // addRecordings gives each handler its answered calls, and writes the script of recorded states.
 func addRecordings(app *facts.App) {
 	app.Model.Script = make([][]*model.Event, 1)
+	app.Model.FirstWithheld = map[int]*model.Recording{}
 	epochOf := map[int]int{} // by capture
 	for _, c := range pick.Filter(app.Calls, wasAnswered) {
 		h := c.Route.Handler
@@ -74,6 +75,9 @@ func addRecordings(app *facts.App) {
 		served := h.Withheld == "" && !app.ReplayOnly
 		if c.Succeeded() && mayChange && served {
 			epochOf[c.Capture] = addToScript(app.Model, event, c.Epoch)
+		}
+		if c.Succeeded() && mayChange && !served && app.Model.FirstWithheld[c.Capture] == nil {
+			app.Model.FirstWithheld[c.Capture] = c.Recording
 		}
 	}
 }

@@ -77,6 +77,12 @@ func (s *State) Run(h *Handler, request *Request) Result {
 	stillHolds := result.Exact && (s.epoch == 0 && !s.taints.strayed || result.Recording.failed())
 	if !q.assessed && !stillHolds {
 		q.doubt(Doubt{Seen, "no hidden call has tested how this is answered"})
+		if s.tablesOf(h, request) != nil {
+			s.stray() // It is a write, which may have done otherwise in the application.
+		}
+	}
+	if result.Replayed != "" && s.model.followsWithheld(result.Recording) {
+		q.doubt(Doubt{Seen, "the answer is a recording that was made after a write which is withheld"})
 	}
 
 	grade, reasons := gradeOf(q.doubts)
@@ -86,6 +92,15 @@ func (s *State) Run(h *Handler, request *Request) Result {
 	}
 	result.Grade, result.Doubts = report.Grade(grade.String()), reasons
 	return result
+}
+
+// followsWithheld reports whether a success was recorded in a state that no session can reach.
+func (m *Model) followsWithheld(r *Recording) bool {
+	if r == nil || r.failed() {
+		return false
+	}
+	first := m.FirstWithheld[r.Capture]
+	return first != nil && first.Ordinal < r.Ordinal
 }
 
 func (s *State) doubtIgnored(q *inquiry, request *Request) {

@@ -19,6 +19,11 @@ func (e *Editor) Ask(h *Handler, request *Request) Result {
 	return s.respond(h, request)
 }
 
+// Overrule notes that the call gets an answer which a learned handler would not give.
+func (e *Editor) Overrule() {
+	e.undo.state.inquiry.doubt(Doubt{Assumed, "a handler answered a call that the learned one refused, and states no grade"})
+}
+
 // Finish ends the call with a result, and grades it as [State.Run] does. at is where the handler is written. stated is
 // the grade that its author gives it, or nil. That takes the place of the call's own doubts, but not of those that
 // earlier calls left with the rows that it read.

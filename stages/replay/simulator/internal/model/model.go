@@ -22,6 +22,9 @@ type Model struct {
 	// Script holds, for each recorded state, the calls that were made in it and may have changed something.
 	// A recorded state is called an epoch. Epoch 0 is the initial state.
 	Script [][]*Event
+	// FirstWithheld holds, by capture, the first successful write that is withheld. It changed the application, though it
+	// leads to no new epoch.
+	FirstWithheld map[int]*Recording
 	// Calls holds every capture's answered calls, in order.
 	Calls []*Event
 	// Origin is the one that the capture's URLs are written with.

@@ -2,6 +2,7 @@ package model
 
 import (
 	"maps"
+	"slices"
 
 	"github.com/fidelity/fidelity/stages/internal/protocol"
 )
@@ -80,6 +81,9 @@ func (s *State) taintAfter(h *Handler, result *Result, doubts []Doubt) {
 	if !result.Recording.failed() {
 		s.taintUnruled(h, written)
 	}
+	if result.View == updateView {
+		s.taintUnreached(h, written)
+	}
 	var weakest Doubt
 	for _, d := range doubts {
 		weakest = weakest.weaker(d)
@@ -113,15 +117,31 @@ func (s *State) taintUnruled(h *Handler, written []rowID) {
 	}
 }
 
+// taintUnreached marks the rows that an update changed in a table where its route was never seen to change any.
+//
+//	"total" is quantity * price in every order, but no recorded change of a price shows that old orders follow it
+func (s *State) taintUnreached(h *Handler, written []rowID) {
+	for _, id := range written {
+		if id.table != h.Table && !slices.Contains(h.track.reaches, id.table) {
+			s.taints.addRow(id, Doubt{Seen, "an earlier " + h.track.Name + " changed " + id.table.Name + ", as no recorded one was seen to"})
+		}
+	}
+}
+
 // Miss tells the state of a write that the application made and the session did not. The handler is nil for one that
 // no route fits, which may have changed anything.
 func (s *State) Miss(h *Handler, request *Request) {
 	d := Doubt{Assumed, "an earlier write was not answered, and the application may have made it"}
 	for _, table := range s.tablesOf(h, request) {
-		s.bytes++ // The state is no longer the same, so no answer may be cached across this.
-		s.taints.strayed = true
+		s.stray()
 		s.taints.addEvery(table, d)
 	}
+}
+
+// stray notes that the application may no longer be in a recorded state.
+func (s *State) stray() {
+	s.bytes++ // The state is no longer the same, so no answer may be cached across this.
+	s.taints.strayed = true
 }
 
 // tablesOf returns the tables that a call may write. A nil among them stands for all.

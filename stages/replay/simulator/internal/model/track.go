@@ -14,6 +14,8 @@ type Track struct {
 	Unruled []*Unruled
 
 	tallies map[trait]*tally
+	// reaches holds the tables in which the route's calls were seen to change a row.
+	reaches []*Table
 	// creates counts the recorded calls that made a row, and required holds the members that all of those sent.
 	creates  int
 	required []string
@@ -71,6 +73,11 @@ func (t *Track) Add(trial *Trial) {
 	}
 	if slices.Contains(trial.traits, trait{kind: succeeds, name: createView}) {
 		t.addCreate(trial.traits)
+	}
+	for _, change := range trial.Changes {
+		if !slices.Contains(t.reaches, change.Table) {
+			t.reaches = append(t.reaches, change.Table)
+		}
 	}
 	for _, missed := range trial.Missed {
 		t.AddUnruled(missed)

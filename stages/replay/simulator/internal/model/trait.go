@@ -41,6 +41,8 @@ const (
 	meetsOtherState                  // PATCH /orders/7, when the order is "shipped"
 	spellsKey                        // GET /books/latest, where the missing keys were numbers
 	spellsParam                      // ?sort=-year
+	findsIn                          // ?q=sea, which finds a book by its blurb and not by its title
+	endsList                         // ?page=9, of three pages
 )
 
 // successes words the trait succeeds by its name.
@@ -71,6 +73,10 @@ func (t trait) String() string {
 		return "succeeds with " + t.name + " as " + t.detail
 	case spellsParam:
 		return "has " + t.detail + " in " + t.name
+	case findsIn:
+		return "finds a row by a text in " + t.name
+	case endsList:
+		return "asks for a page past the last"
 	}
 	return successes[t.name]
 }
@@ -126,8 +132,30 @@ func (c *call) noteRead() {
 	}
 	c.note(trait{kind: succeeds})
 	c.noteQuery()
-	if c.Page != nil && c.Page.Matches == 0 && c.Parent != nil && c.Parent.Table.initial(c.Parent.Key) != nil {
+	if c.Page == nil {
+		return
+	}
+	c.noteSearch(c.Page.Terms)
+	if c.Page.Offset > 0 && len(c.Page.Rows) == 0 {
+		c.note(trait{kind: endsList})
+	}
+	if c.Page.Matches == 0 && c.Parent != nil && c.Parent.Table.initial(c.Parent.Key) != nil {
 		c.State.inquiry.doubtRules(Doubt{Seen, "the row may have " + c.Page.Table.Name + " that the capture never lists"})
+	}
+}
+
+// noteSearch notes the field in which a search finds each row, since the others that it looks in are a guess.
+func (c *call) noteSearch(terms []Term) {
+	for _, term := range terms {
+		c.noteSearch(term.Terms)
+		if term.Op != Contains || len(term.Paths) < 2 {
+			continue
+		}
+		for _, row := range c.Page.Rows {
+			if at := slices.IndexFunc(term.Paths, func(path Path) bool { return row.anyAt(path, term.admits) }); at >= 0 {
+				c.note(trait{kind: findsIn, name: term.Paths[at].String()})
+			}
+		}
 	}
 }
 
@@ -191,11 +219,32 @@ func (c *call) noteSpelling(pair evidence.QueryPair, meaning *Param) {
 	if meaning.Role == FilterRole || meaning.Role == PickRole || meaning.Role == ListedByRole || meaning.Role == SearchRole {
 		return // Its words are data.
 	}
-	for word := range strings.FieldsFuncSeq(pair.Value, func(r rune) bool { return !isWordRune(r) }) {
-		if !isDigits(word) && c.hasRoomForTraits() {
+	for _, word := range wordsOf(pair.Value) {
+		if !c.hasRoomForTraits() {
+			return
+		}
+		isData := isDigits(word) || meaning.Role == WhereRole && c.Page != nil && comparesWith(c.Page.Terms, word)
+		if !isData {
 			note("one of these words", word)
 		}
 	}
+}
+
+// comparesWith reports whether a word of a filter is only a part of a value that some field is compared with.
+//
+//	in genre = 'sea stories', that is so of sea, but not of genre
+func comparesWith(terms []Term, word string) bool {
+	if word == "null" || word == "true" || word == "false" {
+		return false // Applications differ on what these match.
+	}
+	return slices.ContainsFunc(terms, func(t Term) bool {
+		holdsWord := func(value string) bool { return slices.Contains(wordsOf(value), word) }
+		return comparesWith(t.Terms, word) || len(t.Paths) > 0 && slices.ContainsFunc(t.Values, holdsWord)
+	})
+}
+
+func wordsOf(text string) []string {
+	return strings.FieldsFunc(text, func(r rune) bool { return !isWordRune(r) })
 }
 
 func isWordRune(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) || r == '_' }
@@ -321,6 +370,7 @@ var textShapes = []struct {
 	{sendsOdd, "a text with space around it", func(s string) bool { return strings.TrimSpace(s) != s }},
 	{sendsOdd, "a text with capitals", func(s string) bool { return strings.ContainsFunc(s, unicode.IsUpper) }},
 	{sendsOdd, "a text with spaces", func(s string) bool { return strings.Contains(s, " ") }},
+	{sendsOdd, "a text that starts with a letter", func(s string) bool { return strings.IndexFunc(s, unicode.IsLetter) == 0 }},
 	{sendsOdd, "a text with markup", func(s string) bool { return strings.ContainsAny(s, "<>&\"'*#\n") }},
 	{sendsOdd, "a text that is not ASCII", func(s string) bool { return strings.ContainsFunc(s, isWide) }},
 	{sendsOdd, "a text that is no address", func(s string) bool { return !strings.Contains(s, "@") && !strings.Contains(s, "://") }},
@@ -362,13 +412,16 @@ func (c *call) noteAgainstRows(name string, v Value, old *Row) {
 	if v.Kind() != jsonview.String || t.Column(name) == nil {
 		return
 	}
+	kind := sendsOdd // Rows that share a value may have to differ in their parent.
 	switch t.Column(name).Spread {
 	case FewValues:
 		c.note(trait{kind: sendsOdd, name: name, detail: "this value", value: v.Text()})
+		return
 	case OwnValues:
-		if len(t.Rows) <= mostRowsSearched && v.Text() != old.Get(name).Text() && c.State.holdsQuietly(t, name, v.Text()) {
-			c.note(trait{kind: sendsRisky, name: name, detail: "the value of another row"})
-		}
+		kind = sendsRisky
+	}
+	if len(t.Rows) <= mostRowsSearched && v.Text() != old.Get(name).Text() && c.State.holdsQuietly(t, name, v.Text()) {
+		c.note(trait{kind: kind, name: name, detail: "the value of another row"})
 	}
 }
 

@@ -66,9 +66,10 @@ func queryText(query *starlark.Dict) (string, error) {
 	return strings.Join(pairs, "&"), err
 }
 
-// learned makes the call, or one like it, on the learned handlers. If they decline it, so does the handler.
+// learned makes the call, or one like it, on the learned handlers. If they decline it, so does the handler, unless it has
+// an answer to give otherwise.
 func (r *run) learned(args arguments) (starlark.Value, error) {
-	request, err := r.changedRequest(args)
+	request, otherwise, err := r.changedRequest(args)
 	if err != nil {
 		return nil, err
 	}
@@ -76,6 +77,10 @@ func (r *run) learned(args arguments) (starlark.Value, error) {
 	result, fits := r.Learned(request, r.editor)
 	if !fits {
 		return nil, fmt.Errorf("learned: no tool fits %s %s", request.Method, request.Path)
+	}
+	if result.Outcome != step.Answered && otherwise != nil {
+		r.editor.Overrule()
+		return otherwise, nil
 	}
 	if result.Outcome != step.Answered {
 		return nil, &declined{result}
@@ -87,26 +92,27 @@ func (r *run) learned(args arguments) (starlark.Value, error) {
 	return &answer{status: result.Status, body: bodyValue(result.Body), headers: headers, learned: &result}, nil
 }
 
-func (r *run) changedRequest(args arguments) (_ *evidence.Request, err error) {
+func (r *run) changedRequest(args arguments) (_ *evidence.Request, otherwise *answer, err error) {
 	request := r.Request
 	var body starlark.Value
 	var query *starlark.Dict
-	if err := args.unpack("body?", &body, "query", &query, "method", &request.Method, "path", &request.Path); err != nil {
-		return nil, err
+	err = args.unpack("body?", &body, "query", &query, "method", &request.Method, "path", &request.Path, "otherwise", &otherwise)
+	if err != nil {
+		return nil, nil, err
 	}
 	if query != nil {
 		request.Query, err = queryText(query)
 	}
 	if body == nil || err != nil {
-		return &request, err
+		return &request, otherwise, err
 	}
 	if form, ok := body.(*starlark.Dict); ok && model.Decode(&r.Request, nil).Form {
 		text, err := queryText(form)
 		request.Body = evidence.NewBody("application/x-www-form-urlencoded", text)
-		return &request, err
+		return &request, otherwise, err
 	}
 	request.Body, err = bodyOf(body, request.Body)
-	return &request, err
+	return &request, otherwise, err
 }
 
 func bodyValue(body evidence.Body) starlark.Value {

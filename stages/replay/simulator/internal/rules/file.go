@@ -38,6 +38,8 @@ type File struct {
 	Tables       []Table
 	// Tools holds the declarations about tools, in the file's order.
 	Tools []Tool
+	// Quoted holds the file's strings. Some may name fields that only its handlers give to rows.
+	Quoted map[string]bool
 
 	hasVersion bool
 }
@@ -83,6 +85,7 @@ func Parse(name string, source []byte) (*File, error) {
 	if err != nil {
 		return nil, located(err, name)
 	}
+	f.Quoted = stringsIn(tree)
 	checkSizes(tree)
 	names := f.predeclared()
 	program, err := starlark.FileProgram(tree, names.Has)
@@ -106,6 +109,17 @@ func Parse(name string, source []byte) (*File, error) {
 		}
 	}
 	return f, nil
+}
+
+func stringsIn(tree *syntax.File) map[string]bool {
+	found := map[string]bool{}
+	syntax.Walk(tree, func(node syntax.Node) bool {
+		if literal, ok := node.(*syntax.Literal); ok && literal.Token == syntax.STRING {
+			found[literal.Value.(string)] = true
+		}
+		return true
+	})
+	return found
 }
 
 func (f *File) predeclared() starlark.StringDict {

@@ -48,6 +48,9 @@ func (app *App) StateAt(c *Call) *model.State {
 	}
 	if app.states[c] == nil {
 		app.states[c] = model.PastState(app.Model, func(t *model.Table) (changes []model.Change, cleared bool) {
+			if app.TableOf[t] == nil {
+				return nil, false // It stands in for a GraphQL type that has no table.
+			}
 			return app.TableOf[t].changesBetween(start, c.Time), false
 		})
 	}

@@ -120,7 +120,7 @@ func (f referenceFinder) find(t *facts.Table, column string) {
 		}
 		if decide.Accept(f.app, decide.Decision{
 			About: decide.Table(t), Question: "reference/" + column, By: referenceRule, Hypothesis: "reference",
-			Text: column + " names one of " + parent.Name, Support: support, Settle: "give it another value",
+			Text: column + " names one of " + parent.Name, Support: support, Settle: "send another " + column + ", then read the entity",
 		}) {
 			relate(t, parent, model.Path{column}, model.Path{to})
 		}

@@ -118,7 +118,7 @@ func (f *formulaFinder) learn(column *model.Column) {
 	}
 	if decide.Accept(f.app, decide.Decision{
 		About: decide.Table(t), Question: "formula/" + name, By: found.By, Hypothesis: found.Hypothesis,
-		Text: name + " is " + found.String(), Support: problem.Support(), Settle: "create one with other values, then read it",
+		Text: name + " is " + found.String(), Support: problem.Support(), Settle: "create one with other values, then read its " + name,
 	}) {
 		setFormula(t, column, found.Expr)
 	}

@@ -160,6 +160,11 @@ func candidateTallies(t, child *facts.Table, r *model.Relation, column string) (
 			selections = append(selections, []model.Term{allBut})
 		}
 	}
+	// The values that no call tried are taken to count as a new child does. If a cancellation gave stock back, that is
+	// "not cancelled" rather than "pending", so that a payment gives none.
+	selections = pick.Preferring(selections, func(terms []model.Term) bool {
+		return len(terms) != 1 || words.PhrasesOf(column).Has(model.Fold(terms[0].Values[0])) || !startsWith(child, terms[0])
+	})
 	add := func(amount model.Expr, needed int) {
 		for _, terms := range selections {
 			for _, subtracts := range []bool{false, true} {
@@ -179,6 +184,13 @@ func candidateTallies(t, child *facts.Table, r *model.Relation, column string) (
 	}
 	add(model.Const{Value: model.Int(1)}, movesByOne)
 	return all
+}
+
+// startsWith reports whether a new row has the value that a term names.
+func startsWith(t *facts.Table, term model.Term) bool {
+	created := pick.First(t.Mutations, func(w *facts.Mutation) bool { return w.Effect == facts.Created })
+	term.Not = false
+	return created != nil && model.Match(created.After.Row, []model.Term{term})
 }
 
 // support returns the calls that show a move which the tally explains, or none if it fails to explain one.
