@@ -83,7 +83,7 @@ func (t *totals) addSteps(out *report.Probe, steps []*step.Judged) {
 			notes.charge(&result, noted)
 		}
 		if t.memory.ListsDoubts {
-			out.Doubts = append(out.Doubts, doubts(s, &result)...)
+			out.Doubts = append(out.Doubts, t.doubts(s, &result)...)
 		}
 		if result.Equal {
 			out.Equal++

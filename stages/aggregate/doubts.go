@@ -15,7 +15,7 @@ var whatSettles = map[judge.ValueKind]string{
 }
 
 // doubts lists the values of a step that were accepted unverified.
-func doubts(s *step.Judged, result *report.Step) (all []report.Doubt) {
+func (t *totals) doubts(s *step.Judged, result *report.Step) (all []report.Doubt) {
 	for i := range s.Differences {
 		if d := &s.Differences[i]; isDoubt(d) {
 			all = append(all, report.Doubt{
@@ -23,6 +23,12 @@ func doubts(s *step.Judged, result *report.Step) (all []report.Doubt) {
 				By: d.ExcusedBy, Settle: whatSettles[(*judge.Trial)(d.Trial).Kind()],
 			})
 		}
+	}
+	for _, d := range t.memory.Outside[s.Replayed] {
+		all = append(all, report.Doubt{
+			Ordinal: result.Ordinal, Method: result.Method, Path: result.Path, Pointer: d.Name,
+			Live: t.show.Short(d.Live), Env: t.show.Short(d.Env), By: d.By, Settle: whatSettles[d.Kind],
+		})
 	}
 	return all
 }

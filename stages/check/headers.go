@@ -7,6 +7,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/fidelity/fidelity/evidence/jsonview"
+	"github.com/fidelity/fidelity/stages/internal/entity"
+
 	"github.com/fidelity/fidelity/stages/internal/scalar"
 
 	"github.com/fidelity/fidelity/evidence"
@@ -44,6 +47,9 @@ func compareHeaders(s *step.Normalised, more []string) (found []step.Remark) {
 	lives := comparedValues(s.Record.Headers, more, liveOrigin)
 	envs := comparedValues(s.Answer.Headers, more, cmp.Or(s.Answer.Origin, envOrigin))
 	learnNewID(s, lives["/location"], envs["/location"])
+	if location := lives["/location"]; location == envs["/location"] && missesOwnID(s, location) {
+		found = append(found, step.Remark{Pointer: "/location", Live: location, Env: location, Message: "it names the new entity on one side only"})
+	}
 	all := maps.Clone(lives)
 	maps.Copy(all, envs)
 	for _, pointer := range slices.Sorted(maps.Keys(all)) {
@@ -119,13 +125,26 @@ func comparedValues(headers []evidence.Header, more []string, origin string) map
 	return values
 }
 
+// missesOwnID reports whether a Location that both sides gave ends in the id of the live answer, and the other answer
+// has that key in no member.
+//
+//	Location: /orders/7, with {"id": 7} and {"id": 8}
+func missesOwnID(s *step.Normalised, location string) bool {
+	_, key := lastKey(location)
+	live, env := entityIn(s.Record.Response.JSON), entityIn(s.Answer.Body.JSON)
+	if !live.Exists() || !env.Exists() || entity.OwnID(live).Text() != key {
+		return false
+	}
+	return !slices.ContainsFunc(entity.Children(env), func(member jsonview.Value) bool { return member.Text() == key })
+}
+
 // learnNewID maps the id of what a create made, where only Location shows it.
 //
 //	POST /orders answers 201 with no body, and Location: /orders/7
 func learnNewID(s *step.Normalised, live, env string) {
 	request := &s.Record.Request
 	outcome := protocol.Of(request).DecodeAnswer(s.Record.Status, s.Record.Response).Outcome
-	if !protocol.MayWrite(request) || !outcome.Succeeded() || showsID(s.Record.Response.JSON) {
+	if !protocol.MayWrite(request) || !outcome.Succeeded() || entityIn(s.Record.Response.JSON).Exists() {
 		return
 	}
 	liveKind, liveID := lastKey(live)

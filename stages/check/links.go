@@ -68,20 +68,23 @@ func plainURL(target, origin string) string {
 func lastKey(target string) (kind, key string) {
 	address, _, _ := strings.Cut(target, "?")
 	parent, key := path.Split(strings.TrimSuffix(address, "/"))
-	return path.Base(parent), key
+	return path.Base(parent), evidence.DecodeSegment(key)
 }
 
 func areNewIDs(live, env string) bool {
 	isID := func(text string) bool { return scalar.LooksLikeID(text) && !scalar.IsBlankID(text) }
-	return isID(live) && isID(env) && scalar.OneKindOfID(live, env)
+	return isID(live) && isID(env) && scalar.OneKindOfID(live, env) || scalar.AreGlobalIDs(live, env)
 }
 
-// showsID reports whether an answer, or the one object that it wraps, has an id.
-func showsID(answer jsonview.Value) bool {
+// entityIn returns an answer if it has an id, or else the object with an id that it wraps, or an absent value.
+func entityIn(answer jsonview.Value) jsonview.Value {
+	if entity.OwnID(answer).Exists() {
+		return answer
+	}
 	for _, member := range answer.Members() {
 		if entity.OwnID(member).Exists() {
-			return true
+			return member
 		}
 	}
-	return entity.OwnID(answer).Exists()
+	return jsonview.Value{}
 }

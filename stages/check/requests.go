@@ -2,6 +2,7 @@ package check
 
 import (
 	"strings"
+	"sync"
 
 	"github.com/fidelity/fidelity/evidence/jsonview"
 	"github.com/fidelity/fidelity/stages/internal/entity"
@@ -30,6 +31,8 @@ const mostRequestRemarks = 64
 type mismatch struct {
 	sent.Value
 	step *step.Normalised
+	// envSent returns every name and value of the other client's request.
+	envSent func() map[[2]string]bool
 }
 
 func compareRequests(s *step.Normalised) (found []step.Remark) {
@@ -37,11 +40,16 @@ func compareRequests(s *step.Normalised) (found []step.Remark) {
 	if s.Answer.Recorded == nil || sent.Alike(&s.Call.Request, env.Request) && sent.Alike(live.Request, env.Request) {
 		return nil
 	}
+	envSent := sync.OnceValue(func() map[[2]string]bool {
+		all := map[[2]string]bool{}
+		sent.Each(env.Request, env.Request, func(v *sent.Value) { all[[2]string{v.Name, v.Env}] = true })
+		return all
+	})
 	sent.Each(live.Request, env.Request, func(v *sent.Value) {
 		if len(found) >= mostRequestRemarks {
 			return
 		}
-		m := mismatch{*v, s}
+		m := mismatch{*v, s, envSent}
 		message := "the two requests name other entities"
 		if !m.namesOtherEntity() {
 			if m.isTranslation() {
@@ -79,7 +87,7 @@ func (m mismatch) isEchoed() bool {
 }
 
 func showsEntity(answer jsonview.Value) bool {
-	return showsID(answer) || entity.OwnID(answer.Index(0)).Exists()
+	return entityIn(answer).Exists() || entity.OwnID(answer.Index(0)).Exists()
 }
 
 // namesOtherEntity reports whether the id map gives the live value a partner that the other client did not send.
@@ -107,7 +115,9 @@ func (m mismatch) partner() (env string, known bool) {
 	if names.IDs[names.Last(words)] {
 		words = words[:len(words)-1]
 	} else if m.Part != sent.Path && !names.References[names.Stem(words)] {
-		return "", false // It may be a quantity.
+		// It may be a quantity, unless both are long ids.
+		env, known = ids.Lookup("", m.Live)
+		return env, known && m.Live != m.Env && ids.KnowsEnv(m.Env)
 	}
 	env, known = ids.Lookup(strings.Join(words, "_"), m.Live)
 	if !known && names.NamesPerson(words) {
@@ -117,11 +127,6 @@ func (m mismatch) partner() (env string, known bool) {
 }
 
 // isSentElsewhere reports whether the other client sent a value in another place of one list.
-func (m mismatch) isSentElsewhere(value string) (found bool) {
-	if m.Part == sent.Path {
-		return false
-	}
-	_, env := m.step.Sides()
-	sent.Each(env.Request, env.Request, func(v *sent.Value) { found = found || v.Name == m.Name && v.Env == value })
-	return found
+func (m mismatch) isSentElsewhere(value string) bool {
+	return m.Part != sent.Path && m.envSent()[[2]string{m.Name, value}]
 }

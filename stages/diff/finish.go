@@ -39,7 +39,7 @@ func Finish(stage pipeline.Stage[*step.Normalised, *step.Judged], options Option
 
 func (d differ) describeRemark(r *step.Remark) step.Difference {
 	live, env, message := r.Live, r.Env, r.Message
-	if !d.ShowSecrets && slices.ContainsFunc(strings.Split(r.Pointer, "/"), secret.IsName) {
+	if !d.ShowSecrets && isCredential(r) {
 		// The place is at or below a credential, so the values are one, also where the message quotes them.
 		message = maskIn(message, live, env)
 		live, env = maskIn(live, live), maskIn(env, env)
@@ -55,6 +55,15 @@ func (d differ) describeRemark(r *step.Remark) step.Difference {
 		out.EnvPointer = out.Pointer
 	}
 	return out
+}
+
+func isCredential(r *step.Remark) bool {
+	tokens := strings.Split(r.Pointer, "/")
+	isGrant := func(value string) bool {
+		parameter := tokens[len(tokens)-1] + "=" + value
+		return secret.Grants(parameter) != parameter
+	}
+	return slices.ContainsFunc(tokens, secret.IsName) || isGrant(r.Live) || isGrant(r.Env)
 }
 
 // patternOf puts "*" for each index and id in a pointer: /items/3/due becomes /items/*/due.

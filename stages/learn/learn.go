@@ -6,6 +6,8 @@ import (
 	"cmp"
 	"context"
 
+	"github.com/fidelity/fidelity/stages/internal/protocol"
+
 	"github.com/fidelity/fidelity/stages/internal/finding"
 
 	"github.com/fidelity/fidelity/evidence"
@@ -48,8 +50,13 @@ func learn(_ context.Context, s *step.Replayed) (*step.Learned, error) {
 	case live.Kind == evidence.TextBody && env.Kind == evidence.TextBody && (live.Text != env.Text || s.Answer.BareID):
 		out.Places = walkAndLearn(memory, finding.ExchangeOf(s, asString(live.Text), asString(env.Text)))
 	}
+	if out.Places == nil && memory.ByCollection && delivered(liveSide) && delivered(envSide) {
+		memory.NoteRequests(liveSide.Request, envSide.Request) // What a call with no answer sent may show later.
+	}
 	return out, nil
 }
+
+func delivered(side step.Side) bool { return protocol.Delivered(side.Request, side.Status, side.Body) }
 
 // isStructured leaves out a body of null, which stands for no body.
 func isStructured(b evidence.Body) bool {

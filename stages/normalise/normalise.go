@@ -36,7 +36,7 @@ import (
 //     only observe it, and may put its excuse on trial. Before the id map or a pass takes a place on weak evidence, it
 //     asks every pass's Claims.
 //  8. The first pass that asks for it has two strings explained from left to right. At each mismatch the Spans of all
-//     passes are tried by rank: origins, times, signed and known tokens, made-up words, ids, new tokens. If any
+//     passes are tried by rank: origins, times, escaped ids, signed and known tokens, made-up words, ids, new tokens. If any
 //     part is left unexplained, the strings differ.
 //
 // In diff:

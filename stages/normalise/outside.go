@@ -19,7 +19,16 @@ func explainOutside(n normaliser, s *step.Replayed, name, live, env string) (isE
 	n.out = &step.Normalised{Learned: &step.Learned{Replayed: s, Places: (*step.Places)(comparison)}}
 	turn.Places(&n, n.judge)
 	stands := func(f step.Finding) bool {
-		return f.ExcusedBy == "" || f.Trial != nil && (*judge.Trial)(f.Trial).Decide(memory) == judge.Rejected
+		trial := (*judge.Trial)(f.Trial)
+		if f.ExcusedBy == "" || trial == nil {
+			return f.ExcusedBy == ""
+		}
+		verdict := trial.Decide(memory)
+		if verdict == judge.Unverified && memory.ListsDoubts {
+			doubt := judge.Doubt{Name: name, Live: live, Env: env, By: f.ExcusedBy, Kind: trial.Kind()}
+			memory.Outside[s] = append(memory.Outside[s], doubt)
+		}
+		return verdict == judge.Rejected
 	}
 	return func() bool { return !slices.ContainsFunc(n.out.Findings, stands) }
 }

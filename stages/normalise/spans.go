@@ -56,6 +56,9 @@ func (n *normaliser) explain(p *judge.Place) (credited *step.Pass, kind step.Val
 	if p.Kind != walk.Scalars || p.Live.Kind() != jsonview.String || p.Env.Kind() != jsonview.String {
 		return nil, step.OtherValue
 	}
+	if p.Is(walk.Clashed) {
+		return nil, step.OtherValue // It is an id to which the map has given another partner.
+	}
 	s := &n.explanation.span
 	*s = (*step.Place)(p.Handle()).Mismatch()
 	for s.Live != s.Env {

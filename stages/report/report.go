@@ -164,7 +164,7 @@ type Probe struct {
 	// Checks has a row for each check that found something, and Notes groups their notes.
 	Checks []Checked `json:"checks,omitempty"`
 	Notes  []Cause   `json:"notes,omitempty"`
-	// Doubts lists the unverified values of the bodies, if that was asked for.
+	// Doubts lists the unverified values, if that was asked for.
 	Doubts []Doubt `json:"doubts,omitempty"`
 }
 

@@ -27,9 +27,13 @@ func (m *mode) acceptUnseen(p *judge.Place, ids *idmap.Collection, pair *idmap.P
 	if ids == m.ids.Texts && m.Memory.Writes > 0 {
 		d.isStored = false // A write may draw a random id, even where everything else is counted alike.
 	}
+	isSureText := ids == m.ids.Texts && !p.Is(walk.Ambiguous)
 	p.Defer(func() judge.Verdict {
 		if ids.Explains(pair) {
 			return judge.Verified
+		}
+		if isSureText && m.namesOtherEntity(pair.Live, pair.Env) {
+			return judge.Rejected
 		}
 		return judge.Unverified.If(!m.differsAlone(d) && !m.isMisdirected(ids, pair))
 	})
@@ -162,10 +166,13 @@ func compareCounters(a, b string) int {
 func isOffByOne(pair *idmap.Pair) bool { return pair.Shift() == 1 || pair.Shift() == -1 }
 
 // wasSentHere reports whether the two requests of the step in flight have a pair in one place.
-func (m *mode) wasSentHere(pair *idmap.Pair) (found bool) {
+func (m *mode) wasSentHere(pair *idmap.Pair) bool {
 	if m.Translated == nil {
 		return false
 	}
-	sent.Each(m.Request, m.Translated, func(v *sent.Value) { found = found || v.Live == pair.Live && v.Env == pair.Env })
-	return found
+	if m.sentOf != m.Exchange {
+		m.sentOf, m.sent = m.Exchange, map[[2]string]bool{}
+		sent.Each(m.Request, m.Translated, func(v *sent.Value) { m.sent[[2]string{v.Live, v.Env}] = true })
+	}
+	return m.sent[[2]string{pair.Live, pair.Env}]
 }

@@ -20,10 +20,15 @@ type mode struct {
 	*judge.Turn
 	ids    *idmap.Collections
 	fields *fields.Catalog
+	// sent holds the pairs of values in the two requests of the exchange sentOf.
+	sent   map[[2]string]bool
+	sentOf *judge.Exchange
 }
 
 // New returns the mode for a turn.
-func New(t *judge.Turn) judge.Mode { return &mode{t, t.Memory.Collections, t.Memory.Fields} }
+func New(t *judge.Turn) judge.Mode {
+	return &mode{Turn: t, ids: t.Memory.Collections, fields: t.Memory.Fields}
+}
 
 // Begin keeps the places in which two paths that both succeeded differ: they are keys, whatever field has them.
 // A success and an error are about different things, so they teach nothing.

@@ -28,6 +28,8 @@ func (m *mode) sameText(p *judge.Place, live, env string) bool {
 	case f.StrictID && !p.IsElement() || f.IDName && eitherLooksRandom(live, env):
 		m.learnNamedText(p, live, env)
 		return true
+	case scalar.AreGlobalIDs(live, env):
+		return m.textOnTrial(p, live, env)
 	case len(live) != len(env) || !scalar.IsWord(live) || !scalar.IsWord(env):
 		return false
 	case p.Passes.Claimed(p, judge.UnknownID):
@@ -58,21 +60,31 @@ func (m *mode) learnNamedText(p *judge.Place, live, env string) {
 func (m *mode) textOnTrial(p *judge.Place, live, env string) bool {
 	f := p.Field
 	m.fields.Bind(f, p.IsElement())
-	fresh := f.Named && scalar.FreshDraws(live, env, scalar.MinRandomID)
-	if !fresh && !eitherLooksRandom(live, env) {
+	areGlobal, isSure := scalar.AreGlobalIDs(live, env), !p.Is(walk.Ambiguous)
+	fresh := f.Named && (areGlobal || scalar.FreshDraws(live, env, scalar.MinRandomID) && !scalar.DifferInLabel(live, env))
+	if !fresh && !areGlobal && !eitherLooksRandom(live, env) {
 		return false
 	}
 	f.Accepted++
-	if fresh && !p.Is(walk.Ambiguous) {
+	if fresh && isSure {
 		p.Remember(&idmap.Pair{Live: live, Env: env})
 	}
 	p.Defer(func() judge.Verdict {
 		if m.ids.Texts.Confirms(live, env) {
 			return judge.Verified
 		}
+		if isSure && m.namesOtherEntity(live, env) {
+			return judge.Rejected
+		}
 		return judge.Unverified.If(fresh && (!f.SawEqual || f.Accepted >= severalValues))
 	})
 	return true
+}
+
+// namesOtherEntity reports whether an entity has shown either of two texts as its id, with another partner.
+func (m *mode) namesOtherEntity(live, env string) bool {
+	_, clash := m.ids.Texts.Find(live, env)
+	return clash != nil && clash.IsEntity()
 }
 
 func (m *mode) IsIDAfter(words []string, live, env string) bool {

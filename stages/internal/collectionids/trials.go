@@ -27,6 +27,8 @@ func (m *mode) settleNumber(f *fields.Field, ids *idmap.Collection, pair *idmap.
 		return judge.Rejected
 	case m.Memory.WasSent(pair.Live, pair.Env) && (f.Named || f.WasSent || !isOffByOne(pair)):
 		return judge.Unverified // Each client went on to use its own.
+	case f.Name != "" && m.movesAsAskedKey(f, pair):
+		return judge.Unverified
 	case f.Named:
 		return judge.Unverified.If(m.mayReferToUnseen(f))
 	}
@@ -55,6 +57,12 @@ func (m *mode) isAskedKey(f *fields.Field, pair *idmap.Pair) bool {
 		return false
 	}
 	return f.Name == "" || !m.ids.Existing(noun).Confirms(pair.Live, pair.Env)
+}
+
+// movesAsAskedKey reports whether a pair has moved as another of its field has, which is a key that both sides asked by.
+func (m *mode) movesAsAskedKey(f *fields.Field, pair *idmap.Pair) bool {
+	return len(f.Equals) == 0 &&
+		slices.ContainsFunc(f.Pairs, func(key *idmap.Pair) bool { return key.Shift() == pair.Shift() && m.isAskedKey(f, key) })
 }
 
 // oneCollectionExplains reports whether one collection has every pair that a field showed, equal ones too.

@@ -58,10 +58,18 @@ type Memory struct {
 
 	// Explain is step.Normalised.Explain, once the built-in normalise stage has run.
 	Explain func(replayed any, name, live, env string) (isExcused func() bool)
+	// Outside holds, by *step.Replayed, what Explain accepted unverified, if doubts are listed.
+	Outside map[any][]Doubt
 
 	sent   sentPairs
 	spare  *Turn // one that has been judged, whose buffers the next step may take
 	handle Handle[Memory]
+}
+
+// A Doubt is two texts from outside the bodies that a pass accepted unverified.
+type Doubt struct {
+	Name, Live, Env, By string
+	Kind                ValueKind
 }
 
 // NewMemory returns a memory that knows no id.
@@ -71,7 +79,7 @@ func NewMemory(s Setting) *Memory {
 	}
 	m := &Memory{Setting: s, Collections: idmap.NewCollections(s.Routes), Asked: map[[2]string]string{}}
 	m.Fields, m.handle.to = fields.NewCatalog(s.Routes, m.Collections), m
-	m.Fields.ByCollection = s.ByCollection
+	m.Fields.ByCollection, m.Outside = s.ByCollection, map[any][]Doubt{}
 	return m
 }
 

@@ -1,6 +1,7 @@
 package scalar
 
 import (
+	"encoding/base64"
 	"strings"
 
 	"github.com/fidelity/fidelity/evidence"
@@ -105,6 +106,26 @@ func OneKindOfID(a, b string) bool {
 	return len(a) == len(b) && len(a) >= MinHexID && All(a, IsHex) && All(b, IsHex)
 }
 
+// AreGlobalIDs reports whether two words are base64 for one type's name, a colon and a key, as Relay writes ids.
+//
+//	"Qm9vazo5" and "Qm9vazoxMA==" are Book:9 and Book:10
+func AreGlobalIDs(a, b string) bool {
+	kind := globalType(a)
+	return kind != "" && kind == globalType(b)
+}
+
+func globalType(id string) string {
+	if len(id) > LongestWord {
+		return ""
+	}
+	text, err := base64.RawStdEncoding.DecodeString(strings.TrimRight(id, "="))
+	kind, key, _ := strings.Cut(string(text), ":")
+	if err != nil || !IsWord(kind) || !IsWord(key) {
+		return ""
+	}
+	return kind
+}
+
 // FreshDraws reports whether two words of minLength or more could be two draws from one random generator.
 func FreshDraws(a, b string, minLength int) bool {
 	if len(a) != len(b) || !LooksRandom(a, minLength) && !LooksRandom(b, minLength) {
@@ -121,6 +142,21 @@ func FreshDraws(a, b string, minLength int) bool {
 	}
 	// A long run can lack digits or punctuation by chance, but not a whole case of letters.
 	return len(a) < MinToken || LetterCases(a) == LetterCases(b)
+}
+
+// DifferInLabel reports whether two texts first differ in a plain word or a version, which one mark ends in both. That
+// stands before a random run, and is no part of it.
+//
+//	"sk_live_x7K2…" and "sk_test_9mQa…"; "/v2/01JR…" and "/v1/01JS…"
+func DifferInLabel(a, b string) bool {
+	at := CommonPrefix(a, b)
+	start, end := RunStart(a, at, at, IsAlnum), RunEnd(a, at, IsAlnum)
+	if end-start < len("v2") || end != RunEnd(b, at, IsAlnum) || end == min(len(a), len(b)) || a[end] != b[end] {
+		return false
+	}
+	isLabel := func(word string) bool { return All(word, IsLower) || word[0] == 'v' && IsDigits(word[1:]) }
+	// Among runs of small letters, a random one cannot be told from a word.
+	return isLabel(a[start:end]) && isLabel(b[start:end]) && LetterCases(a[end:min(len(a), end+LongestWord)])&Upper != 0
 }
 
 // LetterCases returns which of Lower and Upper s has.

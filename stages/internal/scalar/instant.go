@@ -47,8 +47,8 @@ func InstantsIn(s string) (all []Instant) {
 	return all
 }
 
-// InstantAt reads the time that a text starts with: ISO 8601, a date alone, a count since 1970, or one of the forms
-// whose day and month cannot be confused.
+// InstantAt reads the time that a text starts with: ISO 8601, a date alone, a count since 1970, or one of the other
+// common forms. 04/07/2026 is read with the month first, and 25/12/2026 with the day.
 func InstantAt(s string) (Instant, bool) {
 	if len(s) < len(time.DateOnly) || !IsDigit(s[0]) && !IsUpper(s[0]) {
 		return Instant{}, false
@@ -132,21 +132,30 @@ var writtenForms = []struct {
 	{regexp.MustCompile(`^\w{3}, \d?\d \w{3} \d{4} \d\d:\d\d:\d\d( [+-]\d{4})?`), []string{
 		"Mon, 2 Jan 2006 15:04:05 -0700", "Mon, 2 Jan 2006 15:04:05",
 	}},
+	{regexp.MustCompile(`^\w{3}, \d?\d-\w{3}-\d{4} \d\d:\d\d:\d\d`), []string{"Mon, 2-Jan-2006 15:04:05"}},
+	{regexp.MustCompile(`^\w{3} \w{3} +\d?\d \d\d:\d\d:\d\d (UTC|GMT) \d{4}`), []string{time.UnixDate}},
+	{regexp.MustCompile(`^\d?\d\.\d?\d\.\d{4}\b` + anyClock), withClock("2.1.2006")},
+	{regexp.MustCompile(`^\d?\d/\d?\d/\d{4}\b` + anyClock), withClock("1/2/2006", "2/1/2006")},
+	{regexp.MustCompile(`^\d?\d-[A-Z][a-z]{2}-\d{4}\b` + anyClock), withClock("2-Jan-2006")},
 	{regexp.MustCompile(`^\w{3} \w{3} +\d?\d (\d\d:\d\d:\d\d \d{4}|\d{4} \d\d:\d\d:\d\d)`), []string{time.ANSIC, "Mon Jan 2 2006 15:04:05"}},
 	{regexp.MustCompile(`^\d?\d[ /][A-Z][a-z]{2}[ /]\d{4}[ :]\d\d:\d\d(:\d\d)?`), []string{
 		"2/Jan/2006:15:04:05", "2 Jan 2006 15:04:05", "2 Jan 2006 15:04",
 	}},
-	{regexp.MustCompile(`^[A-Z][a-z]+ \d?\d, \d{4},? (at )?\d?\d:\d\d ?[AaPp][Mm]`), withClock("January 2, 2006", "Jan 2, 2006")},
-	{regexp.MustCompile(`^[A-Z][a-z]+ \d?\d, \d{4}\b`), []string{"January 2, 2006", "Jan 2, 2006"}},
+	{regexp.MustCompile(`^[A-Z][a-z]+ \d?\d, \d{4}\b` + anyClock), withClock("January 2, 2006", "Jan 2, 2006")},
 	{regexp.MustCompile(`^\d?\d [A-Z][a-z]+ \d{4}\b`), []string{"2 January 2006", "2 Jan 2006"}},
 }
 
-// withClock returns the ways to write a twelve-hour time after some dates.
+// anyClock matches the time of day after a date, if there is one.
+const anyClock = `(,? (at )?\d?\d:\d\d(:\d\d)?( ?[AaPp][Mm]\b)?)?`
+
+// withClock returns some layouts of dates, alone and with each time of day that anyClock matches.
 func withClock(dates ...string) (layouts []string) {
 	for _, date := range dates {
-		for _, joint := range []string{" at ", ", at ", ", ", " "} {
-			for _, clock := range []string{"3:04 pm", "3:04 PM", "3:04pm", "3:04PM"} {
-				layouts = append(layouts, date+joint+clock)
+		layouts = append(layouts, date)
+		for _, joint := range []string{" ", ", ", " at ", ", at "} {
+			layouts = append(layouts, date+joint+"15:04:05", date+joint+"15:04")
+			for _, half := range []string{" pm", " PM", "pm", "PM"} {
+				layouts = append(layouts, date+joint+"3:04"+half, date+joint+"3:04:05"+half)
 			}
 		}
 	}

@@ -82,7 +82,7 @@ func (s Style) Whole(b evidence.Body) report.Body {
 // Text returns a copy of a path, a query or a message, so that a report keeps no recording in memory.
 func (s Style) Text(text string) string {
 	if !s.Secrets {
-		text = secret.Text(text)
+		text = secret.Grants(secret.Text(text))
 	}
 	return strings.Clone(strings.ToValidUTF8(text, "\uFFFD"))
 }

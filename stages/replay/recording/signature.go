@@ -78,12 +78,17 @@ func withoutIDs(value string) string {
 	}
 	const shortestHash = 8 // Bundlers cut the hash in a file's name to this.
 	endsWord := func(r rune) bool { return r < '0' || strings.ContainsRune(":[]{}", r) }
+	var blanked strings.Builder
 	for word := range strings.FieldsFuncSeq(value, endsWord) {
+		end := strings.Index(value, word) + len(word) // Only marks stand before it.
 		if scalar.LooksLikeID(word) || len(word) >= shortestHash && strings.Trim(word, "0123456789abcdef") == "" {
-			value = strings.Replace(value, word, "*", 1)
+			blanked.WriteString(value[:end-len(word)] + "*")
+		} else {
+			blanked.WriteString(value[:end])
 		}
+		value = value[end:]
 	}
-	return value
+	return blanked.String() + value
 }
 
 // formOf hashes a body's names and single words, and leaves out its numbers, ids and prose.

@@ -12,7 +12,7 @@ import (
 
 // epochInText finds two times since 1970 at the mismatch, after a time's name or about the time of the call.
 //
-//	"/f.png?Expires=1798198418"
+//	"/f.png?Expires=1798198418", "/Date(1798198418000)/"
 func epochInText(s *step.Span) step.Extent {
 	start := scalar.RunStart(s.Live, s.At, s.At, scalar.IsDigit)
 	end := scalar.RunEnd(s.Live, start, scalar.IsDigit)
@@ -24,7 +24,7 @@ func epochInText(s *step.Span) step.Extent {
 		return step.Extent{} // A whole value is for holdsEpochs, and a part of a word is no time.
 	}
 	before := s.Before(start)
-	isNamed := strings.HasSuffix(before, "=") && names.Times.HasAny(names.Before(before))
+	isNamed := (strings.HasSuffix(before, "=") || strings.HasSuffix(before, "(")) && names.Times.HasAny(names.Before(before))
 	if !isNamed && !isAboutNow(s.Place, live) {
 		return step.Extent{}
 	}

@@ -10,8 +10,10 @@ import (
 
 // madeUp holds the values that two recorded clients wrote in one place, and that nothing had shown them.
 type madeUp struct {
-	// values and words give the other side's for a live one. The words are those that differ, in lower case.
-	values, words map[string]string
+	// values gives the other side's for a live one.
+	values map[string]string
+	// words holds the pairs of their words that differ: as sent, in lower case and in capitals.
+	words map[[2]string]bool
 }
 
 // shortestMadeUp leaves out quantities and page numbers, which clients choose and do not make up.
@@ -32,7 +34,7 @@ func (m *madeUp) add(ids *step.Memory, live, env string) {
 		return
 	}
 	if m.values == nil {
-		m.values, m.words = map[string]string{}, map[string]string{}
+		m.values, m.words = map[string]string{}, map[[2]string]bool{}
 	}
 	m.values[live] = env
 	a, b := wordsOf(live), wordsOf(env)
@@ -40,14 +42,17 @@ func (m *madeUp) add(ids *step.Memory, live, env string) {
 		return
 	}
 	for i := range a {
-		if a[i] != b[i] && (len(a[i]) >= shortestMadeUp || !scalar.IsDigits(a[i])) {
-			m.words[a[i]] = b[i]
+		if strings.EqualFold(a[i], b[i]) || len(a[i]) < shortestMadeUp && scalar.IsDigits(a[i]) {
+			continue
+		}
+		for _, spell := range []func(string) string{strings.Clone, strings.ToLower, strings.ToUpper} {
+			m.words[[2]string{spell(a[i]), spell(b[i])}] = true
 		}
 	}
 }
 
 func wordsOf(text string) []string {
-	return strings.FieldsFunc(strings.ToLower(text), func(r rune) bool { return r > 'z' || !scalar.IsAlnum(byte(r)) })
+	return strings.FieldsFunc(text, func(r rune) bool { return r > 'z' || !scalar.IsAlnum(byte(r)) })
 }
 
 func excuse(p *step.Place) bool {
@@ -67,8 +72,12 @@ func excuse(p *step.Place) bool {
 	return p.Explained()
 }
 
-// claims keeps two made-up values from being put on trial as a reference.
+// claims keeps two made-up values, or two words that hold them, from being put on trial as a reference.
 func claims(p *step.Place, q step.Question) bool {
+	if q == step.UnknownID {
+		s := p.Mismatch()
+		return madeUpWord(&s) != step.Extent{}
+	}
 	if q != step.AnyReference || p.Is(step.IDName) {
 		return false
 	}
@@ -93,9 +102,7 @@ func madeUpWord(s *step.Span) step.Extent {
 	words := step.State[ledger](s.Place.Step().Probe).words
 	start := scalar.RunStart(s.Live, s.At, s.At, scalar.IsAlnum)
 	liveEnd, envEnd := scalar.RunEnd(s.Live, start, scalar.IsAlnum), scalar.RunEnd(s.Env, start, scalar.IsAlnum)
-	live, env := s.Live[start:liveEnd], s.Env[start:envEnd]
-	partner, known := words[strings.ToLower(live)]
-	if !known || !strings.EqualFold(partner, env) || scalar.LetterCases(live) != scalar.LetterCases(env) {
+	if !words[[2]string{s.Live[start:liveEnd], s.Env[start:envEnd]}] {
 		return step.Extent{}
 	}
 	return step.Extent{LiveEnd: liveEnd, EnvEnd: envEnd}

@@ -16,7 +16,7 @@ var Pass = step.Pass{
 	Name:    "embedded-ids",
 	Doc:     "mapped ids inside URLs and other text",
 	Excuse:  (*step.Place).Explained,
-	Spans:   []step.SpanRule{{Rank: 40, Explain: explain}},
+	Spans:   []step.SpanRule{{Rank: 28, Explain: spelledID}, {Rank: 40, Explain: explain}},
 	Claims:  claims,
 	Rewrite: rewrite,
 }
@@ -40,8 +40,12 @@ func explain(s *step.Span) step.Extent {
 	return step.Extent{LiveEnd: liveEnd, EnvEnd: envEnd, Kind: step.IDValue}
 }
 
-// claims keeps a word that holds a known id, such as "img_k3x9a1", from being taken for a new id.
+// claims keeps a word that holds a known id, such as "img_k3x9a1" or "000017", from being taken for a new id.
 func claims(p *step.Place, q step.Question) bool {
+	if q == step.AnyReference {
+		live, env := p.Values()
+		return !p.Is(step.IDName) && isPaddedSibling(p, live.Text(), env.Text())
+	}
 	if q != step.UnknownID {
 		return false
 	}

@@ -47,7 +47,8 @@ func areOneID(s *step.Span, start int, live, env string) bool {
 		return false
 	}
 	if live == s.Whole {
-		return inRequest(p, live, env) || distinctiveOnTrial(p, live, env) // It must not vouch for itself as its own sibling.
+		// It must not vouch for itself as its own sibling.
+		return isPaddedSibling(p, live, env) || inRequest(p, live, env) || distinctiveOnTrial(p, live, env)
 	}
 	endsText, isPadded := start+len(live) == len(s.Live), len(live) == len(env) && (live[0] == '0' || env[0] == '0')
 	before, after := s.Before(start), s.Live[start+len(live):]
@@ -61,7 +62,7 @@ func areOneID(s *step.Span, start int, live, env string) bool {
 	if inSibling(p, live, env) {
 		return true
 	}
-	if s.IsID(words, live, env) || inRequest(p, live, env) {
+	if s.IsID(kindBefore(before, words), live, env) || inRequest(p, live, env) {
 		return true
 	}
 	if p.Is(step.Unrelated) {
@@ -71,6 +72,20 @@ func areOneID(s *step.Span, start int, live, env string) bool {
 		return true
 	}
 	return endsText && numberedWordOnTrial(p) || distinctiveOnTrial(p, live, env)
+}
+
+// bounds name the id at which a page starts or ends.
+var bounds = names.SetOf("after before since until max min last from start marker cursor")
+
+// kindBefore returns the words that name what a number is the id of. For the bound of a page, they are the list's.
+//
+//	"/books?since=" gives books
+func kindBefore(before string, words []string) []string {
+	if !bounds[names.Last(words)] || !scalar.IsURL(before) {
+		return words
+	}
+	path, _, _ := strings.Cut(before, "?")
+	return names.Before(path)
 }
 
 // readsAsCount reports whether a number in a sentence says how many.

@@ -1,7 +1,11 @@
 package times
 
 import (
+	"slices"
 	"time"
+
+	"github.com/fidelity/fidelity/evidence/jsonview"
+	"github.com/fidelity/fidelity/stages/internal/entity"
 
 	"github.com/fidelity/fidelity/stages/internal/names"
 	"github.com/fidelity/fidelity/stages/internal/scalar"
@@ -19,6 +23,8 @@ type fieldTimes struct {
 	lastStep *step.Learned
 	// byEntity holds the latest pair of each entity, by its live id.
 	byEntity map[string]shownAt
+	// newest is the first new pair of the latest step that had one.
+	newest reading
 
 	// seeded is the first pair that only a seeding can explain. seededTwice says that another live time was so too, and
 	// seededUnevenly that one had another shift. followsRun says that a seeded time had the gap between the runs instead.
@@ -42,6 +48,43 @@ func (f *fieldTimes) changedOrder(p *step.Place, t pair) bool {
 	return isInSameAnswer && (live > 0) != (env > 0) && live.Abs() > orderMargin && env.Abs() > orderMargin
 }
 
+// siblings holds the first few times of the object that is being judged.
+type siblings struct {
+	of    jsonview.Value
+	times []pair
+}
+
+// changedPlaces reports whether a time is about as long before another of its object on one side as it is after it on
+// the other. Two that are unrelated may come in any order, but are seldom mirrored.
+//
+//	"finished_at" is 40 seconds after "started_at" on one side, and 40 seconds before it on the other
+func (s *siblings) changedPlaces(p *step.Place, t pair) bool {
+	const mostSiblings = 8
+	parent := parentOf(p)
+	if !parent.Same(s.of) {
+		s.of, s.times = parent, s.times[:0]
+	}
+	if parent.Kind() != jsonview.Object {
+		return false
+	}
+	isMirrored := slices.ContainsFunc(s.times, func(other pair) bool {
+		live, env := t.live.Sub(other.live.Time), t.env.Sub(other.env.Time)
+		shorter, longer := min(live.Abs(), env.Abs()), max(live.Abs(), env.Abs())
+		return (live > 0) != (env > 0) && shorter >= orderMargin && longer/2 <= shorter
+	})
+	if len(s.times) < mostSiblings {
+		s.times = append(s.times, t)
+	}
+	return isMirrored
+}
+
+func parentOf(p *step.Place) jsonview.Value {
+	for parent := range p.Parents() {
+		return parent
+	}
+	return jsonview.Value{}
+}
+
 // movedOnOneSide reports whether an entity's time has changed on one side, and has not on the other though that side's
 // clock had moved on far enough to show it.
 //
@@ -55,10 +98,10 @@ func (f *fieldTimes) movedOnOneSide(p *step.Place, t pair) bool {
 	before, known := f.byEntity[id]
 	liveMoved, envMoved := !before.live.Equal(t.live.Time), !before.env.Equal(t.env.Time)
 	if known && liveMoved != envMoved && before.step != s {
-		if liveMoved && wouldShow(before.env, endOf(before.step.Answer.Start, before.step.Answer.Duration), s.Answer.Start, t.live, s.Record.Start) {
+		if liveMoved && wouldShow(before.env, before.step.Answer.Start.Add(before.step.Answer.Duration), s.Answer.Start, t.live, s.Record.Start) {
 			return true
 		}
-		if envMoved && wouldShow(before.live, endOf(before.step.Record.Start, before.step.Record.Duration), s.Record.Start, t.env, s.Answer.Start) {
+		if envMoved && wouldShow(before.live, before.step.Record.Start.Add(before.step.Record.Duration), s.Record.Start, t.env, s.Answer.Start) {
 			return true
 		}
 	}
@@ -68,8 +111,6 @@ func (f *fieldTimes) movedOnOneSide(p *step.Place, t pair) bool {
 	f.byEntity[id] = shownAt{t, s}
 	return false
 }
-
-func endOf(start time.Time, took time.Duration) time.Time { return start.Add(took) }
 
 // wouldShow reports whether a side whose time stood still would have shown a move. The other side's new time says how
 // long before its now the move was. On this side, that moment must be a whole step of precision after the time was
@@ -84,13 +125,11 @@ func entityOf(p *step.Place) string {
 	if p.Is(step.Element | step.Unrelated | step.Ambiguous) {
 		return ""
 	}
-	for parent := range p.Parents() {
-		for name, v := range parent.Members() {
-			if names.IsOwnID(name) {
-				return v.Text()
-			}
+	member := parentOf(p).First()
+	for n := 0; n < entity.MaxMembers && member.Exists(); n, member = n+1, member.Next() {
+		if names.IsOwnID(member.Key()) {
+			return member.Text()
 		}
-		break
 	}
 	return ""
 }

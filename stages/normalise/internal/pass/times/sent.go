@@ -4,7 +4,8 @@ import (
 	"slices"
 	"time"
 
-	"github.com/fidelity/fidelity/evidence"
+	"github.com/fidelity/fidelity/stages/internal/sent"
+
 	"github.com/fidelity/fidelity/stages/internal/names"
 	"github.com/fidelity/fidelity/stages/internal/scalar"
 	"github.com/fidelity/fidelity/stages/step"
@@ -26,37 +27,32 @@ const (
 	echoedOnOneSide
 )
 
-// add notes the times in a step's two requests. If they have not as many, none is known to stand for another.
+// add notes the times that a step's two requests have in one place.
 func (s *sentTimes) add(at *step.Replayed) {
 	live, env := at.Sides()
-	lives := timesInRequest(live.Request)
-	if len(lives) == 0 {
-		return
-	}
-	envs := timesInRequest(env.Request)
-	if len(lives) != len(envs) {
-		return
-	}
+	sent.Each(live.Request, env.Request, func(v *sent.Value) {
+		lives := scalar.InstantsIn(v.Live)
+		if len(lives) == 0 {
+			return
+		}
+		envs := scalar.InstantsIn(v.Env)
+		if len(lives) != len(envs) {
+			return // None is known to stand for another.
+		}
+		for i := range lives {
+			s.addPair(pair{lives[i], envs[i]})
+		}
+	})
+}
+
+func (s *sentTimes) addPair(t pair) {
 	if s.envOf == nil {
 		s.envOf, s.liveOf = map[int64]int64{}, map[int64]int64{}
 	}
-	for i, live := range lives {
-		s.envOf[live.UnixNano()], s.liveOf[envs[i].UnixNano()] = envs[i].UnixNano(), live.UnixNano()
-		if shift := envs[i].Sub(live.Time); shift != 0 && !slices.Contains(s.shifts, shift) && len(s.shifts) < mostShifts {
-			s.shifts = append(s.shifts, shift)
-		}
+	s.envOf[t.live.UnixNano()], s.liveOf[t.env.UnixNano()] = t.env.UnixNano(), t.live.UnixNano()
+	if shift := t.shift(); shift != 0 && !slices.Contains(s.shifts, shift) && len(s.shifts) < mostShifts {
+		s.shifts = append(s.shifts, shift)
 	}
-}
-
-func timesInRequest(request *evidence.Request) []scalar.Instant {
-	times := scalar.InstantsIn(evidence.DecodeSegment(request.Path))
-	for _, pair := range evidence.ParseQuery(request.Query) {
-		times = append(times, scalar.InstantsIn(pair.Value)...)
-	}
-	if request.Body.Kind == evidence.JSONBody || request.Body.Kind == evidence.TextBody {
-		times = append(times, scalar.InstantsIn(request.Body.Text)...)
-	}
-	return times
 }
 
 // compare looks for each of two times among those that its own client sent.

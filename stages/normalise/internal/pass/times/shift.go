@@ -4,6 +4,8 @@ import (
 	"slices"
 	"time"
 
+	"github.com/fidelity/fidelity/stages/internal/names"
+
 	"github.com/fidelity/fidelity/stages/step"
 )
 
@@ -31,6 +33,9 @@ type clocks struct {
 	least, most time.Duration
 	// shifts holds those of the recent times, which have the servers' skew and the lead of the seeding in them.
 	shifts []time.Duration
+	// skewed holds those of the fields that keep up with a clock which is more than mostSkew out, and seedings those of the
+	// times that may have been seeded.
+	skewed, seedings []time.Duration
 }
 
 // add notes each side's now at a call that took some time.
@@ -46,33 +51,53 @@ func (c *clocks) isGap(shift, within time.Duration) bool {
 	return shift >= c.least-within && shift <= c.most+within
 }
 
-func (c *clocks) note(shift time.Duration) {
-	if len(c.shifts) < mostShifts && !hasShift(c.shifts, shift, slack/2) {
-		c.shifts = append(c.shifts, shift)
+func withShift(shifts []time.Duration, shift time.Duration) []time.Duration {
+	if len(shifts) >= mostShifts || hasShift(shifts, shift, slack/2) {
+		return shifts
 	}
+	return append(shifts, shift)
 }
 
 func hasShift(shifts []time.Duration, shift, within time.Duration) bool {
 	return slices.ContainsFunc(shifts, func(known time.Duration) bool { return (known - shift).Abs() <= within })
 }
 
+// isRecent reports whether two times are each from the last day, on clocks that may be skewed.
+func (l *ledger) isRecent(t pair) bool {
+	return t.live.Sub(l.now.live.Time) < mostSkew && t.live.After(l.start.live.Add(-day)) && l.isGap(t.shift(), mostSkew)
+}
+
+// expiryWords name the end of a lifetime. However near that is, it does not show the server's clock.
+var expiryWords = names.SetOf("exp expire expires expiry expiration until")
+
+// holdExpiry holds the end of a lifetime that a write gave. No skew excuses one that has passed on one side only, unless
+// another time shows that skew.
+//
+//	a code expires in five minutes on one side, and expired two minutes ago on the other
+func (l *ledger) holdExpiry(p *step.Place, field *fieldTimes, t pair) bool {
+	if !p.Is(step.InWrite) {
+		return l.isRecent(t) || l.holdShift(p, field, t) // It may have been given before the run.
+	}
+	shift, passedOnOneSide := t.shift(), t.live.After(l.now.live.Time) != t.env.After(l.now.env.Time)
+	if passedOnOneSide && !l.isGap(shift, slack) && !l.explainsDates(t) {
+		p.Defer(func() step.Verdict { return step.Verified.If(hasShift(l.shifts, shift, slack)) })
+		return true
+	}
+	return l.holdShift(p, field, t)
+}
+
 // holdShift holds two times to the same relation to each side's now, or to what each client sent.
 func (l *ledger) holdShift(p *step.Place, field *fieldTimes, t pair) bool {
 	shift := t.shift()
-	age := l.now.live.Sub(t.live.Time)
-	isRecent := age > -mostSkew && t.live.After(l.start.live.Add(-day))
-	if isRecent && l.isGap(shift, mostSkew) {
-		l.note(shift)
-		field.followsRun = field.followsRun || l.start.live.Sub(t.live.Time) > beforeRun
-		return true
-	}
-	if l.isGap(shift, slack) || slices.Contains(l.sent.shifts, shift) || l.explainsDates(t) {
+	if l.isGap(shift, slack+min(t.precision(), time.Minute)) || l.explainsDates(t) {
 		return true
 	}
 	isSeeded := l.mayBeSeeded(t)
 	if isSeeded {
 		field.noteSeeded(t)
+		l.seedings = withShift(l.seedings, shift)
 	}
+	isToCome := min(t.live.Sub(l.now.live.Time), t.env.Sub(l.now.env.Time)) > mostSkew
 	wasEqual := p.Watch()
 	p.Defer(func() step.Verdict {
 		switch {
@@ -82,33 +107,14 @@ func (l *ledger) holdShift(p *step.Place, field *fieldTimes, t pair) bool {
 			return step.Rejected // The field's times are fixed, and this one is not.
 		case len(l.shifts) == 0 && l.isGap(shift, mostSkew):
 			return step.Unverified // Nothing shows what the skew is.
-		case isSeeded && field.isShiftedAsOne(shift, l.now.shift()):
-			return step.Unverified
+		case len(l.shifts) == 0 && hasShift(l.skewed, shift, slack+l.most-l.least):
+			return step.Unverified // The skew is large, and steady.
 		}
-		return step.Rejected
+		// A seeding also makes times that are to come.
+		isOfSeeding := isSeeded || isToCome && hasShift(l.seedings, shift, slack)
+		return step.Unverified.If(isOfSeeding && field.isShiftedAsOne(shift, l.now.shift()))
 	})
 	return true
-}
-
-// explainsDates reports whether two times are as many days apart as the two sides' dates are, as "today" and "midnight
-// in a week" are, or as far apart as two that were sent.
-func (l *ledger) explainsDates(t pair) bool {
-	shift := t.shift()
-	if slices.Contains(l.sent.shifts, shift) {
-		return true
-	}
-	if !l.timed || shift%day != 0 {
-		return false
-	}
-	gap := l.now.shift()
-	if gap.Abs() >= day/2 {
-		return (shift - gap).Abs() < day // Some zone has its midnights so.
-	}
-	midnight := func(now time.Time) time.Time {
-		year, month, date := now.In(t.live.Location()).Date()
-		return time.Date(year, month, date, 0, 0, 0, 0, time.UTC)
-	}
-	return midnight(l.now.env.Time).Sub(midnight(l.now.live.Time)) == shift
 }
 
 // mayBeSeeded reports whether two times may each have been stored before its run, the later run's later.
@@ -145,5 +151,6 @@ func (f *fieldTimes) isShiftedAsOne(shift, gap time.Duration) bool {
 		return true
 	}
 	// Whole hours or days are what a mistake gives too. So it takes several times, and runs that are about as far apart.
-	return f.seededTwice && gap.Abs() >= shift.Abs()/2
+	mayBeZone := shift.Abs() < day && gap.Abs() > 2*shift.Abs()
+	return f.seededTwice && gap.Abs() >= shift.Abs()/2 && !mayBeZone
 }

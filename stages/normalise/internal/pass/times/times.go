@@ -6,9 +6,11 @@
 //  1. Both must be times that the calendar has.
 //  2. If one side gives back a time that its client sent, so must the other (sent.go).
 //  3. Two times of one answer must not have changed order, and a field must not move on one side only (movement.go).
-//  4. They must stand in the same relation to each side's now, or be seeded and shifted by one amount (shift.go).
+//  4. A field that keeps up with the clock on one side must do so on the other (steady.go).
+//  5. They must stand in the same relation to each side's now, by the clock or the calendar, or be seeded and shifted
+//     by one amount (shift.go, calendar.go).
 //
-// Rules 3 and 4 need both sides' clocks, and pass whatever they are shown if a side does not say its now.
+// Rules 3 to 5 need both sides' clocks, and pass whatever they are shown if a side does not say its now.
 //
 // It also accepts, by the same rules, the times that no earlier pass knows: dates alone, times written in parts, and
 // ages in words.
@@ -47,6 +49,9 @@ type pair struct{ live, env scalar.Instant }
 // shift returns how much later the environment's is.
 func (t pair) shift() time.Duration { return t.env.Sub(t.live.Time) }
 
+// precision returns the smallest step that both may have been rounded to.
+func (t pair) precision() time.Duration { return min(t.live.Precision(), t.env.Precision()) }
+
 // A ledger is what one probe has shown of its times.
 type ledger struct {
 	// now is each side's time at the step in flight. timed says that both sides gave one.
@@ -54,7 +59,10 @@ type ledger struct {
 	timed bool
 
 	clocks
-	sent sentTimes
+	sent     sentTimes
+	siblings siblings
+	// firstShown holds the step that first showed each pair, by its nanoseconds since 1970.
+	firstShown map[[2]int64]*step.Learned
 	// partners holds, for each live time that was shown, the environment's that stood for it last.
 	partners map[string]partner
 }
@@ -79,7 +87,7 @@ func excuse(p *step.Place) bool {
 		return false
 	}
 	if t, ok := timeInParts(p); ok {
-		return ledgerAt(p).timed && hold(p, t) && p.Accept(step.TimeValue)
+		return ledgerAt(p).timed && hold(p, t, nil) && p.Accept(step.TimeValue)
 	}
 	if areOneAge(p) {
 		p.Doubt()
@@ -110,7 +118,8 @@ func dateInText(s *step.Span) step.Extent {
 		if !isDate || start+len(live.Text) <= s.At {
 			continue
 		}
-		if env, isDate := dateAt(s.Env[start:]); isDate && ledgerAt(s.Place).explainsDates(pair{live, env}) {
+		l := ledgerAt(s.Place)
+		if env, isDate := dateAt(s.Env[start:]); isDate && l.explainsDates(l.likelierReading(pair{live, env})) {
 			return step.Extent{LiveEnd: start + len(live.Text), EnvEnd: start + len(env.Text), Kind: step.TimeValue}
 		}
 	}
@@ -138,30 +147,42 @@ func holdAll(p *step.Place) bool {
 		if b, isTimeToo := scalar.ReadInstant(env); isTime && isTimeToo {
 			t := pair{a, b}
 			ledgerAt(p).remember(p, t)
-			return hold(p, t)
+			return hold(p, t, p.Words())
 		}
 	}
 	if liveValue.Kind() != jsonview.String {
 		return true
 	}
-	var lives, envs []scalar.Instant
-	if p.Accepted() == step.TimeValue {
-		lives, envs = scalar.InstantsIn(live), scalar.InstantsIn(env)
+	if p.Accepted() == step.TimeValue && !holdInText(p, live, env) {
+		return false
 	}
-	lives, envs = append(lives, timesInToken(live)...), append(envs, timesInToken(env)...)
+	lives, envs := timesInToken(live), timesInToken(env)
+	for _, claim := range slices.Sorted(maps.Keys(lives)) {
+		if t := (pair{lives[claim], envs[claim]}); t.shift() != 0 && !hold(p, t, names.Split(claim)) {
+			return false
+		}
+	}
+	return len(lives) == len(envs)
+}
+
+func holdInText(p *step.Place, live, env string) bool {
+	lives, envs := scalar.InstantsIn(live), scalar.InstantsIn(env)
 	if len(lives) != len(envs) {
 		return false // One of them is written as a time, and is none.
 	}
+	if len(lives) == 0 {
+		p.Doubt() // It has the form of a time, and no instant can be read from it.
+	}
 	for i := range lives {
-		if t := (pair{lives[i], envs[i]}); t.shift() != 0 && !hold(p, t) {
+		if t := (pair{lives[i], envs[i]}); t.shift() != 0 && !hold(p, t, p.Words()) {
 			return false
 		}
 	}
 	return true
 }
 
-// timesInToken returns the times that a JSON web token inside a text claims, in the order of their names.
-func timesInToken(text string) (times []scalar.Instant) {
+// timesInToken returns the times that a JSON web token inside a text claims, by their names.
+func timesInToken(text string) map[string]scalar.Instant {
 	const encodedBrace = ".eyJ"
 	start := strings.Index(text, encodedBrace)
 	if start < 0 {
@@ -171,19 +192,16 @@ func timesInToken(text string) (times []scalar.Instant) {
 	claims, _ := jsonview.Parse(string(payload)) // What cannot be decoded has no members.
 	byName := map[string]scalar.Instant{}
 	for name, v := range claims.Members() {
-		words := names.Split(name)
-		if t, ok := scalar.ReadInstant(v.Text()); ok && (name == "nbf" || names.Times.HasAny(words)) {
+		if t, ok := scalar.ReadInstant(v.Text()); ok && (name == "nbf" || names.Times.HasAny(names.Split(name))) {
 			byName[name] = t
 		}
 	}
-	for _, name := range slices.Sorted(maps.Keys(byName)) {
-		times = append(times, byName[name])
-	}
-	return times
+	return byName
 }
 
-// hold applies the rules to one pair. It reports false if they fail at once, and otherwise may defer the verdict.
-func hold(p *step.Place, t pair) bool {
+// hold applies the rules to one pair, whose name has some words. It reports false if they fail at once, and otherwise
+// may defer the verdict.
+func hold(p *step.Place, t pair, name []string) bool {
 	l := ledgerAt(p)
 	switch l.sent.compare(t, l.now) {
 	case echoed:
@@ -199,8 +217,17 @@ func hold(p *step.Place, t pair) bool {
 		return true
 	}
 	field := step.FieldState[fieldTimes](p)
-	if field.changedOrder(p, t) || field.movedOnOneSide(p, t) {
+	t = l.likelierReading(t)
+	if field.changedOrder(p, t) || l.siblings.changedPlaces(p, t) || field.movedOnOneSide(p, t) || l.driftsOnOneSide(p, field, t) {
 		return false
+	}
+	switch {
+	case expiryWords.HasAny(name):
+		return l.holdExpiry(p, field, t)
+	case l.isRecent(t):
+		l.shifts = withShift(l.shifts, t.shift())
+		field.followsRun = field.followsRun || l.start.live.Sub(t.live.Time) > beforeRun
+		return true
 	}
 	return l.holdShift(p, field, t)
 }

@@ -38,6 +38,7 @@ func TestEachExplanationAndAFaultThatItMustNotHide(t *testing.T) {
 
 		{"each client's own time", start + `POST /a {"due":"«2031-01-01T09:00:00Z|2032-05-05T10:00:00Z»"} => {"due":"«2031-01-01T09:00:00Z|2032-05-05T10:00:00Z»"}`, ""},
 		{"a sent time a day off", start + `POST /a {"due":"2020-01-01T09:00:00Z"} => {"due":"2020-01-«01|04»T09:00:00Z"}`, "0 value /due"},
+		{"an escaped one, off as the runs are", start + `POST /a?due=2031-01-01T09%3A00%3A00Z => {"due":"2031-01-«01T09:00:00|04T13:30:07»Z"}`, "0 value /due"},
 		{"a sent time in a text", start + `POST /a {"due":"2031-01-01T09:00:00Z"} => {"say":"On 2031-01-«01|08»T09:00:00Z."}`, "0 value /say"},
 
 		{"seeded anew", at(`["«2025-01-01T08:12:31Z|2025-01-20T03:40:09Z»","«2025-02-01T08:12:31Z|2025-02-20T03:40:09Z»"]`), ""},

@@ -3,6 +3,8 @@ package tokens
 import (
 	"slices"
 
+	"github.com/fidelity/fidelity/stages/internal/protocol"
+
 	"github.com/fidelity/fidelity/evidence"
 	"github.com/fidelity/fidelity/stages/internal/secret"
 	"github.com/fidelity/fidelity/stages/internal/sent"
@@ -128,6 +130,7 @@ func use(p *step.Place, token *step.Pair) {
 //
 //   - after an id that differs, in one text: "pi_3Mtw_secret_YrKJ…", "/unsubscribe?member=7&key=c525…"
 //   - named for a trace: {"meta": {"trace": "45973ab2-…"}}
+//   - in an error, other than as its code: "Failed (reference 693c59c3-…)"
 //   - brought by a write, and named as a secret; or, between two recordings, not shaped as a digest
 func (f *field) noteNew(p *step.Place, token *step.Pair, followsID bool) {
 	live, _ := p.Values()
@@ -136,9 +139,18 @@ func (f *field) noteNew(p *step.Place, token *step.Pair, followsID bool) {
 	f.isOutside = !p.Is(step.InEntity|step.Element) && scalar.IsUUID(token.Live)
 	isTrace := names.Traces.HasAny(p.Words())
 	isDrawn := secret.IsName(f.name) || f.probe.proof == nil && !hasDigestShape(token.Live, live.Text())
-	if !token.Short && (followsID || isTrace || p.Is(step.InWrite) && isDrawn) {
+	if !token.Short && (followsID || isTrace || p.Is(step.InWrite) && isDrawn) || stampsError(p, token) {
 		f.fresh[token] = true
 	}
+}
+
+// kindWords name what sort of error it is, which is the same each time.
+var kindWords = names.SetOf("code type kind class reason status key")
+
+func stampsError(p *step.Place, token *step.Pair) bool {
+	live, env := p.Step().Sides()
+	failed := func(side step.Side) bool { return !protocol.Delivered(side.Request, side.Status, side.Body) }
+	return len(token.Live) >= minUnlikeData && !kindWords.HasAny(p.Words()) && failed(live) && failed(env)
 }
 
 func (f *field) note(p *step.Place, token *step.Pair) sighting {
@@ -173,7 +185,7 @@ func (f *field) weigh(token sighting) step.Verdict {
 	case f.isDigest:
 		return step.Rejected
 	case token.Short:
-		isHabit := f.issued || differsByEntity && len(token.Live) >= minUnlikeData
+		isHabit := f.issued || f.fresh[token.Pair] || differsByEntity && len(token.Live) >= minUnlikeData
 		return step.Unverified.If(f.probe.ended && isHabit && !f.wasEqual())
 	case f.issued && f.couldBeFresh(token):
 		return step.Verified

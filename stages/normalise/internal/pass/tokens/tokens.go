@@ -81,10 +81,25 @@ func pairRuns(s *step.Span, start int, live, env string) bool {
 	pair := &step.Pair{Live: live, Env: env, Short: len(live) < scalar.MinToken, Confirmed: isEcho || isNonceOrBoundary(s.Before(start))}
 	if !p.Is(step.Ambiguous) {
 		p.Remember(pair)
+		holdToEntities(p, pair)
 	}
 	fieldAt(p).noteNew(p, pair, s.AfterID)
 	use(p, pair)
 	return true
+}
+
+// holdToEntities rejects a member that was taken for a token, if it proves to be the ids of two entities.
+//
+//	"checker" is Ann's id on one side and Bo's on the other, and the staff are listed afterwards
+func holdToEntities(p *step.Place, token *step.Pair) {
+	if live, _ := p.Values(); live.Text() != token.Live || token.Confirmed || !p.Is(step.InEntity) {
+		return
+	}
+	memory := p.Memory()
+	p.DeferOn(token, func() step.Verdict {
+		_, clash := memory.Find(token.Live, token.Env)
+		return step.Verified.If(clash == nil || !clash.IsEntity())
+	})
 }
 
 // isProvedFresh reports whether the simulator says that the application makes a new value at a place.
@@ -115,6 +130,9 @@ func randomRun(s *step.Span) (start, end int) {
 	}
 	if start, end = runAt(s, scalar.IsAlnum, scalar.MinToken); end > 0 {
 		return start, end
+	}
+	if scalar.DifferInLabel(s.Live, s.Env) {
+		return 0, 0
 	}
 	for _, alphabet := range []func(byte) bool{scalar.IsWordByte, isBase64} {
 		start, end = runAt(s, alphabet, scalar.MinToken)
