@@ -11,13 +11,13 @@ func TestEverySpellingOfOneInstant(t *testing.T) {
 	for _, text := range []string{
 		"2026-03-02T10:05:00Z", "2026-03-02 10:05:00", "2026-03-02T12:05:00.000+02:00", "2026-03-02T05:05:00-0500", "2026-03-02 10:05",
 		"1772445900", "1772445900000", "1772445900.0", "20260302T100500", "Mon, 02 Mar 2026 10:05:00", "02/Mar/2026:10:05:00",
-		"March 2, 2026 at 10:05 am",
+		"March 2, 2026 at 10:05 am", "03/02/2026 10:05 AM", "02.03.2026, 10:05", "Mon, 02-Mar-2026 10:05:00", "Mon Mar 2 10:05:00 UTC 2026",
 	} {
 		if got := InstantsIn("(" + text + ")"); len(got) != 1 || !got[0].Equal(want) || got[0].Text != text {
 			t.Errorf("%s is read as %v", text, got)
 		}
 	}
-	if got := InstantsIn("2026-13-45T25:61:00Z 1772445900x 02/03/2026"); got != nil {
+	if got := InstantsIn("2026-13-45T25:61:00Z 1772445900x 13/13/2026"); got != nil {
 		t.Errorf("read %v", got)
 	}
 }

@@ -20,7 +20,8 @@ func epochInText(s *step.Span) step.Extent {
 	if scalar.EpochDigits(live) == 0 || end != scalar.RunEnd(s.Env, start, scalar.IsDigit) || scalar.EpochDigits(s.Env[start:end]) == 0 {
 		return step.Extent{}
 	}
-	if live == s.Whole || !scalar.StartsWord(s.Live, start) || !scalar.EndsWord(s.Live, end) {
+	liveEnd, envEnd := fractionEnd(s.Live, end), fractionEnd(s.Env, end)
+	if s.Live[start:liveEnd] == s.Whole || !scalar.StartsWord(s.Live, start) || !scalar.EndsWord(s.Live, liveEnd) {
 		return step.Extent{} // A whole value is for holdsEpochs, and a part of a word is no time.
 	}
 	before := s.Before(start)
@@ -28,7 +29,15 @@ func epochInText(s *step.Span) step.Extent {
 	if !isNamed && !isAboutNow(s.Place, live) {
 		return step.Extent{}
 	}
-	return timeUntil(end, end)
+	return timeUntil(liveEnd, envEnd)
+}
+
+// fractionEnd returns the end of the fraction at an offset, or the offset if there is none.
+func fractionEnd(text string, at int) int {
+	if at+1 < len(text) && text[at] == '.' && scalar.IsDigit(text[at+1]) {
+		return scalar.RunEnd(text, at+1, scalar.IsDigit)
+	}
+	return at
 }
 
 func timeUntil(live, env int) step.Extent {

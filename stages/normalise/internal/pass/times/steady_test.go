@@ -69,6 +69,8 @@ func TestTimesThatFollowTheCalendar(t *testing.T) {
 		{"another day", at(`"«02/03/2026|09/03/2026»"`), "0 value /at"},
 		{"now with points", at(`"«02.03.2026 10:00|05.03.2026 14:30»"`), ""},
 		{"yesterday with points", at(`"«02.03.2026 10:00|04.03.2026 14:30»"`), "0 value /at"},
+		{"now as text with a fraction", at(`"«1772445600.509|1772721007.778»"`), ""},
+		{"yesterday as text with a fraction", at(`"«1772445600.509|1772634607.778»"`), "0 value /at"},
 		{"a week ago, as .NET writes it", at(`"/Date(«1771840800000|1772116207000»)/"`), ""},
 		{"another week, as .NET writes it", at(`"/Date(«1771840800000|1771511407000»)/"`), "0 value /at"},
 	})
