@@ -94,7 +94,7 @@ func mediaTypeOf(body evidence.Body) string {
 }
 
 var (
-	countWords = names.SetOf(`total count page pages pagination totalpages totalcount perpage pagecount pagesize hasmore offset
+	countWords = names.SetOf(`total count page pages pagination totalpages totalcount perpage pagecount pagesize hasmore more offset
 		records results range`)
 	// costWords mark the headers that count the server's own work, which varies: X-Query-Count, X-Total-Time.
 	costWords = names.SetOf(`rate ratelimit quota time timing duration elapsed runtime latency speed ms query queries request

@@ -45,22 +45,27 @@ func compareRequests(s *step.Normalised) (found []step.Remark) {
 		sent.Each(env.Request, env.Request, func(v *sent.Value) { all[[2]string{v.Name, v.Env}] = true })
 		return all
 	})
+	anyOther := false
 	sent.Each(live.Request, env.Request, func(v *sent.Value) {
 		if len(found) >= mostRequestRemarks {
 			return
 		}
 		m := mismatch{*v, s, envSent}
-		message := "the two requests name other entities"
-		if !m.namesOtherEntity() {
-			if m.isTranslation() {
-				return
-			}
-			message = "the two requests differ"
+		message := "the two requests differ"
+		if m.namesOtherEntity() {
+			message, anyOther = otherEntities, true
+		} else if m.isTranslation() {
+			return
 		}
 		found = append(found, step.Remark{Pointer: v.Pointer(), Live: v.Live, Env: v.Env, Message: message, Decide: m.weigh})
 	})
+	if !anyOther {
+		found = append(found, otherArgument(s)...)
+	}
 	return found
 }
+
+const otherEntities = "the two requests name other entities"
 
 // weigh is asked at the end of the probe, when the id map knows all that it will.
 func (m mismatch) weigh(answersDiffer bool) step.Weight {
@@ -114,6 +119,9 @@ func (m mismatch) partner() (env string, known bool) {
 	words := names.SplitKey(m.Name)
 	if names.IDs[names.Last(words)] {
 		words = words[:len(words)-1]
+		if len(words) == 0 && m.Part != sent.Path && !m.isCallsID() {
+			return m.partnerByPath()
+		}
 	} else if m.Part != sent.Path && !names.References[names.Stem(words)] {
 		// It may be a quantity, unless both are long ids.
 		env, known = ids.Lookup("", m.Live)
@@ -124,6 +132,21 @@ func (m mismatch) partner() (env string, known bool) {
 		return ids.Lookup("user", m.Live)
 	}
 	return env, known
+}
+
+// partnerByPath looks a bare id up under the last collection that the path names.
+//
+//	POST /users/bulk-delete {"ids": [1, 2]}
+func (m mismatch) partnerByPath() (env string, known bool) {
+	ids := m.step.Probe.Memory
+	segments := strings.Split(strings.Trim(m.step.Record.Request.Path, "/"), "/")
+	// Under one entity, as in /posts/7/tags, the ids are of another kind.
+	for i := len(segments) - 1; i >= 0 && !scalar.LooksLikeID(segments[i]); i-- {
+		if env, known = ids.Lookup(segments[i], m.Live); known {
+			return env, true
+		}
+	}
+	return ids.Lookup("", m.Live)
 }
 
 // isSentElsewhere reports whether the other client sent a value in another place of one list.

@@ -49,6 +49,7 @@ func translate(_ context.Context, s *step.Routed) (*step.Translated, error) {
 		return out, nil
 	}
 	t, live := translator{memory: judge.MemoryOf(s.Probe.Memory), call: s.Live}, &s.Record.Request
+	t.memory.Sending = live
 	if t.memory.ByCollection {
 		t.subject, t.host = t.memory.Routes.Subject(live, s.Live), s.OtherHost()
 	}

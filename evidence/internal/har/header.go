@@ -86,7 +86,7 @@ func isAlwaysKept(name []byte) bool {
 		}
 		switch string(buffer[start:i]) {
 		case "total", "count", "page", "pages", "pagination", "totalpages", "totalcount", "perpage", "pagecount",
-			"pagesize", "hasmore", "offset", "records", "results":
+			"pagesize", "hasmore", "more", "offset", "records", "results":
 			kept = true
 		case "token", "key", "secret", "auth", "authorization", "session", "cookie", "signature", "password":
 			return false

@@ -5,8 +5,6 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/fidelity/fidelity/stages/internal/sent"
-
 	"github.com/fidelity/fidelity/stages/internal/idmap"
 	"github.com/fidelity/fidelity/stages/internal/judge"
 	"github.com/fidelity/fidelity/stages/internal/names"
@@ -28,11 +26,12 @@ func (m *mode) acceptUnseen(p *judge.Place, ids *idmap.Collection, pair *idmap.P
 		d.isStored = false // A write may draw a random id, even where everything else is counted alike.
 	}
 	isSureText := ids == m.ids.Texts && !p.Is(walk.Ambiguous)
+	missesRequest := !p.Is(walk.Ambiguous|walk.NoLearn) && m.bothNamed(p.Field.Words, pair)
 	p.Defer(func() judge.Verdict {
 		if ids.Explains(pair) {
 			return judge.Verified
 		}
-		if isSureText && m.namesOtherEntity(pair.Live, pair.Env) {
+		if missesRequest || isSureText && m.namesOtherEntity(pair.Live, pair.Env) {
 			return judge.Rejected
 		}
 		return judge.Unverified.If(!m.differsAlone(d) && !m.isMisdirected(ids, pair))
@@ -144,7 +143,7 @@ func (o overlap) missesByOne() bool {
 }
 
 // people are the collections that an owner or an author is usually in.
-var people = names.SetOf("user person employee staff")
+var people = names.SetOf("user person employee staff member account")
 
 // farApart is how many times its own size a collection must have moved, for a table that was never shown to be unlikely
 // to fall inside it on both sides.
@@ -164,15 +163,3 @@ func compareCounters(a, b string) int {
 
 // isOffByOne reports whether a pair is what the commonest fault of a number gives, so that it suggests no id.
 func isOffByOne(pair *idmap.Pair) bool { return pair.Shift() == 1 || pair.Shift() == -1 }
-
-// wasSentHere reports whether the two requests of the step in flight have a pair in one place.
-func (m *mode) wasSentHere(pair *idmap.Pair) bool {
-	if m.Translated == nil {
-		return false
-	}
-	if m.sentOf != m.Exchange {
-		m.sentOf, m.sent = m.Exchange, map[[2]string]bool{}
-		sent.Each(m.Request, m.Translated, func(v *sent.Value) { m.sent[[2]string{v.Live, v.Env}] = true })
-	}
-	return m.sent[[2]string{pair.Live, pair.Env}]
-}

@@ -20,9 +20,7 @@ type mode struct {
 	*judge.Turn
 	ids    *idmap.Collections
 	fields *fields.Catalog
-	// sent holds the pairs of values in the two requests of the exchange sentOf.
-	sent   map[[2]string]bool
-	sentOf *judge.Exchange
+	asked  requestValues
 }
 
 // New returns the mode for a turn.

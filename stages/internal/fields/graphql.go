@@ -23,6 +23,7 @@ func (c *Catalog) graphRoot(request *evidence.Request) *Field {
 			continue
 		}
 		envelope, data := c.object(idmap.FieldNoun("graphql", "answer")), c.object(idmap.FieldNoun("graphql", "data"))
+		data.inOperation = true // A member that the query does not account for stands for itself.
 		envelope.lookup("data").holds(data)
 		c.placeFields(data, document.Fields, document.Mutates, nil)
 		root = envelope.Field("", nil)

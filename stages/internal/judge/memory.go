@@ -45,6 +45,8 @@ type Memory struct {
 	Fields      *fields.Catalog
 	// Asked holds the pairs that the two sides' paths had in one place, with the noun before that place.
 	Asked map[[2]string]string
+	// Sending is the live request that was last given to translate.
+	Sending *evidence.Request
 	// Writes counts the answers to writes that have been walked.
 	Writes int
 	Counts Counts

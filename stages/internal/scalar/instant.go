@@ -142,6 +142,8 @@ var writtenForms = []struct {
 		"2/Jan/2006:15:04:05", "2 Jan 2006 15:04:05", "2 Jan 2006 15:04",
 	}},
 	{regexp.MustCompile(`^[A-Z][a-z]+ \d?\d, \d{4}\b` + anyClock), withClock("January 2, 2006", "Jan 2, 2006")},
+	{regexp.MustCompile(`^[A-Z][a-z]+, [A-Z][a-z]+ \d?\d, \d{4}\b` + anyClock), withClock("Monday, January 2, 2006", "Mon, Jan 2, 2006")},
+	{regexp.MustCompile(`^[A-Z][a-z]+, \d?\d [A-Z][a-z]+ \d{4}\b`), []string{"Monday, 2 January 2006", "Mon, 2 Jan 2006"}},
 	{regexp.MustCompile(`^\d?\d [A-Z][a-z]+ \d{4}\b`), []string{"2 January 2006", "2 Jan 2006"}},
 }
 

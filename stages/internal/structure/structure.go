@@ -3,6 +3,7 @@ package structure
 
 import (
 	"mime"
+	"regexp"
 	"strings"
 
 	"golang.org/x/text/encoding/htmlindex"
@@ -12,7 +13,11 @@ import (
 	"github.com/fidelity/fidelity/stages/internal/protocol"
 )
 
-const byteOrderMark = "\ufeff"
+const (
+	byteOrderMark = "\ufeff"
+	// scriptGuard is what some servers put before JSON, so that no page can run it as a script.
+	scriptGuard = ")]}'"
+)
 
 // Of returns a body as JSON, or an absent value if it has no structure that is known. It reads JSON under any media
 // type, JSON lines, event streams, XML, forms and multipart bodies.
@@ -34,6 +39,8 @@ func Of(body evidence.Body) jsonview.Value {
 		return protocol.InputOf(body).Value
 	case isXML(mediaType, text):
 		return elements(text)
+	case strings.HasPrefix(text, scriptGuard):
+		return container(strings.TrimPrefix(text[len(scriptGuard):], ","))
 	}
 	return document(text, isLines(mediaType))
 }
@@ -43,14 +50,35 @@ func TextOf(body evidence.Body) (text string, ok bool) {
 	if body.Kind == evidence.TextBody {
 		return strings.TrimPrefix(body.Text, byteOrderMark), true // Recorders decode what they store as text.
 	}
-	_, parameters, _ := mime.ParseMediaType(body.MediaType)
-	charset, err := htmlindex.Get(parameters["charset"])
-	if body.Kind != evidence.BinaryBody || err != nil {
+	if body.Kind != evidence.BinaryBody {
+		return "", false
+	}
+	charset, err := htmlindex.Get(charsetOf(body))
+	if err != nil {
 		return "", false
 	}
 	text, err = charset.NewDecoder().String(body.Text)
 	// Bytes that the charset lacks all decode alike, which would hide a difference among them.
 	return strings.TrimPrefix(text, byteOrderMark), err == nil && !strings.Contains(text, "\ufffd")
+}
+
+var declaredInXML = regexp.MustCompile(`^<\?xml[^>]* encoding=["']([\w-]+)`)
+
+// charsetOf goes by a byte order mark, then the media type, then an XML declaration.
+func charsetOf(body evidence.Body) string {
+	_, parameters, _ := mime.ParseMediaType(body.MediaType)
+	switch {
+	case strings.HasPrefix(body.Text, "\xff\xfe"):
+		return "utf-16le"
+	case strings.HasPrefix(body.Text, "\xfe\xff"):
+		return "utf-16be"
+	case parameters["charset"] != "":
+		return parameters["charset"]
+	}
+	if found := declaredInXML.FindStringSubmatch(body.Text); found != nil {
+		return found[1]
+	}
+	return ""
 }
 
 func isLines(mediaType string) bool {

@@ -17,13 +17,17 @@ func isXML(mediaType, text string) bool {
 	if strings.Contains(mediaType, "html") {
 		return false // A page's lines say more than its elements.
 	}
-	return strings.HasSuffix(mediaType, "/xml") || strings.HasSuffix(mediaType, "+xml") || strings.HasPrefix(text, "<?xml")
+	isMislabelled := strings.HasPrefix(text, "<?xml") || mediaType == "text/plain" && strings.HasPrefix(text, "<")
+	return strings.HasSuffix(mediaType, "/xml") || strings.HasSuffix(mediaType, "+xml") || isMislabelled
 }
 
 type element struct {
 	name       xml.Name
 	attributes []xml.Attr
 	children   []*element
+	parent     *element
+	// spaces holds the namespaces that it declares, by their prefixes.
+	spaces map[string]string
 	// texts holds the text before each child, and after the last.
 	texts []string
 }
@@ -49,7 +53,8 @@ func elements(text string) jsonview.Value {
 		parent := open[len(open)-1]
 		switch token := token.(type) {
 		case xml.StartElement:
-			child := &element{name: token.Name, attributes: withoutDeclarations(token.Attr), texts: []string{""}}
+			child := &element{name: token.Name, parent: parent, texts: []string{""}}
+			child.setAttributes(token.Attr)
 			parent.children, parent.texts = append(parent.children, child), append(parent.texts, "")
 			open = append(open, child)
 		case xml.EndElement:
@@ -60,13 +65,38 @@ func elements(text string) jsonview.Value {
 	}
 }
 
-func withoutDeclarations(attributes []xml.Attr) (kept []xml.Attr) {
+const schemaInstance = "http://www.w3.org/2001/XMLSchema-instance"
+
+// setAttributes leaves out declarations, and spells a type with its namespace in place of a prefix.
+//
+//	xsi:type="xsd:int" is "{http://www.w3.org/2001/XMLSchema}int"
+func (e *element) setAttributes(attributes []xml.Attr) {
 	for _, a := range attributes {
-		if a.Name.Space != "xmlns" && a.Name != (xml.Name{Local: "xmlns"}) {
-			kept = append(kept, a)
+		if a.Name.Space == "xmlns" {
+			if e.spaces == nil {
+				e.spaces = map[string]string{}
+			}
+			e.spaces[a.Name.Local] = a.Value
+		} else if a.Name != (xml.Name{Local: "xmlns"}) {
+			e.attributes = append(e.attributes, a)
 		}
 	}
-	return kept
+	for i, a := range e.attributes {
+		prefix, local, hasPrefix := strings.Cut(a.Value, ":")
+		if hasPrefix && a.Name == (xml.Name{Space: schemaInstance, Local: "type"}) {
+			e.attributes[i].Value = "{" + e.spaceOf(prefix) + "}" + local
+		}
+	}
+}
+
+// spaceOf returns a prefix's namespace, or the prefix if nothing declares it.
+func (e *element) spaceOf(prefix string) string {
+	for ; e != nil; e = e.parent {
+		if space, ok := e.spaces[prefix]; ok {
+			return space
+		}
+	}
+	return prefix
 }
 
 // write writes an element that has only text as a string. Its namespace is written where that is not its parent's.

@@ -67,6 +67,7 @@ func align(script step.Script, other *evidence.Capture, records []*evidence.Reco
 	a.planInOrder()
 	a.planRest(func(s signature) uint64 { return s.form })
 	a.planRest(func(s signature) uint64 { return s.route })
+	a.planByOwnNames(script.Requests, records)
 	return a
 }
 

@@ -4,6 +4,7 @@ package dates
 import (
 	"math/bits"
 	"strconv"
+	"time"
 
 	"github.com/fidelity/fidelity/stages/internal/names"
 	"github.com/fidelity/fidelity/stages/internal/scalar"
@@ -71,8 +72,8 @@ func trimmedAlike(p *step.Place, live, env scalar.Timestamp) bool {
 	return true
 }
 
-// holdsEpochs reports whether a place's two values are times since 1970, in one unit: under a time's name, or about
-// the time of the call in a field that is no reference.
+// holdsEpochs reports whether a place's two values are times since 1970, in one unit: under a time's name or, in a
+// field that is no reference, about the time of the call or as far apart as the calls.
 //
 //	"exp": 1798198418 and 1798199999
 func holdsEpochs(p *step.Place) bool {
@@ -83,7 +84,7 @@ func holdsEpochs(p *step.Place) bool {
 	if !p.Is(step.Element) && (p.Is(step.TimeName) || names.Times.HasAny(p.Words())) {
 		return true
 	}
-	if !isAboutNow(p, live.Text()) {
+	if !isAboutNow(p, live.Text()) && !followRuns(p, live.Text(), env.Text()) {
 		return false
 	}
 	_, mayRefer := p.Reference()
@@ -96,4 +97,17 @@ func isAboutNow(p *step.Place, epoch string) bool {
 	seconds, _ := strconv.ParseInt(epoch[:scalar.SecondsDigits], 10, 64)
 	gap := seconds - p.Step().Record.Start.Unix()
 	return max(gap, -gap) <= day && !p.Memory().KnowsLive(epoch)
+}
+
+// followRuns reports whether two epochs are within some years of their calls, and as far apart as those are.
+//
+//	"trial_end" is a fortnight after each side's call
+func followRuns(p *step.Place, liveEpoch, envEpoch string) bool {
+	const farthest, slack = 5 * 365 * 24 * time.Hour, 30 * time.Second
+	s := p.Step()
+	live, _ := scalar.ReadInstant(liveEpoch) // What is no time is too far from now.
+	env, _ := scalar.ReadInstant(envEpoch)
+	gap := s.Answer.Start.Sub(s.Record.Start)
+	isNear := live.Sub(s.Record.Start).Abs() < farthest
+	return isNear && gap.Abs() > slack && (env.Sub(live.Time)-gap).Abs() <= slack && !p.Memory().KnowsLive(liveEpoch)
 }

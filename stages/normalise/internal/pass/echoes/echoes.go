@@ -75,7 +75,8 @@ func prepare(s *step.Replayed) bool {
 }
 
 func (l *ledger) add(v *sent.Value, how sending) {
-	if scalar.IsBlankID(v.Live) || len(v.Live) > scalar.LongestWord || strings.Contains(v.Live, " ") {
+	isBlank := scalar.IsBlankID(v.Live) && (v.Name != "id" || v.Live == v.Env) // Calls may be numbered from 0.
+	if isBlank || len(v.Live) > scalar.LongestWord || strings.Contains(v.Live, " ") {
 		return // No earlier pass takes it for an id or a token.
 	}
 	if l.live == nil {

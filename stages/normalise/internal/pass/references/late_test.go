@@ -19,11 +19,17 @@ func TestAReferenceBeforeItsTargetIsHeldToIt(t *testing.T) {
 	}
 	for _, field := range []string{"staff_id", "owner", "checker"} {
 		both := "0 value /0/" + field + ", 0 value /1/" + field
+		// Where the field was taken for ids, the list that contradicts it differs too.
+		withList := both + ", 1 value /0/id"
+		global := withList
+		if field == "checker" {
+			global = both
+		}
 		judgetest.Check(t, []judgetest.Case{
 			{field + " is right", goods(field, judgetest.UUIDs1, judgetest.UUIDs2) + staff, ""},
-			{field + " is swapped", goods(field, crossed, back) + staff, both},
+			{field + " is swapped", goods(field, crossed, back) + staff, withList},
 			{field + " is a global id", goods(field, "«VXNlcjo5|VXNlcjoxMA==»", "«VXNlcjo4|VXNlcjoxMQ==»") + relay, ""},
-			{field + " is a swapped global id", goods(field, "«VXNlcjo5|VXNlcjoxMQ==»", "«VXNlcjo4|VXNlcjoxMA==»") + relay, both},
+			{field + " is a swapped global id", goods(field, "«VXNlcjo5|VXNlcjoxMQ==»", "«VXNlcjo4|VXNlcjoxMA==»") + relay, global},
 		})
 	}
 }

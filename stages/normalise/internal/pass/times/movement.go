@@ -21,8 +21,6 @@ type fieldTimes struct {
 	// last is the field's latest pair, and lastStep the step that showed it.
 	last     pair
 	lastStep *step.Learned
-	// byEntity holds the latest pair of each entity, by its live id.
-	byEntity map[string]shownAt
 	// newest is the first new pair of the latest step that had one.
 	newest reading
 
@@ -30,6 +28,13 @@ type fieldTimes struct {
 	// seededUnevenly that one had another shift. followsRun says that a seeded time had the gap between the runs instead.
 	seeded                                  pair
 	seededTwice, seededUnevenly, followsRun bool
+}
+
+// An entityField is one field of one entity. A counter is an id only within its kind, which field stands for. Any other
+// id is the same wherever it shows.
+type entityField struct {
+	id, name string
+	field    *fieldTimes
 }
 
 // shownAt is a pair, and the step that showed it.
@@ -89,13 +94,16 @@ func parentOf(p *step.Place) jsonview.Value {
 // clock had moved on far enough to show it.
 //
 //	an edit a minute after the create moves updated_at on one side only
-func (f *fieldTimes) movedOnOneSide(p *step.Place, t pair) bool {
+func (l *ledger) movedOnOneSide(p *step.Place, field *fieldTimes, t pair) bool {
 	id := entityOf(p)
 	if id == "" {
 		return false
 	}
-	s := p.Step()
-	before, known := f.byEntity[id]
+	s, key := p.Step(), entityField{id: id, name: p.Field()}
+	if scalar.IsCounter(id) {
+		key.field = field
+	}
+	before, known := l.byEntity[key]
 	liveMoved, envMoved := !before.live.Equal(t.live.Time), !before.env.Equal(t.env.Time)
 	if known && liveMoved != envMoved && before.step != s {
 		if liveMoved && wouldShow(before.env, before.step.Answer.Start.Add(before.step.Answer.Duration), s.Answer.Start, t.live, s.Record.Start) {
@@ -105,10 +113,10 @@ func (f *fieldTimes) movedOnOneSide(p *step.Place, t pair) bool {
 			return true
 		}
 	}
-	if f.byEntity == nil {
-		f.byEntity = map[string]shownAt{}
+	if l.byEntity == nil {
+		l.byEntity = map[entityField]shownAt{}
 	}
-	f.byEntity[id] = shownAt{t, s}
+	l.byEntity[key] = shownAt{t, s}
 	return false
 }
 
@@ -120,7 +128,7 @@ func wouldShow(still scalar.Instant, lastSeen, now time.Time, moved scalar.Insta
 	return now.Add(-ago).Sub(lastSeen) >= max(still.Precision(), time.Second)
 }
 
-// entityOf returns the live id of the object that a place is a member of, or "".
+// entityOf returns the live id of the object that a place is a member of, or else its slug, or "".
 func entityOf(p *step.Place) string {
 	if p.Is(step.Element | step.Unrelated | step.Ambiguous) {
 		return ""
@@ -131,5 +139,5 @@ func entityOf(p *step.Place) string {
 			return member.Text()
 		}
 	}
-	return ""
+	return parentOf(p).Get("slug").Text()
 }

@@ -1,6 +1,7 @@
 package times
 
 import (
+	"slices"
 	"strconv"
 	"time"
 
@@ -32,6 +33,15 @@ var unitNames = map[string]unit{
 	"milli": millisecond, "millisecond": millisecond, "micro": microsecond, "microsecond": microsecond, "usec": microsecond,
 }
 
+// fillerWords say nothing of the unit: "epochSecond", "nanos_since_epoch", "monthValue".
+var fillerWords = names.SetOf("epoch since unix value tv")
+
+func unitOf(words []string) (unit, bool) {
+	words = slices.DeleteFunc(slices.Clone(words), func(word string) bool { return fillerWords[word] })
+	which, ok := unitNames[names.Stem(words)]
+	return which, ok
+}
+
 // timeInParts returns the two times that a place is a part of.
 //
 //	{"_seconds": 1772445600, "_nanoseconds": 3000000}, {"year": 2026, "month": 3, "day": 2}, [2026, 3, 2, 10, 0, 7]
@@ -39,34 +49,48 @@ func timeInParts(p *step.Place) (t pair, ok bool) {
 	if live, env := p.Values(); live.Kind() != env.Kind() || !scalar.IsDigits(live.Text()) {
 		return t, false
 	}
-	if _, isUnit := unitNames[names.Stem(p.Words())]; !isUnit && !p.Is(step.Element) {
+	if _, isUnit := unitOf(p.Words()); !isUnit && !p.Is(step.Element) {
 		return t, false
 	}
+	var lives, envs [units]int
 	for live, env := range p.Parents() {
-		a, isTime := assemble(live)
-		b, isTimeToo := assemble(env)
-		return pair{a, b}, isTime && isTimeToo
+		if !readParts(live, &lives) || !readParts(env, &envs) {
+			break
+		}
+		a, isTime := assemble(lives)
+		b, isTimeToo := assemble(envs)
+		if isTime || live.Key() != "time" {
+			return pair{a, b}, isTime && isTimeToo
+		}
 	}
 	return t, false
 }
 
-// assemble reads the parts in an object or an array.
-func assemble(container jsonview.Value) (scalar.Instant, bool) {
-	var parts [units]int
+// readParts adds the parts in an object or an array, and those under its "date". It reports false for an array of
+// other things.
+//
+//	{"date": {"year": 2026, "month": 3, "day": 2}, "time": {"hour": 10, "minute": 0}}
+func readParts(container jsonview.Value, parts *[units]int) bool {
 	found := 0
 	for part := container.First(); part.Exists(); part = part.Next() {
 		which, isUnit := unit(found), found <= int(nanosecond)
 		if container.Kind() == jsonview.Object {
-			which, isUnit = unitNames[names.StemOf(part.Key())]
+			which, isUnit = unitOf(names.Split(part.Key()))
 		}
 		n, err := strconv.Atoi(part.Text())
 		if isUnit && err == nil {
 			parts[which] = n
 			found++
 		} else if container.Kind() == jsonview.Array {
-			return scalar.Instant{}, false
+			return false
+		} else if part.Key() == "date" {
+			readParts(part, parts)
 		}
 	}
+	return true
+}
+
+func assemble(parts [units]int) (scalar.Instant, bool) {
 	nanos := parts[nanosecond] + parts[microsecond]*int(time.Microsecond) + parts[millisecond]*int(time.Millisecond)
 	if scalar.EpochDigits(strconv.Itoa(parts[second])) == scalar.SecondsDigits {
 		return scalar.Instant{Time: time.Unix(int64(parts[second]), int64(nanos)).UTC()}, true

@@ -4,10 +4,8 @@ import (
 	"slices"
 	"time"
 
-	"github.com/fidelity/fidelity/stages/internal/sent"
-
-	"github.com/fidelity/fidelity/stages/internal/names"
 	"github.com/fidelity/fidelity/stages/internal/scalar"
+	"github.com/fidelity/fidelity/stages/internal/sent"
 	"github.com/fidelity/fidelity/stages/step"
 )
 
@@ -64,44 +62,13 @@ func (s *sentTimes) compare(t, now pair) echo {
 		return echoed
 	case !liveEchoes && !envEchoes:
 		return notSent
-	case now.live.Sub(t.live.Time).Abs() < longestRun && now.env.Sub(t.env.Time).Abs() < longestRun:
-		return notSent // A client may send the very second in which the application stamps something else.
+	case now.live.Sub(t.live.Time).Abs() >= longestRun || now.env.Sub(t.env.Time).Abs() >= longestRun:
+		return echoedOnOneSide
+	}
+	// A client may send the very second in which the application stamps something else. But no stamp is yet to come.
+	isToCome := liveEchoes && t.live.Sub(now.live.Time) > slack || envEchoes && t.env.Sub(now.env.Time) > slack
+	if !isToCome || (t.shift()-now.shift()).Abs() <= slack {
+		return notSent
 	}
 	return echoedOnOneSide
-}
-
-// A partner is the environment's time that stood for a live one.
-type partner struct {
-	env  string
-	step *step.Learned
-	// isLock says that its field is named for the last update, which is what a client sends back.
-	isLock bool
-}
-
-var updateWords = names.SetOf("updated modified changed edited mtime version")
-
-// remember notes a pair for rewrite. Within one answer, a time of the last update outranks others of the same second.
-func (l *ledger) remember(p *step.Place, t pair) {
-	isLock := updateWords.HasAny(p.Words())
-	if known := l.partners[t.live.Text]; known.step == p.Step() && known.isLock && !isLock {
-		return
-	}
-	if l.partners == nil {
-		l.partners = map[string]partner{}
-	}
-	l.partners[t.live.Text] = partner{env: t.env.Text, step: p.Step(), isLock: isLock}
-}
-
-// rewrite translates a time that an answer showed and a request sends back.
-//
-//	PUT /posts/7 {"updated_at": "2026-03-02T10:00:00Z"}, which fails unless that is the post's own
-func rewrite(m *step.Memory, text string, start int) (int, string) {
-	t, ok := scalar.InstantAt(text[start:])
-	if !ok || t.Precision() == day {
-		return 0, "" // A date is as likely to be the client's own choice.
-	}
-	if known, ok := step.State[ledger](m.Probe()).partners[t.Text]; ok {
-		return len(t.Text), known.env
-	}
-	return 0, ""
 }

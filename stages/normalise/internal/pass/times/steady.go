@@ -27,6 +27,14 @@ func (r reading) leads() (live, env time.Duration) {
 	return r.live.Sub(r.now.live.Time), r.env.Sub(r.now.env.Time)
 }
 
+// stamped reports whether each side's time is that of a write itself. A query is often posted as a write is, and shows
+// earlier times.
+func (r reading) stamped() (live, env bool) {
+	liveLead, envLead := r.leads()
+	rounding := min(r.precision(), time.Second)
+	return r.write && liveLead > -rounding, r.write && envLead > -rounding
+}
+
 // driftsOnOneSide reports whether a field's new times keep up with the clock on one side, and not on the other. A read
 // may show an older time on a slower client's side, so there only a time that stands still counts.
 //
@@ -49,14 +57,16 @@ func (l *ledger) driftsOnOneSide(p *step.Place, field *fieldTimes, t pair) bool 
 	keepsUp := func(moved bool, lead, drift time.Duration) bool {
 		return moved && lead > -beforeRun && drift <= jitter+took
 	}
-	drifts := func(moved bool, drift time.Duration) bool {
-		return (!moved || r.write && before.write) && drift > leastDrift+took+min(t.precision(), before.precision())
+	liveStamped, envStamped := r.stamped()
+	liveStampedBefore, envStampedBefore := before.stamped()
+	drifts := func(moved, otherStamps bool, drift time.Duration) bool {
+		return (!moved || otherStamps) && drift > leastDrift+took+min(t.precision(), before.precision())
 	}
 	if liveMoved && envMoved && max(liveDrift, envDrift) <= jitter+took {
 		l.noteSkew(t, liveLead, envLead)
 	}
-	return keepsUp(liveMoved, liveLead, liveDrift) && drifts(envMoved, envDrift) ||
-		keepsUp(envMoved, envLead, envDrift) && drifts(liveMoved, liveDrift)
+	return keepsUp(liveMoved, liveLead, liveDrift) && drifts(envMoved, liveStamped && liveStampedBefore, envDrift) ||
+		keepsUp(envMoved, envLead, envDrift) && drifts(liveMoved, envStamped && envStampedBefore, liveDrift)
 }
 
 // isNew reports whether no earlier step has shown a pair.

@@ -30,6 +30,10 @@ func TestASkewIsSteady(t *testing.T) {
 		{"half an hour ahead is a zone", two("15:00:07", "15:01:07"), "0 value /made, 1 value /made"},
 		{"a read of the clock", health("14:31:07"), ""},
 		{"a read of something that a slower client saw later", health("14:30:41"), ""},
+		{
+			"a posted query that shows an earlier row, to a slower client",
+			note(start, stamp("made", "10:00:00", "14:30:07")) + note(minute, stamp("made", "10:00:58", "14:30:41")), "",
+		},
 		{"a read of a clock that stands still", health("14:30:07"), "1 value /now"},
 	})
 }

@@ -37,7 +37,7 @@ var Pass = step.Pass{
 	Doc:     "two times must stand alike to each side's now, or to what each client sent",
 	Prepare: prepare,
 	Excuse:  excuse,
-	Spans:   []step.SpanRule{{Rank: 25, Explain: dateInText}},
+	Spans:   []step.SpanRule{{Rank: 25, Explain: dateInText}, {Rank: 26, Explain: digitsInText}},
 	Observe: observe,
 	Claims:  claims,
 	Rewrite: rewrite,
@@ -65,6 +65,9 @@ type ledger struct {
 	firstShown map[[2]int64]*step.Learned
 	// partners holds, for each live time that was shown, the environment's that stood for it last.
 	partners map[string]partner
+	locks    map[lock]string
+	// byEntity holds the latest pair of each entity's each field.
+	byEntity map[entityField]shownAt
 }
 
 func ledgerAt(p *step.Place) *ledger { return step.State[ledger](p.Step().Probe) }
@@ -89,6 +92,9 @@ func excuse(p *step.Place) bool {
 	if t, ok := timeInParts(p); ok {
 		return ledgerAt(p).timed && hold(p, t, nil) && p.Accept(step.TimeValue)
 	}
+	if areDigitsOfTimes(p) {
+		return p.Accept(step.OtherValue)
+	}
 	if areOneAge(p) {
 		p.Doubt()
 		return p.Accept(step.TimeValue)
@@ -98,18 +104,22 @@ func excuse(p *step.Place) bool {
 
 // claims keeps an hour or a second from being put on trial as a reference.
 func claims(p *step.Place, q step.Question) bool {
+	if q == step.UnknownID {
+		s := p.Mismatch()
+		return digitsInText(&s) != step.Extent{}
+	}
 	if q != step.AnyReference {
 		return false
 	}
 	_, isPart := timeInParts(p)
-	return isPart
+	return isPart || areDigitsOfTimes(p)
 }
 
 // dateInText finds two dates with no time of day at the mismatch.
 //
 //	"Due 2026-03-02." and "Due 2026-03-05."
 func dateInText(s *step.Span) step.Extent {
-	const longestDate = len("September 30, 2026")
+	const longestDate = len("Wednesday, September 30, 2026")
 	for start := max(0, s.At-longestDate); start <= s.At && start < min(len(s.Live), len(s.Env)); start++ {
 		if !scalar.StartsWord(s.Live, start) {
 			continue
@@ -218,7 +228,7 @@ func hold(p *step.Place, t pair, name []string) bool {
 	}
 	field := step.FieldState[fieldTimes](p)
 	t = l.likelierReading(t)
-	if field.changedOrder(p, t) || l.siblings.changedPlaces(p, t) || field.movedOnOneSide(p, t) || l.driftsOnOneSide(p, field, t) {
+	if field.changedOrder(p, t) || l.siblings.changedPlaces(p, t) || l.movedOnOneSide(p, field, t) || l.driftsOnOneSide(p, field, t) {
 		return false
 	}
 	switch {

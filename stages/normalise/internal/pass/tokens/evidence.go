@@ -82,7 +82,7 @@ func fieldAt(p *step.Place) *field {
 	all := step.State[probe](p.Step().Probe)
 	all.fields, all.proof = append(all.fields, f), p.Memory().Proof()
 	*f = field{probe: all, name: p.Field(), stem: names.Stem(p.Words()), wasEqual: p.Watch(), latest: map[string]owned{}}
-	f.issued, f.isDigest, f.fresh = f.isProvedIssued(), digestWords.HasAny(p.Words()), map[*step.Pair]bool{}
+	f.issued, f.isDigest, f.fresh = f.isProvedIssued(), namesDigest(p.Words()), map[*step.Pair]bool{}
 	return f
 }
 
@@ -129,19 +129,39 @@ func use(p *step.Place, token *step.Pair) {
 // noteNew weighs a token where it first shows. It may be fresh if it is:
 //
 //   - after an id that differs, in one text: "pi_3Mtw_secret_YrKJ…", "/unsubscribe?member=7&key=c525…"
-//   - named for a trace: {"meta": {"trace": "45973ab2-…"}}
+//   - named for a trace, or a UUID among the answer's own notes: {"meta": {"trace": "45973ab2-…"}}
 //   - in an error, other than as its code: "Failed (reference 693c59c3-…)"
 //   - brought by a write, and named as a secret; or, between two recordings, not shaped as a digest
+//   - the first member of what a write made, which has no id: {"ticket": "9f86d081…", "title": "a"}
 func (f *field) noteNew(p *step.Place, token *step.Pair, followsID bool) {
 	live, _ := p.Values()
 	f.probe.hasShort = f.probe.hasShort || token.Short
-	f.isDigest = f.isDigest || p.Is(step.InWrite) && digestsRequest(p, token.Live)
+	f.isDigest = f.isDigest || p.Is(step.InWrite) && digestsRequest(p, token.Live, live.Text())
 	f.isOutside = !p.Is(step.InEntity|step.Element) && scalar.IsUUID(token.Live)
-	isTrace := names.Traces.HasAny(p.Words())
+	isTrace := names.Traces.HasAny(p.Words()) || f.isOutside && isUnderMeta(p)
 	isDrawn := secret.IsName(f.name) || f.probe.proof == nil && !hasDigestShape(token.Live, live.Text())
-	if !token.Short && (followsID || isTrace || p.Is(step.InWrite) && isDrawn) || stampsError(p, token) {
+	if !token.Short && (followsID || isTrace || p.Is(step.InWrite) && isDrawn) || stampsError(p, token) || keysNewEntity(p, token) {
 		f.fresh[token] = true
 	}
+}
+
+func isUnderMeta(p *step.Place) bool {
+	for parent := range p.Parents() {
+		return parent.Key() == "meta" || parent.Key() == "_meta" || parent.Key() == "debug"
+	}
+	return false
+}
+
+func keysNewEntity(p *step.Place, token *step.Pair) bool {
+	live, _ := p.Values()
+	if !p.Is(step.InWrite) || p.Is(step.InEntity) || hashWords.HasAny(p.Words()) || p.Memory().Proof() != nil {
+		return false
+	}
+	for parent := range p.Parents() {
+		isWhole := live.Text() == token.Live && len(token.Live) >= minUnlikeData
+		return isWhole && parent.Kind() == jsonview.Object && parent.Len() > 1 && parent.First().Same(live)
+	}
+	return false
 }
 
 // kindWords name what sort of error it is, which is the same each time.
