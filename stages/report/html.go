@@ -32,6 +32,7 @@ type overview struct {
 	Notices, Caveats                                 []string
 	Problems, Broke, Mended                          []string
 	TopCauses, TopNotes                              []causeRow
+	Unverified                                       []doubtList
 	WorstFirst                                       []Tool
 	MoreCauses, MoreNotes, MoreTools                 int
 }
@@ -40,6 +41,12 @@ type overview struct {
 type excusal struct {
 	Excused
 	Means string
+}
+
+// A doubtList is a doubtGroup as the template reads it.
+type doubtList struct {
+	Settle string
+	Lines  []string
 }
 
 type causeRow struct {
@@ -79,6 +86,9 @@ func (r *Report) overview(notices []string) overview {
 	}
 	if r.Gates != nil {
 		o.Broke, o.Mended = someLines(r.changeLines(r.Gates.Broke)), someLines(r.changeLines(r.Gates.Mended))
+	}
+	for _, group := range r.doubtGroups() {
+		o.Unverified = append(o.Unverified, doubtList{group.settle, someLines(group.lines)})
 	}
 	o.TopCauses, o.MoreCauses = r.causeRows(r.Causes)
 	o.TopNotes, o.MoreNotes = r.causeRows(r.Notes)

@@ -26,6 +26,9 @@ func (r *Report) WriteJUnit(w io.Writer) error {
 	if cases := r.judgeCases(); len(cases) > 0 {
 		run.Add("checks and added stages", cases)
 	}
+	if cases := r.doubtCases(); len(cases) > 0 {
+		run.Add("accepted unverified", cases)
+	}
 	if len(r.Grades) > 0 {
 		run.Add("agreement by grade", r.gradeCases())
 	}
@@ -96,6 +99,15 @@ func (r *Report) gateCases() []junit.Case {
 			c.Failure = junit.NewOutcome("gate", check.Reason)
 		}
 		cases = append(cases, c)
+	}
+	return cases
+}
+
+// doubtCases has a case for each thing that would settle some doubts. None fails.
+func (r *Report) doubtCases() []junit.Case {
+	var cases []junit.Case
+	for _, group := range r.doubtGroups() {
+		cases = append(cases, junit.Case{Name: group.settle, Output: strings.Join(group.lines, "\n")})
 	}
 	return cases
 }

@@ -3,6 +3,7 @@ package step
 import (
 	"slices"
 
+	"github.com/fidelity/fidelity/evidence"
 	"github.com/fidelity/fidelity/stages/internal/idmap"
 	"github.com/fidelity/fidelity/stages/internal/judge"
 	"github.com/fidelity/fidelity/stages/internal/names"
@@ -104,6 +105,10 @@ func (m *Memory) Asked(live, env string) bool {
 func (m *Memory) Rewrite(text string, start int) (n int, env string) {
 	return judge.MemoryOf(m).Rewrite(text, start)
 }
+
+// Sending returns the live request that is being translated, so that a Rewrite can tell what a text is about. It is nil
+// before the first.
+func (m *Memory) Sending() *evidence.Request { return judge.MemoryOf(m).Sending }
 
 // A Pair is a token, or an id that is no small number, on the two sides. Its fields are:
 //

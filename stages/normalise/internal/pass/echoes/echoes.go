@@ -75,7 +75,7 @@ func prepare(s *step.Replayed) bool {
 }
 
 func (l *ledger) add(v *sent.Value, how sending) {
-	isBlank := scalar.IsBlankID(v.Live) && (v.Name != "id" || v.Live == v.Env) // Calls may be numbered from 0.
+	isBlank := scalar.IsBlankID(v.Live) && v.Name != "id" // Calls may be numbered from 0.
 	if isBlank || len(v.Live) > scalar.LongestWord || strings.Contains(v.Live, " ") {
 		return // No earlier pass takes it for an id or a token.
 	}

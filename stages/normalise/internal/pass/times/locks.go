@@ -6,7 +6,6 @@ import (
 
 	"github.com/fidelity/fidelity/evidence"
 	"github.com/fidelity/fidelity/stages/internal/entity"
-	"github.com/fidelity/fidelity/stages/internal/judge"
 	"github.com/fidelity/fidelity/stages/internal/names"
 	"github.com/fidelity/fidelity/stages/internal/scalar"
 	"github.com/fidelity/fidelity/stages/step"
@@ -54,7 +53,7 @@ func rewrite(m *step.Memory, text string, start int) (int, string) {
 		return 0, ""
 	}
 	// Rows that share a second on the live side need not on the other, so the row that the request names comes first.
-	for _, id := range idsIn(judge.MemoryOf(m).Sending) {
+	for _, id := range idsIn(m.Sending()) {
 		if env, ok := l.locks[lock{id, t.Text}]; ok && id != "" {
 			return len(t.Text), env
 		}

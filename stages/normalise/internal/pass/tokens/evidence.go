@@ -41,6 +41,8 @@ type field struct {
 	isDigest bool
 	// isOutside says that it holds a UUID outside any entity, as an answer's own stamp is.
 	isOutside bool
+	// isNote says that it is among an answer's notes on itself, under a member such as "meta".
+	isNote bool
 	// fresh holds the tokens that something beside them explains, as noteNew lists.
 	fresh map[*step.Pair]bool
 	uses  []sighting
@@ -129,7 +131,7 @@ func use(p *step.Place, token *step.Pair) {
 // noteNew weighs a token where it first shows. It may be fresh if it is:
 //
 //   - after an id that differs, in one text: "pi_3Mtw_secret_YrKJ…", "/unsubscribe?member=7&key=c525…"
-//   - named for a trace, or a UUID among the answer's own notes: {"meta": {"trace": "45973ab2-…"}}
+//   - named for a trace: {"meta": {"trace": "45973ab2-…"}}
 //   - in an error, other than as its code: "Failed (reference 693c59c3-…)"
 //   - brought by a write, and named as a secret; or, between two recordings, not shaped as a digest
 //   - the first member of what a write made, which has no id: {"ticket": "9f86d081…", "title": "a"}
@@ -138,7 +140,8 @@ func (f *field) noteNew(p *step.Place, token *step.Pair, followsID bool) {
 	f.probe.hasShort = f.probe.hasShort || token.Short
 	f.isDigest = f.isDigest || p.Is(step.InWrite) && digestsRequest(p, token.Live, live.Text())
 	f.isOutside = !p.Is(step.InEntity|step.Element) && scalar.IsUUID(token.Live)
-	isTrace := names.Traces.HasAny(p.Words()) || f.isOutside && isUnderMeta(p)
+	f.isNote = isUnderMeta(p)
+	isTrace := names.Traces.HasAny(p.Words())
 	isDrawn := secret.IsName(f.name) || f.probe.proof == nil && !hasDigestShape(token.Live, live.Text())
 	if !token.Short && (followsID || isTrace || p.Is(step.InWrite) && isDrawn) || stampsError(p, token) || keysNewEntity(p, token) {
 		f.fresh[token] = true
@@ -212,7 +215,7 @@ func (f *field) weigh(token sighting) step.Verdict {
 	case differsByEntity && f.renamed > f.steady:
 		return step.Unverified
 	}
-	stampsEachAnswer := f.isOutside && len(f.uses) >= severalEntities && token.Shown == 1
+	stampsEachAnswer := f.isOutside && (f.isNote || len(f.uses) >= severalEntities) && token.Shown == 1
 	return step.Unverified.If((f.fresh[token.Pair] || stampsEachAnswer) && f.probe.ended && !f.wasEqual())
 }
 
