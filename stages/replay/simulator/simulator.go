@@ -44,6 +44,9 @@ type Options struct {
 	Log logr.Logger
 	// Timer, if set, receives the time of each phase of learning.
 	Timer Timer
+
+	// ungraded saves the work of calibration, where nobody reads the grades.
+	ungraded bool
 }
 
 // A Simulator is a learned application. It is safe for concurrent use.
@@ -90,7 +93,7 @@ func learnFromAll(ctx context.Context, captures []*evidence.Capture, options Opt
 		return learnFrom(ctx, captures, options)
 	}
 	trusting := options
-	trusting.Trust = Assumed // A further capture needs every answer, to learn its ids from.
+	trusting.Trust, trusting.ungraded = Assumed, true // A further capture needs every answer, to learn its ids from.
 	s, err := learnFrom(ctx, captures[:1], trusting)
 	if err != nil {
 		return nil, err
@@ -112,7 +115,7 @@ func learnFrom(ctx context.Context, captures []*evidence.Capture, options Option
 	if recovered := panics.Try(func() {
 		learned, err = infer.Learn(ctx, captures, infer.Options{
 			Manifest: options.Manifest, Trust: model.Grade(options.Trust), ReplayOnly: options.ReplayOnly,
-			MaxRules: options.MaxRules, Log: options.Log, Timed: options.timed(), Overrules: overrules,
+			MaxRules: options.MaxRules, Log: options.Log, Timed: options.timed(), Overrules: overrules, Ungraded: options.ungraded,
 		})
 	}); recovered != nil {
 		options.Log.V(1).Info("learning failed", "stack", string(recovered.Stack))

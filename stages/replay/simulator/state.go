@@ -165,7 +165,7 @@ func (g *givenRows) add(table *model.Table, key string, fields jsonview.Value) e
 	address := rowAddress{table, key}
 	switch {
 	case table == nil:
-		return errors.New("the environment has no such type")
+		return errors.New("the environment has no such type; a type is a table's path, as inspect lists it")
 	case fields.Kind() != jsonview.Object:
 		return errors.New("the fields must be an object")
 	case key == "" || g.has[address]:

@@ -209,14 +209,15 @@ func withPlainType(s *jsonschema.Schema) *jsonschema.Schema {
 	return s
 }
 
-// Examples returns the arguments of the first few seen calls that are short and fit a listing.
+// Examples returns the arguments of the first few seen calls that have some, are short and fit a listing.
 func (n *Names) Examples(seen *Seen, listing *jsonschema.Schema, most int) (examples []string) {
 	schema := resolve(listing)
 	for i := 0; i < len(seen.Calls) && len(examples) < most; i++ {
 		if len(seen.Calls[i].Request.Body.Text) > maxExampleBytes {
 			continue
 		}
-		if arguments, _, err := n.Arguments(&seen.Calls[i], schema); err == nil && len(arguments.Raw()) <= maxExampleBytes {
+		arguments, _, err := n.Arguments(&seen.Calls[i], schema)
+		if err == nil && arguments.First().Exists() && len(arguments.Raw()) <= maxExampleBytes {
 			examples = append(examples, string(arguments.AppendCompact(nil, 0)))
 		}
 	}

@@ -134,7 +134,7 @@ type calibration struct {
 
 // start begins to learn the folds. It needs the calls as they are restated, to tell how many there are.
 func (c *calibration) start(app *facts.App, captures []*evidence.Capture) {
-	if !isSmall(app) {
+	if app.Ungraded || !isSmall(app) {
 		return
 	}
 	c.hidden = make([][]*model.Trial, folds)

@@ -30,6 +30,8 @@ type Options struct {
 	Overrules []Overrule
 	// ReplayOnly asks for routes and recordings, and no state.
 	ReplayOnly bool
+	// Ungraded says that nobody reads the grades, so no call is hidden and predicted.
+	Ungraded bool
 	// MaxRules caps the candidates that are tried for one problem.
 	MaxRules int
 	Log      logr.Logger
