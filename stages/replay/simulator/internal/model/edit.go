@@ -98,7 +98,8 @@ func (m *Model) keyMaker(t *Table) Expr {
 func (t *Table) makesKey(set Set) bool {
 	_, isToken := set.Value.(Token)
 	next, isNext := set.Value.(Next)
-	return set.Column == t.Key && (isToken || isNext && next.Within == nil)
+	code, isCode := set.Value.(Code)
+	return set.Column == t.Key && (isToken || isCode && code.Group == nil || isNext && next.Within == nil)
 }
 
 // Update sets some columns of a row, and returns it as it then is.

@@ -110,29 +110,9 @@ type Next struct {
 	Within Path
 	// Floor is the least that is given.
 	Floor int64
-	// Quoted says that the number is written as a string, padded with zeros to Width, and after any Prefix: "INV-0008".
+	// Quoted says that the number is written as a string, padded with zeros to Width.
 	Quoted bool
 	Width  int
-	Prefix string
-}
-
-// NumberIn returns the number in one of the column's values, or 0.
-func (n Next) NumberIn(v Value) int64 {
-	if n.Prefix == "" {
-		return integer(v)
-	}
-	digits, found := strings.CutPrefix(v.Text(), n.Prefix)
-	if !found {
-		return 0
-	}
-	return integer(Str(digits))
-}
-
-func (n Next) spell(number int64) Value {
-	if n.Quoted {
-		return Str(fmt.Sprintf("%s%0*d", n.Prefix, n.Width, number))
-	}
-	return Int(number)
 }
 
 // Eval issues the next number.
@@ -150,25 +130,22 @@ func (n Next) Eval(e *Env) Value {
 		last = max(s.largest(sequence, n.Table, n.Path, siblings), n.Floor-1)
 	}
 	next := last + 1
-	for n.Prefix != "" && s.Find(n.Table, n.Path, n.spell(next).Text()) != nil {
-		next++ // Floor tells only of the recorded rows, and a state may have been loaded with others.
-	}
-	if hinted := n.NumberIn(e.Hint); hinted > 0 {
+	if hinted := integer(e.Hint); hinted > 0 {
 		next = hinted
 	}
 	if s.sequences == nil {
 		s.sequences = map[string]int64{}
 	}
 	s.sequences[sequence] = max(last, next)
-	return n.spell(next)
+	if n.Quoted {
+		return Str(fmt.Sprintf("%0*d", n.Width, next))
+	}
+	return Int(next)
 }
 
 func (n Next) String() string {
 	if n.Within != nil {
 		return "the next number for its " + strings.TrimPrefix(n.Within[0], hiddenPrefix)
-	}
-	if n.Prefix != "" {
-		return strconv.Quote(n.Prefix) + " + the next number"
 	}
 	return "the next number"
 }

@@ -16,6 +16,7 @@ type Membership struct {
 	Param  int
 	Column string
 	// Keys gives the key, or the array of keys, of the rows referred to. By is the path that they name in Table.
+	// With no Table, the array holds plain texts.
 	Keys  Expr
 	Table *Table
 	By    Path
@@ -39,6 +40,10 @@ func (c *call) changeMembers(m *Membership, row *Row) *Row {
 		elements = Elements(row.Get(m.Column))
 	}
 	for _, key := range scalarTexts(m.Keys.Eval(&c.Env)) {
+		if m.Table == nil {
+			elements = Elements(Adjusted{Subtracts: m.Remove}.elements(ArrayOf(elements), Str(key)))
+			continue
+		}
 		member := c.State.Find(m.Table, m.By, key)
 		if member == nil {
 			continue

@@ -41,6 +41,10 @@ func TestRules(t *testing.T) {
 		POST /books/7/authors {"ids":[4]} => 204`,
 		"route POST /books/{numeric}/authors: target => writes to books")
 	add("writes-path-row", books+"DELETE /books/7 => 204", "route DELETE /books/{numeric}: target => deletes from books")
+	add("writes-element", `
+		GET /api/books/7 => 200 {"id":7,"tags":["red"]}
+		DELETE /api/books/7/tags/red => 204`,
+		"route DELETE /api/books/{numeric}/tags/{id}: target => writes to books")
 	add("writes-rows-containing", `
 		GET /books => 200 [{"id":7,"tags":["red"]}]
 		GET /tags => 200 ["red"]

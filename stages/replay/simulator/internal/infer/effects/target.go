@@ -29,7 +29,7 @@ type targetRule struct {
 
 // targetRules are tried in order. The first that holds decides.
 var targetRules = []targetRule{
-	addsToList, writesMembers, writesPathRow, writesRowsContaining, writesDocument,
+	addsToList, writesMembers, writesPathRow, writesElement, writesRowsContaining, writesDocument,
 	writesNamedRows, writesBodyRows, writesListed, actsOnRow,
 }
 

@@ -31,7 +31,7 @@ var (
 	// plainKeyRules need no answer's body.
 	plainKeyRules = []keyRule{keyByFormat, keyLikeToken, keyAfterUID, keyDeleted}
 	// answerKeyRules go by where answers mention a segment.
-	answerKeyRules = []keyRule{keyOfOwner, keyEchoed, keyEchoedBelow, keyKnownName, keyBesideName, keyListed}
+	answerKeyRules = []keyRule{keyOfOwner, keyEchoed, keyEchoedBelow, keyKnownName, keyBesideName, keyListed, keyHeldByRow}
 	// besideKeyRules are too weak to make a parameter, and only add to one that has keys.
 	besideKeyRules = []keyRule{keyNeverFound, keyCreatedByName, keyLooksRandom}
 )

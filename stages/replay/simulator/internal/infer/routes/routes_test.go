@@ -41,6 +41,7 @@ func TestRules(t *testing.T) {
 			GET /api/stars/bob => 200 []`),
 		key("key-beside-name", "/users/*", "1 of its 2", readAnn+`GET /users/bob/posts => 200 [{"id":1,"author":"bob"}]`),
 		key("key-listed", "/tags/*", "1 of its 1", `GET /tags => 200 [{"name":"red"}]`+"\nDELETE /tags/red => 204"),
+		key("key-held-by-row", "/books/{numeric}/tags/*", "1 of its 1", "PUT /books/7/tags/red => 204\n"+`GET /books/7 => 200 {"id":7,"tags":["red"]}`),
 		key("key-never-found", "/books/*", "1 of its 2", readTides+"GET /books/nonsense => 404"),
 		key("key-created-by-name", "/books/*", "1 of its 2", readTides+"PUT /books/dunes => 201"),
 		key("key-looks-random", "/books/*", "1 of its 2", readTides+"DELETE /books/x7k2m9q => 204"),

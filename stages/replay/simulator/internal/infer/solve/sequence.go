@@ -25,7 +25,7 @@ var positionWords = words.Of("position order ordering sort seq sequence index")
 
 var sequenceRule = decide.Rule{
 	Name:    "next-number",
-	Doc:     "the value is the next number in the table, or among the rows of one parent, perhaps after a fixed text",
+	Doc:     "the value is the next number in the table, or among the rows of one parent, perhaps after a text",
 	Example: `after the notes 1 and 2, POST /notes answers {"id":3}`,
 }
 
@@ -60,29 +60,6 @@ func proposeSequence(p *Problem, try func(model.Expr) bool) {
 		}
 		try(next)
 	}
-}
-
-// proposeCode suggests the next number after a text that all the rows share.
-//
-//	after the bills "INV-0001" and "INV-0002", POST /bills answers {"code":"INV-0003"}
-func proposeCode(p *Problem, try func(model.Expr) bool) {
-	first := p.Expected[0].Text()
-	prefix := strings.TrimRight(first, "0123456789")
-	if prefix == "" || prefix == first || rowsShareValues(p.Table, p.Column) {
-		return
-	}
-	next := model.Next{Table: p.Table.Table, Path: p.At, Quoted: true, Prefix: prefix}
-	if first[len(prefix)] == '0' {
-		next.Width = len(first) - len(prefix)
-	}
-	isCode := func(row *model.Row) bool { return next.NumberIn(row.At(p.At)) > 0 }
-	if len(p.Table.Rows) == 0 || !pick.Every(p.Table.Rows, isCode) || !p.follows(next) {
-		return
-	}
-	for _, row := range p.Table.Rows {
-		next.Floor = max(next.Floor, next.NumberIn(row.At(p.At))+1)
-	}
-	try(next)
 }
 
 func isCountable(v jsonview.Value) bool {
@@ -129,16 +106,20 @@ func rowsShareValues(t *facts.Table, column string) bool {
 
 // follows reports whether each case's number is one more than the highest before it.
 func (p *Problem) follows(next model.Next) bool {
-	checked := p.Expected
-	if len(p.Table.Entities) > largeTable {
-		checked = checked[:min(len(checked), casesInLargeTable)]
-	}
-	for i, want := range checked {
-		if next.NumberIn(want) != p.highestBefore(p.example(i), next)+1 {
+	for i, want := range p.checked() {
+		if wholeNumber(want) != p.highestBefore(p.example(i), next)+1 {
 			return false
 		}
 	}
 	return true
+}
+
+// checked returns the first expected values: as many as it is worth reading the whole table for.
+func (p *Problem) checked() []jsonview.Value {
+	if len(p.Table.Entities) > largeTable {
+		return p.Expected[:min(len(p.Expected), casesInLargeTable)]
+	}
+	return p.Expected
 }
 
 // highestBefore returns the highest number among the rows of an example's group that were made before its own.
@@ -150,7 +131,7 @@ func (p *Problem) highestBefore(e *Example, next model.Next) (highest int64) {
 			continue
 		}
 		if next.Within == nil || other.At(next.Within).Text() == row.At(next.Within).Text() {
-			highest = max(highest, next.NumberIn(other.At(next.Path)))
+			highest = max(highest, wholeNumber(other.At(next.Path)))
 		}
 	}
 	return highest

@@ -65,6 +65,9 @@ func learnProgress(app *facts.App, r *facts.Route) {
 		}
 	}
 	progress := progressOf(seen)
+	if progress == nil && len(support) > 0 && support[0].Wrote() {
+		progress = progressOf(seen[1:]) // The write answered only with a receipt.
+	}
 	if progress == nil {
 		return
 	}
@@ -79,6 +82,9 @@ func learnProgress(app *facts.App, r *facts.Route) {
 
 // progressOf returns the stages that the versions of a row show, or nil if there are none.
 func progressOf(versions []jsonview.Value) *model.Progress {
+	if len(versions) == 0 {
+		return nil
+	}
 	var p model.Progress
 	for name, first := range versions[0].Members() {
 		changes := pick.Some(versions, func(v jsonview.Value) bool { return !jsonview.Equal(v.Get(name), first) })

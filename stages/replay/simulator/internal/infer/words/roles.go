@@ -14,7 +14,7 @@ var roleWords = []struct {
 	{model.LimitRole, Of("limit perpage pagesize size count take top itemsperpage maxsize max maxresults first pagelimit paginationlimit paginationpagesize hitsperpage n rows maxcount perpagecount")},
 	{model.OffsetRole, Of("offset start skip startat startindex pageoffset paginationstart from")},
 	{model.EndRole, Of("end")},
-	{model.PageRole, Of("page pagenumber pagenum paginationpage pageno")},
+	{model.PageRole, Of("page pagenumber pagenum paginationpage pageno pageindex currentpage")},
 	{model.SortRole, Of("sort sortby sortkey orderby ordering sortfield sortcolumn ordercolumn orderfield")},
 	{model.DirectionRole, Of("order dir direction sortdir sortorder sortdirection orderdirection")},
 	{model.ReverseRole, Of("descending desc reverse sortreverse sortdesc")},

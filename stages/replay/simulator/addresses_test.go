@@ -36,3 +36,33 @@ func TestAReadNeverGetsAnAnswerThatNamesAnotherRow(t *testing.T) {
 		GET /books/1/sales => 200 {"book_id":1,"sold":90}
 		GET /books/2/sales => refused only for other entities`}})
 }
+
+func TestWhatARowsAddressAndKeyAreMadeOf(t *testing.T) {
+	teach(t, []lesson{
+		{name: "an element of an array", capture: `
+			GET /api/books => 200 [{"id":1,"title":"Tides","tags":["sea"]},{"id":2,"title":"Reefs","tags":["sea","old"]}]
+			PUT /api/books/1/tags/red => 204
+			GET /api/books/1 => 200 {"id":1,"title":"Tides","tags":["sea","red"]}
+			PUT /api/books/2/tags/blue => 204
+			GET /api/books/2 => 200 {"id":2,"title":"Reefs","tags":["sea","old","blue"]}
+			DELETE /api/books/2/tags/sea => 204
+			GET /api/books/2 => 200 {"id":2,"title":"Reefs","tags":["old","blue"]}`, calls: `
+			PUT /api/books/2/tags/green => 204
+			DELETE /api/books/2/tags/sea => 204
+			GET /api/books => 200 [{"id":1,"title":"Tides","tags":["sea"]},{"id":2,"title":"Reefs","tags":["old","green"]}]`},
+		{name: "a number for each team", capture: `
+			GET /tickets => 200 [{"key":"OPS-1","team":"OPS","title":"Sweep"},{"key":"WEB-1","team":"WEB","title":"Paint"},{"key":"WEB-2","team":"WEB","title":"Dust"}]
+			POST /tickets {"team":"OPS","title":"Mop"} => 201 {"key":"OPS-2","team":"OPS","title":"Mop"}
+			GET /tickets/OPS-2 => 200 {"key":"OPS-2","team":"OPS","title":"Mop"}`, calls: `
+			POST /tickets {"team":"WEB","title":"Oil"} => 201 {"key":"WEB-3","team":"WEB","title":"Oil"}
+			POST /tickets {"team":"WEB","title":"Wax"} => 201 {"key":"WEB-4","team":"WEB","title":"Wax"}
+			GET /tickets/WEB-3 => 200 {"key":"WEB-3","team":"WEB","title":"Oil"}`},
+		{name: "a receipt, and then a poll", capture: `
+			POST /exports {"format":"csv"} => 202 {"id":1}
+			GET /exports/1 => 200 {"id":1,"phase":"PENDING"}
+			GET /exports/1 => 200 {"id":1,"phase":"READY"}`, calls: `
+			POST /exports {"format":"pdf"} => 202 {"id":1}
+			GET /exports/1 => 200 {"id":1,"phase":"PENDING"}
+			GET /exports/1 => 200 {"id":1,"phase":"READY"}`},
+	})
+}
