@@ -28,7 +28,7 @@ type collector struct {
 	full        [][]Record
 	batch       []Record
 	bytes       int
-	// headers has an element for each record. It holds credentials, and does not outlast the reading.
+	// headers has an element for each record. It holds credentials, which reach no record.
 	headers []headerLines
 	// keepsRequestHeaders is the Loader's RequestHeaders.
 	keepsRequestHeaders bool
@@ -125,6 +125,26 @@ func (c *collector) finish() *Capture {
 	}
 	if c.ctx.Err() == nil {
 		findTokens(&capture, c.headers, c.keepsRequestHeaders)
+		capture.credentials = credentialsIn(c.headers)
 	}
 	return &capture
+}
+
+// credentialsIn returns nil if no header may hold a credential.
+func credentialsIn(all []headerLines) *[]Header {
+	var found []Header
+	seen := map[Header]bool{}
+	for _, both := range all {
+		for _, lines := range [...]har.Lines{both.sent, both.received} {
+			for name, value := range lines.All() {
+				if h := (Header{name, value}); !seen[h] && IsCredentialHeader(name) {
+					found, seen[h] = append(found, h), true
+				}
+			}
+		}
+	}
+	if found == nil {
+		return nil
+	}
+	return &found
 }

@@ -19,5 +19,5 @@ func HeaderValue(headers []Header, name string) string {
 }
 
 // IsCredentialHeader reports whether a header of this name may hold a credential, as Set-Cookie and X-Api-Key do.
-// A [Loader] keeps no such header, even if it is asked to.
+// A [Loader] puts no such header in a record, even if it is asked to.
 func IsCredentialHeader(name string) bool { return har.IsCredential(name) }

@@ -25,6 +25,17 @@ type Capture struct {
 
 	// detached counts the bodies in attached files that could not be read; compressed, those that would not inflate.
 	detached, compressed int
+	// credentials is behind a pointer, so that printing a Capture does not show them.
+	credentials *[]Header
+}
+
+// CredentialHeaders returns, once each, the headers of requests and answers that may hold a credential. They are kept
+// only so that a body or a URL which repeats one can be masked. Never send or show them.
+func (c *Capture) CredentialHeaders() []Header {
+	if c.credentials == nil {
+		return nil
+	}
+	return *c.credentials
 }
 
 // TwinComment is the comment of a HAR's creator that sets [Capture.IsReplay].
@@ -47,7 +58,7 @@ type Record struct {
 	Status   int
 	Response Body
 	// Headers holds the response's Location, Link and count headers, and those that the Loader was asked for.
-	// No other header is kept, so that recorded credentials cannot leak.
+	// No other header is kept here, so that recorded credentials cannot leak.
 	Headers []Header
 	// Tokens lists what the request's headers and token fields sent back of that which earlier answers issued.
 	Tokens []Token

@@ -56,6 +56,7 @@ func findSecrets(probe *step.Finished) *secret.Values {
 	if recorded, ok := probe.Session.(step.Recorded); ok {
 		for _, other := range recorded.Captures() {
 			findInOther(f, other.Records, probe.Capture.Records)
+			f.Headers(other)
 		}
 		return found
 	}

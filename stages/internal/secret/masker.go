@@ -118,7 +118,7 @@ func (m *Masker) parts(text string) (edits []edit) {
 	var offsets []int32
 	key, grams := fold(nil, text, &offsets), m.grams()
 	for i := 0; i+gramLength <= len(key); i++ {
-		if _, known := slices.BinarySearch(grams, gramOf(key[i:])); !known {
+		if _, known := slices.BinarySearch(grams, gramOf(key[i:])); !known || key[i+gramLength-1] == gap {
 			continue
 		}
 		from, to := int(offsets[i]), int(offsets[i+gramLength-1])+1

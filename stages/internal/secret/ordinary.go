@@ -32,7 +32,9 @@ var (
 	plainAddress = regexp.MustCompile(`^(?:https?://[\w.:-]+)?(?:/(?:v\d|oauth2|[a-z_.-]{0,15}))+$`)
 	// placeholder stands where a credential would: ${TOKEN}, {{token}}, <token>, [REDACTED], __PWRD__.
 	placeholder = regexp.MustCompile(`^(?:\$\{.*\}|\$[A-Z_]+|\{\{.*\}\}|<[\w -]+>|\[[A-Za-z ]+\]|__[A-Z_]+__)$`)
-	variableUse = regexp.MustCompile(`(\w+)\s*:\s*\$(\w+)`)
+	// sessionCookie matches sid, connect.sid, _shop_session and ASP.NET_SessionId.
+	sessionCookie = regexp.MustCompile(`(?i)(?:^|[._-])sid$|sess(?:ion)?(?:[_-]?id)?$`)
+	variableUse   = regexp.MustCompile(`(\w+)\s*:\s*\$(\w+)`)
 )
 
 func isScheme(value string) bool { return among(schemes, value) }
@@ -89,6 +91,12 @@ func mayBeHeld(key, value string) bool {
 // looksIssued reports whether a value is one word with a digit in it, as no English word and few names in a program are.
 func looksIssued(value string) bool {
 	return hasDigit(value) && !scalar.IsDigits(value) && !strings.ContainsAny(value, " ()[]{}<>")
+}
+
+// looksDrawn reports whether a value is also long and random.
+func looksDrawn(value string) bool {
+	const shortestToken = 16
+	return looksIssued(value) && scalar.LooksRandom(value, shortestToken)
 }
 
 func hasDigit(s string) bool { return strings.ContainsAny(s, "0123456789") }

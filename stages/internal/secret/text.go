@@ -157,8 +157,11 @@ func secretAt(s string, start, end, layers int) span {
 			return span{from: end + 1, to: to, kind: login}
 		}
 	}
-	if end == len(s) || !IsName(word) {
+	if end == len(s) {
 		return span{}
+	}
+	if !IsName(word) {
+		return namedByContext(s, start, end)
 	}
 	at := valueAfter(s, start, end)
 	at.name = word
@@ -166,6 +169,36 @@ func secretAt(s string, start, end, layers int) span {
 		return span{}
 	}
 	return at
+}
+
+// reach is how near its name a value starts. It keeps the search linear.
+const reach = 512
+
+var (
+	// laterName follows "content" in <meta content="…" name="csrf-token">.
+	laterName = regexp.MustCompile(`^="([^"]+)"[^<>]*?\sname="([^"]+)"`)
+	// curlLogin follows the flag in curl -u bo:….
+	curlLogin = regexp.MustCompile(`^ ["']?[\w.@-]+:([^\s"'\\]+)`)
+)
+
+// namedByContext finds a credential after the word s[start:end], which would name none on its own.
+func namedByContext(s string, start, end int) span {
+	head, rest := s[max(0, start-reach):start], s[end:min(len(s), end+reach)]
+	switch s[start:end] {
+	case "value", "content":
+		if m := laterName.FindStringSubmatchIndex(rest); m != nil && IsName(rest[m[4]:m[5]]) {
+			return span{from: end + m[2], to: end + m[3], kind: quoted}
+		}
+	case "-u", "--user":
+		if m := curlLogin.FindStringSubmatchIndex(rest); m != nil && strings.Contains(head, "curl ") {
+			return span{from: end + m[2], to: end + m[3], kind: bare}
+		}
+	case "AccountKey": // In a connection string. Elsewhere it may be an account's id.
+		if rest[0] == '=' && strings.HasSuffix(head, ";") {
+			return span{from: end + 1, to: until(s, end+1, ";\"'\\<& \t\r\n"), kind: bare}
+		}
+	}
+	return span{}
 }
 
 // shortestURLToken is the length from which what stands alone before "@" is a token, and no name.
@@ -186,6 +219,8 @@ func userInfo(s string, start int) span {
 
 var (
 	assignment = regexp.MustCompile(`^(?:\\*["']|&quot;)?[ \t]*(?:=>|:=|[:=])[ \t]*`)
+	// nextSetting follows the first value of a connection string.
+	nextSetting = regexp.MustCompile(`^[^;]+;[A-Za-z]+=`)
 	// pairedValue follows the name in <input name="password" value="…"> and {"name": "password", "value": "…"}.
 	pairedValue = regexp.MustCompile(`^\\*["'](?:[^<>]*?\s(?:value|content)=|\s*,\s*\\*"value\\*"\s*:\s*)`)
 	formPart    = regexp.MustCompile(`^"(?:;[^\r\n]*)?\r?\n(?:[^\r\n]+\r?\n){0,4}\r?\n`)
@@ -199,7 +234,6 @@ var (
 
 // valueAfter finds the value that the secret's name s[start:end] introduces.
 func valueAfter(s string, start, end int) span {
-	const reach = 512 // a value starts near its name, and the search stays linear
 	word, head, rest := s[start:end], s[:start], s[end:min(len(s), end+reach)]
 	if strings.HasSuffix(head, "$") && rest[0] == ':' {
 		if n := len(variableType.FindString(rest)); n > 0 {
@@ -246,7 +280,7 @@ func assigned(s string, start, end, from int) span {
 	case at.kind != loose || at.from >= at.to:
 	case sign == "=" && head != "" && strings.IndexByte("?&#", head[len(head)-1]) >= 0, strings.HasSuffix(head, "&amp;"):
 		at.kind = inForm
-	case sign == "=" && strings.HasSuffix(head, ";"): // Server=db;Password=…;Port=1, or /cart;jsessionid=…
+	case sign == "=" && (strings.HasSuffix(head, ";") || nextSetting.MatchString(s[at.from:at.to])): // Server=db;Password=…;Port=1, or /cart;jsessionid=…
 		at.to, at.kind = until(s[:at.to], at.from, ";"), bare
 	case startsLine && (sign == "=" || sign == ": " && endsLine) && !strings.ContainsAny(s[at.from:at.to], "([;"):
 		at.kind = bare

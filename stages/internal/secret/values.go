@@ -6,7 +6,6 @@ import (
 
 	"github.com/fidelity/fidelity/evidence"
 	"github.com/fidelity/fidelity/evidence/jsonview"
-	"github.com/fidelity/fidelity/stages/internal/scalar"
 )
 
 // Values is the credentials that recordings name, in the order found. The zero Values is empty.
@@ -42,6 +41,7 @@ func In(captures ...*evidence.Capture) *Values {
 		for i := range capture.Records {
 			f.Record(&capture.Records[i])
 		}
+		f.Headers(capture)
 	}
 	return f.Values
 }
@@ -57,6 +57,28 @@ type Finder struct {
 func (f Finder) Record(r *evidence.Record) {
 	f.Request(&r.Request)
 	f.Answer(r.Response, r.Headers)
+}
+
+// Headers searches the keys and the cookies that a capture's calls carried. An error may repeat one.
+func (f Finder) Headers(capture *evidence.Capture) {
+	for _, h := range capture.CredentialHeaders() {
+		switch {
+		case endsIn(h.Name, "cookie"):
+			f.inCookies(h.Value)
+		case IsName(h.Name) && !isCursor(h.Name) && IsDistinctive(h.Value):
+			f.found(h.Value)
+		}
+	}
+}
+
+// inCookies takes only those that are named for a session or a credential, since others hold settings and ids.
+func (f Finder) inCookies(header string) {
+	for cookie := range strings.FieldsFuncSeq(header, func(r rune) bool { return r == ';' || r == '\n' }) {
+		name, value, _ := strings.Cut(strings.TrimSpace(cookie), "=")
+		if (IsName(name) || sessionCookie.MatchString(name)) && looksIssued(value) && IsDistinctive(value) {
+			f.Add(evidence.DecodeSegment(strings.Trim(value, `"`)))
+		}
+	}
 }
 
 // Request searches a path, a query and a body.
@@ -117,6 +139,8 @@ const (
 	named
 	// inside is deeper in an object with such a name, as in {"secrets": {"STRIPE": …}}.
 	inside
+	// amongTokens is under the name "tokens", which also holds counts, words and colours.
+	amongTokens
 )
 
 // placeOf returns the place of a member of an object that is at outer.
@@ -125,8 +149,12 @@ func placeOf(outer place, object, member jsonview.Value) place {
 	switch {
 	case mayBeName(key) && IsMember(object, member) && !isCursor(key):
 		return named
+	case outer == unnamed && key == "tokens":
+		return amongTokens
 	case outer == unnamed || describes(key):
 		return unnamed
+	case outer == amongTokens:
+		return amongTokens
 	}
 	return inside
 }
@@ -153,7 +181,7 @@ func (f Finder) inString(v jsonview.Value, at place) {
 		return
 	}
 	text := v.Text()
-	if at == named || at == inside && mayBeHeld(v.Key(), text) {
+	if at == named || at == inside && mayBeHeld(v.Key(), text) || at == amongTokens && looksDrawn(text) {
 		f.found(text)
 	}
 	f.inText(text)
@@ -206,11 +234,10 @@ func (f Finder) inVariables(request jsonview.Value) {
 
 // inCode takes only what is quoted and looks random, since most that follows "token =" in a script is more script.
 func (f Finder) inCode(code string) {
-	const shortestToken = 16
 	for at := range spans(code) {
 		value := code[at.from:at.to]
 		isQuoted := at.to < len(code) && strings.IndexByte("\"'`&\\@", code[at.to]) >= 0
-		if isQuoted && !isCursor(at.name) && looksIssued(value) && scalar.LooksRandom(value, shortestToken) {
+		if isQuoted && !isCursor(at.name) && looksDrawn(value) {
 			f.found(value)
 		}
 	}

@@ -54,7 +54,7 @@ func TestMasker(t *testing.T) {
 		"sent Ym86YWRtaW4xMg==":              "sent ***==",
 		`s\u00e9same+ouvre-toi`:              "***",
 		"k7%41mQ2xZ9 k7%2541mQ2xZ9":          "*** ***",
-		"get_a_ab3_2fde5_2bfg7hj9kl_3d":      "get_a_ab3_2fde5_2b***_3d",
+		"get_a_ab3_2fde5_2bfg7hj9kl_3d":      "get_a_***",
 		"get_files_x9kq2mv7pl4w":             "get_files_***",
 		`"is aB3/dE5+f…`:                     `"is ***…`,
 		`…5+fG7hJ9kL is"`:                    `…*** is"`,
