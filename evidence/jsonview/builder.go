@@ -117,7 +117,7 @@ func (b *Builder) Finish() Value {
 	if len(b.nodes) == 0 {
 		return Value{}
 	}
-	v := Value{&document{string(b.text), slices.Clone(b.nodes)}, 0, 1}
+	v := Value{&document{text: string(b.text), nodes: slices.Clone(b.nodes)}, 0, 1}
 	*b = Builder{text: b.text[:0], nodes: b.nodes[:0], open: b.open[:0]}
 	return v
 }

@@ -40,7 +40,7 @@ func ParseDepth(text string, maxDepth int) (Value, error) {
 	if end < 0 {
 		return Value{}, p.err
 	}
-	root := Value{&document{text, slices.Clone(p.nodes)}, 0, 1}
+	root := Value{&document{text: text, nodes: slices.Clone(p.nodes)}, 0, 1}
 	if p.duplicates {
 		var b Builder
 		b.lastWins(root)
@@ -217,7 +217,7 @@ func keyHash(key string) uint32 {
 // repeatsKey reports whether the object that is being closed, at node at, has a key twice.
 func (p *parser) repeatsKey(at, count int) bool {
 	keys := make(map[string]struct{}, count)
-	member := Value{&document{p.text, p.nodes}, uint32(at + 1), uint32(len(p.nodes))}
+	member := Value{&document{text: p.text, nodes: p.nodes}, uint32(at + 1), uint32(len(p.nodes))}
 	for ; member.Exists(); member = member.Next() {
 		keys[member.Key()] = struct{}{}
 	}

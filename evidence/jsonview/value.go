@@ -8,6 +8,8 @@ import (
 	"iter"
 	"strconv"
 	"strings"
+	"sync"
+	"sync/atomic"
 )
 
 // Kind is the JSON type of a Value.
@@ -53,6 +55,8 @@ type tag struct {
 type document struct {
 	text  string
 	nodes []node
+	// wide holds a keyIndex for each wide object that was searched, by its node. Most texts have none.
+	wide atomic.Pointer[sync.Map]
 }
 
 // A Value is a place in an indexed JSON text. The zero Value is absent, and every method accepts it.
@@ -188,13 +192,18 @@ func (v Value) Elements() iter.Seq2[int, Value] {
 	}
 }
 
-// Get returns an object's member. It searches the members in turn.
+// Get returns an object's member. The first search of a wide object indexes its keys for the later ones.
 func (v Value) Get(key string) Value {
 	if v.Kind() != Object {
 		return Value{}
 	}
 	nodes := v.doc.nodes
+	searched := 0
 	for at, end := v.at+1, v.at+nodes[v.at].size; at < end; at += nodes[at].size {
+		searched++
+		if searched == searchedInTurn && end-at > fewNodes {
+			return v.keys().find(v, key)
+		}
 		if n := &nodes[at]; int(n.keyLen) == len(key) || n.bits&oddKeyBit != 0 {
 			if member := (Value{v.doc, at, end}); member.Key() == key {
 				return member
