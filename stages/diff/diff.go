@@ -36,11 +36,12 @@ func Stage(options Options) pipeline.Stage[*step.Normalised, *step.Judged] {
 
 type differ struct {
 	Options
-	show show.Style
+	show  show.Style
+	noise ruleIndex
 }
 
 func newDiffer(options Options) differ {
-	return differ{options, show.Style{Secrets: options.ShowSecrets}}
+	return differ{options, show.Style{Secrets: options.ShowSecrets}, indexRules(options.Noise)}
 }
 
 func (d differ) judge(_ context.Context, s *step.Normalised) (*step.Judged, error) {
@@ -133,10 +134,8 @@ func (d differ) ignoredBy(s *step.Translated, difference *step.Difference) strin
 			return "ignore " + d.Ignore[i].text
 		}
 	}
-	for i := range d.Noise {
-		if d.Noise[i].excuses(s, difference) {
-			return "noise"
-		}
+	if d.noise.excuses(s, difference) {
+		return "noise"
 	}
 	return ""
 }

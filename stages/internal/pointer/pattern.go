@@ -3,6 +3,7 @@ package pointer
 
 import (
 	"errors"
+	"slices"
 	"strings"
 )
 
@@ -35,6 +36,11 @@ func (p Pattern) Matches(pointer string) bool { return match(p.tokens, pointer, 
 
 // Covers reports whether the pattern names this place, or one that holds it.
 func (p Pattern) Covers(pointer string) bool { return match(p.tokens, pointer, true) }
+
+// Literals returns the tokens that have no wildcard. Each is a token of every pointer that the pattern matches or covers.
+func (p Pattern) Literals() []string {
+	return slices.DeleteFunc(slices.Clone(p.tokens), func(token string) bool { return strings.Contains(token, "*") })
+}
 
 // match backtracks to the last "**" only, which is enough, and keeps the time quadratic at worst.
 func match(tokens []string, pointer string, orBelow bool) bool {
