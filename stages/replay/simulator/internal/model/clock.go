@@ -114,8 +114,7 @@ func (h *Handler) SetClocks(clocks []Clock) {
 	h.Clocks, h.byQuestion = clocks, map[string][]*Recording{}
 	for _, r := range h.Recordings {
 		if question := h.Question(r.Sent); question != "" {
-			afterItsEpoch, _ := searchEpoch(h.byQuestion[question], r.Epoch+1)
-			h.byQuestion[question] = slices.Insert(h.byQuestion[question], afterItsEpoch, r)
+			h.byQuestion[question] = insertByEpoch(h.byQuestion[question], r)
 		}
 	}
 }

@@ -50,6 +50,8 @@ type Handler struct {
 
 	// byLine holds the recordings by Request.Line, in order of epoch.
 	byLine map[string][]*Recording
+	// byBody holds, in the same order, those that came after maxBodiesCompared others of their line.
+	byBody map[bodyKey][]*Recording
 	// byQuestion holds those that sent a clock, by Question, in order of epoch.
 	byQuestion map[string][]*Recording
 	// hasPinned says that some recording has Members, and hasUnexplained that some is Unexplained.

@@ -14,6 +14,8 @@ type tableCache struct {
 	// indexes is keyed by path, and lists by the signature of a selection.
 	indexes map[string]func() map[string][]*Row
 	lists   map[string]func() []*Row
+	// trends is keyed by a list's signature and a path.
+	trends map[string]func() trend
 	// listWeight is about how many rows the lists hold together.
 	listWeight int
 
@@ -99,6 +101,9 @@ func (t *Table) bucket(term *Term) []*Row {
 
 // list returns the initial rows that a selection matches, in its order. indexed is one of its equality terms, or nil.
 func (t *Table) list(signature string, selection *Selection, indexed *Term) []*Row {
+	if rows, ok := t.stretch(selection, indexed); ok {
+		return rows
+	}
 	return cached(&t.cache.mu, &t.cache.lists, signature, func() []*Row {
 		rows := t.buildList(selection, indexed)
 		t.weighList(rows)
@@ -126,7 +131,7 @@ func (t *Table) weighList(rows []*Row) {
 	defer t.cache.mu.Unlock()
 	t.cache.listWeight += len(rows) + listOverhead
 	if t.cache.listWeight > listsPerTable*len(t.Rows)+spareListWeight {
-		t.cache.lists, t.cache.listWeight = nil, 0
+		t.cache.lists, t.cache.trends, t.cache.listWeight = nil, nil, 0
 	}
 }
 

@@ -15,6 +15,8 @@ type call struct {
 	found []*Row
 	// event is the recorded call that this one repeats, or nil. Fresh values are taken from it.
 	event *Event
+	// recorded finds the event's changes, by table. It is filled on first use.
+	recorded map[*Table]*recordedRows
 }
 
 // interpret answers a call by the handler's rules alone, in the order that the package comment gives.

@@ -212,26 +212,6 @@ func (c *call) createImplied(t *Table, sent Value) {
 	}
 }
 
-// recordedRow returns the version of a row that the call being repeated was seen to make, or nil. For a new row, key
-// is "", and it is the first of the call's new rows that is not yet stored.
-func (c *call) recordedRow(t *Table, key string) *Row {
-	if c.event == nil {
-		return nil
-	}
-	for _, change := range c.event.Changes {
-		if change.Table != t {
-			continue
-		}
-		if change.Key == key {
-			return change.Row
-		}
-		if key == "" && change.Created && c.State.Row(t, change.Key) == nil {
-			return change.Row
-		}
-	}
-	return nil
-}
-
 // storeSent puts what was sent into the Env's Row, which is a draft, and returns the columns that it set.
 // recorded gives the hints, and may be nil.
 func storeSent(env *Env, recorded *Row) (columns []string) {

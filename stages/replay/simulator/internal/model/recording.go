@@ -51,12 +51,21 @@ func (h *Handler) Record(r *Recording) {
 		r.Sent = Decode(&r.Request, r.Args)
 	}
 	if h.byLine == nil {
-		h.byLine = map[string][]*Recording{}
+		h.byLine, h.byBody = map[string][]*Recording{}, map[bodyKey][]*Recording{}
 	}
 	line := r.Sent.Line()
-	afterItsEpoch, _ := searchEpoch(h.byLine[line], r.Epoch+1)
-	h.byLine[line] = slices.Insert(h.byLine[line], afterItsEpoch, r)
+	h.byLine[line] = insertByEpoch(h.byLine[line], r)
+	if len(h.byLine[line]) > maxBodiesCompared && r.Sent.Body.Kind != evidence.NoBody {
+		key := bodyKeyOf(r.Sent)
+		h.byBody[key] = insertByEpoch(h.byBody[key], r)
+	}
 	h.Recordings = append(h.Recordings, r)
+}
+
+// insertByEpoch puts a recording after the others of its epoch.
+func insertByEpoch(recordings []*Recording, r *Recording) []*Recording {
+	at, _ := searchEpoch(recordings, r.Epoch+1)
+	return slices.Insert(recordings, at, r)
 }
 
 // searchEpoch returns where the first recording of an epoch is, or would be.

@@ -11,7 +11,7 @@ import (
 	"github.com/fidelity/fidelity/stages/step"
 )
 
-// These bound the work of one call. Recordings beyond them are not looked at.
+// These bound the work of one call. Recordings beyond them are not compared one by one.
 const (
 	maxBodiesCompared   = 256
 	maxRecordingsRanked = 512
@@ -82,7 +82,7 @@ func (h *Handler) sameCall(request *Request, epoch int) *Recording {
 	if same == nil {
 		same = h.byLine[request.Line()]
 		if request.Body.Kind != evidence.NoBody || h.Bodies != (Bodies{}) {
-			same = withSameBody(same, request)
+			same = h.sameBodyInLine(same, request)
 		}
 	}
 	if len(same) == 0 {
@@ -93,6 +93,29 @@ func (h *Handler) sameCall(request *Request, epoch int) *Recording {
 		at = max(at-1, 0)
 	}
 	return same[at]
+}
+
+// sameBodyInLine returns the recordings that sent a request's body, given those of its line. In a long line, such as
+// that of a page's beacons, the later ones are found by their hashes.
+func (h *Handler) sameBodyInLine(line []*Recording, request *Request) []*Recording {
+	same := withSameBody(line, request)
+	if same == nil && len(line) > maxBodiesCompared {
+		return withSameBody(h.byBody[bodyKeyOf(request)], request)
+	}
+	return same
+}
+
+// A bodyKey is shared by the requests that have one line and one body, member order aside.
+type bodyKey struct {
+	line, text string
+	json       uint64
+}
+
+func bodyKeyOf(request *Request) bodyKey {
+	if request.JSON.Exists() {
+		return bodyKey{line: request.Line(), json: request.JSON.Hash()}
+	}
+	return bodyKey{line: request.Line(), text: request.Body.Text}
 }
 
 func withSameBody(recordings []*Recording, request *Request) []*Recording {

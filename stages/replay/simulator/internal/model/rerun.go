@@ -65,8 +65,12 @@ func (s *State) try(trial *Trial) {
 	trial.traits, trial.Replayed = q.traits, result.Replayed != "" || slices.ContainsFunc(q.traits, trait.hasUnknownCause)
 	trial.Reproduced = trial.Checked && result.reproduces(event.Recording)
 	trial.Right = trial.Reproduced && result.hasHeadersOf(event.Recording)
+	written := make(map[rowID]bool, len(q.written))
+	for _, id := range q.written {
+		written[id] = true
+	}
 	for i, change := range event.Changes {
-		own := slices.Contains(q.written, rowID{change.Table, change.Key})
+		own := written[rowID{change.Table, change.Key}]
 		for _, column := range s.missedIn(change, before[i]) {
 			trial.Missed = append(trial.Missed, Unruled{change.Table, column, own, []*Recording{event.Recording}})
 		}

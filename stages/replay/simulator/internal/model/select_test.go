@@ -14,8 +14,8 @@ func TestSelectAgreesWithTryingEveryRow(t *testing.T) {
 		random := rand.New(rand.NewPCG(1, uint64(size)))
 		table := &Table{Key: "id"}
 		newRow := func(id int) *Row {
-			text := fmt.Sprintf(`{"id":%d,"group":%d,"rank":%d,"tags":["t%d","t%d"]}`,
-				id, random.IntN(3), random.IntN(9), random.IntN(20), random.IntN(20))
+			text := fmt.Sprintf(`{"id":%d,"group":%d,"rank":%d,"tags":["t%d","t%d"],"day":"d%03d"}`,
+				id, random.IntN(3), random.IntN(9), random.IntN(20), random.IntN(20), id/2)
 			return &Row{Table: table, Key: strconv.Itoa(id), Seq: id, Data: parse(t, text)}
 		}
 		held := map[string]*Row{}
@@ -24,7 +24,7 @@ func TestSelectAgreesWithTryingEveryRow(t *testing.T) {
 			held[table.Rows[id].Key] = table.Rows[id]
 		}
 		state := NewState(&Model{Tables: []*Table{table}})
-		for step := range 600 {
+		for step := range 2000 {
 			row := newRow(random.IntN(size + 60))
 			if key := row.Key; random.IntN(3) == 0 {
 				delete(held, key)
@@ -49,14 +49,25 @@ func TestSelectAgreesWithTryingEveryRow(t *testing.T) {
 	}
 }
 
+// randomBound returns a range whose bound is of the column's kind, or of another.
+func randomBound(random *rand.Rand, column string) Term {
+	bounds := []string{strconv.Itoa(random.IntN(320)), strconv.Itoa(random.IntN(9)), fmt.Sprintf("d%03d", random.IntN(160)), "t1", "2x", ""}
+	return Term{Op: []Op{Gt, Ge, Lt, Le}[random.IntN(4)], Paths: []Path{{column}}, Values: []string{bounds[random.IntN(len(bounds))]}}
+}
+
 func randomSelection(random *rand.Rand, table *Table) *Selection {
 	terms := [][]Term{
 		nil,
 		{Equals(Path{"group"}, strconv.Itoa(random.IntN(3)))},
 		{Equals(Path{"tags"}, "t1", "t"+strconv.Itoa(random.IntN(20)))},
 		{{Op: Gt, Paths: []Path{{"rank"}}, Values: []string{"4"}}, Equals(Path{"group"}, "1")},
+		{randomBound(random, "id")},
+		{randomBound(random, "id"), randomBound(random, "id"), Equals(Path{"group"}, "1")},
+		{randomBound(random, "rank")},
+		{randomBound(random, "day")},
+		{randomBound(random, "tags")},
 	}
-	orders := [][]SortKey{nil, {{Path: Path{"rank"}, Descending: true}}, {{Path: Path{"group"}}, {Descending: true}}}
+	orders := [][]SortKey{nil, {{Descending: true}}, {{Path: Path{"rank"}, Descending: true}}, {{Path: Path{"group"}}, {Descending: true}}}
 	return &Selection{
 		Table: table, Terms: terms[random.IntN(len(terms))], Order: orders[random.IntN(len(orders))],
 		Offset: random.IntN(4) * 20, Limit: []int{NoLimit, 0, 25}[random.IntN(3)],
