@@ -14,7 +14,7 @@ import (
 const (
 	// Surveyed is how many of its objects say which members it always has.
 	Surveyed = 256
-	// mostNames is how many members are noted. An object with more is a map, and no row.
+	// mostNames is how many members are noted besides the first object's. Objects that keep bringing new ones are maps.
 	mostNames = 1024
 	// objectsTriedForEmbedding is how many objects are looked at for one that has a member filled.
 	objectsTriedForEmbedding = 64
@@ -90,13 +90,17 @@ func (s *Source) IsItem() bool { return s.Reads() && s.Route.LastParam() != nil 
 // Survey sets Names, Shown and Lifted from the observations.
 func (s *Source) Survey() {
 	s.Names, s.Shown = nil, map[string]int{}
+	most := mostNames
 	for i, seen := range s.Observations {
+		if i == 0 {
+			most += seen.Object.Len()
+		}
 		counted := i < Surveyed
 		if !counted && layout.SameNames(s.Observations[i-1].Object, seen.Object) {
 			continue // It has no new member.
 		}
 		for name := range seen.Object.Members() {
-			s.addName(name)
+			s.addName(name, most)
 			if counted {
 				s.Shown[name]++
 			}
@@ -104,8 +108,8 @@ func (s *Source) Survey() {
 	}
 }
 
-func (s *Source) addName(name string) {
-	if _, known := s.Shown[name]; known || len(s.Names) >= mostNames {
+func (s *Source) addName(name string, most int) {
+	if _, known := s.Shown[name]; known || len(s.Names) >= most {
 		return
 	}
 	s.Names = append(s.Names, name)

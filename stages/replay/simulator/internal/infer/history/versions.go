@@ -22,14 +22,15 @@ const (
 // entitiesBetweenChecks is how often a long table checks whether learning was cancelled.
 const entitiesBetweenChecks = 1024
 
-// rowsPerCall spaces the positions of new rows, so that those of one call keep their order.
-const rowsPerCall = 1024
-
 // A historian gives entities their versions.
 type historian struct {
 	app *facts.App
 	// decided holds, for the rules that work row by row, whether each applies to a table.
 	decided map[tableRule]bool
+	// rowsPerCall spaces the positions of new rows, so that all those of one call come before those of the next.
+	rowsPerCall int
+	// places holds the results of placeIn, for the calls that wrote several rows.
+	places map[*facts.Call]map[*facts.Entity]int
 }
 
 type tableRule struct {
@@ -50,7 +51,10 @@ func (h *historian) applies(t *facts.Table, by decide.Rule, text string, witness
 
 // findVersions gives every entity its versions, and every table its initial rows.
 func findVersions(app *facts.App) {
-	h := &historian{app: app, decided: map[tableRule]bool{}}
+	h := &historian{app: app, decided: map[tableRule]bool{}, places: map[*facts.Call]map[*facts.Entity]int{}}
+	for _, c := range app.Calls {
+		h.rowsPerCall = max(h.rowsPerCall, len(c.Mutations)+1)
+	}
 	for _, t := range app.Tables {
 		h.findBirths(t)
 	}
@@ -99,7 +103,7 @@ func orderEntities(t *facts.Table) {
 // addFirstVersion gives an entity the row that it started with, and returns the changes that came later.
 func (h *historian) addFirstVersion(e *facts.Entity, position int) []delta {
 	t := e.Table
-	row := &model.Row{Table: t.Table, Key: e.Key, Seq: sequenceOf(e, position), Partial: true, Cells: e.Cells}
+	row := &model.Row{Table: t.Table, Key: e.Key, Seq: h.sequenceOf(e, position), Partial: true, Cells: e.Cells}
 	base := pick.First(e.Observations, func(seen *facts.Observation) bool { return seen.Source.View == t.Main })
 	if base != nil {
 		row.Data = base.Object
@@ -130,13 +134,26 @@ func (h *historian) addFirstVersion(e *facts.Entity, position int) []delta {
 }
 
 // sequenceOf returns a row's place in the order of insertion: the initial rows first, and then those that calls made.
-func sequenceOf(e *facts.Entity, position int) int {
+func (h *historian) sequenceOf(e *facts.Entity, position int) int {
 	c := e.CreatedBy
 	if c == nil {
 		return position
 	}
-	withinCall := slices.IndexFunc(c.Mutations, func(w *facts.Mutation) bool { return w.Entity == e })
-	return len(e.Table.Entities) + c.Time*rowsPerCall + withinCall + 1
+	return len(e.Table.Entities) + c.Time*h.rowsPerCall + h.placeIn(c, e)
+}
+
+// placeIn returns which of a call's writes is the first to an entity, counted from 1, or 0 if none is.
+func (h *historian) placeIn(c *facts.Call, e *facts.Entity) int {
+	if len(c.Mutations) > 0 && c.Mutations[0].Entity == e {
+		return 1 // Most calls make one row, and need no index.
+	}
+	if h.places[c] == nil {
+		h.places[c] = make(map[*facts.Entity]int, len(c.Mutations))
+		for i, w := range slices.Backward(c.Mutations) {
+			h.places[c][w.Entity] = i + 1
+		}
+	}
+	return h.places[c][e]
 }
 
 // isAlwaysAs reports whether an entity was never written, and always shown as in one observation. Most rows of a large

@@ -54,16 +54,24 @@ func (f *listFit) fitDefault() {
 	f.defaultBy = cmp.Or(choose(f, &f.list.Defaults, f.calls, f.likelyDefaults), f.defaultBy)
 }
 
-// likelyDefaults returns no filter, and then each that all the rows of the unfiltered calls meet.
+// likelyDefaults returns no filter, and then each that all the rows of the unfiltered calls meet, and some row fails.
 func (f *listFit) likelyDefaults() []candidate[[]model.Term] {
 	all := []candidate[[]model.Term]{{value: nil}}
 	unfiltered := pick.Filter(f.calls, f.isUnfiltered)
 	for _, term := range propose(f.table, defaultRules) {
-		if pick.Every(unfiltered, func(c *facts.ListCall) bool { return meets(c, term.value) }) {
+		isMet := pick.Every(unfiltered, func(c *facts.ListCall) bool { return meets(c, term.value) })
+		if isMet && f.leavesRowsOut(term.value) {
 			all = append(all, proposed(term.by, []model.Term{term.value})...)
 		}
 	}
 	return all
+}
+
+// leavesRowsOut reports whether some row fails a filter at the time of some call. A wide table has thousands of filters
+// that none fails, and each of those would score as no filter does.
+func (f *listFit) leavesRowsOut(term model.Term) bool {
+	term.Not = !term.Not
+	return pick.Some(f.calls, func(c *facts.ListCall) bool { return c.State.Count(f.table.Table, []model.Term{term}) > 0 })
 }
 
 var assumeDefaultFilter = decide.Rule{

@@ -88,6 +88,9 @@ func writeExamples(app *facts.App, w *facts.WriteTarget, calls []*facts.Call, ma
 // writeScope offers the row after and before the write, the request, and the number of rows that were written.
 func writeScope(t *facts.Table, examples []solve.Example) *solve.Scope {
 	return solve.NewScope(examples, func(s *solve.Scope, env *model.Env) {
+		if t.Document {
+			s.Add(solve.Operand{Expr: model.Self{View: t.Main}}) // A wide document has too many parts to solve one by one.
+		}
 		s.AddRow(model.FromRow, env.Row)
 		s.Add(solve.Operand{Expr: keyOf(t), Name: t.Name, Hints: newKeyWords}) // The table's name suggests "task_id".
 		s.AddRow(model.FromOld, env.Old)

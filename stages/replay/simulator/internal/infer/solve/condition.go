@@ -112,8 +112,8 @@ func (p *Problem) mayHaveSides() bool {
 // divide returns the cases for which a test holds and the others, with a text that is the same for any test that
 // divides them alike.
 func (p *Problem) divide(test split) (yes, no *Problem, division string) {
-	yes = &Problem{Scope: p.Scope, At: p.At, Branched: true, narrowed: true, tested: test.of}
-	no = &Problem{Scope: p.Scope, At: p.At, Branched: true, narrowed: true, tested: test.of}
+	yes = &Problem{Scope: p.Scope, At: p.At, Branched: true, narrowed: true, tested: test.of, operands: p.usable(), forms: p.forms}
+	no = &Problem{Scope: p.Scope, At: p.At, Branched: true, narrowed: true, tested: test.of, operands: p.usable(), forms: p.forms}
 	sides := make([]byte, len(p.Cases))
 	for i, at := range p.Cases {
 		if test.Holds(p.Examples[at].Env) {
@@ -143,7 +143,7 @@ func mayBeTested(a *Operand) bool {
 	if !ok {
 		return !is[model.Lookup](a.Expr)
 	}
-	return field.Source != model.FromParent && (len(field.Path) <= 1 || words.States.Inside(a.Name))
+	return field.Source != model.FromParent && (len(field.Path) <= 1 || a.role().isState)
 }
 
 // splitsOn returns the tests of one operand: that it is absent, that it is blank, and that it has each of a few states.
@@ -152,7 +152,7 @@ func (p *Problem) splitsOn(a *Operand) (splits []split) {
 	for i, at := range p.Cases {
 		values[i] = p.Value(a, at)
 	}
-	likely := words.States.Inside(a.Name) || p.suggests(a)
+	likely := a.role().isState || p.suggests(a)
 	if a.Column == "" && !pick.Every(values, jsonview.Value.Exists) {
 		splits = append(splits, split{Condition: model.Absent(a.Expr), likely: likely || is[model.Query](a.Expr), of: a})
 	}
@@ -161,7 +161,7 @@ func (p *Problem) splitsOn(a *Operand) (splits []split) {
 	}
 	for _, state := range statesAmong(values) {
 		holders := pick.Filter(p.Cases, func(at int) bool { return jsonview.Equal(p.Value(a, at), state) })
-		if p.rowsAmong(holders) == 1 && !words.States.Inside(a.Name) && !is[model.Query](a.Expr) {
+		if p.rowsAmong(holders) == 1 && !a.role().isState && !is[model.Query](a.Expr) {
 			continue // A value that one example has only says which example that is.
 		}
 		splits = append(splits, split{Condition: model.Is(a.Expr, state), likely: likely})

@@ -30,6 +30,8 @@ type Problem struct {
 	keyOnly bool
 	// forms holds the result of nameForms.
 	forms *nameForms
+	// operands holds the result of usable.
+	operands []*Operand
 	// nearest is the best expression so far, which leaves some parts unexplained.
 	nearest model.Expr
 }
@@ -123,14 +125,6 @@ func (p *Problem) isIDColumn() bool { return p.Column == p.Table.Key || words.ID
 func (p *Problem) holdsRows() bool {
 	e := p.example(0)
 	return e.Rows != nil && len(p.At) <= len(e.Call.At) && slices.Equal(p.At, e.Call.At[:len(p.At)])
-}
-
-// usable returns the operands that a solution may read.
-func (p *Problem) usable() []*Operand {
-	if p.Allows == nil {
-		return p.Operands
-	}
-	return pick.Filter(p.Operands, p.Allows)
 }
 
 // varies reports whether an operand has different values in the cases.

@@ -60,8 +60,9 @@ type Operand struct {
 	Values []jsonview.Value
 	Known  []bool
 
-	// stem holds the result of nameStem.
-	stem string
+	// stem and named hold the results of nameStem and role.
+	stem  string
+	named *role
 }
 
 func (a *Operand) nameStem() string {

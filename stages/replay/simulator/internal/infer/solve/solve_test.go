@@ -111,6 +111,21 @@ func TestRules(t *testing.T) {
 	}
 }
 
+func TestARelatedFieldIsFoundBehindManyOthers(t *testing.T) {
+	others := ""
+	for i := range 150 {
+		others += `"field` + strconv.Itoa(i) + `":null,`
+	}
+	for _, c := range []struct{ rule, want, first, firstX, second, secondX string }{
+		{"any-copy", "sent.level", `"level":8`, `8`, `"level":5`, `5`},
+		{"text", `"/by/" + sent.writer`, `"writer":"Annabel"`, `"/by/Annabel"`, `"writer":"Robert"`, `"/by/Robert"`},
+		{"condition", `if sent.state is "open" then null else "admin"`, `"state":"open"`, `null`, `"state":"closed"`, `"admin"`},
+	} {
+		capture := creates(others+c.first, c.firstX, others+c.second, c.secondX)
+		check(t, problem(t, capture, "x").SolveColumn(), c.rule, c.want)
+	}
+}
+
 func TestOneSideOfAConditionMayBeATextOfTheKey(t *testing.T) {
 	p := problem(t, creates(`"title":"Tides"`, `"/?p=3"`), "x")
 	p.Branched = true

@@ -21,7 +21,10 @@ func learnColumns(app *facts.App, t *facts.Table) {
 
 // inOrderOfNeed returns columns so that each comes after those that it reads.
 func inOrderOfNeed(t *facts.Table, columns []*model.Column) (ordered []*model.Column) {
-	visited := map[string]bool{}
+	visited, wanted := map[string]bool{}, map[string]bool{}
+	for _, column := range columns {
+		wanted[column.Name] = true
+	}
 	var visit func(name string)
 	visit = func(name string) {
 		if visited[name] {
@@ -31,8 +34,8 @@ func inOrderOfNeed(t *facts.Table, columns []*model.Column) (ordered []*model.Co
 		for _, need := range t.Needs[name] {
 			visit(need)
 		}
-		if column := t.Column(name); slices.Contains(columns, column) {
-			ordered = append(ordered, column)
+		if wanted[name] {
+			ordered = append(ordered, t.Column(name))
 		}
 	}
 	for _, column := range columns {
@@ -43,8 +46,14 @@ func inOrderOfNeed(t *facts.Table, columns []*model.Column) (ordered []*model.Co
 
 // setsColumn reports whether what was sent has a member that sets a column.
 func setsColumn(t *facts.Table, sent jsonview.Value, column string) bool {
+	isSetBy := func(member string) bool {
+		return pick.Some(t.Inputs[member], func(set model.Set) bool { return set.Column == column })
+	}
+	if isSetBy(column) && sent.Get(column).Exists() {
+		return true // As a rule it is the member of its own name, which spares a search of a wide body.
+	}
 	for name := range sent.Members() {
-		if pick.Some(t.Inputs[name], func(set model.Set) bool { return set.Column == column }) {
+		if isSetBy(name) {
 			return true
 		}
 	}

@@ -19,9 +19,10 @@ var mostlyStoredRule = decide.Rule{
 	Example: `"title":"Tides" and "title":"Winds" are stored as sent, and "title":"Rain" as "Hail"`,
 }
 
-// Caps on the work of learning inputs: the members of a table, the writes of each, and the depth inside one.
+// Caps on the work of learning inputs: the members that are looked for in columns of other names, the writes of each
+// member, and the depth inside one.
 const (
-	mostMembers     = 256
+	mostUnnamed     = 256
 	writesPerMember = 16
 	deepestSent     = 2
 )
@@ -49,13 +50,25 @@ func learnInputs(app *facts.App, t *facts.Table) {
 			}
 		}
 	}
-	ignoresSome := false
-	for _, member := range members.Choices[:min(len(members.Choices), mostMembers)] {
+	byStem := columnsByStem(t)
+	unsent := pick.Filter(t.Columns, func(c *model.Column) bool { return isPlainColumn(c.Name) && members.Votes[c.Name] == 0 })
+	ignoresSome, unnamed := false, 0
+	for _, member := range members.Choices {
 		if _, picksRows := t.Inputs[member]; picksRows {
 			continue // It is a list of keys, and sets nothing.
 		}
+		columns := columnsNamed(byStem, member)
+		named := len(columns) > 0
+		if !named {
+			columns = unsent
+			unnamed++
+		}
+		if !named && unnamed > mostUnnamed {
+			continue // It stays out of the inputs, so nothing claims that it is ignored.
+		}
 		in := newInput(app, t, member, sending[member])
-		in.learn(members.Votes)
+		in.named = named
+		in.learn(columns)
 		if !in.named && t.Inputs[member] == nil && !strings.HasPrefix(member, "_") {
 			ignoresSome = true
 		}
@@ -104,15 +117,10 @@ func newInput(app *facts.App, t *facts.Table, member string, mutations []*facts.
 	return &input{app: app, table: t, member: member, mutations: mutations, scope: scope}
 }
 
-// learn tries the columns of the member's name or, if there are none, all that no other member is named for.
-func (in *input) learn(timesSent map[string]int) {
+// learn tries some columns: those of the member's name or, if there are none, all that no other member is named for.
+func (in *input) learn(columns []*model.Column) {
 	t := in.table
 	t.Inputs[in.member] = nil
-	columns := columnsNamed(t, in.member)
-	in.named = len(columns) > 0
-	if !in.named {
-		columns = pick.Filter(t.Columns, func(c *model.Column) bool { return isPlainColumn(c.Name) && timesSent[c.Name] == 0 })
-	}
 	for _, column := range columns {
 		if x := in.valueFor(column); x != nil {
 			t.Inputs[in.member] = append(t.Inputs[in.member], model.Set{Column: column.Name, Value: x})
@@ -120,11 +128,21 @@ func (in *input) learn(timesSent map[string]int) {
 	}
 }
 
+// columnsByStem returns the columns that a member may be named for, by the stems of their names.
+func columnsByStem(t *facts.Table) map[string][]*model.Column {
+	byStem := map[string][]*model.Column{}
+	for _, c := range t.Columns {
+		if c.Name == words.Label(c.Name) || c.Embeds != nil {
+			stem := words.Stem(c.Name)
+			byStem[stem] = append(byStem[stem], c)
+		}
+	}
+	return byStem
+}
+
 // columnsNamed returns the columns that a member's name suggests: "author_id" may set both author_id and author.
-func columnsNamed(t *facts.Table, member string) []*model.Column {
-	columns := pick.Filter(t.Columns, func(c *model.Column) bool {
-		return words.Stem(c.Name) == words.Stem(member) && (c.Name == words.Label(c.Name) || c.Embeds != nil)
-	})
+func columnsNamed(byStem map[string][]*model.Column, member string) []*model.Column {
+	columns := byStem[words.Stem(member)]
 	exact := pick.First(columns, func(c *model.Column) bool { return c.Name == member })
 	if exact != nil && !pick.Some(columns, func(c *model.Column) bool { return c.Embeds != nil }) {
 		return []*model.Column{exact}
