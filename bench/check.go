@@ -30,11 +30,11 @@ type probe struct {
 
 // checkReport demands that every step was compared whole, and that the planted faults, and only they, were found.
 func checkReport(path string, expected workload.Expected) (string, error) {
-	seen := map[string]bool{}
+	seen, steps := map[string]bool{}, cmp.Or(expected.Steps, expected.Spec.Steps)
 	agreement, err := readReport(path, func(p probe) error {
 		planted, known := expected.Faults[p.Label]
-		if !known || seen[p.Label] || len(p.Results) != expected.Spec.Steps {
-			return fmt.Errorf("%s is unknown, repeated, or has not %d steps", p.Label, expected.Spec.Steps)
+		if !known || seen[p.Label] || len(p.Results) != steps {
+			return fmt.Errorf("%s is unknown, repeated, or has not %d steps", p.Label, steps)
 		}
 		seen[p.Label] = true
 		if p.Normalised.LargeBodies+p.Normalised.UnobservedBodies > 0 {

@@ -43,6 +43,7 @@ var suites = []suite{
 		{Name: "items-10000", Entities: 10_400, Queues: 1, Probes: 1, Steps: 1, Twins: true, Items: 10_000},
 		{Name: "items-100000", Entities: 104_000, Queues: 1, Probes: 1, Steps: 1, Twins: true, Items: 100_000},
 	}, tenTimes("items")},
+	{"shapes", shapeInputs(), (*bench).growingShapes},
 	{"real", nil, (*bench).realApplications},
 }
 

@@ -2,6 +2,7 @@ package workload
 
 import (
 	"bufio"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -77,6 +78,8 @@ type exchange struct {
 	method, target string
 	status         int
 	sent, answer   []byte
+	// mime is the answer's type, if that is not JSON.
+	mime string
 }
 
 // A harWriter streams a HAR file. Its buffer keeps the first error until close.
@@ -150,8 +153,8 @@ func (x exchange) response() response {
 		Content: content{Size: &size, Text: string(x.answer)}, HeadersSize: -1, BodySize: size,
 	}
 	if size > 0 {
-		r.Content.MimeType = jsonType
-		r.Headers = append(r.Headers, pair{"Content-Type", jsonType}, pair{"Content-Length", strconv.Itoa(size)},
+		r.Content.MimeType = cmp.Or(x.mime, jsonType)
+		r.Headers = append(r.Headers, pair{"Content-Type", r.Content.MimeType}, pair{"Content-Length", strconv.Itoa(size)},
 			pair{"ETag", fmt.Sprintf(`W/"%x-%08x"`, size, crc32.ChecksumIEEE(x.answer))})
 	}
 	return r

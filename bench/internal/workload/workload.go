@@ -35,11 +35,16 @@ type Spec struct {
 	Twins            bool
 	// Items, if set, makes every recording one answer that lists so many tickets. The probe has them shuffled.
 	Items int
+	// Shape, if set, names one of the [Shapes], which is recorded at Size in place of the tracker.
+	Shape string
+	Size  int
 }
 
 // Expected is the right result, whether the probes are compared with the capture's environment or with their twins.
 type Expected struct {
 	Spec Spec `json:"spec"`
+	// Steps is the length of a shape's probe, which its Spec does not give.
+	Steps int `json:"steps,omitempty"`
 	// Faults has an entry for each probe, by file name. All other steps agree.
 	Faults map[string][]Fault `json:"faults"`
 }
@@ -60,6 +65,9 @@ func (s Spec) Write(dir string) error {
 		if err := os.MkdirAll(filepath.Join(dir, sub), 0o755); err != nil {
 			return err
 		}
+	}
+	if s.Shape != "" {
+		return s.writeShape(dir)
 	}
 	seed := tracker.NewSeed(s.Entities, s.Queues)
 	jobs := pool.New().WithErrors().WithFirstError().WithMaxGoroutines(runtime.GOMAXPROCS(0))
