@@ -5,9 +5,11 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/fidelity/fidelity/stages/internal/entity"
 	"github.com/fidelity/fidelity/stages/internal/idmap"
 	"github.com/fidelity/fidelity/stages/internal/judge"
 	"github.com/fidelity/fidelity/stages/internal/names"
+	"github.com/fidelity/fidelity/stages/internal/scalar"
 	"github.com/fidelity/fidelity/stages/internal/walk"
 )
 
@@ -55,6 +57,27 @@ func (m *mode) isMisdirected(ids *idmap.Collection, pair *idmap.Pair) bool {
 	if ids == m.ids.Texts || ids.HasEntities() || m.Memory.Routes.HasNoun(ids.Name) {
 		return false // It stands for itself.
 	}
+	return m.contradictsLikelyTarget(ids, pair)
+}
+
+// holdStub puts on trial an object that shows only an id. It was learned as an entity, but is a reference.
+//
+//	users 1→41 and 2→42, and "lead": {"id": 1} and {"id": 42}
+func (m *mode) holdStub(p *judge.Place) {
+	live, env := p.IDs()
+	target := p.Field.Target
+	if p.IsRoot() || target == nil || !scalar.IsCounter(live) || p.Is(walk.Ambiguous) || !entity.IsStub(m.Walker.Parent(&p.Node).Live) {
+		return
+	}
+	target.NamesPerson = target.NamesPerson || names.Persons[p.Field.Owner.Noun]
+	p.Defer(func() judge.Verdict {
+		ids := target.Resolve()
+		standsForItself := m.Memory.Routes.HasNoun(ids.Name) || len(ids.Pairs) == 0
+		return judge.Verified.If(standsForItself || !m.contradictsLikelyTarget(ids, &idmap.Pair{Live: live, Env: env}))
+	})
+}
+
+func (m *mode) contradictsLikelyTarget(ids *idmap.Collection, pair *idmap.Pair) bool {
 	if !ids.Weighed {
 		ids.Weighed, ids.Likely = true, m.likelyTarget(ids)
 	}
@@ -66,7 +89,7 @@ func (m *mode) isMisdirected(ids *idmap.Collection, pair *idmap.Pair) bool {
 func (m *mode) likelyTarget(references *idmap.Collection) (likely *idmap.Collection) {
 	pairs := references.Pairs[:min(len(references.Pairs), maxPairs)]
 	for _, candidate := range m.ids.Oldest() {
-		if candidate.IsMerged() || !candidate.HasEntities() {
+		if candidate == references || candidate.IsMerged() || !candidate.HasEntities() {
 			continue
 		}
 		o := overlapOf(pairs, candidate)

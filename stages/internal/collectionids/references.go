@@ -34,6 +34,7 @@ func (m *mode) SameEntity(p *judge.Place) bool {
 	switch {
 	case p.Field.OwnID && !p.IsElement():
 		m.learnOwnID(&p.Node) // Learning has not seen it if it is inside an object keyed by ids.
+		m.holdStub(p)
 		return p.Is(walk.Mapped)
 	case scalar.IsCounter(live):
 		return m.sameNumber(p, live, env)

@@ -26,6 +26,12 @@ func OwnID(object jsonview.Value) jsonview.Value {
 // IDOf returns the text of an object's own id, or "".
 func IDOf(object jsonview.Value) string { return scalar.IDText(OwnID(object)) }
 
+// IsStub reports whether an object shows nothing but its id, and perhaps its GraphQL type.
+func IsStub(object jsonview.Value) bool {
+	n := object.Len()
+	return (n == 1 || n == 2 && object.Get("__typename").Exists()) && OwnID(object).Exists()
+}
+
 // Children returns an array's elements, or an object's members.
 func Children(v jsonview.Value) []jsonview.Value {
 	all := make([]jsonview.Value, 0, v.Len())

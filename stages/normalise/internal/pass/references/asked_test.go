@@ -23,3 +23,12 @@ func TestAReferenceIsHeldToWhatBothAskedFor(t *testing.T) {
 		{"another of them", accounts + `GET /a => {"owner_id":«1|5»}`, "1 value /owner_id"},
 	})
 }
+
+func TestAnObjectWithOnlyAnIDIsAReference(t *testing.T) {
+	const users = `GET /users => [{"id":«1|41»,"name":"a"},{"id":«2|42»,"name":"b"}]` + "\n"
+	judgetest.Check(t, []judgetest.Case{
+		{"the same user", users + `GET /a => {"id":3,"lead":{"id":«1|41»}}`, ""},
+		{"another user", users + `GET /a => {"id":3,"lead":{"id":«1|42»}}`, "1 value /lead/id"},
+		{"of a kind that never shows", users + `GET /a => {"id":3,"lead":{"id":«1|7»}}`, ""},
+	})
+}

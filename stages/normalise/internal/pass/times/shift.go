@@ -36,6 +36,8 @@ type clocks struct {
 	// skewed holds those of the fields that keep up with a clock which is more than mostSkew out, and seedings those of the
 	// times that may have been seeded.
 	skewed, seedings []time.Duration
+	// keepTime says that some time was each side's now, so that neither server's clock is out.
+	keepTime bool
 }
 
 // add notes each side's now at a call that took some time.
@@ -65,6 +67,19 @@ func hasShift(shifts []time.Duration, shift, within time.Duration) bool {
 // isRecent reports whether two times are each from the last day, on clocks that may be skewed.
 func (l *ledger) isRecent(t pair) bool {
 	return t.live.Sub(l.now.live.Time) < mostSkew && t.live.After(l.start.live.Add(-day)) && l.isGap(t.shift(), mostSkew)
+}
+
+// holdToSkew rejects a recent time that is yet to come on one side, if the probe shows that no skew can explain it.
+//
+//	"issued" is now on both sides, and "lapses" is in five minutes on one and now on the other
+func (l *ledger) holdToSkew(p *step.Place, t pair) {
+	liveLead, envLead := t.live.Sub(l.now.live.Time), t.env.Sub(l.now.env.Time)
+	if max(liveLead.Abs(), envLead.Abs()) <= beforeRun {
+		l.keepTime = true
+	}
+	if max(liveLead, envLead) > slack && !l.isGap(t.shift(), slack+min(t.precision(), time.Minute)) && !l.explainsDates(t) {
+		p.Defer(func() step.Verdict { return step.Verified.If(!l.keepTime) })
+	}
 }
 
 // expiryWords name the end of a lifetime. However near that is, it does not show the server's clock.

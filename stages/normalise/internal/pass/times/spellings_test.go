@@ -47,3 +47,14 @@ func TestAPageIsKnownByItsSlug(t *testing.T) {
 		{"one stands still", edit("14:30:07"), "1 value /edited"},
 	})
 }
+
+func TestNoSkewExplainsATimeToComeWhereTheClocksAreRight(t *testing.T) {
+	code := func(issued, lapses string) string {
+		return note(start, stamp("issued", "10:00:00", issued)+","+stamp("lapses", "10:05:00", lapses))
+	}
+	judgetest.Check(t, []judgetest.Case{
+		{"in five minutes", code("14:30:07", "14:35:07"), ""},
+		{"on a slow clock", code("14:25:07", "14:30:07"), ""},
+		{"at once", code("14:30:07", "14:30:07"), "0 value /lapses"},
+	})
+}

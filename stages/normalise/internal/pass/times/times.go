@@ -235,6 +235,7 @@ func hold(p *step.Place, t pair, name []string) bool {
 	case expiryWords.HasAny(name):
 		return l.holdExpiry(p, field, t)
 	case l.isRecent(t):
+		l.holdToSkew(p, t)
 		l.shifts = withShift(l.shifts, t.shift())
 		field.followsRun = field.followsRun || l.start.live.Sub(t.live.Time) > beforeRun
 		return true

@@ -24,3 +24,20 @@ func TestAKeyIsFreshAndADigestIsNot(t *testing.T) {
 		{"the digest of what was sent in base64", upload("YWJj", "YWJk", abc, abd), "0 value /mark, 1 value /mark"},
 	})
 }
+
+func TestADigestAfterAnIDThatIsEqualElsewhere(t *testing.T) {
+	charts := func(second string) string {
+		return `GET /charts => [{"id":«1|5»,"t":"a","url":"/charts/«1|5»/` + judgetest.Hashes1 + `/"},{"id":«2|6»,"t":"b","url":"/charts/«2|6»/` + second + `/"}]`
+	}
+	judgetest.Check(t, []judgetest.Case{
+		{"each differs", charts(judgetest.Hashes2), ""},
+		{"one is equal", charts("2c26b46b68ffc68ff99b453c1d304134"), "0 value /0/url"},
+	})
+}
+
+func TestAnErrorsShortReference(t *testing.T) {
+	judgetest.Check(t, []judgetest.Case{
+		{"in an error", `GET /a => 404 {"logref":"«9a6656c9|f60b7d9b»"}`, ""},
+		{"as its code", `GET /a => 404 {"code":"«9a6656c9|f60b7d9b»"}`, "0 value /code"},
+	})
+}

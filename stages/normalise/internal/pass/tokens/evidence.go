@@ -2,6 +2,7 @@ package tokens
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/fidelity/fidelity/stages/internal/protocol"
 
@@ -52,6 +53,8 @@ type field struct {
 	renamed, steady int
 	// steadyOnSame says that it was equal on an entity that has one id on both sides.
 	steadyOnSame bool
+	// steadyAfterID says that some text of it differed in an id, and ended in the same digest.
+	steadyAfterID bool
 }
 
 // A sighting is a token in a field.
@@ -74,6 +77,8 @@ const (
 	severalEntities = 2
 	// minUnlikeData is the shortest run that is unlikely to be a colour or a part number.
 	minUnlikeData = 10
+	// minReference is the shortest that an error is given to be found by in a log.
+	minReference = 8
 )
 
 func fieldAt(p *step.Place) *field {
@@ -173,7 +178,7 @@ var kindWords = names.SetOf("code type kind class reason status key")
 func stampsError(p *step.Place, token *step.Pair) bool {
 	live, env := p.Step().Sides()
 	failed := func(side step.Side) bool { return !protocol.Delivered(side.Request, side.Status, side.Body) }
-	return len(token.Live) >= minUnlikeData && !kindWords.HasAny(p.Words()) && failed(live) && failed(env)
+	return len(token.Live) >= minReference && !kindWords.HasAny(p.Words()) && failed(live) && failed(env)
 }
 
 func (f *field) note(p *step.Place, token *step.Pair) sighting {
@@ -205,7 +210,7 @@ func (f *field) weigh(token sighting) step.Verdict {
 	switch {
 	case token.Confirmed:
 		return step.Verified
-	case f.isDigest:
+	case f.isDigest || f.steadyAfterID:
 		return step.Rejected
 	case token.Short:
 		isHabit := f.issued || f.fresh[token.Pair] || differsByEntity && len(token.Live) >= minUnlikeData
@@ -253,6 +258,19 @@ func noteEqual(p *step.Place) {
 		f.steady++
 	} else {
 		f.steadyOnSame = true
+	}
+}
+
+// noteEqualAfterID notes a digest that is equal in the common end of two texts. It shows that the field's digests do not
+// follow from its ids.
+//
+//	"/charts/7/thumbnail/9f86d081…" and "/charts/9/thumbnail/9f86d081…"
+func noteEqualAfterID(p *step.Place) {
+	live, env := p.Values()
+	text := strings.TrimSuffix(live.Text(), "/")
+	start := scalar.RunStart(text, len(text), scalar.LongestWord, scalar.IsAlnum)
+	if hasDigestShape(text[start:], "") && strings.HasSuffix(env.Text(), live.Text()[start:]) {
+		fieldAt(p).steadyAfterID = true
 	}
 }
 

@@ -50,8 +50,8 @@ func confirmSent(of *step.Probe, token evidence.Token) {
 			continue
 		}
 		// With no partner to give, Find returns the pair that has the live value as the clash.
-		run := value[start:scalar.RunEnd(value, start, scalar.IsAlnum)]
-		for _, live := range []string{value[start:], run, value[start:scalar.RunEnd(value, start, scalar.IsWordByte)]} {
+		run := func(alphabet func(byte) bool) string { return value[start:scalar.RunEnd(value, start, alphabet)] }
+		for _, live := range []string{value[start:], run(scalar.IsAlnum), run(scalar.IsWordByte), run(isBase64)} {
 			if _, pair := of.Memory.Find(live, ""); pair != nil {
 				pair.SentBack, pair.Confirmed = true, true
 			}

@@ -197,6 +197,8 @@ func observe(p *step.Place) {
 		// An earlier pass knows that the application made it up, so later steps may show it or send it back.
 		live, env := p.Values()
 		p.Remember(&step.Pair{Live: live.Text(), Env: env.Text(), Confirmed: true})
+	} else if p.Accepted() == step.IDValue {
+		noteEqualAfterID(p)
 	}
 }
 
