@@ -108,6 +108,20 @@ func TestARecordingIsInDoubtAfterAWithheldWrite(t *testing.T) {
 		GET /weather => seen: the answer is a recording that was made after a write which is withheld`)
 }
 
+func TestADocumentIsSteadyOnlyIfItWasReadBeforeAnyWrite(t *testing.T) {
+	checkGrades(t, lesson{capture: `
+		GET /version => 200 {"name":"v2"}
+		GET /notes => 200 [{"id":1,"title":"Tides"},{"id":2,"title":"Winds"}]
+		DELETE /notes/1 => 204
+		GET /load => 200 {"level":8}
+		DELETE /notes/2 => 204
+		GET /load => 200 {"level":8}
+		GET /version => 200 {"name":"v2"}`}.learn(t), `
+		GET /load => seen: the answer is a recording that was made in another state
+		DELETE /notes/1 => confirmed
+		GET /version => confirmed`)
+}
+
 func TestAFilterIsGradedByItsFieldsAndNotItsValues(t *testing.T) {
 	const salt, rain, fog = `{"id":1,"title":"salt","note":"sea"}`, `{"id":2,"title":"rain","note":"sky"}`, `{"id":3,"title":"fog","note":"moor"}`
 	checkGrades(t, lesson{capture: `

@@ -193,10 +193,10 @@ func (s *State) doubtRecording(h *Handler, r *Recording, epoch int) {
 	}
 }
 
-// isSteady reports whether a call was recorded before and after some writes, and always had one answer.
+// isSteady reports whether a call was recorded before any write and after some, and always had one answer.
 func (h *Handler) isSteady(r *Recording) bool {
 	same := withSameBody(h.byLine[r.Sent.Line()], r.Sent)
-	if len(same) == 0 || same[0].Epoch == same[len(same)-1].Epoch {
+	if len(same) == 0 || same[0].Epoch != 0 || same[len(same)-1].Epoch == 0 {
 		return false
 	}
 	return !slices.ContainsFunc(same, func(other *Recording) bool {
