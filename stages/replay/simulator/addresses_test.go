@@ -66,3 +66,13 @@ func TestWhatARowsAddressAndKeyAreMadeOf(t *testing.T) {
 			GET /exports/1 => 200 {"id":1,"phase":"READY"}`},
 	})
 }
+
+func TestAParameterAsksForTheMemberThatItIsNamedLike(t *testing.T) {
+	teach(t, []lesson{{name: "count", capture: `
+		GET /Books => 200 {"value":[{"ID":1,"Title":"Tides"},{"ID":2,"Title":"Reefs"},{"ID":3,"Title":"Gulls"}]}
+		GET /Books?$top=2 => 200 {"value":[{"ID":1,"Title":"Tides"},{"ID":2,"Title":"Reefs"}]}
+		GET /Books?$count=true&$top=1&$skip=1 => 200 {"value":[{"ID":2,"Title":"Reefs"}],"@odata.count":3}
+		GET /Books?$count=true&$top=1&$skip=2 => 200 {"value":[{"ID":3,"Title":"Gulls"}],"@odata.count":3}`, calls: `
+		GET /Books?$count=true&$top=1 => 200 {"value":[{"ID":1,"Title":"Tides"}],"@odata.count":3}
+		GET /Books?$top=1&$skip=1 => 200 {"value":[{"ID":2,"Title":"Reefs"}]}`}})
+}

@@ -2,6 +2,7 @@ package replies
 
 import (
 	"github.com/fidelity/fidelity/evidence/jsonview"
+	"github.com/fidelity/fidelity/stages/internal/names"
 	"github.com/fidelity/fidelity/stages/replay/simulator/internal/infer/facts"
 	"github.com/fidelity/fidelity/stages/replay/simulator/internal/infer/layout"
 	"github.com/fidelity/fidelity/stages/replay/simulator/internal/infer/pick"
@@ -64,8 +65,7 @@ var pageKeysWords = words.Of("ids keys order")
 // other envelopes were found to be.
 func addPage(s *solve.Scope, r *facts.Route, known model.Object) {
 	list := r.Handler.List
-	// A parameter with the name of a member likely asks for that member.
-	addQuery(s, list, func(c *facts.Call, name string) bool { return c.Response.JSON.Get(name).Exists() })
+	addQuery(s, list, asksForMember)
 	for _, member := range known {
 		s.Operands = append(s.Operands, &solve.Operand{Expr: member.Value, Name: member.Name})
 	}
@@ -81,6 +81,18 @@ func addPage(s *solve.Scope, r *facts.Route, known model.Object) {
 	addQuery(s, list, func(*facts.Call, string) bool { return true })
 	s.Add(solve.Operand{Expr: model.RequestPath{}, FromRequest: true})
 	addTurns(s, list)
+}
+
+// asksForMember reports whether a parameter ends in the same word as a member of the envelope, and so likely asks for it.
+//
+//	withTotal=true and "total", or $count=true and "@odata.count"
+func asksForMember(c *facts.Call, parameter string) bool {
+	for member := range c.Response.JSON.Members() {
+		if names.Last(names.Split(member)) == names.Last(names.Split(parameter)) {
+			return true
+		}
+	}
+	return false
 }
 
 // addQuery adds the parameters that an envelope may echo or depend on. It leaves out the page and its size, which the
