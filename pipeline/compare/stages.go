@@ -39,7 +39,7 @@ type Stages struct {
 
 // setStages makes the built-in stages, lets the user change them, and then adds what no change may lose.
 func (r *runner) setStages(standing func(*step.Judged, *step.Difference)) {
-	rules := diff.Options{Ignore: r.ignore, Noise: r.noise, ShowSecrets: r.ShowSecrets}
+	rules := diff.Options{Ignore: r.ignore, Noise: r.noise, ShowSecrets: r.ShowSecrets, Strict: r.Strict}
 	builtIn := Stages{
 		Order:     order.Stage(),
 		Route:     route.Stage(),

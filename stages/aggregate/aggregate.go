@@ -22,7 +22,7 @@ const maxDifferences = 20
 type Options struct {
 	// ShowSecrets leaves credentials unmasked.
 	ShowSecrets bool
-	// Secrets, if set, gains the credentials that each probe names.
+	// Secrets, if set, gains the credentials that each probe names. Long values then get their last cut in [Secrets.Mask].
 	Secrets *Secrets
 	// Standing, if set, is called with each difference that nothing excused.
 	Standing func(*step.Judged, *step.Difference)

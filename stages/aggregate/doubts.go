@@ -25,9 +25,10 @@ func (t *totals) doubts(s *step.Judged, result *report.Step) (all []report.Doubt
 		}
 	}
 	for _, d := range t.memory.Outside[s.Replayed] {
+		live, env := t.show.Texts(d.Live, d.Env)
 		all = append(all, report.Doubt{
 			Ordinal: result.Ordinal, Method: result.Method, Path: result.Path, Pointer: d.Name,
-			Live: t.show.Short(d.Live), Env: t.show.Short(d.Env), By: d.By, Settle: whatSettles[d.Kind],
+			Live: live, Env: env, By: d.By, Settle: whatSettles[d.Kind],
 		})
 	}
 	return all

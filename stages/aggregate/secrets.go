@@ -6,6 +6,7 @@ import (
 	"github.com/fidelity/fidelity/evidence"
 	"github.com/fidelity/fidelity/stages/internal/idmap"
 	"github.com/fidelity/fidelity/stages/internal/secret"
+	"github.com/fidelity/fidelity/stages/internal/show"
 	"github.com/fidelity/fidelity/stages/report"
 	"github.com/fidelity/fidelity/stages/step"
 )
@@ -24,7 +25,7 @@ func (s *Secrets) add(values *secret.Values) {
 }
 
 // Mask ends a run. It masks the probes' credentials, and those in the environment's own captures, in the run's probes
-// and noise rules, and in its error, which it returns. The report may be nil.
+// and noise rules, and in its error, which it returns. Only then does it cut long values short. The report may be nil.
 func (s *Secrets) Mask(env step.Environment, r *report.Report, err error) error {
 	if recorded, ok := env.(step.Recorded); ok {
 		s.add(secret.In(recorded.Captures()...))
@@ -33,6 +34,9 @@ func (s *Secrets) Mask(env step.Environment, r *report.Report, err error) error 
 	if r != nil {
 		masker.All(r.Probes)
 		masker.All(r.Judge.Noise)
+		for i := range r.Probes {
+			shorten(&r.Probes[i], show.Style{Strict: r.Judge.Strict}, masker)
+		}
 	}
 	return masker.Error(err)
 }
@@ -44,9 +48,33 @@ func (t *totals) mask(out *report.Probe, probe *step.Finished) {
 	if len(found.List()) > 0 {
 		t.addPartners(found)
 	}
-	found.Masker().All(out)
+	masker := found.Masker()
+	masker.All(out)
 	if t.Secrets != nil {
 		t.Secrets.add(found)
+	} else {
+		shorten(out, show.Style{Strict: probe.Strict}, masker)
+	}
+}
+
+// shorten gives each long value of a masked probe its last cut.
+func shorten(p *report.Probe, style show.Style, known *secret.Masker) {
+	for i := range p.Results {
+		for _, list := range [...][]report.Difference{p.Results[i].Differences, p.Results[i].Notes} {
+			for j := range list {
+				style.Shorten(&list[j], known)
+			}
+		}
+	}
+	for _, causes := range [...][]report.Cause{p.Causes, p.Notes} {
+		for i := range causes {
+			style.Shorten(&causes[i].Example.Difference, known)
+		}
+	}
+	for i, doubt := range p.Doubts {
+		d := report.Difference{Category: report.Value, Live: doubt.Live, Env: doubt.Env}
+		style.Shorten(&d, known)
+		p.Doubts[i].Live, p.Doubts[i].Env = d.Live, d.Env
 	}
 }
 

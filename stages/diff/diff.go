@@ -21,6 +21,8 @@ type Options struct {
 	Ignore, Noise []Rule
 	// ShowSecrets leaves credentials unmasked.
 	ShowSecrets bool
+	// Strict keeps the start of a long value, and not the place of its change.
+	Strict bool
 }
 
 // Stage returns the stage. Its rules, in order:
@@ -41,7 +43,7 @@ type differ struct {
 }
 
 func newDiffer(options Options) differ {
-	return differ{options, show.Style{Secrets: options.ShowSecrets}, indexRules(options.Noise)}
+	return differ{options, show.Style{Secrets: options.ShowSecrets, Strict: options.Strict}, indexRules(options.Noise)}
 }
 
 func (d differ) judge(_ context.Context, s *step.Normalised) (*step.Judged, error) {
@@ -64,7 +66,8 @@ func (d differ) differences(s *step.Normalised) []step.Difference {
 	live, env := s.Sides()
 	found := statusDifferences(s, live, env)
 	if !s.StatusOnly && s.Places == nil && !sameWhole(live.Body, env.Body) {
-		found = append(found, whole(report.Value, d.show.Body(live.Body), d.show.Body(env.Body)))
+		liveValue, envValue := d.show.Bodies(live.Body, env.Body)
+		found = append(found, whole(report.Value, liveValue, envValue))
 	}
 	for i := range s.Findings {
 		found = append(found, d.describe(&s.Findings[i]))

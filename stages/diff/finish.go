@@ -44,9 +44,10 @@ func (d differ) describeRemark(r *step.Remark) step.Difference {
 		message = maskIn(message, live, env)
 		live, env = maskIn(live, live), maskIn(env, env)
 	}
+	live, env = d.show.Texts(live, env)
 	out := step.Difference{Remark: r, Pattern: d.show.Text(r.Pattern), Difference: report.Difference{
 		Category: report.Category(r.Check), Pointer: d.show.Text(r.Pointer),
-		Live: d.show.Short(live), Env: d.show.Short(env), Message: d.show.Short(message),
+		Live: live, Env: env, Message: d.show.Message(message),
 	}}
 	if out.Pattern == "" {
 		out.Pattern = patternOf(out.Pointer)

@@ -121,7 +121,7 @@ func (m *markdownWriter) causes(heading string, all []Cause) {
 	m.printf("\n| Steps | %s | %s | Example |\n| ---: | --- | --- | --- |\n", capital(m.toolNoun()), heading)
 	for _, c := range causes {
 		m.row(count(c.Steps), cell(m.titles.of(c.Tool)), strings.TrimSpace(prose(string(c.Category))+" "+cell(c.Pointer)),
-			cell(fmt.Sprintf("%s #%d", c.Example.Probe, c.Example.Ordinal))+" "+cell(m.values(c.Example.Difference)))
+			cell(fmt.Sprintf("%s #%d", c.Example.Probe, c.Example.Ordinal))+" "+m.valuesCell(c.Example.Difference))
 	}
 	m.more(more)
 }
@@ -136,4 +136,12 @@ func (m *markdownWriter) tools() {
 		m.row(cell(m.titles.of(tool.Tool)), percent(tool.Equal, tool.Steps), count(tool.Equal)+" of "+count(tool.Steps))
 	}
 	m.more(more)
+}
+
+// valuesCell is wider than other cells, so that the change in the second of two long values shows too.
+func (m *markdownWriter) valuesCell(d Difference) string {
+	if m.Judge.Strict {
+		return cell(m.values(d))
+	}
+	return safetext.MarkdownCode(safetext.Clip(m.values(d), safetext.LineWidth))
 }

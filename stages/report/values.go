@@ -84,13 +84,17 @@ func plainBody(text string) string {
 	if !ok {
 		return text
 	}
+	label := "bytes "
+	if later, wasCut := strings.CutPrefix(rest, "…"); wasCut {
+		label, rest = "bytes …", later
+	}
 	encoded, _, isWhole := strings.Cut(strings.TrimSuffix(rest, "…"), `"`)
 	const group = 4 // Characters that a cut left over do not decode.
 	data, _ := base64.StdEncoding.DecodeString(encoded[:len(encoded)/group*group])
 	if !isWhole {
-		return fmt.Sprintf("bytes %x…", data)
+		return fmt.Sprintf("%s%x…", label, data)
 	}
-	return fmt.Sprintf("bytes %x", data)
+	return fmt.Sprintf("%s%x", label, data)
 }
 
 func inASCII(text string) string {

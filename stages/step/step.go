@@ -146,7 +146,7 @@ type Judged struct {
 	Notes []Difference
 }
 
-// A Difference is a finding as the report shows it.
+// A Difference is a finding as the report shows it, except that a long value is cut shorter at the end of the run.
 type Difference struct {
 	report.Difference
 	// Pattern, EnvPointer, ExcusedBy and Trial are as in a Finding.

@@ -58,6 +58,11 @@ func namings() []func(string) madeUpCall {
 		inJSON(`{"error":"sent Basic %s"}`, func(s string) string { return base64.StdEncoding.EncodeToString([]byte("bo:" + s)) }),
 		inJSON(`{"config":"db:\n  password: %s\n"}`, same),
 		inJSON(`{"command":"login --password %s --verbose"}`, same),
+		inJSON(`{"command":"curl -u bo:%s app.test"}`, same),
+		inJSON(`{"tokens":{"access":"%s"}}`, same),
+		func(s string) madeUpCall {
+			return answering("text/xml", `<meta content="`+html.EscapeString(s)+`" name="csrf-token"/>`)
+		},
 		inJSON(`{"raw":"{\"secret\":\"%s\"}"}`, same),
 		func(s string) madeUpCall {
 			return answering("application/xml", `<a><n>1</n><w:Password type="text">`+html.EscapeString(s)+`</w:Password></a>`)
@@ -210,5 +215,66 @@ func TestNoCredentialIsServed(t *testing.T) {
 			t.Errorf("%s: status %d: %s", call.line, answer.Code, answer.Body)
 		}
 		noLeak(t, call.line+" "+call.sent, fmt.Sprint(answer.Header(), answer.Body))
+	}
+}
+
+func TestACredentialOfAHeaderIsMaskedWhereAnAnswerRepeatsIt(t *testing.T) {
+	t.Chdir(t.TempDir())
+	for _, header := range [][2]string{{"Authorization", "Bearer %s"}, {"X-Api-Key", "%s"}, {"Cookie", "theme=solarized2; sid=%s"}} {
+		for _, side := range []string{"a", "b"} {
+			key := "Zqx" + side + "7k2Vm9w4Rt8"
+			writeMadeUp(t, side+".har", fmt.Sprintf(`{"log":{"entries":[{"request":{"method":"GET","url":"http://app.test/me",`+
+				`"headers":[{"name":%q,"value":%q}]},"response":{"status":401,"content":{"mimeType":"application/json","text":%q}}}]}}`,
+				header[0], fmt.Sprintf(header[1], key), `{"error":"`+side+`: `+key+` is unknown to solarized2"}`))
+		}
+		for _, command := range []string{"diff a.har b.har", "compare -e a.har -p b.har"} {
+			out := printed(t, strings.Fields(command+" -f json --details")...)
+			noLeak(t, header[0]+" in "+command, out)
+			if !strings.Contains(out, "*** is unknown to solarized2") {
+				t.Errorf("%s in %s: the answer is spoilt: %s", header[0], command, out)
+			}
+		}
+	}
+}
+
+func TestOrdinaryValuesNearACredentialsNameAreShown(t *testing.T) {
+	t.Chdir(t.TempDir())
+	for _, side := range []string{"a", "b"} {
+		writeCalls(t, side+".har", []madeUpCall{{"GET /credentials/tab", "", "", "application/json",
+			`{"auth":"BASIC","labels":{"credentials":"credentials"},"tokens":["color-primary-500"],"note":"` + side + ` BASIC color-primary-500"}`}})
+	}
+	out := printed(t, "diff", "a.har", "b.har")
+	if !strings.Contains(out, "GET /credentials/tab") || !strings.Contains(out, `"b BASIC color-primary-500"`) {
+		t.Errorf("got %s", out)
+	}
+}
+
+// The credential is named only by a later probe. It starts at each distance from the cuts on both sides of the change.
+func TestALongValueIsCutAroundItsChangeAndShowsNoPartOfACredential(t *testing.T) {
+	t.Chdir(t.TempDir())
+	const token = "Zqx7k2Vm9w4Rt8LpJjz"
+	filler := func(n int) string { return strings.Repeat("lorem ipsum ", 200)[:n] }
+	for side, word := range map[string]string{"a": "yes", "b": "no"} {
+		var calls []madeUpCall
+		for n := range 90 {
+			text := filler(2000) + token + " " + filler(n) + " said " + word + filler(n) + " " + token + filler(2000)
+			calls = append(calls, madeUpCall{fmt.Sprintf("GET /note?n=%d", n), "", "", "application/json", `{"text":"` + text + `"}`})
+		}
+		writeCalls(t, side+"/1.har", calls)
+		writeCalls(t, side+"/2.har", []madeUpCall{{"GET /login", "", "", "application/json", `{"token":"` + token + `"}`}})
+	}
+	for _, format := range []string{"text", "json", "html", "junit", "markdown"} {
+		out := printed(t, "diff", "a", "b", "-f", format)
+		if !strings.Contains(out, "said yes") || !strings.Contains(out, "said no") {
+			t.Errorf("%s does not show the change: %.2000s", format, out)
+		}
+		for _, part := range []string{"Zqx", "Jjz", " Z…", "…z "} {
+			if strings.Contains(out, part) {
+				t.Errorf("%s shows %q", format, part)
+			}
+		}
+	}
+	if out := printed(t, "diff", "a", "b", "--strict", "-f", "json"); !strings.Contains(out, `"live": "\"`+filler(119)+`…"`) {
+		t.Errorf("--strict does not keep the start: %.2000s", out)
 	}
 }

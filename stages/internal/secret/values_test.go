@@ -25,11 +25,13 @@ func TestOrdinaryValuesAreNotTakenForCredentials(t *testing.T) {
 		}
 	}
 	for answer, want := range map[string]string{
-		`{"password":"my secret horse"}`:        "my secret horse",
-		`{"Cookie":"theme=dark; sid=8f3a91c0"}`: "8f3a91c0",
-		"password: hunter":                      "hunter",
-		"wrong password: hunter22.":             "hunter22",
-		"<password><![CDATA[a<b]]></password>":  "a<b",
+		`{"password":"my secret horse"}`:         "my secret horse",
+		`{"Cookie":"theme=dark; sid=8f3a91c0"}`:  "8f3a91c0",
+		"Password=hunter;Server=db":              "hunter",
+		"AccountName=a;AccountKey=k7Vm==;Port=1": "k7Vm==",
+		"password: hunter":                       "hunter",
+		"wrong password: hunter22.":              "hunter22",
+		"<password><![CDATA[a<b]]></password>":   "a<b",
 	} {
 		if found := foundIn(answer); !slices.Contains(found, want) {
 			t.Errorf("%s has the credentials %q", answer, found)

@@ -1,11 +1,13 @@
 // Package show writes recorded values as a report shows them: short, and with credentials masked.
+//
+// A value is cut twice. Half a credential is no longer known as one, and a later probe may be the first to name it. So a
+// difference first keeps a wide excerpt, and [Style.Shorten] cuts that once the run's credentials are masked in it.
 package show
 
 import (
 	"encoding/base64"
 	"fmt"
 	"strings"
-	"unicode/utf16"
 
 	"github.com/fidelity/fidelity/evidence"
 	"github.com/fidelity/fidelity/evidence/jsonview"
@@ -13,18 +15,15 @@ import (
 	"github.com/fidelity/fidelity/stages/report"
 )
 
-// The lengths of a short value and of a refusal's reason, in UTF-16 units.
-const (
-	valueLength  = 120
-	reasonLength = 200
-	// enoughBytes is sure to hold more than either.
-	enoughBytes = 4 * (reasonLength + 1)
-)
+// A Style says how values are shown.
+type Style struct {
+	// Secrets leaves credentials unmasked.
+	Secrets bool
+	// Strict keeps the start of a long value, as REA does, and not the place of its change.
+	Strict bool
+}
 
-// A Style says whether credentials are shown.
-type Style struct{ Secrets bool }
-
-// Sides returns a difference's two short values.
+// Sides returns a difference's two values, as excerpts of compact JSON. An absent value is "".
 func (s Style) Sides(category report.Category, live, env jsonview.Value, paired int, isSecret bool) (string, string) {
 	switch category {
 	case report.Order:
@@ -32,11 +31,14 @@ func (s Style) Sides(category report.Category, live, env jsonview.Value, paired 
 	case report.Length:
 		return fmt.Sprintf("%d items", live.Len()), fmt.Sprintf("%d items (%d paired)", env.Len(), paired)
 	}
-	return s.Value(live, isSecret), s.Value(env, isSecret)
+	limit := enoughBytes
+	if !s.Strict && live.Kind() == env.Kind() {
+		limit = 0 // They may differ anywhere.
+	}
+	return s.excerpts(s.value(live, isSecret, limit), s.value(env, isSecret, limit), valueWindow)
 }
 
-// Value returns compact JSON, cut short, or "" for an absent value.
-func (s Style) Value(v jsonview.Value, isSecret bool) string {
+func (s Style) value(v jsonview.Value, isSecret bool, limit int) string {
 	if isSecret && !s.Secrets && v.Kind() >= jsonview.Number {
 		return `"` + secret.Mask + `"`
 	}
@@ -44,7 +46,7 @@ func (s Style) Value(v jsonview.Value, isSecret bool) string {
 		return ""
 	}
 	var buffer [128]byte
-	return short(s.appendJSON(buffer[:0], v, enoughBytes))
+	return string(s.appendJSON(buffer[:0], v, limit))
 }
 
 func (s Style) appendJSON(out []byte, v jsonview.Value, limit int) []byte {
@@ -54,16 +56,32 @@ func (s Style) appendJSON(out []byte, v jsonview.Value, limit int) []byte {
 	return secret.AppendJSON(out, v, limit)
 }
 
-// Body returns a short value for a whole body, with its kind.
-func (s Style) Body(b evidence.Body) string {
+// A whole body's value starts with its kind.
+const (
+	jsonHead   = `{"kind":"json","value":`
+	textHead   = `{"kind":"text","text":`
+	binaryHead = `{"kind":"base64","encoded":"`
+)
+
+// Bodies returns excerpts of two whole bodies, each with its kind.
+func (s Style) Bodies(live, env evidence.Body) (string, string) {
+	if s.Strict || live.Kind != env.Kind {
+		live.Text, env.Text = live.Text[:min(len(live.Text), enoughBytes)], env.Text[:min(len(env.Text), enoughBytes)]
+	}
+	return s.excerpts(s.body(live), s.body(env), valueWindow)
+}
+
+func (s Style) body(b evidence.Body) string {
 	switch b.Kind {
 	case evidence.JSONBody:
-		return short(append(s.appendJSON([]byte(`{"kind":"json","value":`), b.JSON, enoughBytes), '}'))
+		return string(append(s.appendJSON([]byte(jsonHead), b.JSON, enoughBytes), '}'))
 	case evidence.TextBody:
-		return short(append(jsonview.AppendQuoted([]byte(`{"kind":"text","text":`), s.Text(b.Text[:min(len(b.Text), enoughBytes)])), '}'))
+		return string(append(jsonview.AppendQuoted([]byte(textHead), s.Text(b.Text)), '}'))
 	case evidence.BinaryBody:
-		encoded := base64.StdEncoding.EncodeToString([]byte(b.Text[:min(len(b.Text), enoughBytes)]))
-		return short([]byte(`{"kind":"base64","encoded":"` + encoded + `","whole":true}`))
+		if !s.Secrets {
+			b.Text = secret.Text(b.Text)
+		}
+		return binaryHead + base64.StdEncoding.EncodeToString([]byte(b.Text)) + `","whole":true}`
 	}
 	return `{"kind":"none"}`
 }
@@ -87,37 +105,30 @@ func (s Style) Text(text string) string {
 	return strings.Clone(strings.ToValidUTF8(text, "\uFFFD"))
 }
 
-// Reason returns why a call was refused, cut short.
+// Reason returns an excerpt of why a call was refused.
 func (s Style) Reason(reason string) string {
-	reason, _ = cut(s.Text(reason), reasonLength)
-	return reason
+	if s.Secrets {
+		reason, _ = cut(s.Text(reason), textWindow.length)
+		return reason
+	}
+	return wideWindow.clip(s.Text(reason))
 }
 
-// Short returns a check's value or message, cut short.
-func (s Style) Short(text string) string {
-	kept, wasCut := cut(s.Text(text), reasonLength)
-	if wasCut {
-		return kept + "…"
-	}
-	return kept
+// Texts returns excerpts of the two values that a check found.
+func (s Style) Texts(live, env string) (string, string) {
+	return s.excerpts(s.Text(live), s.Text(env), textWindow)
 }
 
-func short(text []byte) string {
-	kept, wasCut := cut(string(text), valueLength)
-	if wasCut {
-		return kept + "…"
-	}
-	return kept
+// Message returns an excerpt of what a check says.
+func (s Style) Message(text string) string {
+	text, _ = s.Texts(text, "")
+	return text
 }
 
-func cut(text string, units int) (string, bool) {
-	if len(text) > units {
-		for i, r := range text {
-			units -= utf16.RuneLen(r)
-			if units < 0 {
-				return text[:i], true
-			}
-		}
+// excerpts cuts two values to their final window only if no credential will have to be masked in them.
+func (s Style) excerpts(live, env string, final window) (string, string) {
+	if s.Secrets {
+		return s.around(live, env, final)
 	}
-	return text, false
+	return s.around(live, env, wideWindow)
 }
