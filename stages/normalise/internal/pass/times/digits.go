@@ -47,7 +47,7 @@ func digitsInText(s *step.Span) step.Extent {
 func (l *ledger) digitsAt(liveText, envText string) int {
 	for _, layout := range digitLayouts {
 		n := len(layout)
-		if !l.timed || n > min(len(liveText), len(envText)) || !scalar.EndsWord(liveText, n) || !scalar.EndsWord(envText, n) {
+		if !l.timed || !startsLike(liveText, layout) || !startsLike(envText, layout) {
 			continue
 		}
 		live, liveErr := time.Parse(layout, liveText[:n])
@@ -57,6 +57,20 @@ func (l *ledger) digitsAt(liveText, envText string) int {
 		}
 	}
 	return 0
+}
+
+// startsLike reports whether a text starts with a word that has digits just where a layout has. It is much cheaper than
+// a parse that fails.
+func startsLike(text, layout string) bool {
+	if len(text) < len(layout) {
+		return false
+	}
+	for i := range len(layout) {
+		if scalar.IsDigit(text[i]) != scalar.IsDigit(layout[i]) {
+			return false
+		}
+	}
+	return scalar.EndsWord(text, len(layout))
 }
 
 // followsRuns reports whether two times are near their runs, and as far apart as those. A time of day has the year 0.
