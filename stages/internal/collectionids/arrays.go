@@ -12,14 +12,26 @@ import (
 	"github.com/fidelity/fidelity/stages/internal/walk"
 )
 
+// deepestPairing caps the nested arrays that are paired by likeness, since each reads all that is inside it. Those
+// further in go by position, which shows every difference, and teach no ids.
+const deepestPairing = 64
+
 // Array pairs by position if every pair is alike there, and otherwise by likeness.
 func (m *mode) Array(n walk.Node) {
+	if m.paired == deepestPairing {
+		e := walk.ElementsOf(&n)
+		e.SetPairs(pairing.ByPosition(len(e.Live), len(e.Env), pairing.Weak))
+		m.Walker.Elements(&n, e)
+		return
+	}
 	if !entity.SortedByRandomID(n.Live, false) && m.Walker.TryInPlace(&n) {
 		return
 	}
 	e := walk.ElementsOf(&n)
 	e.SetPairs(m.pairByLikeness(&n, e.Live, e.Env))
+	m.paired++
 	m.Walker.Elements(&n, e)
+	m.paired--
 }
 
 // MayVary allows a leaf that differs between runs, unless it is an id that is known to be another entity's.

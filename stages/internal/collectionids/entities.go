@@ -20,6 +20,8 @@ type mode struct {
 	*judge.Turn
 	ids    *idmap.Collections
 	fields *fields.Catalog
+	// paired counts the arrays around the walk's place that had to be paired by likeness.
+	paired int
 	asked  requestValues
 }
 

@@ -20,7 +20,15 @@ type Row struct {
 	Shown *View
 	// Partial says that a column which the row lacks was never seen, rather than not there.
 	Partial bool
+
+	// positions finds the cells of a row that was given many, and is otherwise nil. A draft shares it until it adds a
+	// cell, and ownsPositions says that it has.
+	ownsPositions bool
+	positions     map[string]int
 }
+
+// fewCells is the number of cells up to which trying each beats an index.
+const fewCells = 32
 
 // A Cell is one column's value. An absent value hides the column.
 type Cell struct {
@@ -30,6 +38,13 @@ type Cell struct {
 
 // cell returns the cell of a column, or nil.
 func (r *Row) cell(column string) *Cell {
+	if r.positions != nil {
+		i, ok := r.positions[column]
+		if !ok || i >= len(r.Cells) { // The row that this is a draft of may have gained cells since.
+			return nil
+		}
+		return &r.Cells[i]
+	}
 	for i := range r.Cells {
 		if r.Cells[i].Column == column {
 			return &r.Cells[i]
@@ -101,6 +116,7 @@ func (r *Row) Draft() *Row {
 	const spareCells = 4 // Most writes set a few columns.
 	draft := *r
 	draft.Cells = append(make([]Cell, 0, len(r.Cells)+spareCells), r.Cells...)
+	draft.ownsPositions = false
 	return &draft
 }
 
@@ -113,7 +129,23 @@ func (r *Row) Set(column string, v Value) {
 		cell.Value = v
 		return
 	}
-	r.Cells = append(r.Cells, Cell{column, v})
+	r.addCell(Cell{column, v})
+}
+
+// addCell adds a cell for a column that has none.
+func (r *Row) addCell(cell Cell) {
+	r.Cells = append(r.Cells, cell)
+	if r.ownsPositions {
+		r.positions[cell.Column] = len(r.Cells) - 1
+		return
+	}
+	if len(r.Cells) <= fewCells {
+		return
+	}
+	r.positions, r.ownsPositions = make(map[string]int, len(r.Cells)), true
+	for i, cell := range r.Cells {
+		r.positions[cell.Column] = i
+	}
 }
 
 // size estimates the bytes that the row takes.

@@ -124,17 +124,16 @@ func (s *State) inMainView(draft *Row) *Row {
 	if main == nil || draft.Shown == main {
 		return draft
 	}
-	row := *draft
-	row.Data, row.Shown, row.Cells = s.Render(main, draft), main, nil
+	row := &Row{Table: draft.Table, Key: draft.Key, Seq: draft.Seq, Data: s.Render(main, draft), Shown: main, Partial: draft.Partial}
 	for _, cell := range draft.Cells {
 		if draft.Partial && !cell.Value.Exists() {
-			row.Cells = append(row.Cells, cell) // A column that was taken away must not count as never seen.
+			row.addCell(cell) // A column that was taken away must not count as never seen.
 		}
 	}
 	for column, v := range draft.All {
 		if !main.Shows(column) && !row.Data.Get(column).Exists() {
-			row.Cells = append(row.Cells, Cell{column, v})
+			row.addCell(Cell{column, v})
 		}
 	}
-	return &row
+	return row
 }

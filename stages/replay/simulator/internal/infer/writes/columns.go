@@ -46,18 +46,20 @@ func inOrderOfNeed(t *facts.Table, columns []*model.Column) (ordered []*model.Co
 
 // setsColumn reports whether what was sent has a member that sets a column.
 func setsColumn(t *facts.Table, sent jsonview.Value, column string) bool {
-	isSetBy := func(member string) bool {
-		return pick.Some(t.Inputs[member], func(set model.Set) bool { return set.Column == column })
-	}
-	if isSetBy(column) && sent.Get(column).Exists() {
+	if isSetBy(t, column, column) && sent.Get(column).Exists() {
 		return true // As a rule it is the member of its own name, which spares a search of a wide body.
 	}
 	for name := range sent.Members() {
-		if isSetBy(name) {
+		if isSetBy(t, column, name) {
 			return true
 		}
 	}
 	return false
+}
+
+// isSetBy reports whether sending a member sets a column.
+func isSetBy(t *facts.Table, column, member string) bool {
+	return pick.Some(t.Inputs[member], func(set model.Set) bool { return set.Column == column })
 }
 
 // isUpToDate reports whether a column is sure to be right in a row that was just written, so that a rule may read it.

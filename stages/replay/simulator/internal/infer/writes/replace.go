@@ -81,8 +81,11 @@ func isWritable(t *facts.Table, column *model.Column) bool {
 	if pick.Some(t.Values(model.Path{name}), func(v jsonview.Value) bool { return solve.RevisionPattern.MatchString(v.Text()) }) {
 		return false // It is sent back as a lock.
 	}
-	for _, sets := range t.Inputs {
-		if pick.Some(sets, func(set model.Set) bool { return set.Column == name }) {
+	if isSetBy(t, name, name) {
+		return true
+	}
+	for member := range t.Inputs {
+		if isSetBy(t, name, member) {
 			return true
 		}
 	}
