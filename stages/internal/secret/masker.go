@@ -94,13 +94,23 @@ func (m *Masker) atCuts(text string) string {
 
 // atCut masks the part of a value with which a piece of text starts, or else ends.
 func (m *Masker) atCut(piece string, atStart bool) string {
-	const reach = 4 << 10 // No text that was cut has more of a value.
+	const (
+		glance  = 64      // It holds a gram with all its bytes escaped, and nearly every cut needs no more.
+		longest = 4 << 10 // No text that was cut has more of a value.
+	)
+	if m.editsAtCut(piece, atStart, glance) == nil {
+		return piece
+	}
+	return apply(piece, m.editsAtCut(piece, atStart, longest))
+}
+
+// editsAtCut looks at so many bytes beside the cut.
+func (m *Masker) editsAtCut(piece string, atStart bool, reach int) (edits []edit) {
 	from, to := max(0, len(piece)-reach), len(piece)
 	if atStart {
 		from, to = 0, min(len(piece), reach)
 	}
 	plain, offsets := unescape(piece[from:to])
-	var edits []edit
 	for _, e := range m.parts(plain) {
 		if atStart && e.from > cutSlack || !atStart && e.to < len(plain)-cutSlack {
 			continue
@@ -110,12 +120,12 @@ func (m *Masker) atCut(piece string, atStart bool) string {
 		}
 		edits = append(edits, edit{from + e.from, from + e.to, Mask})
 	}
-	return apply(piece, edits)
+	return edits
 }
 
 // parts masks each stretch of a text that is all made of the values' grams.
 func (m *Masker) parts(text string) (edits []edit) {
-	var offsets []int32
+	offsets := make([]int32, 0, len(text))
 	key, grams := fold(nil, text, &offsets), m.grams()
 	for i := 0; i+gramLength <= len(key); i++ {
 		if _, known := slices.BinarySearch(grams, gramOf(key[i:])); !known || key[i+gramLength-1] == gap {

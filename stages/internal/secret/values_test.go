@@ -1,6 +1,8 @@
 package secret
 
 import (
+	"crypto/sha256"
+	"fmt"
 	"slices"
 	"strings"
 	"testing"
@@ -84,4 +86,16 @@ func FuzzKnownValues(f *testing.F) {
 		there, back := NewSwappers([]string{value, "pw"}, []string{"a1Bc" + value[4:], "ab"})
 		back.Text(there.Text(text + " " + value))
 	})
+}
+
+func BenchmarkMaskerOnAnExcerpt(b *testing.B) {
+	var values []string
+	for i := range 600 {
+		values = append(values, fmt.Sprintf("%x", sha256.Sum256([]byte{byte(i), byte(i >> 8)})))
+	}
+	m, text := maskerOf(values...), "…"+strings.Repeat("lorem ipsum ", 100)+"…"
+	b.SetBytes(int64(len(text)))
+	for b.Loop() {
+		m.Text(text)
+	}
 }
