@@ -89,6 +89,7 @@ func Run(ctx context.Context, captures []*evidence.Capture, options Options, pha
 		}
 		started := time.Now()
 		phase.Run(app)
+		app.ForgetStates()
 		if err := ctx.Err(); err != nil {
 			return nil, err // The phase may have stopped half way.
 		}

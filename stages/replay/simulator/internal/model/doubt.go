@@ -195,7 +195,11 @@ func (s *State) doubtRecording(h *Handler, r *Recording, epoch int) {
 
 // isSteady reports whether a call was recorded before any write and after some, and always had one answer.
 func (h *Handler) isSteady(r *Recording) bool {
-	same := withSameBody(h.byLine[r.Sent.Line()], r.Sent)
+	line := h.byLine[r.Sent.Line()]
+	if len(line) > maxBodiesCompared {
+		return false // Those that would not be compared may have other answers.
+	}
+	same := withSameBody(line, r.Sent)
 	if len(same) == 0 || same[0].Epoch != 0 || same[len(same)-1].Epoch == 0 {
 		return false
 	}

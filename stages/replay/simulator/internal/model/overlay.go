@@ -22,7 +22,7 @@ func overlayOf(changes []Change, cleared bool) *overlay {
 	if len(changes) == 0 && !cleared {
 		return nil
 	}
-	o := &overlay{cleared: cleared, rows: make(map[string]*Row, len(changes))}
+	o := &overlay{cleared: cleared, rows: map[string]*Row{}, log: make([]string, 0, len(changes))}
 	for _, change := range changes {
 		o.set(change.Key, change.Row)
 	}

@@ -7,6 +7,17 @@ import (
 	"github.com/fidelity/fidelity/evidence"
 )
 
+func TestACallIsNotSteadyForWantOfLooking(t *testing.T) {
+	var h Handler
+	for epoch := range maxBodiesCompared + 1 {
+		answer := evidence.Body{Kind: evidence.TextBody, Text: fmt.Sprint(epoch == maxBodiesCompared)}
+		h.Record(&Recording{Epoch: epoch, Record: &evidence.Record{Status: 200, Request: evidence.Request{Method: "GET", Path: "/done"}, Response: answer}})
+		if steady, want := h.isSteady(h.Recordings[0]), epoch > 0 && epoch < maxBodiesCompared; steady != want {
+			t.Fatalf("after %d recordings, steady is %v", epoch+1, steady)
+		}
+	}
+}
+
 func TestEveryRequestOfALongLineFindsItsRecording(t *testing.T) {
 	const calls = maxBodiesCompared + 10
 	beacon := func(format string, n int) evidence.Request {

@@ -57,6 +57,10 @@ func (app *App) StateAt(c *Call) *model.State {
 	return app.states[c]
 }
 
+// ForgetStates frees the states that StateAt has kept. Each holds all the changes up to its call, and the next phase
+// mostly asks for others.
+func (app *App) ForgetStates() { clear(app.states) }
+
 // changesBetween returns the changes from one time to another, both included.
 func (t *Table) changesBetween(from, to int) (changes []model.Change) {
 	first := sort.Search(len(t.Log), func(i int) bool { return t.Log[i].Call.Time >= from })
