@@ -8,8 +8,8 @@ import (
 
 	"github.com/fidelity/fidelity/evidence"
 	"github.com/fidelity/fidelity/pipeline"
-	"github.com/fidelity/fidelity/stages/replay/internal/observed"
 	"github.com/fidelity/fidelity/stages/internal/protocol"
+	"github.com/fidelity/fidelity/stages/replay/internal/observed"
 	"github.com/fidelity/fidelity/stages/step"
 )
 

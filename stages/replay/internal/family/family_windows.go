@@ -57,7 +57,7 @@ func (f *Family) adopt(process *os.Process) error {
 }
 
 // Note does nothing: a job knows its members.
-func (*Family) Note()      {}
+func (*Family) Note() {}
 
 // Terminate does nothing: Windows has no signal that asks a process to end.
 func (*Family) Terminate() {}
