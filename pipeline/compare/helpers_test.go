@@ -85,17 +85,3 @@ func differences(r *report.Report) string {
 	}
 	return strings.Join(all, ", ")
 }
-
-// A judgeCase is two recordings, and the differences wanted of them.
-type judgeCase struct{ name, calls, want string }
-
-func check(t *testing.T, options compare.Options, cases []judgeCase) {
-	t.Helper()
-	for _, c := range cases {
-		t.Run(c.name, func(t *testing.T) {
-			if got := differences(diffOf(t, c.calls, options)); got != c.want {
-				t.Errorf("got %q, want %q", got, c.want)
-			}
-		})
-	}
-}

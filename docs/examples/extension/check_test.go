@@ -28,7 +28,7 @@ func slowDiff(flags ...string) []string {
 }
 
 func TestSlowCalls(t *testing.T) {
-	expect(t, extensions, slowDiff(), 1, "3 of 4 steps", "1 difference and 1 note, in 2 steps", "2.86s slower: live 40ms, other 2.9s")
+	expect(t, extensions, slowDiff(), 1, "3 of 4 steps", "1 difference and 1 note, in 2 steps", "2.86s slower: before.har 40ms, after.har 2.9s")
 	expect(t, extensions, slowDiff("--slow-fail", "5s"), 0, "4 of 4 steps", "2 notes, in 2 steps")
 	expect(t, extensions, slowDiff("--ignore", "check slow-calls GET /api/export"), 0, "1 note, in 1 step; 1 ignored")
 	expect(t, extensions, slowDiff("--no-check", "slow-calls"), 0, "4 of 4 steps")

@@ -120,7 +120,8 @@ func (c *Catalog) Root(request *evidence.Request, match evidence.Match, answer j
 	own.inOperation = own.inOperation || subject.IsOperation
 	member, saysEnvelope := protocol.ResultMember(answer)
 	isEnvelope := subject.IsProcedure && (protocol.IsProcedureAnswer(answer) || protocol.IsProcedureAnswer(answer.Index(0)))
-	if !isEnvelope && !(saysEnvelope && own.inOperation) {
+	isEnvelope = isEnvelope || (saysEnvelope && own.inOperation)
+	if !isEnvelope {
 		return c.resultField(own, "", subject, answer)
 	}
 	// The envelope's id is the call's, so it is kept apart from the entities'.

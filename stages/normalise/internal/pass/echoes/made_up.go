@@ -63,7 +63,8 @@ func excuse(p *step.Place) bool {
 	l := step.State[ledger](p.Step().Probe)
 	if partner, known := l.values[live.Text()]; known {
 		// An id that the map gives another partner is another entity's, whoever sent it.
-		return partner == env.Text() && !(p.Is(step.IDName) && p.Memory().KnowsLive(live.Text()))
+		isMappedID := p.Is(step.IDName) && p.Memory().KnowsLive(live.Text())
+		return partner == env.Text() && !isMappedID
 	}
 	if isCallsID(p) {
 		liveEchoes, envEchoes := l.echoes(p)

@@ -78,7 +78,7 @@ func prepare(s *step.Replayed) bool {
 	l.now = pair{scalar.Instant{Time: s.Record.Start}, scalar.Instant{Time: s.Answer.Start}}
 	l.timed = !s.Record.Start.IsZero() && !s.Answer.Start.IsZero()
 	if l.timed {
-		l.clocks.add(l.now, max(s.Record.Duration, s.Answer.Duration))
+		l.add(l.now, max(s.Record.Duration, s.Answer.Duration))
 	}
 	l.sent.add(s)
 	return false

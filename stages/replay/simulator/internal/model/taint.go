@@ -3,8 +3,6 @@ package model
 import (
 	"maps"
 	"slices"
-
-	"github.com/fidelity/fidelity/stages/internal/protocol"
 )
 
 // This file keeps a doubtful write's doubt with its rows, so that the answers which read them share it.
@@ -156,7 +154,7 @@ func (s *State) tablesOf(h *Handler, request *Request) []*Table {
 		return []*Table{h.Table}
 	}
 	var tables []*Table
-	splitter := protocol.Splitter(h.Carries.Carrier)
+	splitter := h.Carries.Carrier
 	if h.Carries.Resolver != nil {
 		splitter = h.Carries.Resolver
 	}
