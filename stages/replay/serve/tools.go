@@ -12,6 +12,7 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"github.com/fidelity/fidelity/evidence"
 	"github.com/fidelity/fidelity/evidence/jsonview"
 	"github.com/fidelity/fidelity/stages/internal/secret"
 	"github.com/fidelity/fidelity/stages/replay/internal/wire"
@@ -25,6 +26,16 @@ type offer struct {
 	index  int
 	names  *wire.Names
 	schema func() (*wire.Schema, error)
+	// hasFixedKeys says that its arguments lack some of the path's parameters. See withFixedKeys.
+	hasFixedKeys bool
+}
+
+// newOffer offers the tool at an index, with the arguments of a tool that is it or has fewer.
+func (s *Server) newOffer(index int, tool *evidence.Tool) *offer {
+	names := wire.NamesOf(tool)
+	return &offer{server: s, index: index, names: names, schema: sync.OnceValues(func() (*wire.Schema, error) {
+		return wire.ParseSchema(names.InputSchema(bodyTypes(s.offered[index].Body)))
+	})}
 }
 
 // addTools makes the MCP server.
@@ -44,14 +55,11 @@ func (s *Server) addTools() error {
 		if !tool.Served() {
 			continue
 		}
-		names := wire.NamesOf(tool.Tool)
-		listed, err := s.listing(i, names)
+		o := s.newOffer(i, tool.Tool)
+		listed, err := s.listing(i, o.names)
 		if err != nil {
 			return err
 		}
-		o := &offer{s, i, names, sync.OnceValues(func() (*wire.Schema, error) {
-			return wire.ParseSchema(names.InputSchema(bodyTypes(tool.Body)))
-		})}
 		s.tools, offers = append(s.tools, listed), append(offers, o)
 		routes = append(routes, s.conceal.Text(tool.Method+" "+tool.Template))
 	}
@@ -59,6 +67,7 @@ func (s *Server) addTools() error {
 	for i, listed := range s.tools {
 		s.mcp.AddTool(listed, offers[i].handle)
 	}
+	s.mcp.AddReceivingMiddleware(s.withFixedKeys)
 	return mcp.AddReceivingCustomMethod(s.mcp, wire.HoldsMethod, s.holds)
 }
 
@@ -138,6 +147,11 @@ func (o *offer) read(raw json.RawMessage, sent *wire.Sent) (step.Call, error) {
 	}
 	call, err := o.names.Call(arguments, sent)
 	call.Index = o.index
+	if o.hasFixedKeys && err == nil {
+		if call.Match = o.server.description.Router.Route(&call.Request); call.Index != o.index || call.Tool == nil {
+			return call, errors.New(wire.InvalidArguments + "they do not fit the tool's path")
+		}
+	}
 	if sent != nil {
 		call.InProbe, call.AfterMissedWrite = true, sent.AfterMissedWrite
 	}

@@ -78,3 +78,19 @@ func TestAStreamIsAnsweredInOrderToItsEnd(t *testing.T) {
 		"/0/result/protocolVersion", `"2025-06-18"`, "/1/error/code", "-32700", "/2/error/code", "-32600", "/2/id", "8",
 		"/3/error/code", "-32600", "/4/error/code", "-32602", "/6/result/structuredContent/body/title", `"Tides"`, "/7", "")
 }
+
+func TestNamesThatSpellOutAKeyStillAnswer(t *testing.T) {
+	const asJSON = "application/json"
+	cancel := get("/jobs/7:cancel", asJSON, `{"id":7,"state":"off"}`)
+	cancel.Request.Method = "POST"
+	c := inMemory(t, replaying(t, serve.Options{},
+		get("/Books(10)", asJSON, `{"ID":10,"Title":"Tides"}`), get("/Books(11)", asJSON, `{"ID":11,"Title":"Reefs"}`), cancel,
+	))
+	hasJSON(t, c.tool("get_books_by_id", `{"id":10}`), "/structuredContent/body/Title", `"Tides"`)
+	hasJSON(t, c.tool("get_books_11", `{}`), "/structuredContent/body/Title", `"Reefs"`)
+	hasJSON(t, c.tool("post_jobs_7_cancel", `{}`), "/structuredContent/body/state", `"off"`)
+	hasJSON(t, c.tool("get_books_11", `{"id":10}`), "/isError", "true")
+	if listed := c.mcp("tools/list", "{}").Raw(); strings.Contains(listed, "get_books_11") {
+		t.Errorf("it is listed: %s", listed)
+	}
+}
