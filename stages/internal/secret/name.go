@@ -37,21 +37,30 @@ var (
 	}
 )
 
-// mayMatter tells by a word's last two letters that it is none of the above, as nearly all are.
-var mayMatter = func() (table [1 << 10]bool) {
-	for _, word := range slices.Concat(endings, lastWords, qualifiers, []string{"key", "keys", "tokens", "word", "basic"}) {
-		table[lastTwo(word)] = true
+// thirdLast holds, for the last two letters of each word above, a bit for each letter that stands before them.
+var thirdLast = func() (table [32][32]uint32) {
+	for _, word := range slices.Concat(endings, lastWords, qualifiers, []string{"key", "keys", "tokens", "word"}) {
+		n, before := len(word), ^uint32(0) // Anything may stand before a word of two letters.
+		if n > 2 {
+			before = 1 << letterNumber(word[n-3])
+		}
+		table[letterNumber(word[n-2])][letterNumber(word[n-1])] |= before
 	}
 	return table
 }()
 
-func lastTwo(word string) int {
-	return int(word[max(0, len(word)-2)]&31)<<5 | int(word[len(word)-1]&31)
+// letterNumber is 1 for "a" and "A", and 26 for "z" and "Z".
+func letterNumber(c byte) byte { return c & 31 }
+
+// mayMatter tells by a text's last three letters that it ends in none of the words above, as nearly none does.
+func mayMatter(text string) bool {
+	n := len(text)
+	return n >= 2 && thirdLast[letterNumber(text[n-2])][letterNumber(text[n-1])]&(1<<letterNumber(text[max(0, n-3)])) != 0
 }
 
 // mayBeName is false for most names that are no credential's, nor "value", and costs much less than IsName.
 func mayBeName(name string) bool {
-	return len(name) >= 2 && (mayMatter[lastTwo(name)] || !isLetter(name[len(name)-1]))
+	return len(name) >= 2 && (mayMatter(name) || !isLetter(name[len(name)-1]))
 }
 
 // isSetting reports whether a value says how to log in, as in "auth": "BASIC". A password may be any word.
@@ -63,11 +72,14 @@ func isSetting(name, value string) bool {
 // IsName reports whether values under this name are credentials: password, accessToken, X-API-Key, user[passwd].
 // The name's end decides, so token_count and password_changed_at are not.
 func IsName(name string) bool {
+	if !mayBeName(name) {
+		return false
+	}
 	word, rest := lastWord(name)
-	for word != "" && mayMatter[lastTwo(word)] && among(qualifiers, word) {
+	for mayMatter(word) && among(qualifiers, word) {
 		word, rest = lastWord(rest)
 	}
-	if word == "" || !mayMatter[lastTwo(word)] {
+	if !mayMatter(word) {
 		return false
 	}
 	if among(lastWords, word) || slices.ContainsFunc(endings, func(ending string) bool { return endsIn(word, ending) }) {

@@ -11,7 +11,7 @@ func TestIsName(t *testing.T) {
 	for _, name := range strings.Fields(`password PASSWORD Password2 passwordConfirm password_confirmation user[password]
 		user_pass token accessToken access_token csrfmiddlewaretoken X-CSRF-Token _csrf secret client_secret api_key apiKey
 		APIKey APIKEY apikey X-API-Key privatekey aws_secret_access_key tokenKey Authorization Set-Cookie PHPSESSID
-		refresh_tokens passWord JWT`) {
+		refresh_tokens passWord JWT pw userPw user_pw`) {
 		if !IsName(name) {
 			t.Errorf("%s is a secret's name", name)
 		}
@@ -37,6 +37,9 @@ func TestText(t *testing.T) {
 		`{"secret":{"a":"}"},"token":12,"pwd":null}`:    `{"secret":***,"token":***,"pwd":null}`,
 		`{"password":"cut sho`:                          `{"password":"***`,
 		"curl -H 'Authorization: Basic abc' --token xy": "curl -H 'Authorization: ***' --token ***",
+		"Bearer abc.def":                                "Bearer ***",
+		"run --token xy":                                "run --token ***",
+		"at 12:30, password12: abc":                     "at 12:30, password12: ***",
 		"sent Bearer abc.def":                           "sent Bearer ***",
 		"export API_KEY=abc; ls":                        "export API_KEY=*** ls",
 		`<input name="_csrf" type=hidden value="abc">`:  `<input name="_csrf" type=hidden value="***">`,

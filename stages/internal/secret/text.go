@@ -77,26 +77,35 @@ func (at span) value(text string) string {
 // mayName reports whether a text, or the JSON string that spells it, has anything that could give a name a value.
 // Nearly none has, so this is all that most texts cost.
 func mayName(s string) bool {
-	for i := 1; i < len(s); i++ {
-		switch c := s[i]; {
-		case !joins[c]:
-		case c == ' ':
-			if i >= 2 && mayMatter[lastTwo(s[i-2:i])] {
-				return true // Bearer …, --token …
-			}
-		case c != ':' || !scalar.IsDigit(s[i-1]) && !strings.HasPrefix(s[i:], "://"):
-			return true
-		case scalar.IsDigit(s[i-1]) && i >= 2 && isLetter(s[i-2]):
-			return true // password2: …, but not 12:30
-		case s[i-1] > '9' && strings.Contains(s[i:], "@"):
+	for i := range len(s) {
+		if startsCue[s[i]] && isCue(s[:i], s[i:]) {
 			return true
 		}
 	}
 	return false
 }
 
-// joins marks the bytes that may join a name to its value, or start an escape of one that does.
-var joins = [256]bool{'=': true, ':': true, '>': true, '%': true, '\\': true, ' ': true}
+// startsCue marks the first bytes of all that isCue accepts.
+var startsCue = [256]bool{'=': true, ':': true, '>': true, '%': true, '\\': true, 'B': true, '-': true}
+
+// isCue reports whether rest starts with what may join a name to its value, an escape of that, or a name that needs only a space.
+func isCue(head, rest string) bool {
+	switch rest[0] {
+	case 'B':
+		return strings.HasPrefix(rest, "Bearer ") || strings.HasPrefix(rest, "Basic ")
+	case '-':
+		return strings.HasPrefix(rest, "--") || strings.HasPrefix(rest, "-u ")
+	case '\\':
+		return strings.HasPrefix(rest, `\u00`) // Every join is ASCII.
+	case ':':
+		if address, isURL := strings.CutPrefix(rest, "://"); isURL {
+			return strings.Contains(address[:until(address, 0, "/")], "@")
+		}
+		isClock := len(head) >= 2 && scalar.IsDigits(head[len(head)-2:]) && len(rest) > 1 && scalar.IsDigit(rest[1]) // 12:30
+		return !isClock
+	}
+	return true
+}
 
 // spans yields the named values of a text, in order.
 func spans(s string) iter.Seq[span] {

@@ -55,6 +55,7 @@ func Alike(live, env *evidence.Request) bool {
 // Each visits the places of two requests, the equal ones too. The value is reused.
 func Each(live, env *evidence.Request, visit func(*Value)) {
 	w := walker{visit: visit}
+	w.value.tokens = w.room[:0]
 	w.path(live.Path, env.Path)
 	w.query(live.Query, env.Query)
 	w.body(live.Body, env.Body)
@@ -63,6 +64,8 @@ func Each(live, env *evidence.Request, visit func(*Value)) {
 type walker struct {
 	visit func(*Value)
 	value Value
+	// room holds the tokens of all but deep bodies.
+	room [4]string
 }
 
 func (w *walker) emit(name, live, env string, unlike bool) {
@@ -75,15 +78,22 @@ func (w *walker) leave()             { w.value.tokens = w.value.tokens[:len(w.va
 
 func (w *walker) path(live, env string) {
 	w.value.Part = Path
-	a, b := strings.Split(strings.TrimSuffix(live, "/"), "/"), strings.Split(strings.TrimSuffix(env, "/"), "/")
-	if len(a) != len(b) {
+	liveRest, envRest := strings.TrimSuffix(live, "/"), strings.TrimSuffix(env, "/")
+	last := strings.Count(liveRest, "/")
+	if last != strings.Count(envRest, "/") {
 		w.emit("", live, env, true)
 		return
 	}
-	for i := 1; i < len(a); i++ {
+	var before, a, b string
+	for i := 0; i <= last; i, before = i+1, a {
+		a, liveRest, _ = strings.Cut(liveRest, "/")
+		b, envRest, _ = strings.Cut(envRest, "/")
+		if i == 0 {
+			continue // What stands before the first slash is no segment.
+		}
 		w.enter(strconv.Itoa(i))
-		w.value.Depth = len(a) - 1 - i
-		w.emit(a[i-1], evidence.DecodeSegment(a[i]), evidence.DecodeSegment(b[i]), false)
+		w.value.Depth = last - i
+		w.emit(before, evidence.DecodeSegment(a), evidence.DecodeSegment(b), false)
 		w.leave()
 	}
 }

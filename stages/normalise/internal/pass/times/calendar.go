@@ -61,6 +61,9 @@ func monthOf(t time.Time) int { return t.Year()*monthsInYear + int(t.Month()) }
 
 // likelierReading reads two dates such as 04/07/2026 with the day first, if they follow the runs better so.
 func (l *ledger) likelierReading(t pair) pair {
+	if !strings.Contains(t.live.Text, "/") && !strings.Contains(t.env.Text, "/") {
+		return t
+	}
 	other := t
 	other.live.Time, other.env.Time = dayFirst(t.live.Time, t.live.Text), dayFirst(t.env.Time, t.env.Text)
 	miss := func(t pair) time.Duration { return (t.shift() - l.now.shift()).Abs() }

@@ -167,6 +167,9 @@ func holdAll(p *step.Place) bool {
 		return false
 	}
 	lives, envs := timesInToken(live), timesInToken(env)
+	if len(lives) == 0 {
+		return len(envs) == 0
+	}
 	for _, claim := range slices.Sorted(maps.Keys(lives)) {
 		if t := (pair{lives[claim], envs[claim]}); t.shift() != 0 && !hold(p, t, names.Split(claim)) {
 			return false
