@@ -22,13 +22,15 @@ func (s *Server) withFixedKeys(next mcp.MethodHandler) mcp.MethodHandler {
 		if !isCall || offers()[call.Params.Name] == nil {
 			return next(ctx, method, request)
 		}
-		result, err := offers()[call.Params.Name].handle(ctx, call)
-		if err != nil {
-			return nil, err
-		}
-		return result, nil
+		// It goes through the listed tool, since the SDK completes only the results of tools that it knows.
+		fixed := offers()[call.Params.Name]
+		call.Params.Name = s.conceal.ToolName(s.offered[fixed.index].Name, fixed.index)
+		return next(context.WithValue(ctx, fixedOfferKey{}, fixed), method, call)
 	}
 }
+
+// fixedOfferKey is the context's key for the offer that reads a call in the listed one's place.
+type fixedOfferKey struct{}
 
 // fixedKeyOffers returns an offer for each recorded address that has such a name, unless a listed tool has the name.
 func (s *Server) fixedKeyOffers() map[string]*offer {

@@ -80,6 +80,9 @@ func (o *offer) handle(ctx context.Context, request *mcp.CallToolRequest) (resul
 			result, err = nil, o.server.logPanic(request.Params.Name, cause)
 		}
 	}()
+	if fixed, ok := ctx.Value(fixedOfferKey{}).(*offer); ok {
+		o = fixed
+	}
 	result, refusal := o.answer(ctx, request)
 	if refusal != nil {
 		o.server.options.Log.Info("call", "tool", request.Params.Name, "refused", secret.Text(refusal.Error()))
