@@ -67,7 +67,7 @@ func (b *bench) againstPeers(inputs []workload.Spec) error {
 		return err
 	}
 	if noNode == nil {
-		b.timeRatio(target{what: "compare, in times the Node floor", bound: 0.7}, compare, floor)
+		b.timeRatio(target{what: "compare, in times the Node floor", bound: 0.55}, compare, floor)
 	} else {
 		fmt.Println("batch: no floor, since node is not on PATH")
 	}
