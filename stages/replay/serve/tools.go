@@ -12,7 +12,6 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
-	"github.com/fidelity/fidelity/evidence"
 	"github.com/fidelity/fidelity/evidence/jsonview"
 	"github.com/fidelity/fidelity/stages/internal/secret"
 	"github.com/fidelity/fidelity/stages/replay/internal/wire"
@@ -26,15 +25,14 @@ type offer struct {
 	index  int
 	names  *wire.Names
 	schema func() (*wire.Schema, error)
-	// hasFixedKeys says that its arguments lack some of the path's parameters. See withFixedKeys.
-	hasFixedKeys bool
+	// formerName is set, and index is not, if the tool is not listed. See withFormerNames.
+	formerName string
 }
 
-// newOffer offers the tool at an index, with the arguments of a tool that is it or has fewer.
-func (s *Server) newOffer(index int, tool *evidence.Tool) *offer {
-	names := wire.NamesOf(tool)
-	return &offer{server: s, index: index, names: names, schema: sync.OnceValues(func() (*wire.Schema, error) {
-		return wire.ParseSchema(names.InputSchema(bodyTypes(s.offered[index].Body)))
+func (s *Server) newOffer(tool *simulator.Tool) *offer {
+	names := wire.NamesOf(tool.Tool)
+	return &offer{server: s, names: names, schema: sync.OnceValues(func() (*wire.Schema, error) {
+		return wire.ParseSchema(names.InputSchema(bodyTypes(tool.Body)))
 	})}
 }
 
@@ -55,7 +53,8 @@ func (s *Server) addTools() error {
 		if !tool.Served() {
 			continue
 		}
-		o := s.newOffer(i, tool.Tool)
+		o := s.newOffer(&tool)
+		o.index = i
 		listed, err := s.listing(i, o.names)
 		if err != nil {
 			return err
@@ -67,7 +66,7 @@ func (s *Server) addTools() error {
 	for i, listed := range s.tools {
 		s.mcp.AddTool(listed, offers[i].handle)
 	}
-	s.mcp.AddReceivingMiddleware(s.withFixedKeys)
+	s.mcp.AddReceivingMiddleware(s.withFormerNames)
 	return mcp.AddReceivingCustomMethod(s.mcp, wire.HoldsMethod, s.holds)
 }
 
@@ -80,8 +79,8 @@ func (o *offer) handle(ctx context.Context, request *mcp.CallToolRequest) (resul
 			result, err = nil, o.server.logPanic(request.Params.Name, cause)
 		}
 	}()
-	if fixed, ok := ctx.Value(fixedOfferKey{}).(*offer); ok {
-		o = fixed
+	if former, ok := ctx.Value(formerOfferKey{}).(*offer); ok {
+		o, request.Params.Name = former, former.formerName
 	}
 	result, refusal := o.answer(ctx, request)
 	if refusal != nil {
@@ -150,10 +149,8 @@ func (o *offer) read(raw json.RawMessage, sent *wire.Sent) (step.Call, error) {
 	}
 	call, err := o.names.Call(arguments, sent)
 	call.Index = o.index
-	if o.hasFixedKeys && err == nil {
-		if call.Match = o.server.description.Router.Route(&call.Request); call.Index != o.index || call.Tool == nil {
-			return call, errors.New(wire.InvalidArguments + "they do not fit the tool's path")
-		}
+	if o.formerName != "" && err == nil {
+		err = o.server.routeFormer(&call)
 	}
 	if sent != nil {
 		call.InProbe, call.AfterMissedWrite = true, sent.AfterMissedWrite

@@ -85,10 +85,12 @@ func TestNamesThatSpellOutAKeyStillAnswer(t *testing.T) {
 	cancel.Request.Method = "POST"
 	c := inMemory(t, replaying(t, serve.Options{},
 		get("/Books(10)", asJSON, `{"ID":10,"Title":"Tides"}`), get("/Books(11)", asJSON, `{"ID":11,"Title":"Reefs"}`), cancel,
+		get("/Books(10)/reviews/1", asJSON, `{"id":1,"stars":4}`), get("/Books(10)/reviews/2", asJSON, `{"id":2,"stars":5}`),
 	))
 	hasJSON(t, c.tool("get_books_by_id", `{"id":10}`), "/structuredContent/body/Title", `"Tides"`)
 	hasJSON(t, c.tool("get_books_11", `{}`), "/structuredContent/body/Title", `"Reefs"`)
 	hasJSON(t, c.tool("post_jobs_7_cancel", `{}`), "/structuredContent/body/state", `"off"`)
+	hasJSON(t, c.tool("get_books_10_reviews_by_id", `{"id":2}`), "/structuredContent/body/stars", "5")
 	hasJSON(t, c.tool("get_books_11", `{"id":10}`), "/isError", "true")
 	if listed := c.mcp("tools/list", "{}").Raw(); strings.Contains(listed, "get_books_11") {
 		t.Errorf("it is listed: %s", listed)
