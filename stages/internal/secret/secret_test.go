@@ -38,6 +38,8 @@ func TestText(t *testing.T) {
 		`{"password":"cut sho`:                          `{"password":"***`,
 		"curl -H 'Authorization: Basic abc' --token xy": "curl -H 'Authorization: ***' --token ***",
 		"Bearer abc.def":                                "Bearer ***",
+		"password12:3abc":                               "password12:***",
+		"password ://abc":                               "password :***",
 		"run --token xy":                                "run --token ***",
 		"at 12:30, password12: abc":                     "at 12:30, password12: ***",
 		"sent Bearer abc.def":                           "sent Bearer ***",

@@ -98,13 +98,21 @@ func isCue(head, rest string) bool {
 	case '\\':
 		return strings.HasPrefix(rest, `\u00`) // Every join is ASCII.
 	case ':':
-		if address, isURL := strings.CutPrefix(rest, "://"); isURL {
+		if address, isURL := strings.CutPrefix(rest, "://"); isURL && scalar.RunStart(head, len(head), 1, scalar.IsAlnum) < len(head) {
 			return strings.Contains(address[:until(address, 0, "/")], "@")
 		}
-		isClock := len(head) >= 2 && scalar.IsDigits(head[len(head)-2:]) && len(rest) > 1 && scalar.IsDigit(rest[1]) // 12:30
-		return !isClock
+		return !isInClock(head, rest)
 	}
 	return true
+}
+
+// isInClock tells the colons of 12:30:00 and 2026-03-02T12:30 from that of password12:3….
+func isInClock(head, rest string) bool {
+	hour := scalar.RunStart(head, len(head), len("12"), scalar.IsDigit)
+	if hour == len(head) || len(rest) < 2 || !scalar.IsDigit(rest[1]) {
+		return false
+	}
+	return scalar.StartsWord(head, hour) || hour >= 2 && head[hour-1] == 'T' && scalar.IsDigit(head[hour-2])
 }
 
 // spans yields the named values of a text, in order.
