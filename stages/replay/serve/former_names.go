@@ -10,7 +10,6 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/fidelity/fidelity/evidence"
-	"github.com/fidelity/fidelity/stages/replay/internal/wire"
 	"github.com/fidelity/fidelity/stages/replay/simulator"
 	"github.com/fidelity/fidelity/stages/step"
 )
@@ -57,7 +56,7 @@ func (s *Server) formerOffers() (map[string]*offer, error) {
 		return nil, err
 	}
 	options := s.options.Simulator
-	options.Rules, options.ReplayOnly, options.Timer = rules, false, nil // Only the tools are wanted.
+	options.Rules, options.ReplayOnly, options.Timer = rules, false, nil                 // Only the tools are wanted.
 	learned, err := simulator.New(context.Background(), s.simulator.Captures(), options) // Later calls share the result.
 	if err != nil {
 		return nil, err
@@ -76,7 +75,7 @@ func hasJoinedSegment(tool evidence.Tool) bool { return strings.ContainsAny(tool
 func (s *Server) routeFormer(call *step.Call) error {
 	call.Match = s.description.Router.Route(&call.Request)
 	if call.Tool == nil || !s.offered[call.Index].Served() {
-		return errors.New(wire.InvalidArguments + "no tool serves that address")
+		return errors.New("no tool serves that address")
 	}
 	return nil
 }
