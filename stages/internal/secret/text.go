@@ -98,7 +98,7 @@ func isCue(head, rest string) bool {
 	case '\\':
 		return strings.HasPrefix(rest, `\u00`) // Every join is ASCII.
 	case ':':
-		if address, isURL := strings.CutPrefix(rest, "://"); isURL && scalar.RunStart(head, len(head), 1, scalar.IsAlnum) < len(head) {
+		if address, isURL := strings.CutPrefix(rest, "://"); isURL && !scalar.StartsWord(head, len(head)) {
 			return strings.Contains(address[:until(address, 0, "/")], "@")
 		}
 		return !isInClock(head, rest)

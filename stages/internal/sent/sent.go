@@ -84,17 +84,18 @@ func (w *walker) path(live, env string) {
 		w.emit("", live, env, true)
 		return
 	}
-	var before, a, b string
-	for i := 0; i <= last; i, before = i+1, a {
+	// What stands before the first slash is no segment.
+	before, liveRest, _ := strings.Cut(liveRest, "/")
+	_, envRest, _ = strings.Cut(envRest, "/")
+	for i := 1; i <= last; i++ {
+		var a, b string
 		a, liveRest, _ = strings.Cut(liveRest, "/")
 		b, envRest, _ = strings.Cut(envRest, "/")
-		if i == 0 {
-			continue // What stands before the first slash is no segment.
-		}
 		w.enter(strconv.Itoa(i))
 		w.value.Depth = last - i
 		w.emit(before, evidence.DecodeSegment(a), evidence.DecodeSegment(b), false)
 		w.leave()
+		before = a
 	}
 }
 

@@ -29,9 +29,13 @@ type formerOfferKey struct{}
 //	get_books_10 calls /Books(10), which is now get_books_by_id with the id 10
 func (s *Server) withFormerNames(next mcp.MethodHandler) mcp.MethodHandler {
 	offers := sync.OnceValues(s.formerOffers)
+	isListed := map[string]bool{}
+	for _, tool := range s.tools {
+		isListed[tool.Name] = true
+	}
 	return func(ctx context.Context, method string, request mcp.Request) (mcp.Result, error) {
 		call, isCall := request.(*mcp.CallToolRequest)
-		if !isCall || len(s.tools) == 0 || slices.ContainsFunc(s.tools, func(t *mcp.Tool) bool { return t.Name == call.Params.Name }) {
+		if !isCall || len(s.tools) == 0 || isListed[call.Params.Name] {
 			return next(ctx, method, request)
 		}
 		byName, err := offers()
