@@ -40,6 +40,7 @@ func TestText(t *testing.T) {
 		"Bearer abc.def":                                "Bearer ***",
 		"password12:3abc":                               "password12:***",
 		"password ://abc":                               "password :***",
+		"invalid token \"password\"\n\nabc":             "invalid token \"password\"\n\n***",
 		"run --token xy":                                "run --token ***",
 		"at 12:30, password12: abc":                     "at 12:30, password12: ***",
 		"sent Bearer abc.def":                           "sent Bearer ***",

@@ -86,13 +86,15 @@ func mayName(s string) bool {
 }
 
 // startsCue marks the first bytes of all that isCue accepts.
-var startsCue = [256]bool{'=': true, ':': true, '>': true, '%': true, '\\': true, 'B': true, '-': true}
+var startsCue = [256]bool{'=': true, ':': true, '>': true, '%': true, '\\': true, 'B': true, '-': true, '"': true}
 
 // isCue reports whether rest starts with what may join a name to its value, an escape of that, or a name that needs only a space.
 func isCue(head, rest string) bool {
 	switch rest[0] {
 	case 'B':
 		return strings.HasPrefix(rest, "Bearer ") || strings.HasPrefix(rest, "Basic ")
+	case '"': // It may end the name of a form's part, which a line break follows, escaped or not.
+		return len(rest) > 1 && strings.IndexByte(";\r\n\\", rest[1]) >= 0
 	case '-':
 		return strings.HasPrefix(rest, "--") || strings.HasPrefix(rest, "-u ")
 	case '\\':
