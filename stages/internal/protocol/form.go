@@ -15,7 +15,7 @@ const maxFormDepth = 8
 //	a[b]=1&c[]=2&d=3&d=4 is {"a":{"b":"1"},"c":["2"],"d":["3","4"]}
 func InputOf(body evidence.Body) Input {
 	if fields, ok := multipartFields(body); ok {
-		return inputOfForm(fields)
+		return Input{Value: formObject(fields), Untyped: true}
 	}
 	if body.Kind != evidence.TextBody || !strings.Contains(body.MediaType, "x-www-form-urlencoded") {
 		return Input{Value: body.JSON}
@@ -23,17 +23,29 @@ func InputOf(body evidence.Body) Input {
 	if v, err := jsonview.Parse(body.Text); err == nil && !v.IsScalar() {
 		return Input{Value: v} // Some clients label JSON as a form.
 	}
-	var fields []formField
-	for _, pair := range evidence.ParseQuery(body.Text) {
-		fields = append(fields, formField{name: pair.Name, value: pair.Value})
-	}
-	return inputOfForm(fields)
+	return Input{Value: Nest(evidence.ParseQuery(body.Text)), Untyped: true}
 }
 
-func inputOfForm(fields []formField) Input {
+// IsForm reports whether a body is a URL-encoded form, such as a=1&b=2.
+func IsForm(body evidence.Body) bool {
+	return body.Kind == evidence.TextBody && strings.HasPrefix(body.MediaType, "application/x-www-form-urlencoded")
+}
+
+// Nest reads parameters as an object, as [InputOf] reads a form.
+//
+//	filters[year][$gt]=2000 is {"filters":{"year":{"$gt":"2000"}}}
+func Nest(parameters []evidence.QueryPair) jsonview.Value {
+	fields := make([]formField, len(parameters))
+	for i, pair := range parameters {
+		fields[i] = formField{name: pair.Name, value: pair.Value}
+	}
+	return formObject(fields)
+}
+
+func formObject(fields []formField) jsonview.Value {
 	var b jsonview.Builder
 	writeForm(&b, fields, 0)
-	return Input{Value: b.Finish(), Untyped: true}
+	return b.Finish()
 }
 
 // A formField is one pair of a form, with the part of its name that is still to be read.
@@ -65,7 +77,7 @@ func writeForm(b *jsonview.Builder, fields []formField, depth int) {
 	b.End()
 }
 
-// writeGroup writes the value of the fields whose names start alike.
+// writeGroup writes the value of the fields whose names have the same first part, as a[b] and a[c] do.
 func writeGroup(b *jsonview.Builder, group []formField, depth int) {
 	switch {
 	case group[0].name != "" && depth < maxFormDepth:

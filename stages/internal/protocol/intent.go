@@ -1,5 +1,7 @@
 package protocol
 
+import "github.com/fidelity/fidelity/evidence"
+
 // An Intent is what a request says that it wants. What the call really does is learned: some submissions only search.
 type Intent uint8
 
@@ -21,8 +23,11 @@ const (
 	Remove
 )
 
-// Sends reports whether calls of this intent carry an input as a rule.
+// Sends reports whether calls of this intent usually carry an input.
 func (i Intent) Sends() bool { return i == Submit || i == Replace || i == Amend }
 
 // MayWrite reports whether a call of this intent may change something.
 func (i Intent) MayWrite() bool { return i.Sends() || i == Remove }
+
+// MayWrite reports whether a request may change an application.
+func MayWrite(request *evidence.Request) bool { return Of(request).Intent(request).MayWrite() }

@@ -1,6 +1,6 @@
 // Package protocol says what a call means, whatever the wire format.
 //
-// A [Protocol] turns a request into a [Call]: its operation, its intent, an address that holds its keys, its
+// [REST] turns a request into a [Call]: its operation, its intent, an address that holds its keys, its
 // parameters and its input. It turns a response into an [Answer]: an outcome and a payload. And it turns both back.
 // The learner, the interpreter and the judge ask this package, and do not read methods or statuses for their meaning.
 // They may still compare or print them.
@@ -10,23 +10,6 @@ import (
 	"github.com/fidelity/fidelity/evidence"
 	"github.com/fidelity/fidelity/evidence/jsonview"
 )
-
-// A Protocol is one way to carry calls over HTTP.
-type Protocol interface {
-	// Intent is Decode(request).Intent, for callers that need no more.
-	Intent(request *evidence.Request) Intent
-	// Decode says what a request asks for.
-	Decode(request *evidence.Request) Call
-	// Encode returns a request that decodes to the call.
-	Encode(call Call) evidence.Request
-	// DecodeAnswer says what a response means. A status of 0 stands for a call that got none.
-	DecodeAnswer(status int, body evidence.Body) Answer
-	// EncodeAnswer returns the response that gives an answer to a request.
-	EncodeAnswer(request *evidence.Request, answer Answer) (status int, body evidence.Body)
-}
-
-// Of returns the protocol that a request speaks.
-func Of(*evidence.Request) Protocol { return REST }
 
 // A Call is what a request asks for.
 type Call struct {

@@ -7,13 +7,18 @@ import (
 	"github.com/fidelity/fidelity/evidence"
 )
 
-// REST is the protocol in which the method is the intent, the path is the address, the query holds the parameters,
-// the body is the input and the status is the outcome.
-var REST Protocol = rest{}
+// A Protocol turns HTTP into calls and answers, and back. The method is the intent, the path is the address, the query
+// holds the parameters, the body is the input and the status is the outcome.
+type Protocol struct{}
 
-type rest struct{}
+// REST is the only Protocol. Others, such as JSON-RPC, ride on it: see [Carrier].
+var REST Protocol
 
-func (rest) Intent(request *evidence.Request) Intent {
+// Of returns the protocol that a request speaks, which is always [REST].
+func Of(*evidence.Request) Protocol { return REST }
+
+// Intent is Decode(request).Intent, for callers that need no more.
+func (Protocol) Intent(request *evidence.Request) Intent {
 	switch request.Method {
 	case http.MethodGet:
 		return Read
@@ -31,7 +36,8 @@ func (rest) Intent(request *evidence.Request) Intent {
 	return Unstated
 }
 
-func (p rest) Decode(request *evidence.Request) Call {
+// Decode says what a request asks for.
+func (p Protocol) Decode(request *evidence.Request) Call {
 	call := Call{Operation: request.Operation(), Intent: p.Intent(request), Address: splitPath(request.Path), Input: InputOf(request.Body)}
 	if request.Query != "" {
 		call.Parameters = evidence.ParseQuery(request.Query)
@@ -66,7 +72,8 @@ var methods = map[Intent]string{
 	Replace: http.MethodPut, Amend: http.MethodPatch, Remove: http.MethodDelete,
 }
 
-func (rest) Encode(call Call) evidence.Request {
+// Encode returns a request that decodes to the call.
+func (Protocol) Encode(call Call) evidence.Request {
 	pairs := make([]string, len(call.Parameters))
 	for i, pair := range call.Parameters {
 		pairs[i] = pair.Raw
@@ -82,7 +89,8 @@ func (rest) Encode(call Call) evidence.Request {
 	return request
 }
 
-func (rest) DecodeAnswer(status int, body evidence.Body) Answer {
+// DecodeAnswer says what a response means. A status of 0 stands for a call that got none.
+func (Protocol) DecodeAnswer(status int, body evidence.Body) Answer {
 	return Answer{Outcome: outcomeOf(status), Code: status, Payload: body}
 }
 
@@ -142,7 +150,8 @@ func usualStatus(outcome Outcome) int {
 	return 0
 }
 
-func (rest) EncodeAnswer(_ *evidence.Request, answer Answer) (int, evidence.Body) {
+// EncodeAnswer returns the response that gives an answer to a request.
+func (Protocol) EncodeAnswer(_ *evidence.Request, answer Answer) (int, evidence.Body) {
 	if answer.Code == 0 {
 		return usualStatus(answer.Outcome), answer.Payload
 	}

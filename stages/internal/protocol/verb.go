@@ -34,7 +34,9 @@ var alsoNouns = names.SetOf("post log invite pin view query history change all b
 
 // VerbIn returns the verb among a name's words, and its index, which is -1 if there is none.
 //
-//	get, or, create, user gives Creating; mark, read gives Acting; post, list gives Reading
+//	markRead is Acting: the first verb counts
+//	postList is Reading: a verb that may be a noun yields to one that cannot
+//	getOrCreateUser is Creating: a read yields to what "or" or "and" adds to it
 func VerbIn(words []string) (verb Verb, at int) {
 	at = -1
 	for i, word := range words {

@@ -23,35 +23,13 @@ func locationOf(p *ast.Position) Location {
 	return Location{p.Line, p.Column}
 }
 
-// LocationIn returns the first place that an error points at, or the zero value.
-func LocationIn(failure jsonview.Value) Location {
+// locationIn returns the first place that an error points at, or the zero value.
+func locationIn(failure jsonview.Value) Location {
 	at := failure.Get("locations").First()
 	line, _ := at.Get("line").Int()
 	column, _ := at.Get("column").Int()
 	return Location{int(line), int(column)}
 }
-
-// A Root is a root field in its document. Path holds the fields that lead to it, which only group it with others, and
-// last the field itself.
-type Root struct {
-	*Document
-	Path []*Field
-}
-
-// Field returns the field itself.
-func (r Root) Field() *Field { return r.Path[len(r.Path)-1] }
-
-// Name returns the names along the path, such as "pages.list".
-func (r Root) Name() string {
-	names := make([]string, len(r.Path))
-	for i, f := range r.Path {
-		names[i] = f.Name
-	}
-	return strings.Join(names, ".")
-}
-
-// Then returns the root one field further in.
-func (r Root) Then(f *Field) Root { return Root{r.Document, append(slices.Clip(r.Path), f)} }
 
 // variableAt returns the use of the variable that is declared at a place, or nil.
 func (r Root) variableAt(at Location) *variableUse {
@@ -63,11 +41,11 @@ func (r Root) variableAt(at Location) *variableUse {
 	return nil
 }
 
-// Move writes an error for this root. like is one that was recorded for another, and says where such errors point.
-// The rest is taken from content.
+// Move rewrites an error so that it points into this root's query. like is an error that was recorded for another root.
+// It gives the members, and shows whether such errors point at the field or at a variable. content gives the values.
 func (r Root) Move(content, like jsonview.Value, recorded Root) (jsonview.Value, error) {
 	at, message := r.Field().At, content.Get("message").Text()
-	if theirs := recorded.variableAt(LocationIn(like)); theirs != nil {
+	if theirs := recorded.variableAt(locationIn(like)); theirs != nil {
 		i := slices.IndexFunc(r.Field().variables, func(use variableUse) bool { return use.path == theirs.path })
 		if i < 0 {
 			return jsonview.Value{}, errors.New("the call would fail, and the capture shows that error only for " + theirs.path + " as a variable")
@@ -75,7 +53,7 @@ func (r Root) Move(content, like jsonview.Value, recorded Root) (jsonview.Value,
 		name := r.Field().variables[i].name
 		at, message = r.Defined[name], r.requote(message, name)
 	} else if r.Query == recorded.Query && r.Field().At == recorded.Field().At {
-		at = LocationIn(like)
+		at = locationIn(like)
 	}
 	var b jsonview.Builder
 	b.BeginObject()
@@ -110,7 +88,7 @@ func writeLocations(b *jsonview.Builder, at Location) {
 	b.End()
 }
 
-// writePath writes the root's own keys in the place of the first few of a recorded path.
+// writePath writes a recorded error's path, with this root's keys in the place of its first few steps.
 func (r Root) writePath(b *jsonview.Builder, recorded jsonview.Value, replaced int) {
 	b.BeginArray()
 	for _, f := range r.Path {

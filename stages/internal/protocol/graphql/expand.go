@@ -10,14 +10,14 @@ import (
 	"github.com/fidelity/fidelity/evidence/jsonview"
 )
 
-// mostSelections bounds what a document may expand to, since fragments that spread each other twice grow without measure.
+// mostSelections bounds what a document may expand to, since fragments that spread each other twice grow exponentially.
 const mostSelections = 20000
 
 // An expander turns a syntax tree into fields.
 type expander struct {
 	fragments ast.FragmentDefinitionList
 	variables map[string]jsonview.Value
-	// open holds the fragments that are being expanded, and selections counts all that were.
+	// open holds the fragments that are being expanded. selections counts the selections so far.
 	open       []string
 	selections int
 }

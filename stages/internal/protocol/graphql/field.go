@@ -30,7 +30,7 @@ type Field struct {
 // A variableUse is a variable, and the place among a field's arguments where it stands, such as "input.patch".
 type variableUse struct{ path, name string }
 
-// Collect returns the fields that apply to an object, with those of one key made one.
+// Collect returns the fields that apply to an object, and merges those that share a key.
 func Collect(fields []*Field, applies func(*Field) bool) []*Field {
 	collected := make([]*Field, 0, len(fields))
 	at := make(map[string]int, len(fields))
@@ -40,7 +40,8 @@ func Collect(fields []*Field, applies func(*Field) bool) []*Field {
 		}
 		i, repeats := at[f.Key]
 		if !repeats {
-			at[f.Key], collected = len(collected), append(collected, f)
+			at[f.Key] = len(collected)
+			collected = append(collected, f)
 			continue
 		}
 		merged := *collected[i]
@@ -58,12 +59,15 @@ func Shown(fields []*Field, object jsonview.Value) []*Field {
 		if !object.Get(f.Key).Exists() {
 			return false
 		}
+		if len(f.On) == 0 || isForType(f) {
+			return true
+		}
 		// Of two fragments that ask for one key, the one on the object's own type gave it.
-		return len(f.On) == 0 || isForType(f) || !slices.ContainsFunc(fields, func(g *Field) bool { return g.Key == f.Key && isForType(g) })
+		return !slices.ContainsFunc(fields, func(g *Field) bool { return g.Key == f.Key && isForType(g) })
 	})
 }
 
-// Call returns the field's name with its arguments, spelled one way.
+// Call returns the field's name with its arguments, in the one spelling that [Spell] gives them.
 //
 //	a: books(year: 1990, after: null) is books{"year":1990}
 func (f *Field) Call() string { return f.Name + Spell(f.Arguments) }
@@ -101,3 +105,26 @@ func spellValue(v jsonview.Value) string {
 	slices.Sort(parts)
 	return "{" + strings.Join(parts, ",") + "}"
 }
+
+// A Root is a top-level field and its document. Path ends with the field, after any fields that only group it with others.
+//
+//	{ pages { list { id } } } has the path pages, list
+type Root struct {
+	*Document
+	Path []*Field
+}
+
+// Field returns the field itself.
+func (r Root) Field() *Field { return r.Path[len(r.Path)-1] }
+
+// Name returns the names along the path, such as "pages.list".
+func (r Root) Name() string {
+	names := make([]string, len(r.Path))
+	for i, f := range r.Path {
+		names[i] = f.Name
+	}
+	return strings.Join(names, ".")
+}
+
+// Then returns the root one field further in.
+func (r Root) Then(f *Field) Root { return Root{r.Document, append(slices.Clip(r.Path), f)} }

@@ -34,8 +34,9 @@ func Noun(words []string) []string {
 func Title(name string, mutates bool, space []string) (verb protocol.Verb, noun []string) {
 	words := names.Split(name)
 	verb, i := protocol.VerbIn(words)
-	isAlone := len(words) == 1 && space == nil // "post" is then no verb.
-	if i >= 0 && words[i] != "by" && !isAlone && (mutates || verb == protocol.Reading) {
+	isAlone := len(words) == 1 && space == nil           // A field called just "post" is named for its rows.
+	fitsOperation := mutates || verb == protocol.Reading // In a query, the "post" of postComments is a noun too.
+	if i >= 0 && words[i] != "by" && !isAlone && fitsOperation {
 		words = slices.Delete(words, i, i+1)
 	}
 	if noun = Noun(words); len(noun) == 0 {
@@ -46,6 +47,8 @@ func Title(name string, mutates bool, space []string) (verb protocol.Verb, noun 
 
 // NounUnder returns what a field's rows are called, given the noun of the field that selects it and whether that
 // selects an id. outer is nil for a root.
+//
+//	in { allBooks { nodes { id author { name } } } }, nodes holds "books" and author holds an "author"
 func NounUnder(name string, mutates bool, outer []string, hasID bool) []string {
 	switch {
 	case hasID:

@@ -71,8 +71,9 @@ func project(b *jsonview.Builder, f *Field, v jsonview.Value) error {
 	}
 	typeName := v.Get(TypeName)
 	applies := func(inner *Field) bool {
-		// A fragment is for another type if the object says so, and lacks the field.
-		return len(inner.On) == 0 || !typeName.Exists() || slices.Contains(inner.On, typeName.Text()) || v.Get(inner.Call()).Exists()
+		namesOtherType := len(inner.On) > 0 && typeName.Exists() && !slices.Contains(inner.On, typeName.Text())
+		// The other type may be an interface of the object's, so the field applies if the object has it.
+		return !namesOtherType || v.Get(inner.Call()).Exists()
 	}
 	b.BeginObject()
 	for _, inner := range Collect(f.Fields, applies) {

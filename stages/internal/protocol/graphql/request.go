@@ -123,19 +123,15 @@ func Parse(r Request) (*Document, error) {
 	if r.Query == "" {
 		return nil, errors.New("the query that this hash stands for is not known")
 	}
-	parsed, err := parser.ParseQueryWithTokenLimit(&ast.Source{Input: r.Query}, mostTokens)
+	operation, fragments, err := r.operation()
 	if err != nil {
-		return nil, fmt.Errorf("the query does not parse: %w", err)
-	}
-	operation := parsed.Operations.ForName(r.OperationName)
-	if operation == nil {
-		return nil, errors.New("operationName does not choose one of the query's operations")
+		return nil, err
 	}
 	if operation.Operation == ast.Subscription {
 		return nil, errors.New("subscriptions are not served")
 	}
 	d := &Document{Request: r, Mutates: operation.Operation == ast.Mutation, Defined: map[string]Location{}}
-	e := &expander{fragments: parsed.Fragments, variables: map[string]jsonview.Value{}}
+	e := &expander{fragments: fragments, variables: map[string]jsonview.Value{}}
 	for name, v := range r.Variables.Members() {
 		e.variables[name] = v
 	}
@@ -152,10 +148,24 @@ func Parse(r Request) (*Document, error) {
 	if d.Fields, err = e.fields(operation.SelectionSet, nil); err != nil {
 		return nil, err
 	}
-	if len(d.Fields) == 1 && len(d.Defined) == 0 && !d.Fields[0].Arguments.First().Exists() && r.Variables.Kind() == jsonview.Object {
+	isBareField := len(d.Fields) == 1 && len(d.Defined) == 0 && !d.Fields[0].Arguments.First().Exists()
+	if isBareField && r.Variables.Kind() == jsonview.Object {
 		d.Fields[0].Arguments = r.Variables // A server that takes undeclared variables reads them as the arguments.
 	}
 	return d, nil
+}
+
+// operation parses the query, and returns the operation that the request chose and the fragments that it may spread.
+func (r Request) operation() (*ast.OperationDefinition, ast.FragmentDefinitionList, error) {
+	parsed, err := parser.ParseQueryWithTokenLimit(&ast.Source{Input: r.Query}, mostTokens)
+	if err != nil {
+		return nil, nil, fmt.Errorf("the query does not parse: %w", err)
+	}
+	operation := parsed.Operations.ForName(r.OperationName)
+	if operation == nil {
+		return nil, nil, errors.New("operationName does not choose one of the query's operations")
+	}
+	return operation, parsed.Fragments, nil
 }
 
 func isNothing(v jsonview.Value) bool { return !v.Exists() || v.Kind() == jsonview.Null }

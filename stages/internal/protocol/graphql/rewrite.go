@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"github.com/vektah/gqlparser/v2/ast"
-	"github.com/vektah/gqlparser/v2/parser"
 
 	"github.com/fidelity/fidelity/evidence"
 	"github.com/fidelity/fidelity/evidence/jsonview"
@@ -16,15 +15,17 @@ import (
 	"github.com/fidelity/fidelity/stages/internal/protocol"
 )
 
-// A Change returns what is to stand for a string or a number among a field's arguments. noun is what the field calls
-// its rows, and path the names that lead to the value, less those that only say how it is used.
+// A Change returns the replacement for a string or a number among a field's arguments. noun is what the field calls
+// its rows, and path the names that lead to the value, without the plumbingWords.
+//
+//	allBooks(condition: {authorId: 3}) gives the noun "books", the path "authorId" and the value 3
 type Change func(noun, path []string, v jsonview.Value) jsonview.Value
 
 // plumbingWords are the members of arguments that say nothing of what a value is.
 var plumbingWords = names.SetOf("equals equalTo notEqualTo not_equals not_in notIn some every none patch condition pk_columns object objects by")
 
 // Rewrite changes the arguments of a request, be they variables or written in the query. All else keeps its place, so
-// that errors point where they did. It reports false for a request that is no GraphQL which can be read.
+// that errors point where they did. It reports false if the request is not GraphQL, or does not parse.
 func Rewrite(request *evidence.Request, change Change) (evidence.Request, bool) {
 	requests, isBatch := Requests(request)
 	for i := range requests {
@@ -32,8 +33,8 @@ func Rewrite(request *evidence.Request, change Change) (evidence.Request, bool) 
 			return *request, false
 		}
 	}
-	out := *request
-	switch body := protocol.JSONOf(request.Body); {
+	out, body := *request, protocol.JSONOf(request.Body)
+	switch {
 	case len(requests) == 0:
 		return out, false
 	case request.Method == http.MethodGet:
@@ -111,16 +112,12 @@ type rewriter struct {
 }
 
 func (r *Request) rewrite(change Change) bool {
-	parsed, err := parser.ParseQueryWithTokenLimit(&ast.Source{Input: r.Query}, mostTokens)
+	operation, fragments, err := r.operation()
 	if err != nil {
 		return false
 	}
-	operation := parsed.Operations.ForName(r.OperationName)
-	if operation == nil {
-		return false
-	}
 	w := &rewriter{
-		change: change, mutates: operation.Operation == ast.Mutation, fragments: parsed.Fragments,
+		change: change, mutates: operation.Operation == ast.Mutation, fragments: fragments,
 		visited: map[string]bool{}, uses: map[string]place{}, edits: map[*ast.Position]string{},
 	}
 	w.selections(operation.SelectionSet, nil, false)
@@ -158,7 +155,7 @@ func (w *rewriter) selections(set ast.SelectionSet, outer []string, hasID bool) 
 			for _, argument := range s.Arguments {
 				w.literal(at.then(argument.Name), argument.Value)
 			}
-			w.selections(s.SelectionSet, append([]string{}, at.noun...), false)
+			w.selections(s.SelectionSet, append([]string{}, at.noun...), false) // Only a root has a nil outer.
 		case *ast.InlineFragment:
 			w.selections(s.SelectionSet, outer, hasID)
 		case *ast.FragmentSpread:

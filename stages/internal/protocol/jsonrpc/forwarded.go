@@ -10,7 +10,7 @@ import (
 // forwarders are the methods that only pass on a call which their arguments name.
 var forwarders = names.SetOf("call execute invoke dispatch")
 
-// forwarded returns the call that another passes on, or else that one itself.
+// forwarded unwraps a call whose arguments name the real method. It returns any other call as it is.
 //
 //	call {"model": "shop.book", "method": "read", "args": [7], "kwargs": {"lang": "en"}} is shop.book.read [7, {"lang": "en"}]
 //	execute ["db", 2, "key", "shop.book", "read", 7] is shop.book.read [7]
@@ -46,7 +46,7 @@ func isDottedName(v jsonview.Value) bool {
 	return v.Kind() == jsonview.String && strings.Contains(v.Text(), ".") && !strings.ContainsAny(v.Text(), " @/")
 }
 
-// joined returns an array of a value, those that follow it, and one more. It passes over any that is absent.
+// joined returns an array of first, the elements that follow it in its own array, and last. Either may be absent.
 func joined(first, last jsonview.Value) jsonview.Value {
 	var b jsonview.Builder
 	b.BeginArray()

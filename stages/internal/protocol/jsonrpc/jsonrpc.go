@@ -101,7 +101,7 @@ func operationOf(path string, call jsonview.Value) protocol.Operation {
 	d := dialectOf(call)
 	id := call.Get(d.id)
 	name, arguments := forwarded(call.Get("method").Text(), call.Get(d.arguments))
-	// Some clients repeat the name in the path, for the sake of the server's log.
+	// Some clients repeat the name in the path, for the server's log: /rpc/shop.book.read or /rpc/shop.book/read.
 	at := max(strings.LastIndexByte(name, '.'), 0)
 	path = strings.TrimSuffix(strings.TrimSuffix(path, "/"+name), "/"+name[:at]+"/"+strings.TrimPrefix(name[at:], "."))
 	return protocol.Operation{

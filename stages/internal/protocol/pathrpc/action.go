@@ -37,8 +37,9 @@ func FindActions(records []*evidence.Record) (carriers []protocol.Carrier) {
 	return carriers
 }
 
+// namesActions reports whether every request has the argument, and enough of its values are verbs, one of which reads.
 func namesActions(requests []*evidence.Request, argument string) bool {
-	verbs := map[string]protocol.Verb{}
+	verbs := map[string]bool{}
 	reads := false
 	for _, request := range requests {
 		arguments, _ := argumentsOf(request) // One that cannot be read names no action.
@@ -47,7 +48,7 @@ func namesActions(requests []*evidence.Request, argument string) bool {
 			return false
 		}
 		if verb := verbOf(action.Text()); verb != protocol.NoVerb {
-			verbs[action.Text()] = verb
+			verbs[action.Text()] = true
 			reads = reads || verb == protocol.Reading
 		}
 	}

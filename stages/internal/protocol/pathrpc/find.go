@@ -67,7 +67,7 @@ func below(paths []string, endpoint string) (rests []string) {
 	return rests
 }
 
-// carrierAt returns the carrier of an endpoint, given the paths below it, or nil if they are no operations.
+// carrierAt returns the carrier of an endpoint, given the paths below it, or nil if they are not operations.
 func carrierAt(endpoint string, rests []string) *carrier {
 	resources := resourcesAmong(rests)
 	c := &carrier{endpoint: endpoint, names: map[string]bool{}}
@@ -90,8 +90,11 @@ func carrierAt(endpoint string, rests []string) *carrier {
 		heads[head] = true
 	}
 	verbs := reading + writing
-	if reading == 0 || writing == 0 || verbs < fewestVerbs || 100*verbs < verbPercent*len(rests) {
-		return nil
+	if reading == 0 || writing == 0 {
+		return nil // REST has some verbs too, such as /books/search, but seldom of both kinds.
+	}
+	if verbs < fewestVerbs || 100*verbs < verbPercent*len(rests) {
+		return nil // Too few of the paths have a verb.
 	}
 	if len(heads) == 1 {
 		return nil // All are below one segment, such as "api", which is then part of the endpoint.
@@ -101,6 +104,8 @@ func carrierAt(endpoint string, rests []string) *carrier {
 
 // resourcesAmong returns the first segments of the paths that are addressed as REST does it: they are long, hold a key,
 // or go on below another path.
+//
+//	books/7 and books/new/draft make "books" a resource, as does books/search beside books
 func resourcesAmong(rests []string) map[string]bool {
 	resources := map[string]bool{}
 	for _, rest := range rests {

@@ -101,8 +101,11 @@ func saysFailure(body jsonview.Value) bool {
 	if body.Get("id").Exists() {
 		return false // It is a row, whose members say how the thing itself is doing.
 	}
-	if failure := body.Get("error"); failure.Kind() == jsonview.Object || failure.Kind() == jsonview.String {
-		return failure.First().Exists() || failure.IsScalar() && failure.Text() != ""
+	switch failure := body.Get("error"); failure.Kind() {
+	case jsonview.Object:
+		return failure.First().Exists()
+	case jsonview.String:
+		return failure.Text() != ""
 	}
 	if code, isNumber := body.Get("code").Int(); isNumber && (body.Get("message").Exists() || body.Get("msg").Exists()) {
 		return code != 0 && code != http.StatusOK

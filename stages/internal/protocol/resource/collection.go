@@ -15,6 +15,8 @@ import (
 func Collection(match evidence.Match) string { return CollectionBefore(match, -1) }
 
 // CollectionBefore returns the live path up to a parameter, with the parameters before it decoded once.
+//
+//	/shelves/3/books/7 gives /shelves for parameter 0, and /shelves/3/books for parameter 1
 func CollectionBefore(match evidence.Match, param int) string {
 	if match.Tool == nil {
 		return ""
@@ -69,7 +71,8 @@ func BulkCollection(request *evidence.Request, match evidence.Match) string {
 	if match.Tool == nil {
 		return ""
 	}
-	if last := strings.Count(strings.TrimSuffix(match.Tool.Template, "/"), "/") - 1; match.Tool.ParamAt(last) != nil {
+	last := strings.Count(strings.TrimSuffix(match.Tool.Template, "/"), "/") - 1
+	if match.Tool.ParamAt(last) != nil {
 		return ""
 	}
 	collection := Collection(match)
@@ -84,7 +87,7 @@ func BulkCollection(request *evidence.Request, match evidence.Match) string {
 	return ""
 }
 
-// AsksFor reports whether a request names just this key last.
+// AsksFor reports whether the last segment of a request's path is the key.
 func AsksFor(request *evidence.Request, key string) bool { return path.Base(request.Path) == key }
 
 // A KeyPair is what two requests have in one place of their paths, and the noun before it.

@@ -79,6 +79,8 @@ func (r *Routes) readTool(tool *evidence.Tool) toolNouns {
 	return nouns
 }
 
+func isVerb(word string) bool { return viewWords[word] || verbWords[word] }
+
 // nounWords returns a literal segment's words, or none if it names no kind of thing, as "_all_docs" and "search" do not.
 func nounWords(segment string) []string {
 	literal, _, _ := strings.Cut(segment, ".")
@@ -95,7 +97,7 @@ func operationNoun(name string) string {
 	if by := slices.Index(words, "by"); by > 0 {
 		words = words[:by]
 	}
-	words = slices.DeleteFunc(words, func(word string) bool { return viewWords[word] || verbWords[word] })
+	words = slices.DeleteFunc(words, isVerb)
 	if len(words) == 0 {
 		return strings.ToLower(name)
 	}

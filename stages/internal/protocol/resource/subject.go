@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/fidelity/fidelity/evidence"
+	"github.com/fidelity/fidelity/evidence/jsonview"
 	"github.com/fidelity/fidelity/stages/internal/names"
 	"github.com/fidelity/fidelity/stages/internal/protocol"
 )
@@ -35,21 +36,27 @@ func (r *Routes) Subject(request *evidence.Request, match evidence.Match) Subjec
 	}
 	body := protocol.JSONOf(request.Body)
 	isProcedure := protocol.IsProcedureCall(body) || protocol.IsProcedureCall(body.Index(0))
-	name := ""
-	for _, member := range operationNames {
-		if name == "" {
-			name = body.Get(member).Text()
-		}
-	}
-	for _, pair := range evidence.ParseQuery(request.Query) {
-		if name == "" && slices.Contains(operationNames, pair.Name) {
-			name = pair.Value
-		}
-	}
+	name := operationName(body, request.Query)
 	words := names.Split(name)
-	isVerb := func(word string) bool { return viewWords[word] || verbWords[word] }
-	if len(words) < 2 || !isProcedure && !slices.ContainsFunc(words, isVerb) {
+	// {"method": "card"} and ?action=summer_sale are data: an operation's name has a verb and a noun.
+	namesOperation := len(words) > 1 && (isProcedure || slices.ContainsFunc(words, isVerb))
+	if !namesOperation {
 		return Subject{Noun: noun, IsOperation: r.HasOperation(noun), IsProcedure: isProcedure}
 	}
 	return Subject{Noun: operationNoun(name), IsOperation: true, IsProcedure: isProcedure, Creates: createWords.HasAny(words)}
+}
+
+// operationName returns the first of the operationNames that has a value in the body, or else in the query.
+func operationName(body jsonview.Value, query string) string {
+	for _, member := range operationNames {
+		if name := body.Get(member).Text(); name != "" {
+			return name
+		}
+	}
+	for _, pair := range evidence.ParseQuery(query) {
+		if pair.Value != "" && slices.Contains(operationNames, pair.Name) {
+			return pair.Value
+		}
+	}
+	return ""
 }

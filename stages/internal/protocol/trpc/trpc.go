@@ -24,9 +24,10 @@ func Find(records []*evidence.Record) (carriers []protocol.Carrier) {
 		answer := record.Response.JSON
 		if isBatch(&record.Request) {
 			answer = answer.First()
+		} else if parameter(&record.Request, "input") == "" {
+			continue // The envelope alone is too common to tell.
 		}
-		hasInput := parameter(&record.Request, "input") != "" || isBatch(&record.Request)
-		if !hasInput || answer.Len() != 1 || !answer.Get("result").Get("data").Exists() {
+		if answer.Len() != 1 || !answer.Get("result").Get("data").Exists() {
 			continue
 		}
 		if endpoint, _ := splitPath(record.Request.Path); !found[endpoint] {
@@ -68,9 +69,10 @@ func (c carrier) Split(request *evidence.Request) ([]protocol.Operation, error) 
 		return nil, errors.New("the input is not JSON")
 	}
 	var operations []protocol.Operation
+	batched := isBatch(request)
 	for i, name := range strings.Split(procedures, ",") {
 		arguments := input
-		if isBatch(request) {
+		if batched {
 			arguments = input.Get(strconv.Itoa(i))
 		}
 		operations = append(operations, protocol.Operation{
@@ -100,9 +102,10 @@ func argumentsOf(input jsonview.Value) jsonview.Value {
 
 func (carrier) SplitAnswer(record *evidence.Record, operations []protocol.Operation) []protocol.Answer {
 	answers := make([]protocol.Answer, len(operations))
+	batched := isBatch(&record.Request)
 	for i := range operations {
 		answer := record.Response.JSON
-		if isBatch(&record.Request) {
+		if batched {
 			answer = answer.Index(i)
 		}
 		answers[i] = answerOf(answer, record)
@@ -125,7 +128,7 @@ func answerOf(answer jsonview.Value, record *evidence.Record) protocol.Answer {
 	status := record.Status
 	for _, pointer := range []string{"/data/httpStatus", "/json/data/httpStatus"} {
 		if stated, ok := failure.At(pointer).Int(); ok {
-			status = int(stated) // That of a batch speaks for all its calls.
+			status = int(stated) // The response's own status is that of the whole batch.
 		}
 	}
 	return protocol.Answer{Outcome: protocol.Rejected, Code: status, Payload: protocol.BodyOf(failure, record.Response)}

@@ -84,7 +84,7 @@ func typedPlaces(v jsonview.Value, prefix string, types map[string]jsonview.Valu
 		places = append(places, typedPlaces(element, prefix+strconv.Itoa(i)+".", types)...)
 	}
 	for name, member := range v.Members() {
-		// What is undefined is written as null, and a null is of no other type.
+		// The type "undefined" goes with a null, and every other type with a value.
 		kind := types[name]
 		if kind.Exists() && (member.Kind() == jsonview.Null) == (kind.First().Text() == "undefined") {
 			places = append(places, typedPlace{prefix + name, kind})
