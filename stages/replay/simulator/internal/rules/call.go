@@ -2,11 +2,8 @@ package rules
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
-	"net/http"
 	"net/url"
-	"slices"
 	"strings"
 
 	"go.starlark.net/starlark"
@@ -66,8 +63,10 @@ func queryText(query *starlark.Dict) (string, error) {
 	return strings.Join(pairs, "&"), err
 }
 
-// learned makes the call, or one like it, on the learned handlers. If they decline it, so does the handler, unless it has
-// an answer to give otherwise.
+// learned is call.learned(). It gives the call, with any changes, to the learned handlers. If they decline it, it returns
+// the argument "otherwise". Without that argument, the whole call is declined.
+//
+//	call.learned(query = {"status": "open"}, otherwise = answer(200, []))
 func (r *run) learned(args arguments) (starlark.Value, error) {
 	request, otherwise, err := r.changedRequest(args)
 	if err != nil {
@@ -92,6 +91,7 @@ func (r *run) learned(args arguments) (starlark.Value, error) {
 	return &answer{status: result.Status, body: bodyValue(result.Body), headers: headers, learned: &result}, nil
 }
 
+// changedRequest returns the request with the changes that the arguments of call.learned ask for.
 func (r *run) changedRequest(args arguments) (_ *evidence.Request, otherwise *answer, err error) {
 	request := r.Request
 	var body starlark.Value
@@ -101,10 +101,12 @@ func (r *run) changedRequest(args arguments) (_ *evidence.Request, otherwise *an
 		return nil, nil, err
 	}
 	if query != nil {
-		request.Query, err = queryText(query)
+		if request.Query, err = queryText(query); err != nil {
+			return nil, nil, err
+		}
 	}
-	if body == nil || err != nil {
-		return &request, otherwise, err
+	if body == nil {
+		return &request, otherwise, nil
 	}
 	if form, ok := body.(*starlark.Dict); ok && model.Decode(&r.Request, nil).Form {
 		text, err := queryText(form)
@@ -122,7 +124,7 @@ func bodyValue(body evidence.Body) starlark.Value {
 	return starlark.String(body.Text)
 }
 
-// bodyOf makes a body of a value. None is no body, and a string is plain text unless the body before was JSON.
+// bodyOf makes a body of a value. None is no body, and a string is text unless the body before was a JSON string.
 func bodyOf(v starlark.Value, before evidence.Body) (evidence.Body, error) {
 	if v == starlark.None {
 		return evidence.Body{}, nil
@@ -138,83 +140,4 @@ func bodyOf(v starlark.Value, before evidence.Body) (evidence.Body, error) {
 		before.MediaType = "application/json"
 	}
 	return evidence.Body{Kind: evidence.JSONBody, MediaType: before.MediaType, Text: value.Raw(), JSON: value}, err
-}
-
-// An answer is what a handler returns. It may change the members first.
-type answer struct {
-	status  int
-	body    starlark.Value
-	headers *starlark.Dict
-	// learned is the result that it was made from, or nil.
-	learned *model.Result
-}
-
-func (r *run) newAnswer(args arguments) (starlark.Value, error) {
-	a := &answer{body: starlark.None, headers: new(starlark.Dict)}
-	return a, args.unpack("status", &a.status, "body?", &a.body, "headers", &a.headers)
-}
-
-func (a *answer) String() string        { return fmt.Sprintf("answer(%d)", a.status) }
-func (a *answer) Type() string          { return "answer" }
-func (a *answer) Freeze()               {} // It never outlives its run.
-func (a *answer) Truth() starlark.Bool  { return true }
-func (a *answer) Hash() (uint32, error) { return 0, errors.New("unhashable type: answer") }
-func (a *answer) AttrNames() []string   { return []string{"body", "headers", "ok", "status"} }
-
-func (a *answer) Attr(name string) (starlark.Value, error) {
-	members := starlark.StringDict{
-		"status": starlark.MakeInt(a.status), "ok": starlark.Bool(a.status < http.StatusBadRequest), "body": a.body, "headers": a.headers,
-	}
-	return members[name], nil
-}
-
-func (a *answer) SetField(name string, v starlark.Value) error {
-	set := arguments{name: "answer", named: []starlark.Tuple{{starlark.String(name), v}}}
-	return set.unpack("status?", &a.status, "body", &a.body, "headers", &a.headers)
-}
-
-// ownView is the Result.View of an answer that no learned handler made from the state.
-const ownView = "rules"
-
-// result turns an answer into the call's result. What is known of a learned answer holds while its status does.
-func (a *answer) result(origin string) (result model.Result, err error) {
-	if a.status < http.StatusOK || a.status > 599 {
-		return result, fmt.Errorf("the status %d is not from 200 to 599", a.status)
-	}
-	if a.learned != nil && a.learned.Status == a.status {
-		result = *a.learned
-	} else {
-		result = model.Result{View: ownView, Answer: step.Answer{Status: a.status, Origin: origin}}
-	}
-	result.Headers, err = headersOf(a.headers)
-	if err != nil {
-		return result, err
-	}
-	if a.status >= http.StatusBadRequest && result.View == ownView {
-		result.Source = step.FromMissing
-	}
-	// A body that the handler left alone keeps its bytes.
-	if same, _ := starlark.EqualDepth(a.body, bodyValue(result.Body), maxDepth); same {
-		return result, nil
-	}
-	if result.Replayed != "" {
-		result.View, result.Replayed, result.Source = ownView, "", step.FromState
-	}
-	result.Exact = false
-	result.Body, err = bodyOf(a.body, result.Body)
-	return result, err
-}
-
-// framingHeaders are the server's to write.
-var framingHeaders = []string{"Content-Length", "Content-Encoding", "Transfer-Encoding", "Connection"}
-
-func headersOf(dict *starlark.Dict) ([]evidence.Header, error) {
-	object, err := toJSON(dict)
-	var headers []evidence.Header
-	for name, value := range object.Members() {
-		if !slices.Contains(framingHeaders, http.CanonicalHeaderKey(name)) {
-			headers = append(headers, evidence.Header{Name: name, Value: value.Text()})
-		}
-	}
-	return headers, err
 }

@@ -31,7 +31,7 @@ func declaration(name string, declare declarer) *starlark.Builtin {
 			return nil, fmt.Errorf("%s is for the top of the file, not for a handler", name)
 		}
 		if !f.hasVersion && name != "version" {
-			return nil, fmt.Errorf("a rules file starts with version(%d)", Version)
+			return nil, fmt.Errorf("a rules file starts with version(%d)", formatVersion)
 		}
 		if len(f.Overrules)+len(f.Tables)+len(f.Tools) >= maxDeclarations {
 			return nil, fmt.Errorf("a file may have at most %d declarations", maxDeclarations)
@@ -46,8 +46,8 @@ func (f *File) version(_ string, args arguments) error {
 	if err := args.unpack("number", &version); err != nil {
 		return err
 	}
-	if version != Version {
-		return fmt.Errorf("this fidelity reads rules of version %d, not %d", Version, version)
+	if version != formatVersion {
+		return fmt.Errorf("this fidelity reads rules of version %d, not %d", formatVersion, version)
 	}
 	f.hasVersion = true
 	return nil
@@ -98,7 +98,7 @@ func (f *File) withhold(at string, args arguments) error {
 	return nil
 }
 
-// validName is what the APIs of models accept as a tool's name.
+// validName is what the APIs of language models accept as a tool's name.
 var validName = regexp.MustCompile(`^[a-zA-Z0-9_-]{1,64}$`)
 
 func (f *File) tool(at string, args arguments) error {

@@ -4,7 +4,8 @@
 // the rest to its tools, and calls [Handler.Run] in the place of a learned handler.
 //
 //	file.go, declare.go    the file and its declarations
-//	run.go, call.go        one run of a handler, and the values that it gets and gives
+//	run.go                 one run of a handler
+//	call.go, answer.go     the value that it gets, and the one that it returns
 //	table.go               its access to the state
 //	json.go, limits.go     values between JSON and Starlark, and what bounds a run
 package rules
@@ -27,8 +28,8 @@ import (
 	"github.com/fidelity/fidelity/stages/replay/simulator/internal/model"
 )
 
-// Version is that of the format. A file states it first.
-const Version = 1
+// formatVersion is the version of the format, which a file states first.
+const formatVersion = 1
 
 // A File is all that a rules file declares. It does not change, and is safe for concurrent use.
 type File struct {
@@ -44,7 +45,7 @@ type File struct {
 	hasVersion bool
 }
 
-// A Table is one that the file adds.
+// A Table is one that the file adds. At is the file and the line of its declaration.
 type Table struct{ At, Name, Key string }
 
 // A Tool is one declaration about a tool. What it leaves empty stays as it is.
@@ -87,7 +88,7 @@ func Parse(name string, source []byte) (*File, error) {
 	}
 	f.Quoted = stringsIn(tree)
 	checkSizes(tree)
-	names := f.predeclared()
+	names := predeclared()
 	program, err := starlark.FileProgram(tree, names.Has)
 	if err != nil {
 		return nil, located(err, name)
@@ -99,7 +100,7 @@ func Parse(name string, source []byte) (*File, error) {
 		return nil, located(err, name)
 	}
 	if !f.hasVersion {
-		return nil, fmt.Errorf("%s:1: a rules file starts with version(%d)", name, Version)
+		return nil, fmt.Errorf("%s:1: a rules file starts with version(%d)", name, formatVersion)
 	}
 	// Sessions share the file, so all that a handler can reach of it is frozen.
 	globals.Freeze()
@@ -122,7 +123,8 @@ func stringsIn(tree *syntax.File) map[string]bool {
 	return found
 }
 
-func (f *File) predeclared() starlark.StringDict {
+// predeclared returns the names that a file may use without defining them.
+func predeclared() starlark.StringDict {
 	names := starlark.StringDict{"json": json.Module, "math": math.Module}
 	maps.Copy(names, sizeChecks)
 	for name, declare := range declarations {

@@ -40,7 +40,7 @@ func newThread() *starlark.Thread {
 	return thread
 }
 
-// The names of the checks. No file can spell them.
+// The names of the built-in functions that checkSizes adds. No identifier has a "$", so a file cannot redefine them.
 const (
 	sizedName  = "$sized"
 	factorName = "$factor"
@@ -59,6 +59,8 @@ var sizeChecks = starlark.StringDict{
 
 // checkSizes puts a check around the operands that can make a value grow. Starlark counts steps but not memory, and
 // forty steps of s += s would take it all.
+//
+//	a + b becomes a + $sized(b), f(x) becomes f($sized(x)), and a * b becomes a * $factor(b)
 func checkSizes(tree *syntax.File) {
 	var operands, factors []*syntax.Expr
 	note := func(op syntax.Token, right *syntax.Expr) {

@@ -96,7 +96,7 @@ func (r *run) refuse(args arguments) (starlark.Value, error) {
 	return nil, &declined{model.Decline(step.Refused, reason)}
 }
 
-// now reads the state's clock, and spells it like an example.
+// now reads the state's clock, and writes the time in the format of the argument "like".
 func (r *run) now(args arguments) (starlark.Value, error) {
 	var like starlark.Value = starlark.String(r.Model.Start.UTC().Format(time.RFC3339))
 	var seconds int32
@@ -114,7 +114,7 @@ func (r *run) now(args arguments) (starlark.Value, error) {
 	return fromJSON(format.Spell(r.State.Now().Add(time.Duration(seconds) * time.Second))), nil
 }
 
-// fresh draws the state's next made-up string.
+// fresh makes up a string, such as an id, with the shape of the argument "like".
 func (r *run) fresh(args arguments) (starlark.Value, error) {
 	var token model.Token
 	if err := args.unpack("like", &token.Like); err != nil {

@@ -11,7 +11,7 @@ import (
 	"github.com/fidelity/fidelity/stages/replay/simulator/internal/model"
 )
 
-// A table is a handler's access to the rows of one.
+// A table is what table(name) gives a handler: the methods that read and change one table's rows.
 type table struct {
 	*run
 	of *model.Table
