@@ -16,7 +16,9 @@ type Choice struct {
 	Allowed  map[string]bool
 }
 
-// reject fails a call that gives a column a value which is not among its choices, and reports whether it does.
+// reject fails a call that gives a column a value outside its choices, and reports whether it did.
+//
+//	books(genre: "JAZZ") gets the error that books(genre: "OPERA") got, with the value replaced
 func (r *Run) reject(root *Root, call graphql.Root) (v Value, is bool, err error) {
 	if root.Target == nil || len(root.Target.Choices) == 0 {
 		return Value{}, false, nil
@@ -43,7 +45,7 @@ func EachOperand(t *Type, arguments Value, visit func(*Field, Value)) {
 			EachOperand(t, member, visit)
 		case f.Target == nil && f.Group == nil:
 			for _, operand := range scalarsIn(member) {
-				if operand.Kind() != jsonview.Bool { // isNull: true
+				if operand.Kind() != jsonview.Bool { // In {isNull: true} it is no value of the column.
 					visit(f, operand)
 				}
 			}

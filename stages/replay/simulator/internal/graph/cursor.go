@@ -31,7 +31,7 @@ func (t *Template) Text(value string) string {
 	return t.Encoding.EncodeToString([]byte(text))
 }
 
-// TemplateOf returns a template that makes each text of the value beside it, or nil. An encoded one is preferred.
+// TemplateOf returns a template that makes texts[i] from values[i] for every i, or nil. An encoded one is preferred.
 func TemplateOf(values, texts []string) *Template {
 	if len(values) == 0 {
 		return nil
@@ -40,9 +40,10 @@ func TemplateOf(values, texts []string) *Template {
 		plain := texts[0]
 		if encoding != nil {
 			decoded, err := encoding.DecodeString(plain)
-			if plain = string(decoded); err != nil || !utf8.ValidString(plain) {
+			if err != nil || !utf8.Valid(decoded) {
 				continue
 			}
+			plain = string(decoded)
 		}
 		at := strings.LastIndex(plain, values[0])
 		if at < 0 {
@@ -69,7 +70,7 @@ type Cursors struct {
 // AnyOrder stands in [Cursors.Keyed] for all the orders.
 const AnyOrder = "*"
 
-// cursor returns that of a row, which has a place among all the matches.
+// cursor returns a row's cursor. place is the row's index among all the matches.
 func (p *Page) cursor(row *model.Row, place int) string {
 	c := p.cursors
 	if c == nil {
@@ -121,5 +122,5 @@ func (p *Page) placeOf(matches []*model.Row, cursor Value) (int, error) {
 	if at := slices.IndexFunc(matches, func(row *model.Row) bool { return row.Key == cursor.Text() }); at >= 0 {
 		return at, nil
 	}
-	return 0, errors.New("the cursor is that of no row in this list")
+	return 0, errors.New("the cursor names no row of this list")
 }

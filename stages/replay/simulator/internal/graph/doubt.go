@@ -8,10 +8,11 @@ import (
 
 // This file says how far the capture bears out an answer that was read from the rows.
 
-// Traits returns what some arguments ask, less their operands: the names that lead to each value, and each order.
+// traitsOf returns the kinds of thing that some arguments ask: the path to each value, and each order.
+// Answers are graded by whether recorded calls had the same traits.
 //
 //	{where: {year: {gt: 1990}}, sort: "title"} has where.year.gt and sort "title"
-func Traits(arguments Value) (traits []string) {
+func traitsOf(arguments Value) (traits []string) {
 	for _, argument := range Flatten(arguments) {
 		if role := RoleOf(argument.Column, argument.Value); role == Sorts || role == Directs {
 			traits = append(traits, argument.Column+" "+string(model.ArrayOf(Each(argument.Value)).AppendCompact(nil, 0)))
@@ -48,7 +49,7 @@ func (r *Run) doubtPage(f *Field, parent *model.Row, page *Page) {
 	if parent != nil {
 		name = parent.Table.Name + "." + name
 	}
-	r.State.NoteField(name, page.Type.Table, Traits(page.Arguments))
+	r.State.NoteField(name, page.Type.Table, traitsOf(page.Arguments))
 	if owners := f.List.Owners; owners != nil && !owners[parent.Key] && !r.State.IsNew(parent) {
 		r.State.Doubt(model.Assumed, f.Name+" was never recorded for this row, and has only the rows that other answers showed")
 	}

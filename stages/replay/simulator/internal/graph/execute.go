@@ -4,10 +4,8 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"maps"
 	"net/http"
 	"slices"
-	"strings"
 
 	"github.com/fidelity/fidelity/evidence"
 	"github.com/fidelity/fidelity/stages/internal/protocol"
@@ -21,19 +19,19 @@ type Run struct {
 	*Schema
 	State *model.State
 
-	// first says how the first root was answered, and status is that of the response.
+	// first says how the first root was answered, and status is the response's.
 	first  model.Result
 	status int
-	// failures holds the errors of the document that is being answered. If whole is set, one of them left it with no
-	// data, as in that recording.
+	// failures holds the errors of the document that is being answered.
 	failures []Value
-	whole    *Recorded
+	// fatal, if it is set, is the recording of an error that left the whole document with no data.
+	fatal *Recorded
 	// restore undoes the request's writes. It is nil until there is one.
 	restore func()
 	// wrote says that a write's answer is being made, and unknown holds the fields in it that had no known value.
 	wrote   bool
 	unknown []string
-	// work counts the values that were made.
+	// work counts the objects that were rendered and the links that filters followed, up to mostWork.
 	work int
 }
 
@@ -59,7 +57,8 @@ func (s *Schema) Resolve(state *model.State, h *model.Handler, request *model.Re
 		return model.Decline(step.Refused, "the query selects no root field")
 	}
 	if isBatch {
-		body, r.status, result.Entities = model.ArrayOf(answers), http.StatusOK, "/0"+result.Entities
+		body, r.status = model.ArrayOf(answers), http.StatusOK
+		result.Entities = "/0" + result.Entities
 	}
 	result.Status, result.Body = r.status, protocol.BodyOf(body, result.Recording.Response)
 	result.Origin, result.Restated = result.Recording.Origin, true
@@ -115,13 +114,13 @@ func (r *Run) request(request graphql.Request, method string) (Value, error) {
 	if document.Mutates && method == http.MethodGet {
 		return Value{}, errors.New("a mutation cannot be sent by GET")
 	}
-	r.failures, r.whole = nil, nil
+	r.failures, r.fatal = nil, nil
 	data, err := r.space(graphql.Root{Document: document}, document.Fields)
 	if err != nil {
 		return Value{}, err
 	}
-	if r.whole != nil {
-		data = r.whole.Answer.Get("data")
+	if r.fatal != nil {
+		data = r.fatal.Answer.Get("data")
 	}
 	var answer Object
 	if len(r.failures) > 0 {
@@ -138,7 +137,7 @@ func (r *Run) request(request graphql.Request, method string) (Value, error) {
 func (r *Run) space(at graphql.Root, fields []*graphql.Field) (Value, error) {
 	var data Object
 	for _, f := range graphql.Collect(fields, always) {
-		if r.whole != nil {
+		if r.fatal != nil {
 			break
 		}
 		call := at.Then(f)
@@ -191,11 +190,14 @@ func (r *Run) root(call graphql.Root) (Value, error) {
 func (r *Run) query(root *Root, call graphql.Root) (Value, error) {
 	same := root.Calls[graphql.Spell(call.Field().Arguments)]
 	// A failure that the same arguments do not always get, as before a login, is not the application's answer.
-	if successes := slices.DeleteFunc(slices.Clone(same), func(other *Recorded) bool { return other.Failed }); len(successes) > 0 {
+	successes := slices.DeleteFunc(slices.Clone(same), func(other *Recorded) bool { return other.Failed })
+	if len(successes) > 0 {
 		same = successes
 	}
 	for _, recorded := range same {
-		if !r.State.IsIn(recorded.Epoch) && (!recorded.Failed || root.Finds) {
+		// A failed lookup may succeed in another state. Any other failure is for the arguments, and so holds in all.
+		alwaysFails := recorded.Failed && !root.Finds
+		if !alwaysFails && !r.State.IsIn(recorded.Epoch) {
 			continue
 		}
 		if v, err := r.replay(root, recorded, call); err == nil {
@@ -221,83 +223,9 @@ func (r *Run) query(root *Root, call graphql.Root) (Value, error) {
 	return r.Render(root.Shape, page, call.Field())
 }
 
-// note keeps the facts of the first root's answer.
+// note keeps how the first root was answered, which stands for the whole response.
 func (r *Run) note(result model.Result) {
 	if r.first.Recording == nil {
 		r.first = result
 	}
-}
-
-// fromState says that a root was answered from some rows.
-func (root *Root) fromState(call graphql.Root, page *Page) model.Result {
-	result := model.Result{View: "list", Recording: root.example().Recording, Handler: &model.Handler{Table: page.Type.Table}}
-	if root.Finds && len(page.Rows) > 0 {
-		result.View, result.Key = "item", page.Rows[0].Key
-	}
-	result.Entities = root.entities(call)
-	return result
-}
-
-func (root *Root) example() *Recorded { return root.Calls[root.exampleKey][0] }
-
-// Record adds a recorded call.
-func (root *Root) Record(recorded *Recorded) {
-	key := graphql.Spell(recorded.Field().Arguments)
-	if root.Calls == nil {
-		root.Calls = map[string][]*Recorded{}
-	}
-	if len(root.Calls) == 0 || root.example().Failed {
-		root.exampleKey = key
-	}
-	root.Calls[key] = append(root.Calls[key], recorded)
-}
-
-// entities returns the JSON Pointer of the rows in a call's answer.
-func (root *Root) entities(call graphql.Root) string {
-	at := model.Path{"data"}
-	for _, f := range call.Path {
-		at = at.Then(f.Key)
-	}
-	inner, _ := rowsIn(root.Shape, call.Field())
-	return append(at, inner...).Pointer()
-}
-
-func rowsIn(shape *Shape, f *graphql.Field) (at model.Path, found bool) {
-	if shape == nil || shape.IsRow || shape.Each {
-		return nil, shape != nil
-	}
-	for _, inner := range f.Fields {
-		if rest, found := rowsIn(shape.Members[inner.Name], inner); found {
-			return append(model.Path{inner.Key}, rest...), true
-		}
-	}
-	return nil, false
-}
-
-// mostDescribed keeps a description short enough to stand in an agent's list of tools.
-const mostDescribed = 40
-
-// Describe lists the root fields, and the fields of each type.
-func (s *Schema) Describe() string {
-	text := "Answers GraphQL."
-	list := func(what string, names []string) {
-		slices.Sort(names)
-		if len(names) > mostDescribed {
-			names = append(names[:mostDescribed], "and more")
-		}
-		if len(names) > 0 {
-			text += " " + what + ": " + strings.Join(names, ", ") + "."
-		}
-	}
-	list("Queries", slices.Collect(maps.Keys(s.Queries)))
-	list("Mutations", slices.Collect(maps.Keys(s.Mutations)))
-	for _, t := range s.Types[:min(len(s.Types), mostDescribed)] {
-		var names []string
-		for _, f := range t.Fields {
-			names = append(names, f.Name)
-		}
-		slices.Sort(names)
-		list("Fields of "+t.String(), slices.Compact(names))
-	}
-	return text
 }

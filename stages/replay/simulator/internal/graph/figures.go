@@ -9,9 +9,10 @@ import (
 	"github.com/fidelity/fidelity/stages/replay/simulator/internal/model"
 )
 
-// A Figure is a value in an envelope, such as a total. One of its members is set. With none, no rule gives it.
+// A Figure is a value in an envelope, such as a total. It is made in one of the ways below.
+// The zero value is one that no rule gives.
 type Figure struct {
-	// Measure is something of the page.
+	// Measure is a fact about the page, such as whether there is a next one.
 	Measure *Measure
 	// Field is a field of the page's row. With a Summary, such as "sum", it is summed up over all the rows.
 	Field   *Field
@@ -25,7 +26,7 @@ type Figure struct {
 
 // A Measure is something that an envelope may say of a page.
 type Measure struct {
-	// Names holds, folded, those that usually stand for it.
+	// Names holds its usual names, folded, with spaces between them.
 	Names string
 	of    func(p *Page, row int) Value
 }
@@ -35,8 +36,14 @@ func (m *Measure) GoesBy(name string) bool { return isOneOf(name, m.Names) }
 
 // These are the measures that learning asks for by name.
 var (
-	Total      = &Measure{"totalcount total count totaldocs totalitems totalhits totalresults totalelements itemcount", func(p *Page, _ int) Value { return number(p.Total) }}
-	Limit      = &Measure{"limit pagesize perpage size take first itemsperpage", func(p *Page, _ int) Value { return numberIf(p.Limit >= 0, p.Limit) }}
+	Total = &Measure{
+		"totalcount total count totaldocs totalitems totalhits totalresults totalelements itemcount",
+		func(p *Page, _ int) Value { return number(p.Total) },
+	}
+	Limit = &Measure{
+		"limit pagesize perpage size take first itemsperpage",
+		func(p *Page, _ int) Value { return numberIf(p.Limit >= 0, p.Limit) },
+	}
 	Cursor     = &Measure{"cursor", (*Page).cursorOrNull}
 	Pages      = &Measure{"totalpages pagecount pages lastpage", func(p *Page, _ int) Value { return number(p.pages()) }}
 	NextCursor = &Measure{"nextcursor nexttoken nextpagetoken endcursor cursor after next", func(p *Page, _ int) Value {
@@ -130,7 +137,7 @@ func (r *Run) summary(figure *Figure, rows []*model.Row) (Value, error) {
 		if v.Kind() == jsonview.Null {
 			continue
 		}
-		addend, _ := strconv.ParseFloat(v.Text(), 64) // What is no number has only a least and a greatest.
+		addend, _ := strconv.ParseFloat(v.Text(), 64) // A text counts as 0. Only min and max mean anything for it.
 		sum, n = sum+addend, n+1
 		if best == nil || key.Compare(row, best) < 0 {
 			best = row

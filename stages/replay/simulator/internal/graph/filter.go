@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/fidelity/fidelity/evidence/jsonview"
@@ -16,7 +15,7 @@ import (
 type test struct {
 	// holds fails if the answer rests on a value that is not known.
 	holds func(*model.Row) (bool, error)
-	// key is the only one that a row can have and pass, or "".
+	// key, unless it is "", is the key of the only row that can pass: 7 for {id: {eq: 7}}.
 	key string
 }
 
@@ -34,7 +33,7 @@ func keep(rows []*model.Row, t test) (kept []*model.Row, err error) {
 	return kept, nil
 }
 
-// allOf joins tests. One that fails for certain decides, whatever is not known of the others.
+// allOf passes the rows that pass every test. A row that surely fails one is out, even if another cannot be decided.
 func allOf(tests []test) test {
 	if len(tests) == 1 {
 		return tests[0]
@@ -123,7 +122,7 @@ func (c *compiler) parts(v Value, read func(Value) (test, error)) (tests []test,
 	return tests, nil
 }
 
-// logic reads and, or and not, with a way to read the filters inside. It reports whether the name is one of them.
+// logic reads the operators "and", "or" and "not", and reports whether the name is one. read reads each operand.
 func (c *compiler) logic(name string, v Value, read func(Value) (test, error)) (joined test, is bool, err error) {
 	if v.IsScalar() || !isOneOf(name, "and or not") {
 		return test{}, false, nil
@@ -149,26 +148,27 @@ func (c *compiler) member(t *Type, fields Fields, name string, v Value) (test, e
 		return c.field(t, f, v)
 	}
 	words := names.Split(name)
+	// The longest start that names a field is the field, and the rest is the operator: published_year_not_in.
 	for i := len(words) - 1; i > 0; i-- {
-		if f := cmp.Or(fields[words[0]].only(i == 1), t.Columns[strings.Join(words[:i], "")]); f != nil {
+		f := t.Columns[strings.Join(words[:i], "")]
+		if i == 1 {
+			f = cmp.Or(fields[words[0]], f)
+		}
+		if f != nil {
 			return c.field(t, f, ObjectOf(strings.Join(words[i:], "_"), v))
 		}
 	}
 	return test{}, fmt.Errorf("the capture does not show the field %s of %s, which the filter tests", name, t)
 }
 
-func (f *Field) only(when bool) *Field {
-	if !when {
-		return nil
-	}
-	return f
-}
-
 // KeyNamed returns the key's field if a name stands for it, as "ids" and "bookId" may, or else nil.
 func (t *Type) KeyNamed(name string) *Field {
 	words := names.Split(name)
-	if names.Singular(names.Last(words)) != "id" || len(words) > 1 && names.Stem(words[:len(words)-1]) != names.StemOf(t.Noun) {
+	if names.Singular(names.Last(words)) != "id" {
 		return nil
+	}
+	if len(words) > 1 && names.Stem(words[:len(words)-1]) != names.StemOf(t.Noun) {
+		return nil // It is another type's, as a book's "authorId" is.
 	}
 	return t.Columns[model.Fold(t.Key)]
 }
@@ -208,7 +208,7 @@ func (c *compiler) across(f *Field, name string, v Value) (test, error) {
 		name, v = "some", ObjectOf(name, v)
 	}
 	wanted, err := inner.filter(f.Target, f.Target.Fields, v)
-	if name == "every" {
+	if isOneOf(name, "every") {
 		wanted = not(wanted)
 	}
 	some := test{holds: func(row *model.Row) (bool, error) {
@@ -226,84 +226,4 @@ func (c *compiler) across(f *Field, name string, v Value) (test, error) {
 		return some, err
 	}
 	return not(some), err
-}
-
-// spellings gives the model's word for the operators that only GraphQL APIs spell so.
-var spellings = map[string]string{
-	"equalto": "eq", "distinctfrom": "ne", "greaterthanorequalto": "gte", "greaterthanequal": "gte", "greaterthanorequal": "gte",
-	"lessthanorequalto": "lte", "lessthanequal": "lte", "lessthanorequal": "lte", "includes": "contains", "beginswith": "startswith",
-	"neq": "ne", "anyof": "in", "oneof": "in",
-}
-
-// operator reads a word such as notEqualTo or includesInsensitive.
-func operator(word string, ignoresCase bool) (term model.Term, ok bool) {
-	folded, isInsensitive := strings.CutSuffix(model.Fold(word), "insensitive")
-	if rest, negated := strings.CutPrefix(folded, "not"); negated && spellings[rest] != "" {
-		folded = "not" + spellings[rest]
-	}
-	term, ok = model.Operator(cmp.Or(spellings[folded], folded))
-	if term.Op == model.Eq && (ignoresCase || isInsensitive) {
-		term.Op = model.Alike
-	}
-	return term, ok
-}
-
-// compare reads one operator and its operand.
-func (c *compiler) compare(t *Type, f *Field, word string, operand Value, ignoresCase bool) (test, error) {
-	if isOneOf(word, "between") && operand.Len() == 2 {
-		var ends Object
-		ends.Set("gte", operand.Index(0))
-		ends.Set("lte", operand.Index(1))
-		return c.field(t, f, ends.Value())
-	}
-	term, known := operator(word, ignoresCase)
-	if !known {
-		return test{}, fmt.Errorf("the capture does not show what the operator %s does", word)
-	}
-	testsPresence := term.Op == model.Present || term.Op == model.Filled
-	if testsPresence && operand.Raw() == "false" {
-		term.Not = !term.Not
-	}
-	if operand.Kind() == jsonview.Null {
-		term.Op, term.Not, testsPresence = model.Present, !term.Not, true
-	}
-	for _, v := range Each(operand) {
-		term.Values = append(term.Values, v.Text())
-	}
-	const column = "value"
-	term.Paths = []model.Path{{column}}
-	// These have a twin that ignores case, as all the model's operators for text do.
-	isCased := (word == "_like" || word == "includes") && len(term.Values) == 1
-	result := test{holds: func(row *model.Row) (bool, error) {
-		v, err := c.operand(f, row)
-		if err != nil || v.Kind() == jsonview.Null && !testsPresence {
-			return false, err // As in SQL, null is neither equal nor unequal to anything.
-		}
-		if isCased && !hasPieces(v.Text(), term.Values[0]) {
-			return false, nil
-		}
-		return model.Match(&model.Row{Cells: []model.Cell{{Column: column, Value: v}}}, []model.Term{term}), nil
-	}}
-	if f.Column == t.Key && f.Target == nil && term.Op == model.Eq && !term.Not && len(term.Values) == 1 {
-		result.key = term.Values[0]
-	}
-	return result, nil
-}
-
-// hasPieces reports whether a text has all that a pattern spells out, in the same case.
-func hasPieces(text, pattern string) bool {
-	return !slices.ContainsFunc(strings.Split(pattern, "%"), func(piece string) bool { return !strings.Contains(text, piece) })
-}
-
-// operand returns what a filter compares for a field: its value, or the keys of the rows that it leads to.
-func (c *compiler) operand(f *Field, row *model.Row) (Value, error) {
-	if f.Target == nil || f.Link != Inverse {
-		return c.cell(f, row)
-	}
-	rows, err := c.linked(f, f.Target, row, "")
-	keys := make([]Value, len(rows))
-	for i, child := range rows {
-		keys[i] = model.Str(child.Key)
-	}
-	return model.ArrayOf(keys), err
 }

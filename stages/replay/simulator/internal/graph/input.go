@@ -11,7 +11,7 @@ import (
 	"github.com/fidelity/fidelity/stages/replay/simulator/internal/model"
 )
 
-// An Input is what a mutation's arguments say of one write, out of their wrappers.
+// An Input is what a mutation's arguments say of one write, without wrappers such as "input" and "patch".
 type Input struct {
 	// Filter names the rows, and Sent is what they are given.
 	Filter Value
@@ -134,7 +134,7 @@ func (w *writer) field(f *Field, v Value) {
 
 // changed returns a column's value after {set: 5}, {increment: 1} or {decrement: 1}.
 func (w *writer) changed(f *Field, change Value) Value {
-	if change.Key() == "set" {
+	if isOneOf(change.Key(), "set") {
 		return change
 	}
 	held, heldErr := strconv.ParseFloat(w.Row.Get(f.Column).Text(), 64)
@@ -143,7 +143,7 @@ func (w *writer) changed(f *Field, change Value) Value {
 		w.cannot("the capture does not show the number in %s that is to change", f.Name)
 		return Value{}
 	}
-	if change.Key() == "decrement" {
+	if isOneOf(change.Key(), "decrement") {
 		by = -by
 	}
 	return model.Cast(model.Str(strconv.FormatFloat(held+by, 'f', -1, 64)), jsonview.Number)
@@ -154,6 +154,9 @@ func (w *writer) changed(f *Field, change Value) Value {
 //	7, [7, 8], {id: 7}, or {connect: [{id: 7}], disconnect: [{id: 8}]}
 func (w *writer) link(f *Field, v Value) {
 	const changes = "connect disconnect set add remove create connectorcreate data"
+	if v.Len() == 1 && v.Get("disconnect").Raw() == "false" {
+		return // The link stays as it is.
+	}
 	var keys []Value
 	if v.Kind() != jsonview.Object || !isOneOf(v.First().Key(), changes) {
 		v = ObjectOf("set", v)
@@ -180,7 +183,7 @@ func (w *writer) link(f *Field, v Value) {
 	if f.Link == ToMany {
 		w.Sent.Set(f.Column, model.ArrayOf(keys))
 	} else {
-		w.Sent.Set(f.Column, append(keys, model.Null)[0])
+		w.Sent.Set(f.Column, append(keys, model.Null)[0]) // With no key, the link is cleared.
 	}
 }
 
@@ -190,17 +193,8 @@ func (w *writer) keyOf(f *Field, v Value) Value {
 	if key := v.Get(t.Key); key.Exists() {
 		v = key
 	}
-	if v.IsScalar() && w.State.Row(t.Table, v.Text()) == nil {
-		for _, name := range []string{"slug", "name", "title", model.Fold(t.Noun)} {
-			if by := t.Columns[name]; by != nil && by.Target == nil {
-				if row := w.State.Find(t.Table, model.Path{by.Column}, v.Text()); row != nil {
-					return row.Get(t.Key)
-				}
-			}
-		}
-	}
 	if v.IsScalar() {
-		return model.Cast(v, t.KeyKind)
+		return w.keyNamedBy(t, v)
 	}
 	rows, err := w.named(&Root{Field: &Field{Target: t}}, v)
 	if err != nil || len(rows) != 1 {
@@ -208,4 +202,21 @@ func (w *writer) keyOf(f *Field, v Value) Value {
 		return model.Null
 	}
 	return rows[0].Get(t.Key)
+}
+
+// keyNamedBy returns the key that a scalar stands for: itself, unless it is no row's key and is some row's name.
+func (w *writer) keyNamedBy(t *Type, v Value) Value {
+	if w.State.Row(t.Table, v.Text()) != nil {
+		return model.Cast(v, t.KeyKind)
+	}
+	for _, name := range []string{"slug", "name", "title", model.Fold(t.Noun)} {
+		by := t.Columns[name]
+		if by == nil || by.Target != nil {
+			continue
+		}
+		if row := w.State.Find(t.Table, model.Path{by.Column}, v.Text()); row != nil {
+			return row.Get(t.Key)
+		}
+	}
+	return model.Cast(v, t.KeyKind)
 }

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"math"
 	"slices"
-	"strings"
 
 	"github.com/fidelity/fidelity/evidence/jsonview"
 	"github.com/fidelity/fidelity/stages/replay/simulator/internal/model"
@@ -19,9 +18,10 @@ type List struct {
 	Meanings map[string]Meaning
 	// Orders holds what the names of orders such as NEWEST stand for.
 	Orders map[string][]model.SortKey
-	// Default picks the rows that are listed unless an argument tests the same column.
+	// Default is a filter that applies unless an argument tests the same column, such as "archived is false".
 	Default *model.Term
-	// Order is the default order, which with BreaksTies also follows any other. Collation has the flags of every sort key.
+	// Order is the default order. With BreaksTies, it also orders the ties of any other. Collation holds only the
+	// flags, such as Cased, that every sort key gets.
 	Order      []model.SortKey
 	BreaksTies bool
 	Collation  model.SortKey
@@ -29,7 +29,7 @@ type List struct {
 	Limit, MaxLimit int
 	// ZeroIsAll says that a page size of 0 asks for every row, and FromZero that pages count from 0.
 	ZeroIsAll, FromZero bool
-	// Unseen is how many rows it counts that no recording showed.
+	// Unseen is how many rows its total includes that no recording showed.
 	Unseen int
 	// Unexplained says that no rule gives its rows.
 	Unexplained bool
@@ -38,105 +38,12 @@ type List struct {
 	Owners map[string]bool
 }
 
-// A Meaning is what an argument does. The zero value says that no rule gives that.
+// A Meaning is what an argument does. The zero value says that this is not known.
 type Meaning struct {
 	// Test is applied with the argument's value.
 	Test *model.Term
 	// Harmless holds the values with which it was seen to change nothing.
 	Harmless []string
-}
-
-// A Role is what an argument usually does, by its name.
-type Role uint8
-
-// The roles.
-const (
-	NoRole Role = iota
-	Filters
-	Sorts
-	Directs
-	Limits
-	LimitsFromEnd
-	Skips
-	Numbers
-	StartsAfter
-	EndsBefore
-	// Holds is an object of further arguments, such as "pagination".
-	Holds
-)
-
-var roleNames = [...]string{
-	Filters:       "where filter filters condition conditions criteria by pkcolumns",
-	Sorts:         "orderby order sort sortby sorting sortfield sortkey ordering orderfield",
-	Directs:       "direction orderdirection orderbydirection sortdirection sortorder sortdir dir reverse",
-	Limits:        "first take limit pagesize perpage size top count max",
-	LimitsFromEnd: "last",
-	Skips:         "skip offset start",
-	Numbers:       "page pagenumber",
-	StartsAfter:   "after cursor nexttoken pagetoken",
-	EndsBefore:    "before",
-	Holds:         "pagination paging paginate options input params args query page slice",
-}
-
-// RoleOf returns the usual role of an argument that has some value.
-func RoleOf(name string, v Value) Role {
-	if member, isMember := FilterMember(name); isMember && isOneOf(member, "orderby") {
-		return Sorts
-	} else if isMember {
-		return NoRole
-	}
-	if v.Kind() == jsonview.Object && isOneOf(name, roleNames[Holds]) {
-		return Holds
-	}
-	if _, isDirection := direction(v.Text()); isDirection && v.IsScalar() && isOneOf(name, roleNames[Sorts]) {
-		return Directs
-	}
-	for role := Filters; role < Holds; role++ {
-		if isOneOf(name, roleNames[role]) && (role != Filters || !v.IsScalar()) {
-			return role
-		}
-	}
-	return NoRole
-}
-
-// Flatten returns a field's arguments, with those of any holder in its place, and each member of a filter as one of its
-// own. It leaves out the others that are null.
-//
-//	{page: {size: 5}, where: {year: 1990}} has size and where.year
-func Flatten(arguments Value) (flat Object) {
-	for name, v := range arguments.Members() {
-		switch role := RoleOf(name, v); {
-		case role == Holds:
-			flat = append(flat, Flatten(v)...)
-		case role == Filters && v.Kind() == jsonview.Object:
-			for member, operand := range v.Members() {
-				flat = append(flat, model.Cell{Column: name + "." + member, Value: operand})
-			}
-		case v.Kind() != jsonview.Null:
-			flat = append(flat, model.Cell{Column: name, Value: v})
-		}
-	}
-	return flat
-}
-
-// FilterMember returns the last part of a name that [Flatten] gave, and whether that was a member of a filter.
-func FilterMember(name string) (member string, is bool) {
-	at := strings.IndexByte(name, '.')
-	return name[at+1:], at >= 0
-}
-
-// OrderOf spells the arguments that set a list's order, and reports whether the others leave it to start at its first row.
-func OrderOf(arguments Value) (order string, isFromStart bool) {
-	isFromStart = true
-	for _, argument := range Flatten(arguments) {
-		switch RoleOf(argument.Column, argument.Value) {
-		case Sorts, Directs:
-			order += string(model.ArrayOf(Each(argument.Value)).AppendCompact(nil, 0))
-		case Skips, Numbers, StartsAfter, LimitsFromEnd:
-			isFromStart = false
-		}
-	}
-	return order, isFromStart
 }
 
 // A Page is the rows that a field shows.
@@ -159,7 +66,8 @@ type query struct {
 	tests []test
 	// tested holds the columns that the tests are of.
 	tested []string
-	given  [Holds]Value
+	// given holds the other arguments, by role.
+	given [Holds]Value
 }
 
 // Page returns the rows that a field of a row leads to. The row is nil for a root.
@@ -217,7 +125,7 @@ func (r *Run) pageOf(f *Field, t *Type, parent *model.Row, arguments Value) (*Pa
 	return p, nil
 }
 
-// key returns the key that a query asks for, if it does no more. It spares a lookup the other rows.
+// key returns the key that a query asks for, if that is its only test. A lookup then need not scan the table.
 func (q *query) key() string {
 	if len(q.tests) != 1 {
 		return ""
@@ -262,7 +170,10 @@ func (r *Run) read(l *List, t *Type, arguments Value) (*query, error) {
 	return q, nil
 }
 
-// takes reports whether lists take an argument: some list was sent it, or it has a usual name for a role that no other has.
+// takes reports whether lists take an argument: some list was sent it, or it is a usual name for a role that no recorded
+// argument has.
+//
+//	"skip" is taken though it was never sent, unless "offset" was
 func (r *Run) takes(name string, role Role) bool {
 	if r.Arguments[name] || role == NoRole {
 		return r.Arguments[name]
@@ -275,59 +186,7 @@ func (r *Run) takes(name string, role Role) bool {
 	return true
 }
 
-// linked returns the rows that a field leads to before its arguments apply. The caller must not change them.
-func (r *Run) linked(f *Field, t *Type, parent *model.Row, key string) ([]*model.Row, error) {
-	var keys []Value
-	switch {
-	case f.Link == AllRows && key == "":
-		return r.intact(t, r.State.Rows(t.Table)), nil
-	case f.Link == AllRows:
-		keys = []Value{model.Str(key)}
-	case f.Link == FixedRow:
-		keys = []Value{model.Str(f.Fixed)}
-	case f.Link == Inverse:
-		terms := []model.Term{model.Equals(model.Path{f.Column}, parent.Key)}
-		rows, _ := r.State.Select(&model.Selection{Table: t.Table, Terms: terms, Limit: model.NoLimit})
-		return r.intact(t, rows), nil
-	default:
-		held, err := r.cell(f, parent)
-		if err != nil {
-			return nil, err
-		}
-		keys = Each(held)
-	}
-	var rows []*model.Row
-	for _, key := range keys {
-		if row := r.State.Row(t.Table, key.Text()); row != nil {
-			rows = append(rows, row)
-		}
-	}
-	return rows, nil
-}
-
-// intact leaves out the rows that joined one which is gone.
-func (r *Run) intact(t *Type, rows []*model.Row) []*model.Row {
-	if !t.Joins {
-		return rows
-	}
-	return slices.DeleteFunc(slices.Clone(rows), func(row *model.Row) bool { return r.dangling(t, row.Get) != nil })
-}
-
-// dangling returns a link for which some columns name a row that is not there, or nil.
-func (r *Run) dangling(t *Type, get func(column string) Value) *Field {
-	var first *Field
-	for _, f := range t.Columns {
-		if f.Target == nil || first != nil && first.Column < f.Column {
-			continue
-		}
-		if slices.ContainsFunc(Each(get(f.Column)), func(key Value) bool { return r.State.Row(f.Target.Table, key.Text()) == nil }) {
-			first = f
-		}
-	}
-	return first
-}
-
-// cut gives the page the matches that a query's window leaves.
+// cut applies a query's page size, offset, page number and cursors to the matches.
 func (p *Page) cut(l *List, q *query, matches []*model.Row) error {
 	var n [Holds]int
 	for _, role := range []Role{Limits, LimitsFromEnd, Skips, Numbers} {

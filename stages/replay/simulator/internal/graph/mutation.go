@@ -47,13 +47,15 @@ func (r *Run) mutate(root *Root, call graphql.Root) (Value, error) {
 	}
 	restore := func() {}
 	if len(writes) > 1 || root.Target.KeyTemplate != nil {
-		restore = r.State.Checkpoint() // A write to several rows is made to all or to none, and one that fails takes no key.
+		// A write to several rows is made to all or to none, and one that fails uses up no key.
+		restore = r.State.Checkpoint()
 	}
 	page := &Page{Type: root.Target, Total: len(writes), Arguments: arguments}
 	facts := root.fromState(call, page)
 	for _, w := range writes {
 		if t := root.Target; w.Row == nil && t.KeyTemplate != nil {
-			w.Sent.Set(t.Key, model.Str(t.KeyTemplate.Text(strconv.FormatInt(r.State.NextNumber(t.Noun+" key", t.LastNumber), 10))))
+			number := r.State.NextNumber(t.Noun+" key", t.LastNumber)
+			w.Sent.Set(t.Key, model.Str(t.KeyTemplate.Text(strconv.FormatInt(number, 10))))
 		}
 		doubt := r.mayFail(root.Target, w)
 		result := r.State.Perform(root.Mutation.Binding, w.Arguments())
@@ -96,6 +98,7 @@ func (r *Run) mayFail(t *Type, w Write) string {
 	return ""
 }
 
+// recordedIn returns the root field's call from which a restated write took its answer.
 func recordedIn(result model.Result) *Recorded {
 	recorded, _ := result.Recording.Carried.Envelope.(*Recorded)
 	return recorded
@@ -187,6 +190,7 @@ func (r *Run) Writes(root *Root, arguments Value) (writes []Write, err error) {
 	return writes, err
 }
 
+// named returns the rows that a mutation's filter names.
 func (r *Run) named(root *Root, filter Value) ([]*model.Row, error) {
 	if root.Link != FixedRow && root.Finds && !filter.First().Exists() {
 		return nil, errors.New("it names no entity")

@@ -27,20 +27,24 @@ func (l *List) order(t *Type, by, towards Value) ([]model.SortKey, error) {
 		if len(keys) == 0 {
 			keys = []model.SortKey{{}}
 		}
-		keys[0].Descending = descending || !isDirection && !keys[0].Descending
+		if !isDirection {
+			descending = !keys[0].Descending // reverse: true
+		}
+		keys[0].Descending = descending
 	}
 	if l.BreaksTies {
 		keys = append(keys, l.Order...)
 	}
 	for i := range keys {
-		keys[i].Cased, keys[i].NullsLow = l.Collation.Cased, keys[i].NullsLow || l.Collation.NullsLow
+		keys[i].Cased = l.Collation.Cased
+		keys[i].NullsLow = keys[i].NullsLow || l.Collation.NullsLow
 	}
 	return keys, nil
 }
 
 // direction reads a word such as DESC or asc_nulls_last.
 func direction(word string) (descending, ok bool) {
-	first := append(names.Split(word), "")[0]
+	first := firstOf(names.Split(word))
 	descending = isOneOf(first, "desc descending")
 	return descending, descending || isOneOf(first, "asc ascending")
 }
@@ -87,18 +91,19 @@ func orderTexts(by Value) (texts []string) {
 	if field != "" {
 		texts = append(texts, field+" "+towards)
 	} else if towards != "" {
-		texts = append(texts, "order "+towards) // It is a column of that name.
+		texts = append(texts, "order "+towards) // In {order: asc}, "order" is the column.
 	}
 	return texts
 }
 
+// sortKey reads one part of an order, such as "title desc", "-title" or "AUTHOR_NAME_ASC".
 func sortKey(t *Type, text string) (key model.SortKey, known bool) {
 	words := names.Split(text)
 	key.Descending = strings.HasPrefix(strings.TrimSpace(text), "-")
 	for i, word := range words {
 		if descending, isDirection := direction(word); isDirection && i > 0 {
 			key.Descending = descending
-			// Nulls are high unless the order says otherwise.
+			// Nulls sort above all values, except in desc_nulls_last and asc_nulls_first.
 			key.NullsLow = len(words) > i+1 && (names.Last(words) == "last") == descending
 			words = words[:i]
 			break

@@ -4,11 +4,8 @@ import (
 	"errors"
 	"maps"
 	"slices"
-	"strings"
 
-	"github.com/fidelity/fidelity/stages/internal/names"
 	"github.com/fidelity/fidelity/stages/internal/protocol/graphql"
-	"github.com/fidelity/fidelity/stages/internal/scalar"
 	"github.com/fidelity/fidelity/stages/replay/simulator/internal/model"
 	"github.com/fidelity/fidelity/stages/step"
 )
@@ -42,7 +39,8 @@ func (r *Run) replay(root *Root, recorded *Recorded, call graphql.Root) (Value, 
 	return v, nil
 }
 
-// replayAny answers a call that no rule does with the first recording that can. cause says why no rule does.
+// replayAny answers a call with the first recording that has all it selects, in whatever state that was made.
+// cause says why the rows cannot answer it.
 func (r *Run) replayAny(root *Root, same []*Recorded, call graphql.Root, cause error) (Value, error) {
 	for _, recorded := range same {
 		stale := *recorded
@@ -87,7 +85,7 @@ func (recorded *Recorded) Failure() Value {
 	return o.Value()
 }
 
-// fail answers a call with some content that has the form of [Recorded.Failure], and is like that of a recording.
+// fail answers a call with errors. content has the form of [Recorded.Failure], and like gives their layout and status.
 func (r *Run) fail(content Value, like *Recorded, call graphql.Root) (Value, error) {
 	data := content.Get("result")
 	if !data.Exists() {
@@ -107,13 +105,13 @@ func (r *Run) fail(content Value, like *Recorded, call graphql.Root) (Value, err
 	}
 	r.failures = append(r.failures, failures...)
 	if model.IsNullOrAbsent(like.Answer.Get("data")) {
-		r.whole = like
+		r.fatal = like
 	}
 	r.noteFailure(like)
 	return data, nil
 }
 
-// missing answers a call that names a row which is not there: as the root was seen to, or else as another of its sort was.
+// missing answers a call that names a row which is not there: as this root was seen to, or else as a similar one was.
 func (r *Run) missing(root *Root, call graphql.Root) (Value, error) {
 	like := r.missingLike(root, call.Mutates)
 	if like == nil {
@@ -127,6 +125,7 @@ func (r *Run) missing(root *Root, call graphql.Root) (Value, error) {
 	return r.failLike(like.Missing, call, func(text string) string { return replaceWords(text, pairs) })
 }
 
+// missingLike returns the root whose answer for a missing row suits this one best, or nil. One of the same type is preferred.
 func (r *Run) missingLike(root *Root, mutates bool) *Root {
 	if root.Missing != nil {
 		return root
@@ -138,10 +137,13 @@ func (r *Run) missingLike(root *Root, mutates bool) *Root {
 		if other.Missing == nil {
 			continue
 		}
-		// A bare null names no verb, so it stands for any write that answers with an object.
 		isAlike := !mutates || other.Mutation.Binding.Intent == root.Mutation.Binding.Intent
+		// A bare null has no words such as "cannot delete", so it suits any write that answers with an object.
 		isBare := len(other.Missing.Errors) == 0 && other.Missing.Data.Raw() == "null" && root.Shape.Figure == nil
-		if isAlike && (best == nil || other.Target == root.Target) || isBare && best == nil {
+		if best == nil && (isAlike || isBare) {
+			best = other
+		}
+		if isAlike && other.Target == root.Target {
 			best = other
 		}
 	}
@@ -151,9 +153,9 @@ func (r *Run) missingLike(root *Root, mutates bool) *Root {
 // keyIn returns the text of the first value by which some arguments name a row.
 func (root *Root) keyIn(arguments Value) string {
 	if root.Mutation != nil {
-		arguments = append(root.Mutation.Read(root.Target, arguments), Input{})[0].Filter
+		arguments = firstOf(root.Mutation.Read(root.Target, arguments)).Filter
 	}
-	return append(scalarsIn(arguments), Value{})[0].Text()
+	return firstOf(scalarsIn(arguments)).Text()
 }
 
 func scalarsIn(v Value) (scalars []Value) {
@@ -164,69 +166,17 @@ func scalarsIn(v Value) (scalars []Value) {
 	return scalars
 }
 
-// wordsFor returns each way to write one type's name, followed by the same way to write another's.
-func wordsFor(from, to *Type) (pairs []string) {
-	if from == to {
-		return nil
-	}
-	spellings := func(t *Type) []string {
-		words := names.Split(t.Noun)
-		snake, spaced := strings.Join(words, "_"), strings.Join(words, " ")
-		title := ""
-		for _, word := range words {
-			title += strings.ToUpper(word[:1]) + word[1:]
-		}
-		return []string{snake, spaced, title, Plural(snake), Plural(spaced), Plural(title)}
-	}
-	theirs, ours := spellings(from), spellings(to)
-	for i := range theirs {
-		pairs = append(pairs, theirs[i], ours[i])
-	}
-	return pairs
-}
-
-// Plural returns the plural of a noun.
-func Plural(noun string) string {
-	switch {
-	case names.Singular(noun) != noun:
-		return noun
-	case strings.HasSuffix(noun, "y") && !strings.HasSuffix(noun, "ey") && !strings.HasSuffix(noun, "ay"):
-		return strings.TrimSuffix(noun, "y") + "ies"
-	case strings.HasSuffix(noun, "s") || strings.HasSuffix(noun, "x") || strings.HasSuffix(noun, "ch"):
-		return noun + "es"
-	}
-	return noun + "s"
-}
-
-// replaceWords replaces the first of each pair with the second, where it stands as a word of its own.
-func replaceWords(text string, pairs []string) string {
-	isLetter := func(at int) bool { return at >= 0 && at < len(text) && scalar.IsAlnum(text[at]) }
-	var out strings.Builder
-next:
-	for at := 0; at < len(text); {
-		for i := 0; i < len(pairs) && !isLetter(at-1); i += 2 {
-			if old := pairs[i]; old != "" && strings.HasPrefix(text[at:], old) && !isLetter(at+len(old)) {
-				out.WriteString(pairs[i+1])
-				at += len(old)
-				continue next
-			}
-		}
-		out.WriteByte(text[at])
-		at++
-	}
-	return out.String()
-}
-
 // lacksVariable answers a request that leaves out a required variable, if the application words its errors as the
 // reference implementation does.
 func (r *Run) lacksVariable(cause error) (Value, error) {
-	var lack *graphql.MissingVariableError
-	if !errors.As(cause, &lack) || r.BadVariable == nil {
+	lack, ok := errors.AsType[*graphql.MissingVariableError](cause)
+	if !ok || r.BadVariable == nil {
 		return Value{}, cause
 	}
 	r.noteFailure(r.BadVariable)
 	r.State.Doubt(model.Assumed, "no recorded call lacks a variable")
-	return model.Path{"errors"}.Replace(r.BadVariable.Answer, model.ArrayOf([]Value{lack.Like(r.BadVariable.Errors[0])})), nil
+	failures := model.ArrayOf([]Value{lack.Like(r.BadVariable.Errors[0])})
+	return model.Path{"errors"}.Replace(r.BadVariable.Answer, failures), nil
 }
 
 func (r *Run) noteFailure(like *Recorded) {

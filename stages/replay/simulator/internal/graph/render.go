@@ -140,8 +140,11 @@ func (r *Run) entity(t *Type, row *model.Row, f *graphql.Field) (Value, error) {
 
 // applies reports whether a fragment's type condition holds for a type, and whether that is known.
 func (r *Run) applies(t *Type, condition string) (applies, known bool) {
-	if condition == t.Name || t.Conditions[condition] || t.Name == "" && names.StemOf(condition) == names.StemOf(t.Noun) {
+	if condition == t.Name || t.Conditions[condition] {
 		return true, true
+	}
+	if t.Name == "" && names.StemOf(condition) == names.StemOf(t.Noun) {
+		return true, true // No answer gave the type's name, but the rows of "books" are surely a Book.
 	}
 	isOther := func(other *Type) bool {
 		return other.Name == condition || names.StemOf(other.Noun) == names.StemOf(condition)
@@ -164,9 +167,10 @@ func (r *Run) object(t *Type, known Fields, name string, row *model.Row, fields 
 		} else {
 			v, err = r.field(t, known, row, f)
 		}
-		if lack := (*unknownValue)(nil); r.wrote && errors.As(err, &lack) {
+		if _, isUnknown := errors.AsType[*unknownValue](err); isUnknown && r.wrote {
 			// The write stands. GraphQL's own way to say that a field has no value is null, with an error.
-			v, err, r.unknown = model.Null, nil, append(r.unknown, err.Error())
+			r.unknown = append(r.unknown, err.Error())
+			v, err = model.Null, nil
 		}
 		if err != nil {
 			return Value{}, err
@@ -233,8 +237,10 @@ func (r *Run) cell(f *Field, row *model.Row) (Value, error) {
 		return model.Str(f.Template.Text(row.Key)), nil
 	}
 	v := row.Get(f.Column)
-	if column := row.Table.Column(f.Column); column != nil && column.Fill != nil && (column.Live || !v.Exists() && column.Formula != nil) {
-		v = column.Fill.Eval(&model.Env{State: r.State, Row: row})
+	if column := row.Table.Column(f.Column); column != nil && column.Fill != nil {
+		if column.Live || !v.Exists() && column.Formula != nil {
+			v = column.Fill.Eval(&model.Env{State: r.State, Row: row})
+		}
 	}
 	if v.Exists() {
 		return v, nil

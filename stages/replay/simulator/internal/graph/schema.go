@@ -4,13 +4,18 @@
 // infer/graphs learns it. A query is read straight from the rows, whatever it selects. A mutation is restated as calls
 // of plain routes, which the model's interpreter runs, and its selection is then read from the rows that they wrote.
 //
-//	execute.go, recorded.go   from a request to its root fields, and their answers and errors
-//	render.go, figures.go     from rows to what was selected
-//	list.go, filter.go, order.go, cursor.go   from a field's arguments to rows
-//	mutation.go, input.go     from a mutation's arguments to writes
+//	execute.go, root.go                 from a request to its root fields
+//	arguments.go, list.go, links.go     from a field's arguments to rows
+//	filter.go, operator.go              which of the rows match
+//	order.go, cursor.go                 their order, and places in it
+//	render.go, figures.go               from rows to what was selected
+//	mutation.go, input.go               from a mutation's arguments to writes
+//	recorded.go, wording.go, choice.go  answers and errors that come from recordings
 package graph
 
 import (
+	"cmp"
+
 	"github.com/fidelity/fidelity/evidence/jsonview"
 	"github.com/fidelity/fidelity/stages/internal/protocol/graphql"
 	"github.com/fidelity/fidelity/stages/replay/simulator/internal/model"
@@ -26,17 +31,17 @@ type Schema struct {
 	// Spaces holds the fields that only group root fields, such as "pages", each with its type's name or "".
 	Spaces map[Space]string
 	Types  []*Type
-	// Envelope is all that the envelopes of lists were seen to offer. What one offers, the others are taken to.
+	// Envelope is the union of the lists' envelopes. If one list was seen with totalCount, the others may select it too.
 	Envelope *Shape
 	// Arguments holds the names that some list was sent.
 	Arguments map[string]bool
 	// Persisted holds the query that each hash stands for.
 	Persisted map[string]string
-	// Whole holds, by their identity, the recorded requests that could not be taken apart into root fields.
+	// Whole holds, by [graphql.Request.Identity], the recorded requests that could not be split into root fields.
 	Whole map[string]*Recorded
-	// Reader answers nothing. It keeps the record of how the recorded queries were predicted.
+	// Reader is never called. It only holds how well the recorded queries were predicted, which grades the answers.
 	Reader model.Handler
-	// BadVariable is a call that was rejected for a variable in the words of the reference implementation, or nil.
+	// BadVariable is a call that got an error such as 'Variable "$id" got invalid value', or nil.
 	BadVariable *Recorded
 }
 
@@ -56,9 +61,9 @@ func (s *Schema) Roots(mutations bool) map[string]*Root {
 
 // A Root is a root field.
 type Root struct {
-	// Field finds its rows. It has no Target if no rule does, and the root is then only replayed.
+	// Field finds its rows. If it has no Target, no rule finds them, and the root is only replayed.
 	*Field
-	// Finds says that it names one row, so that it has an answer for a row that is not there.
+	// Finds says that it looks up one row, as book(id: 7) does. That row may be missing.
 	Finds bool
 	// Mutation is nil for a query.
 	Mutation *Mutation
@@ -66,7 +71,7 @@ type Root struct {
 	Calls   map[string][]*Recorded
 	Missing *Recorded
 
-	// exampleKey is the arguments of a call that stands for all, a successful one if there is any.
+	// exampleKey is the key in Calls of a typical call: a successful one if there is any.
 	exampleKey string
 }
 
@@ -92,11 +97,11 @@ type Type struct {
 	// Key is the column that tells its rows apart, and KeyKind the kind of its values.
 	Key     string
 	KeyKind jsonview.Kind
-	// KeyTemplate, if it is not nil, makes a key from a counter, which LastNumber is the largest of in the initial state.
+	// KeyTemplate, if it is not nil, makes a key from a counter. LastNumber is the counter's value in the initial state.
 	KeyTemplate *Template
 	LastNumber  int64
 	Fields      Fields
-	// Columns holds the fields that each column stands for.
+	// Columns holds each column's field, by the column's folded name.
 	Columns Fields
 	// Joins says that its rows only link others, and so are gone when one of those is.
 	// Joined holds the columns that then tell them apart.
@@ -165,8 +170,9 @@ type Shape struct {
 	Via *Field
 }
 
-// Find returns the field that a name in an argument stands for, or nil. Groups that add nothing to the names of their
-// columns are looked into, and a link goes by its column's name too.
+// Find returns the field that a name in an argument stands for, or nil.
+//
+//	"title" finds title, or else attributes { title }; "authorId" finds the link author, whose column it is
 func (t *Type) Find(name string) *Field {
 	if f := t.Fields.find(name); f != nil {
 		return f
@@ -184,15 +190,12 @@ func (fields Fields) find(name string) *Field {
 	return nil
 }
 
-// AsObjects ends the name of a field that has objects, where some answers have scalars under the same name.
+// AsObjects tells apart two fields of one name, by ending the name of the one that has objects.
+//
+//	list { tags } selects "tags", and single { tags { name } } selects "tags{objects}"
 const AsObjects = "{objects}"
 
-// Attributes is the group that some APIs put all of an entity's fields in, but its id.
+// Attributes is the group that some APIs put all of an entity's fields in, except its id.
 const Attributes = "attributes"
 
-func (t *Type) String() string {
-	if t.Name != "" {
-		return t.Name
-	}
-	return t.Noun
-}
+func (t *Type) String() string { return cmp.Or(t.Name, t.Noun) }

@@ -63,28 +63,15 @@ func Each(v Value) []Value {
 	return []Value{v}
 }
 
-// reworded returns a value with a replacer applied to each of its strings.
-func reworded(v Value, replace func(string) string) Value {
-	switch v.Kind() {
-	case jsonview.String:
-		return model.Str(replace(v.Text()))
-	case jsonview.Array:
-		elements := model.Elements(v)
-		for i := range elements {
-			elements[i] = reworded(elements[i], replace)
-		}
-		return model.ArrayOf(elements)
-	case jsonview.Object:
-		var o Object
-		for name, member := range v.Members() {
-			o.Set(name, reworded(member, replace))
-		}
-		return o.Value()
-	}
-	return v
-}
-
 // isOneOf reports whether a name, folded, is among some words.
 func isOneOf(name, words string) bool {
 	return strings.Contains(" "+words+" ", " "+model.Fold(name)+" ")
+}
+
+// firstOf returns the first item, or the zero value.
+func firstOf[T any](items []T) (first T) {
+	if len(items) == 0 {
+		return first
+	}
+	return items[0]
 }
