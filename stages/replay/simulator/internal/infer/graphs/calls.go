@@ -17,11 +17,12 @@ import (
 
 // A call is one recorded call of a root field.
 type call struct {
-	// hidden says that no list is fitted to the call, so that it can test them.
-	hidden bool
 	*graph.Recorded
+	// carrier is the HTTP call that it was a part of.
 	carrier *facts.Call
 	root    *root
+	// hidden says that the lists are fitted without this call, so that it can test them.
+	hidden bool
 	// time is its index among the calls of its API.
 	time int
 	// value is its answer as it was written, and use that as a tree. use is nil for a failure.
@@ -147,10 +148,11 @@ func (a *api) addCalls(e *exchange) (calls []*call) {
 		return nil
 	}
 	for _, c := range calls {
-		c.Failed = len(c.Errors) > 0 || c.Mutates && saysFailure(c.Data, statusDepth)
+		c.Failed = len(c.Errors) > 0 || c.Mutates && saysFailure(c.Data)
 		c.root, c.time = a.rootOf(c), len(a.calls)
 		c.root.Record(c.Recorded)
-		c.root.calls, a.calls = append(c.root.calls, c), append(a.calls, c)
+		c.root.calls = append(c.root.calls, c)
+		a.calls = append(a.calls, c)
 	}
 	return calls
 }
@@ -175,7 +177,8 @@ func (a *api) callsIn(e *exchange, at graphql.Root, fields []*graphql.Field, dat
 // aboutTheQuery matches the errors that a query gets for how it is written, whatever its arguments' values.
 var aboutTheQuery = regexp.MustCompile(`(?i)cannot query field|not found in type|n't exist on type|unknown (field|argument|type)|have a selection|persisted_?query`)
 
-// shareErrors gives each call its errors, and reports whether every error is some call's and every call has an answer.
+// shareErrors gives each error to the call that its path names. It reports false if an error is no call's, or a call has
+// neither a value nor an error.
 func shareErrors(calls []*call, answer model.Value) bool {
 	for _, failure := range answer.Get("errors").Elements() {
 		owner := pick.First(calls, func(c *call) bool {
@@ -206,19 +209,25 @@ var (
 )
 
 // saysFailure reports whether a mutation's payload stands for a failure, though the answer has no errors.
-func saysFailure(payload model.Value, depth int) bool {
-	if depth == statusDepth && (payload.Raw() == "null" || payload.Raw() == "false") {
-		return true
+//
+//	null, false, {"success": false}, {"userErrors": [{…}]} and {"__typename": "NotFoundError"}
+func saysFailure(payload model.Value) bool {
+	return payload.Raw() == "null" || payload.Raw() == "false" || holdsFailure(payload, statusDepth)
+}
+
+func holdsFailure(object model.Value, depth int) bool {
+	if depth == 0 {
+		return false
 	}
-	if depth == 0 || payload.Get("id").Exists() && !payload.Get("success").Exists() {
+	if object.Get("id").Exists() && !object.Get("success").Exists() {
 		return false // An entity may have any fields.
 	}
-	for name, v := range payload.Members() {
+	for name, v := range object.Members() {
 		switch {
 		case name == graphql.TypeName && graph.IsErrorType(v.Text()),
 			successWords[name] && v.Raw() == "false",
 			errorWords[names.Last(names.Split(name))] && !model.IsBlank(v),
-			v.Kind() == jsonview.Object && saysFailure(v, depth-1):
+			v.Kind() == jsonview.Object && holdsFailure(v, depth-1):
 			return true
 		}
 	}

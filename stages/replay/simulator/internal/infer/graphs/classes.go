@@ -14,7 +14,7 @@ import (
 
 // A class is the objects that are taken to be of one GraphQL type. At first, each path of fields has its own.
 type class struct {
-	// merged is a class that this one became a part of, or nil.
+	// merged is the class that this one was united into, or nil. See find.
 	merged  *class
 	objects []*object
 	members []*member
@@ -31,7 +31,7 @@ type class struct {
 
 // A member is a field of a class, or a root field, with every use of it.
 type member struct {
-	// name includes the arguments of a field that selects nothing, but for a count.
+	// name is from memberName.
 	name string
 	uses []*use
 	// classes holds those of its objects: one, unless they have several types, or none if it selects nothing.
@@ -69,6 +69,7 @@ type object struct {
 	cells graph.Object
 }
 
+// find returns the class that this one is now a part of, which may be itself.
 func (c *class) find() *class {
 	for c.merged != nil {
 		c = c.merged
@@ -88,6 +89,9 @@ func (m *member) class() *class {
 	return m.classes[0].find()
 }
 
+// isMutation reports whether a member is a mutation's root field, and no field inside its payload.
+func (m *member) isMutation() bool { return m.mutates && m.owner == nil }
+
 func (m *member) selects() bool { return len(m.classes) > 0 }
 
 func (m *member) isArray() bool {
@@ -96,7 +100,7 @@ func (m *member) isArray() bool {
 
 func (o *object) kind() *kind { return o.class.find().kind }
 
-// member returns the one that a use of the object belongs to.
+// member returns the member of the object's class that a use belongs to.
 func (o *object) member(u *use) *member {
 	c := o.class.find()
 	if u.field.Selects {
@@ -105,8 +109,8 @@ func (o *object) member(u *use) *member {
 	return c.member(memberName(u.field))
 }
 
-// splitMixed gives the uses that select from a member one of their own, if others do not. Two types that show one
-// entity may differ so.
+// splitMixed makes two members of one that is a scalar in some uses and an object in others. That happens where two
+// GraphQL types show one entity.
 //
 //	list { tags } and single { tags { name } }
 func (c *class) splitMixed() {
@@ -127,6 +131,8 @@ func (o *object) get(name string) model.Value {
 	return model.Value{}
 }
 
+// memberName returns a field's name. That of a scalar includes its arguments, since body(format: HTML) is a column of its
+// own. That of a count does not, since its arguments filter the rows.
 func memberName(f *graphql.Field) string {
 	if f.Selects || countWords.HasAny(names.Split(f.Name)) {
 		return f.Name
@@ -206,32 +212,6 @@ func (a *api) addClass(via *member, typeName string, objects []*object) {
 			m.noun = via.noun
 		}
 		a.grow(m)
-	}
-}
-
-// unite makes two classes one, and so too the classes of the members that both have.
-func unite(kept, added *class) {
-	kept, added = kept.find(), added.find()
-	if kept == added || kept.typeName != added.typeName && kept.typeName != "" && added.typeName != "" {
-		return
-	}
-	added.merged, kept.id = kept, nil
-	kept.objects, kept.via = append(kept.objects, added.objects...), append(kept.via, added.via...)
-	kept.typeName, kept.nouns = cmp.Or(kept.typeName, added.typeName), append(kept.nouns, added.nouns...)
-	var pairs [][2]*class
-	for _, m := range added.members {
-		own := kept.member(m.name)
-		if own == nil {
-			kept.members = append(kept.members, m)
-			continue
-		}
-		if own.class() != nil && m.class() != nil {
-			pairs = append(pairs, [2]*class{own.class(), m.class()})
-		}
-		own.uses, own.classes = append(own.uses, m.uses...), append(own.classes, m.classes...)
-	}
-	for _, pair := range pairs {
-		unite(pair[0], pair[1])
 	}
 }
 

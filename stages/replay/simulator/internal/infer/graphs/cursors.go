@@ -78,7 +78,8 @@ func cursorsLike(seen []cursor) *graph.Cursors {
 	cursors := &graph.Cursors{Keyed: map[string]*graph.Template{}, Recorded: map[[2]string]string{}}
 	byOrder := map[string][]cursor{}
 	for _, c := range slices.Backward(seen) {
-		cursors.Recorded[[2]string{c.order, c.key}], byOrder[c.order] = c.text, append(byOrder[c.order], c)
+		cursors.Recorded[[2]string{c.order, c.key}] = c.text
+		byOrder[c.order] = append(byOrder[c.order], c)
 	}
 	for order, same := range byOrder {
 		cursors.Keyed[order] = templateOf(same, byKey)
@@ -86,8 +87,8 @@ func cursorsLike(seen []cursor) *graph.Cursors {
 	return cursors
 }
 
-// templateOf returns the template that makes some cursors of a value of each, or nil. One cursor shows a template only
-// if that has nothing after the value, where the row's other columns might be.
+// templateOf returns the template that makes each cursor from its value, or nil. With only one value, it trusts no
+// template that has a suffix, since that may hold the row's other columns.
 func templateOf(seen []cursor, valueOf func(cursor) string) *graph.Template {
 	var values, texts []string
 	for _, c := range seen {

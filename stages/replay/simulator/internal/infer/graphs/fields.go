@@ -1,18 +1,14 @@
 package graphs
 
 import (
-	"encoding/base64"
 	"maps"
-	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/fidelity/fidelity/evidence/jsonview"
 	"github.com/fidelity/fidelity/stages/internal/names"
 	"github.com/fidelity/fidelity/stages/internal/protocol/graphql"
 	"github.com/fidelity/fidelity/stages/replay/simulator/internal/graph"
-	"github.com/fidelity/fidelity/stages/replay/simulator/internal/infer/layout"
 	"github.com/fidelity/fidelity/stages/replay/simulator/internal/infer/pick"
 	"github.com/fidelity/fidelity/stages/replay/simulator/internal/model"
 )
@@ -123,7 +119,8 @@ func (a *api) addFields(k *kind, c *class, fields graph.Fields, prefix []string,
 	}
 	for _, m := range c.members {
 		if rows := counted(c, m); rows != nil && m.field == nil && rows.field != nil {
-			m.field, m.target, m.counts = &graph.Field{Name: m.name, Target: rows.target.Type, List: &graph.List{Many: true}}, rows.target, rows
+			m.field = &graph.Field{Name: m.name, Target: rows.target.Type, List: &graph.List{Many: true}}
+			m.target, m.counts = rows.target, rows
 			fields[m.name], a.links = m.field, append(a.links, m)
 		}
 	}
@@ -148,57 +145,6 @@ func counted(c *class, m *member) *member {
 	})
 }
 
-// findTemplates finds the columns that only encode the row's key, such as a global id.
-func (k *kind) findTemplates() {
-	for _, m := range k.class.members {
-		var keys, texts []string
-		for _, u := range pick.Sample(m.uses, usesSearched) {
-			if u.owner.key.Exists() && u.value.Kind() == jsonview.String {
-				keys, texts = append(keys, u.owner.key.Text()), append(texts, u.value.Text())
-			}
-		}
-		t := graph.TemplateOf(keys, texts)
-		if f := k.Fields[m.name]; f != nil && t != nil && t.Encoding != nil && strings.HasSuffix(model.Fold(m.name), "id") {
-			f.Template = t
-		}
-	}
-}
-
-// counterInKey finds the number in a global id, once that is decoded.
-var counterInKey = regexp.MustCompile(`^\D+(\d{1,15})\D*$`)
-
-// numberIn returns the counter that a key encodes, or "".
-func numberIn(key string) string {
-	decoded, err := base64.RawStdEncoding.DecodeString(strings.TrimRight(key, "="))
-	if match := counterInKey.FindSubmatch(decoded); err == nil && match != nil {
-		return string(match[1])
-	}
-	return ""
-}
-
-// findKeyTemplate finds keys that each encode a counter, as "Qm9vazo3" does "Book:7".
-func (k *kind) findKeyTemplate() {
-	var numbers, keys []string
-	for _, o := range pick.Sample(k.class.objects, objectsSearched) {
-		if layout.IsKey(o.key) {
-			numbers, keys = append(numbers, numberIn(o.key.Text())), append(keys, o.key.Text())
-		}
-	}
-	if t := graph.TemplateOf(numbers, keys); t != nil && t.Encoding != nil && !slices.Contains(numbers, "") {
-		k.KeyTemplate = t
-	}
-}
-
-// findLastNumbers finds where the counter of each kind that has one in its keys stands at the start.
-func (a *api) findLastNumbers() {
-	for _, k := range pick.Filter(a.kinds, func(k *kind) bool { return k.KeyTemplate != nil }) {
-		for _, row := range k.Table.Rows {
-			n, _ := strconv.ParseInt(numberIn(row.Key), 10, 64) // A key of another form counts as none.
-			k.LastNumber = max(k.LastNumber, n)
-		}
-	}
-}
-
 func entitiesIn(u *use, found []*object) []*object {
 	if u == nil {
 		return nil
@@ -214,117 +160,6 @@ func entitiesIn(u *use, found []*object) []*object {
 		}
 	}
 	return found
-}
-
-// identify finds the keys of the entities whose keys were not selected: in the call's arguments, or by a value that only
-// one entity ever had.
-func (a *api) identify() {
-	for _, k := range a.kinds {
-		holders := map[[2]string][]string{}
-		keys := map[string]model.Value{}
-		for _, o := range k.class.objects {
-			if k.isSingle {
-				o.key = model.Str(madeKey(k.Noun))
-			}
-			if !layout.IsKey(o.key) {
-				o.key = k.keySent(o)
-			}
-			for _, at := range o.tellingValues() {
-				if o.key.Exists() {
-					holders[at], keys[o.key.Text()] = pick.AppendNew(holders[at], o.key.Text()), o.key
-				}
-			}
-		}
-		for _, o := range k.class.objects {
-			var found []string
-			for _, at := range o.tellingValues() {
-				if !o.key.Exists() && len(holders[at]) == 1 {
-					found = pick.AppendNew(found, holders[at][0])
-				}
-			}
-			if len(found) == 1 && !k.Joins {
-				o.key = keys[found[0]]
-			}
-		}
-	}
-	a.identifyLookedUp()
-}
-
-// identifyLookedUp finds the keys of the entities that were looked up by a value which only one of their kind was shown
-// with, or only one below the same owner.
-//
-//	shelf(name: "fiction") { book(number: 3) { title } }
-func (a *api) identifyLookedUp() {
-	type value struct {
-		*kind
-		owner, name, text string
-	}
-	holders := map[value][]model.Value{}
-	note := func(at value, key model.Value) {
-		if !pick.Some(holders[at], func(other model.Value) bool { return other.Text() == key.Text() }) && len(holders[at]) <= 1 {
-			holders[at] = append(holders[at], key)
-		}
-	}
-	// The first round finds the owners, and the second what is below them.
-	for range 2 {
-		for _, c := range a.calls {
-			for _, o := range pick.Filter(c.entities, func(o *object) bool { return o.key.Exists() }) {
-				for _, u := range pick.Filter(o.uses, func(u *use) bool { return layout.IsKey(u.value) }) {
-					note(value{o.kind(), "", u.field.Name, u.value.Text()}, o.key)
-					note(value{o.kind(), o.ownerKey(), u.field.Name, u.value.Text()}, o.key)
-				}
-			}
-		}
-		for _, c := range pick.Filter(a.calls, func(c *call) bool { return !c.Mutates }) {
-			for _, o := range c.entities {
-				arguments := graph.Flatten(o.in.field.Arguments)
-				if o.key.Exists() || len(arguments) != 1 || o.in.value.Kind() == jsonview.Array {
-					continue
-				}
-				name, _ := graph.FilterMember(arguments[0].Column)
-				if found := holders[value{o.kind(), o.ownerKey(), name, arguments[0].Value.Text()}]; len(found) == 1 {
-					o.key = found[0]
-				}
-			}
-		}
-	}
-}
-
-// ownerKey returns the key of the nearest entity that an object is inside, or "".
-func (o *object) ownerKey() string {
-	for owner := o.in.owner; owner != nil; owner = owner.in.owner {
-		if owner.kind() != nil {
-			return owner.key.Text()
-		}
-	}
-	return ""
-}
-
-// tellingValues returns the names and the texts of the values that may say which entity an object is.
-func (o *object) tellingValues() (values [][2]string) {
-	for _, u := range o.uses {
-		if u.field.Name == graph.Attributes && len(u.objects) == 1 {
-			values = append(values, u.objects[0].tellingValues()...)
-		}
-		if isTelling(u.value) && u.field.Name != graphql.TypeName && u.value.Text() != strings.ToUpper(u.value.Text()) { // Capitals are an enum's.
-			values = append(values, [2]string{u.field.Name, u.value.Text()})
-		}
-	}
-	return values
-}
-
-// keySent returns the key that a call was sent, if an object is the one row that it shows.
-func (k *kind) keySent(o *object) (key model.Value) {
-	c := o.in.call
-	if c.root.target != k || c.entities[0] != o || o.in.value.Kind() == jsonview.Array {
-		return model.Value{}
-	}
-	layout.Leaves(c.Field().Arguments, nil, statusDepth, false, func(at model.Path, v model.Value) {
-		if at[len(at)-1] == k.Key && layout.IsKey(v) && !key.Exists() {
-			key = model.Cast(v, k.KeyKind)
-		}
-	})
-	return key
 }
 
 // readCells gives an entity the columns that it shows in one object, which is itself or a group in it.
@@ -355,6 +190,7 @@ func (o *object) readCells(in *object, fields graph.Fields) {
 	}
 }
 
+// clear makes every column of a group null.
 func (o *object) clear(group graph.Fields) {
 	for _, name := range slices.Sorted(maps.Keys(group)) {
 		if f := group[name]; f.Group != nil {
@@ -365,8 +201,10 @@ func (o *object) clear(group graph.Fields) {
 	}
 }
 
+// isWidest reports whether a use selects as much of a column's value as any other does.
 func (m *member) isWidest(u *use) bool {
-	return model.IsBlank(u.value) || !pick.Some(pick.Sample(m.uses, usesSearched), func(other *use) bool { return width(other.field) > width(u.field) })
+	isWider := func(other *use) bool { return width(other.field) > width(u.field) }
+	return model.IsBlank(u.value) || !pick.Some(pick.Sample(m.uses, usesSearched), isWider)
 }
 
 func width(f *graphql.Field) int {

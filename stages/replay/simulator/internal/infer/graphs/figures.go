@@ -60,7 +60,7 @@ func (a *api) findFigures() {
 		for _, shape := range shapes {
 			shape.Figure = bestFigure(m, readings[shape])
 		}
-		if m.field.List.Many && (!m.mutates || m.owner != nil) && !m.field.Shape.Each {
+		if m.field.List.Many && !m.isMutation() && !m.field.Shape.Each {
 			share(a.Envelope, m.field.Shape)
 		}
 	}
@@ -90,7 +90,7 @@ func (r *root) adoptRows(other *root) {
 
 // pageOf returns the page that a use showed, or nil if the rules give another.
 func (s *sample) pageOf(m *member) *graph.Page {
-	if m.mutates && m.owner == nil {
+	if m.isMutation() {
 		return &graph.Page{Type: m.field.Target, Rows: s.call.written, Total: len(s.call.written), Arguments: s.field.Arguments}
 	}
 	page, err := s.run.Page(m.field, s.parent, s.field.Arguments)
@@ -144,10 +144,10 @@ func figuresFor(m *member, r reading) (named, others []*graph.Figure) {
 			others = append(others, &graph.Figure{Measure: measure})
 		}
 	}
-	if r.page == nil || !m.mutates || m.owner != nil {
+	if r.page == nil || !m.isMutation() {
 		return named, others
 	}
-	if r.value.IsScalar() && layout.IsKey(r.value) {
+	if layout.IsKey(r.value) {
 		for _, column := range slices.Sorted(maps.Keys(t.Columns)) {
 			if f := t.Columns[column]; f.Column == t.Key || f.Template != nil || f.Name == name {
 				named = append(named, &graph.Figure{Field: f})
@@ -159,7 +159,7 @@ func figuresFor(m *member, r reading) (named, others []*graph.Figure) {
 			}
 		}
 	}
-	layout.Leaves(r.page.Arguments, nil, statusDepth, false, func(at model.Path, _ model.Value) {
+	layout.Leaves(r.page.Arguments, nil, deepestArgument, false, func(at model.Path, _ model.Value) {
 		if at[len(at)-1] == name {
 			named = append(named, &graph.Figure{Argument: at})
 		}
@@ -178,13 +178,14 @@ func (r reading) textAround(f *graph.Field) *graph.Template {
 		return nil
 	}
 	v := r.page.Rows[r.row].Get(f.Column)
-	if f.Column != r.page.Type.Key && !isTelling(v) || !model.HasWord(r.value.Text(), v.Text()) {
+	namesRow := f.Column == r.page.Type.Key || isTelling(v)
+	if !namesRow || !model.HasWord(r.value.Text(), v.Text()) {
 		return nil
 	}
 	return graph.TemplateOf([]string{v.Text()}, []string{r.value.Text()})
 }
 
-// share adds to the envelope that all lists share what one has, but for what is its own.
+// share adds one list's envelope to the one that all lists share. Of its figures, only the measures suit another list.
 func share(shared, own *graph.Shape) {
 	for name, member := range own.Members {
 		if member.Figure != nil && member.Figure.Measure == nil {

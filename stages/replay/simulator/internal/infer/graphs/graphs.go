@@ -11,10 +11,13 @@
 // the rows. The steps are:
 //
 //  1. Split each request into calls of root fields (calls.go, persisted.go).
-//  2. Group the objects in their answers into classes (classes.go), and find those that are entities (kinds.go).
-//  3. Give each field of an entity a column or a link (fields.go, links.go), and each root its rows (roots.go).
-//  4. Restate the calls (restate.go).
-//  5. Once there are tables, fit each list (lists.go, cursors.go), and the figures in envelopes (figures.go).
+//  2. Group the objects in their answers into classes (classes.go), and unite the classes of one type (unite.go).
+//     A class whose objects are entities is a kind (kinds.go).
+//  3. Give each field of a kind a column or a link (fields.go, links.go), and each entity its key (keys.go).
+//  4. Find the rows that each root field reads or writes (roots.go, mutations.go).
+//  5. Restate the calls (restate.go).
+//  6. Once there are tables, fit each list to samples of its uses (samples.go, lists.go, arguments.go, cursors.go).
+//     Then find the figures in envelopes (figures.go), and check the rules against every call (check.go).
 package graphs
 
 import (
@@ -49,6 +52,7 @@ func Restate(app *facts.App) {
 	}
 	for _, a := range apis {
 		a.findClasses()
+		a.uniteClasses()
 		a.findKinds()
 		a.findFields()
 		a.findRoots()
@@ -102,7 +106,7 @@ func apisOf(app *facts.App) (apis []*api) {
 // run returns a reader of a state.
 func (a *api) run(state *model.State) *graph.Run { return &graph.Run{Schema: a.Schema, State: state} }
 
-// decision returns one about a field, which some of its uses bear out.
+// decision returns a decision about a field, with some of its uses as support.
 func decision(name, question string, by decide.Rule, text string, uses []*use) decide.Decision {
 	d := decide.Decision{
 		About: decide.RouteNamed(name), Question: question, By: by, Hypothesis: "list", Text: text,

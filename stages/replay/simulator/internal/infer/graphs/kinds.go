@@ -2,6 +2,7 @@ package graphs
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 	"strings"
 
@@ -13,7 +14,6 @@ import (
 	"github.com/fidelity/fidelity/stages/replay/simulator/internal/infer/facts"
 	"github.com/fidelity/fidelity/stages/replay/simulator/internal/infer/layout"
 	"github.com/fidelity/fidelity/stages/replay/simulator/internal/infer/pick"
-	"github.com/fidelity/fidelity/stages/replay/simulator/internal/infer/words"
 	"github.com/fidelity/fidelity/stages/replay/simulator/internal/model"
 )
 
@@ -24,7 +24,7 @@ const objectsSearched = 256
 type kind struct {
 	*graph.Type
 	class *class
-	// isSingle says that there is one such entity, which has no key. Like one that joins others, it is given a key.
+	// isSingle says that there is one such entity, which has no key. It is given one by madeKey.
 	isSingle bool
 	// inputs holds the names that were sent with the root fields that lead to it.
 	inputs []string
@@ -38,18 +38,8 @@ type kind struct {
 // ownKey is the key column of a kind that shows none.
 const ownKey = "uuid"
 
-// findKinds unites the classes that are of one type, and finds those that are entities.
+// findKinds finds the classes whose objects are entities.
 func (a *api) findKinds() {
-	for _, same := range []func(x, y *class) bool{haveOneName, shareAnEntity, haveOneNoun, shareAnEntity, showsPartOf, isWrittenBy} {
-		for _, x := range a.classes {
-			for _, y := range a.classes {
-				if x != y && x.merged == nil && y.merged == nil && same(x, y) {
-					unite(x, y)
-				}
-			}
-		}
-	}
-	a.classes = pick.Filter(a.classes, func(c *class) bool { return c.merged == nil })
 	for _, c := range a.classes {
 		c.splitMixed()
 		if key := c.key(); key != "" && !a.isPartOfOwner(c) {
@@ -74,8 +64,7 @@ func (c *class) idMember() string {
 }
 
 func (c *class) findID() string {
-	isPayload := c.via[0].owner == nil && c.via[0].mutates && pick.Some(c.members, func(m *member) bool { return successWords[m.name] })
-	if isPayload {
+	if c.isPayload() && pick.Some(c.members, func(m *member) bool { return successWords[m.name] }) {
 		return "" // {"id": 7, "success": true} is a receipt.
 	}
 	if c.isSummary() {
@@ -89,6 +78,9 @@ func (c *class) findID() string {
 	}
 	return ""
 }
+
+// isPayload reports whether a class's objects are what a mutation returns.
+func (c *class) isPayload() bool { return c.via[0].isMutation() }
 
 // isSummary reports whether a class has a figure for each of some columns, as max { id year } does.
 func (c *class) isSummary() bool {
@@ -126,6 +118,7 @@ func (c *class) isEnvelopeOfRoot() bool {
 	return c.idMember() == "" && (via.owner == nil || graphql.IsHolder(via.name) && via.owner.isEnvelopeOfRoot())
 }
 
+// isToldApartBy reports whether no list has two objects with one value in a field.
 func (c *class) isToldApartBy(name string) bool {
 	type place struct {
 		call *call
@@ -148,90 +141,10 @@ func (c *class) isEnvelope() bool {
 		return false
 	}
 	return c.isSummary() || pick.Some(c.members, func(m *member) bool {
-		isNamedAlike := names.Stem(m.noun) == names.Stem(c.nouns[0])
-		return m.selects() && isNamedAlike || graph.Total.GoesBy(m.name) || m.name == "aggregate" || m.name == "affected_rows" || successWords[m.name]
+		holdsRows := m.selects() && names.Stem(m.noun) == names.Stem(c.nouns[0])
+		counts := graph.Total.GoesBy(m.name) || m.name == "aggregate" || m.name == "affected_rows"
+		return holdsRows || counts || successWords[m.name]
 	})
-}
-
-func haveOneName(x, y *class) bool { return x.typeName != "" && x.typeName == y.typeName }
-
-// compare counts the entities that two classes both show: those that are alike in something distinctive, and those
-// that differ in all that both show of them.
-func compare(x, y *class) (alike, unlike int) {
-	key := x.idMember()
-	if key == "" || key != y.idMember() {
-		return 0, 0
-	}
-	byKey := map[string][]*object{}
-	for _, o := range pick.Sample(x.objects, objectsSearched) {
-		byKey[o.get(key).Text()] = append(byKey[o.get(key).Text()], o)
-	}
-	seen := map[string]bool{"": true}
-	for _, o := range pick.Sample(y.objects, objectsSearched) {
-		id := o.get(key).Text()
-		if seen[id] || byKey[id] == nil {
-			continue
-		}
-		seen[id] = true
-		same, different := 0, 0
-		for _, other := range byKey[id] {
-			s, d := o.compare(other, key)
-			same, different = max(same, s-d), max(different, d)
-		}
-		if same > 0 || words.LooksRandom(id) || numberIn(id) != "" && len(id) >= len("Qm9vazo3") {
-			alike++
-		} else if different > 0 {
-			unlike++
-		}
-	}
-	return alike, unlike
-}
-
-// compare counts the distinctive values, but for one, that two objects have alike, and those that differ.
-func (o *object) compare(other *object, except string) (same, different int) {
-	for _, u := range o.uses {
-		theirs := other.get(u.field.Name)
-		if u.field.Selects || u.field.Name == except || u.field.Name == graphql.TypeName || !theirs.Exists() || !isTelling(u.value) {
-			continue
-		}
-		if theirs.Raw() == u.value.Raw() {
-			same++
-		} else {
-			different++
-		}
-	}
-	return same, different
-}
-
-// isTelling reports whether a value says which entity has it. Rows that were seeded together share their times.
-func isTelling(v model.Value) bool {
-	return v.Kind() == jsonview.String && layout.IsDistinctive(v) && !layout.IsTime(v)
-}
-
-// shareAnEntity reports whether two classes show the same entities, as book.author and users may.
-func shareAnEntity(x, y *class) bool {
-	alike, unlike := compare(x, y)
-	return alike > unlike
-}
-
-// haveOneNoun reports whether the fields that lead to two classes call them the same, and their entities do not differ.
-// The first has an id, or else neither has.
-func haveOneNoun(x, y *class) bool {
-	if x.isEnvelope() || y.isEnvelope() || x.idMember() == "" && y.idMember() != "" || !pick.Some(y.nouns, x.goesBy) {
-		return false
-	}
-	if y.idMember() == "" && x.idMember() != "" && y.isPayloadWithout(x) {
-		return false
-	}
-	sharesMember := pick.Some(y.members, func(m *member) bool { return x.member(m.name) != nil })
-	alike, unlike := compare(x, y)
-	return (sharesMember || x.idMember() != "" || len(y.nouns[0]) > 1) && (unlike <= alike || x.isFromRoot() && y.isFromRoot())
-}
-
-// isPayloadWithout reports whether a class is a mutation's payload that has members which another class does not.
-func (c *class) isPayloadWithout(other *class) bool {
-	isPayload := c.via[0].owner == nil && c.via[0].mutates
-	return isPayload && pick.Some(c.members, func(m *member) bool { return m.name != graphql.TypeName && other.member(m.name) == nil })
 }
 
 func (c *class) isFromRoot() bool {
@@ -241,44 +154,6 @@ func (c *class) isFromRoot() bool {
 func (c *class) goesBy(noun []string) bool {
 	stem := names.Stem(noun)
 	return stem != "" && (names.StemOf(c.typeName) == stem || pick.Some(c.nouns, func(own []string) bool { return names.Stem(own) == stem }))
-}
-
-// showsPartOf reports whether each object of a class with no id repeats something distinctive of an entity of another.
-//
-//	book.writer {name} and users {id name}
-func showsPartOf(x, y *class) bool {
-	if x.idMember() == "" || y.idMember() != "" || len(y.objects) == 0 || y.isEnvelope() {
-		return false
-	}
-	theirs := pick.Sample(x.objects, objectsSearched)
-	return pick.Every(y.members, func(m *member) bool { return m.name == graphql.TypeName || x.member(m.name) != nil }) &&
-		pick.Every(pick.Sample(y.objects, usesSearched), func(o *object) bool {
-			return pick.Some(theirs, func(other *object) bool {
-				same, different := o.compare(other, "")
-				return same > 0 && different == 0
-			})
-		})
-}
-
-// isWrittenBy reports whether a class that only a mutation's name leads to is of another, which that name ends with.
-//
-//	delete_books_item { id } and shelveBook { id } show books
-func isWrittenBy(x, y *class) bool {
-	if x.idMember() == "" || y.idMember() == "" || pick.Some(y.via, func(m *member) bool { return !m.mutates || m.owner != nil }) {
-		return false
-	}
-	noun := withoutItem(y.nouns[0])
-	alike, unlike := compare(x, y)
-	isNamed := x.goesBy(noun) || len(noun) > 1 && x.goesBy(noun[len(noun)-1:])
-	return isNamed && unlike <= alike && pick.Some(x.via, func(m *member) bool { return !m.mutates }) &&
-		2*len(pick.Filter(y.members, func(m *member) bool { return x.member(m.name) != nil })) > len(y.members)
-}
-
-func withoutItem(noun []string) []string {
-	if len(noun) > 1 && names.Singular(names.Last(noun)) == "item" {
-		return noun[:len(noun)-1]
-	}
-	return noun
 }
 
 // isPartOfOwner reports whether a class's objects, though they have ids, are sent whole inside one field of their owner.
@@ -292,8 +167,11 @@ func (a *api) isPartOfOwner(c *class) bool {
 	return pick.Some(a.calls, func(sent *call) bool {
 		found := false
 		eachMember(sent.Field().Arguments, func(v model.Value) {
-			first := v.First().First()
-			found = found || sent.Mutates && v.Key() == name && v.Kind() == jsonview.Array && first.Key() != "id" && c.member(first.Key()) != nil
+			if !sent.Mutates || v.Key() != name || v.Kind() != jsonview.Array {
+				return
+			}
+			first := v.First().First().Key() // With [{id: 7}], it only links to rows.
+			found = found || first != "id" && c.member(first) != nil
 		})
 		return found
 	})
@@ -323,15 +201,18 @@ func (c *class) joins() bool {
 			isListed = isListed || m.isArray()
 		}
 		// It is named for both sides, or is written by itself. Otherwise it is a part of its owner.
-		isOwn := len(c.nouns[0]) > 1 || pick.Some(c.via, func(m *member) bool { return m.owner == nil || m.owner.isEnvelopeOfRoot() })
+		isOwn := len(c.nouns[0]) > 1 || c.isFromRoot()
 		return isListed && isOwn && m.owner != nil && m.owner.find().kind != nil
 	})
 }
 
 // isSingle reports whether a class is one object that a root field shows, and that a mutation is named for updating.
+//
+//	{ settings { theme } } and mutation { updateSettings(theme: "dark") }
 func (a *api) isSingle(c *class) bool {
 	isShown := pick.Some(c.via, func(m *member) bool { return m.owner == nil && !m.mutates && !m.isArray() && !m.takesArguments() })
-	return isShown && !c.isEnvelope() && pick.Some(a.roots, func(r *root) bool { return r.verb == protocol.Updating && r.mutates && c.goesBy(r.noun) })
+	updatesIt := func(r *root) bool { return r.mutates && r.verb == protocol.Updating && c.goesBy(r.noun) }
+	return isShown && !c.isEnvelope() && pick.Some(a.roots, updatesIt)
 }
 
 func (m *member) takesArguments() bool {
@@ -355,10 +236,9 @@ func (a *api) addKind(c *class, key string) *kind {
 		}
 	}
 	t.Noun = c.noun()
-	for condition := range t.Conditions {
-		if t.Name == "" && len(t.Conditions) == 1 && condition != "Node" {
-			t.Name = condition
-		}
+	// With no __typename, the one condition that its fragments have is its name. Node is an interface of every type.
+	if conditions := slices.Collect(maps.Keys(t.Conditions)); t.Name == "" && len(conditions) == 1 && conditions[0] != "Node" {
+		t.Name = conditions[0]
 	}
 	for pick.Some(a.kinds, func(other *kind) bool { return other.Noun == t.Noun }) {
 		t.Noun = "other-" + t.Noun

@@ -2,8 +2,6 @@ package graphs
 
 import (
 	"cmp"
-	"crypto/sha256"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -23,7 +21,8 @@ var linkRule = decide.Rule{
 
 // addLink makes a member lead to rows. A link to one has its column at once, and any other in findLinks.
 func (a *api) addLink(k *kind, c *class, m *member, f *graph.Field, target *kind, many bool) {
-	m.field, m.from, m.target, a.links = f, k, target, append(a.links, m)
+	m.field, m.from, m.target = f, k, target
+	a.links = append(a.links, m)
 	f.Target, f.List, f.Selects = target.Type, &graph.List{Many: many}, false
 	f.Blank = model.Null
 	if many || m.looksUp() {
@@ -57,6 +56,8 @@ func isIDOf(name, of string) bool {
 }
 
 // inputFor returns the name under which the ids of a link were sent, or else a given one.
+//
+//	for the link "author", it is "author_id" if some mutation was sent that
 func (k *kind) inputFor(link, otherwise string) string {
 	return cmp.Or(pick.First(k.inputs, func(input string) bool { return isIDOf(input, link) }), otherwise)
 }
@@ -111,12 +112,15 @@ func (m *member) isSent() bool {
 	return pick.Some(m.from.inputs, func(input string) bool { return input == m.name || isIDOf(input, m.name) })
 }
 
+// findLink decides which side of a link to many rows holds the keys.
 func (m *member) findLink(many []*member) {
 	f, child := m.field, m.target
 	f.Link = graph.Inverse
 	mirror := pick.First(many, func(other *member) bool {
+		// For book.tags, book.tagsConnection is the same link and tag.books is its reverse.
 		isSame := other.from == m.from && other.target == child && names.Stem(other.noun) == names.Stem(m.noun)
-		return other != m && other.field.Link == graph.ToMany && (isSame || other.from == child && other.target == m.from && child != m.from)
+		isReverse := other.from == child && other.target == m.from && child != m.from
+		return other != m && other.field.Link == graph.ToMany && (isSame || isReverse)
 	})
 	switch back := m.backLink(); {
 	case back != nil:
@@ -155,8 +159,8 @@ func (m *member) backLink() (best *graph.Field) {
 			}
 		})
 		// A row may have moved between the answers that show each side.
-		const movedAtMost = 4
-		if score := agree - disagree; disagree*movedAtMost <= agree && score > most {
+		const agreeingPerMoved = 4
+		if score := agree - disagree; disagree*agreeingPerMoved <= agree && score > most {
 			best, most = f, score
 		}
 	}
@@ -175,7 +179,7 @@ func (m *member) eachPair(visit func(owner, row *object)) {
 	}
 }
 
-// entity returns the one that a use is a field of, perhaps inside a group.
+// entity returns the entity that a use is a field of, perhaps inside a group.
 func (u *use) entity() *object {
 	for u.owner.kind() == nil && u.owner.in.owner != nil {
 		u = u.owner.in
@@ -208,7 +212,8 @@ func (k *kind) nameFor(other *kind) string {
 	}
 	return pick.First(append(known, k.inputs...), func(name string) bool {
 		isPlural := names.IsPlural(names.Split(name))
-		return !isPlural && other != k && words.Stem(name) == words.Stem(other.Noun) && (k.Fields[name] == nil || k.Fields[name].Target == nil)
+		isLink := k.Fields[name] != nil && k.Fields[name].Target != nil
+		return !isPlural && !isLink && other != k && words.Stem(name) == words.Stem(other.Noun)
 	})
 }
 
@@ -255,23 +260,4 @@ func showsAll(u *use, listed int) bool {
 		role := graph.RoleOf(argument.Column, argument.Value)
 		return role == graph.Sorts || role == graph.Directs || role == graph.Limits && int64(listed) < limit
 	})
-}
-
-// joinKey returns the key of the row that joins the rows which some columns name. It is absent if one is not given.
-func (k *kind) joinKey(get func(column string) model.Value) model.Value {
-	text := k.Noun
-	for _, column := range k.Joined {
-		if !get(column).Exists() {
-			return model.Value{}
-		}
-		text += "\x00" + get(column).Text()
-	}
-	return model.Str(madeKey(text))
-}
-
-// madeKey returns a key for a row that has none. It looks like a random UUID, so a new row is learned to get a fresh one.
-func madeKey(identity string) string {
-	sum := sha256.Sum256([]byte(identity))
-	hex := fmt.Sprintf("%x", sum)
-	return hex[:8] + "-" + hex[8:12] + "-4" + hex[13:16] + "-a" + hex[17:20] + "-" + hex[20:32]
 }

@@ -4,14 +4,11 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strings"
 
-	"github.com/fidelity/fidelity/evidence/jsonview"
 	"github.com/fidelity/fidelity/stages/internal/names"
 	"github.com/fidelity/fidelity/stages/internal/scalar"
 	"github.com/fidelity/fidelity/stages/replay/simulator/internal/graph"
 	"github.com/fidelity/fidelity/stages/replay/simulator/internal/infer/decide"
-	"github.com/fidelity/fidelity/stages/replay/simulator/internal/infer/layout"
 	"github.com/fidelity/fidelity/stages/replay/simulator/internal/infer/pick"
 	"github.com/fidelity/fidelity/stages/replay/simulator/internal/model"
 )
@@ -28,7 +25,7 @@ const (
 	valuesTried  = 6
 )
 
-// roundSize divides the usual page sizes.
+// roundSize divides the usual page sizes, such as 10, 25 and 100.
 const roundSize = 5
 
 // A fitter changes a field's list, one thing at a time, while that gives more of its samples.
@@ -44,17 +41,19 @@ type fitter struct {
 func (a *api) fitLists() {
 	var usual []model.SortKey
 	for _, m := range pick.Preferring(a.links, func(m *member) bool { return m.owner == nil }) {
-		if m.owner == nil && m.mutates || m.field.Link == graph.ToOne {
+		if m.isMutation() || m.field.Link == graph.ToOne {
 			continue
 		}
 		f := &fitter{member: m, list: m.field.List, samples: a.samplesOf(m), usual: usual}
 		f.list.Meanings, f.list.Orders = map[string]graph.Meaning{}, map[string][]model.SortKey{}
-		if like := pick.First(a.roots, func(r *root) bool { return r.target == m.target && !r.mutates && r.List.Many }); like != nil && m.field.Link == graph.Inverse {
+		like := pick.First(a.roots, func(r *root) bool { return r.lists(m.target) })
+		if like != nil && m.field.Link == graph.Inverse {
 			f.list.Order, f.list.Collation = like.List.Order, like.List.Collation
 		}
 		f.fit()
-		if order := f.list.Order; usual == nil && f.showsOrder() && len(order) > 0 && slices.Contains(names.Split(order[0].Path.String()), "created") {
-			usual = order
+		isByCreation := len(f.list.Order) > 0 && namesCreation(f.list.Order[0].Path.String())
+		if usual == nil && isByCreation && f.showsOrder() {
+			usual = f.list.Order
 		}
 		right := f.rightUses()
 		if f.list.Unexplained || !decide.Accept(a.app, decision(m.title(), "list", listRule, f.describe(), right)) {
@@ -69,34 +68,16 @@ func (a *api) fitLists() {
 	}
 }
 
-// shareMeanings lets each list take the arguments that another of its kind was seen to.
-func (a *api) shareMeanings() {
-	for _, m := range a.links {
-		for _, other := range a.links {
-			own := m.field.List
-			if other.target != m.target || !own.Many || own.Meanings == nil {
-				continue
-			}
-			for name, meaning := range other.field.List.Meanings {
-				if _, has := own.Meanings[name]; !has && meaning.Test != nil && !m.wasSent(name) {
-					own.Meanings[name] = meaning
-				}
-			}
-		}
-	}
-}
+// lists reports whether a root is a query that lists the rows of a kind.
+func (r *root) lists(k *kind) bool { return r.target == k && !r.mutates && r.List.Many }
 
-func (m *member) wasSent(name string) bool {
-	return pick.Some(m.uses, func(u *use) bool {
-		flat := graph.Flatten(u.field.Arguments)
-		return flat.Get(name).Exists()
-	})
-}
+// namesCreation reports whether a column is named as "createdAt" is.
+func namesCreation(column string) bool { return slices.Contains(names.Split(column), "created") }
 
 // listsAll reports whether some root field was asked for all the rows of a kind.
 func (a *api) listsAll(k *kind) bool {
 	return pick.Some(a.roots, func(r *root) bool {
-		return r.target == k && !r.mutates && r.List.Many && pick.Some(r.uses, func(u *use) bool {
+		return r.lists(k) && pick.Some(r.uses, func(u *use) bool {
 			rows, selected := u.rows(k)
 			return selected && showsAll(u, len(rows))
 		})
@@ -152,7 +133,7 @@ func (f *fitter) score(samples []*sample) (score int, perfect bool) {
 	return score, score == rightOrder*len(samples)
 }
 
-// choose keeps the first of some changes that gives the samples best, if it is better than none.
+// choose sets the candidate with the best score, or keeps the current value if none is better. The earliest wins a tie.
 func choose[T any](f *fitter, samples []*sample, current T, candidates []T, set func(T)) {
 	best, perfect := f.score(samples)
 	for _, candidate := range candidates {
@@ -204,9 +185,7 @@ func (f *fitter) columns() (columns []string) {
 			columns = pick.AppendNew(columns, field.Column)
 		}
 	}
-	columns = pick.Preferring(columns, func(column string) bool {
-		return column == f.target.Key || slices.Contains(names.Split(column), "created")
-	})
+	columns = pick.Preferring(columns, func(column string) bool { return column == f.target.Key || namesCreation(column) })
 	return columns[:min(len(columns), columnsTried)]
 }
 
@@ -247,24 +226,26 @@ func (f *fitter) fitOrder() {
 	}
 }
 
-// preferCreation replaces the order in which rows were first shown by one of creation, if that gives the samples as
-// well. They differ in where new rows go, and rows that no list showed in order.
+// preferCreation gives a list with no order one by time of creation or by a counted key, if that fits the samples as well.
+// It says where new rows go, which the order in which rows were first shown does not.
 func (f *fitter) preferCreation() {
 	if f.list.Order != nil || f.field.Link == graph.ToMany {
 		return
 	}
-	candidates := [][]model.SortKey{}
+	var candidates [][]model.SortKey
 	if len(f.usual) > 0 && slices.Contains(f.wholeColumns(), f.usual[0].Path[0]) {
 		candidates = append(candidates, f.usual)
 	}
 	for _, column := range f.wholeColumns() {
 		isCounter := column == f.target.Key && pick.Every(f.target.Table.Rows, func(row *model.Row) bool { return scalar.IsCounter(row.Key) })
-		if at := (model.Path{column}); isCounter || f.showsOrder() && slices.Contains(names.Split(column), "created") {
+		if isCounter || f.showsOrder() && namesCreation(column) {
+			at := model.Path{column}
 			candidates = append(candidates, []model.SortKey{{Path: at}}, []model.SortKey{{Path: at, Descending: true}})
 		}
 	}
 	before, _ := f.score(f.samples)
-	for _, f.list.Order = range candidates {
+	for _, order := range candidates {
+		f.list.Order = order
 		if score, _ := f.score(f.samples); score >= before {
 			return
 		}
@@ -274,7 +255,8 @@ func (f *fitter) preferCreation() {
 
 // showsOrder reports whether some sample has rows enough in the default order to tell what that is.
 func (f *fitter) showsOrder() bool {
-	return pick.Some(f.samples, func(s *sample) bool { return len(s.keys) > 2 && !s.hasRole(graph.Sorts) })
+	const fewestRows = 3 // A threshold of evidence: two rows are in order by almost any column, one way or the other.
+	return pick.Some(f.samples, func(s *sample) bool { return len(s.keys) >= fewestRows && !s.hasRole(graph.Sorts) })
 }
 
 // fitNamedOrder finds what an order such as NEWEST stands for.
@@ -289,107 +271,6 @@ func (f *fitter) fitNamedOrder(argument string, by model.Value) {
 	delete(f.list.Orders, by.Raw())
 }
 
-func (f *fitter) argumentNames() (sent []string) {
-	for _, s := range f.samples {
-		for _, argument := range graph.Flatten(s.field.Arguments) {
-			sent = pick.AppendNew(sent, argument.Column)
-		}
-	}
-	return sent
-}
-
-func (f *fitter) sending(name string) []*sample {
-	return pick.Filter(f.samples, func(s *sample) bool { return s.argument(name).Exists() })
-}
-
-// fitArguments finds a meaning for each argument whose name gives none, or one that its samples contradict.
-func (f *fitter) fitArguments() {
-	// Until an argument with no usual meaning has one, no sample that is sent it says anything of the others.
-	for _, name := range f.argumentNames() {
-		if _, has := f.list.Meanings[name]; !has && !f.hasUsualMeaning(name) {
-			f.list.Meanings[name] = f.harmless(name)
-		}
-	}
-	for _, name := range f.argumentNames() {
-		samples := f.sending(name)
-		current, has := f.list.Meanings[name]
-		if !has && pick.Some(samples, func(s *sample) bool { return s.fit(f.field) != wrong }) {
-			continue
-		}
-		candidates := []*graph.Meaning{}
-		for _, term := range f.tests(name, samples[0].argument(name)) {
-			candidates = append(candidates, &graph.Meaning{Test: &term})
-		}
-		harmless := f.harmless(name)
-		start := &current
-		if !has {
-			start, candidates = nil, append(candidates, &harmless)
-		}
-		choose(f, samples, start, candidates, func(m *graph.Meaning) {
-			delete(f.list.Meanings, name)
-			if m != nil {
-				f.list.Meanings[name] = *m
-			}
-		})
-	}
-}
-
-func (f *fitter) hasUsualMeaning(name string) bool {
-	s := f.sending(name)[0]
-	return graph.RoleOf(name, s.argument(name)) != graph.NoRole || s.run.Tests(f.field.Target, name, s.argument(name))
-}
-
-func (f *fitter) harmless(name string) (m graph.Meaning) {
-	for _, s := range f.sending(name) {
-		m.Harmless = pick.AppendNew(m.Harmless, s.argument(name).Raw())
-	}
-	return m
-}
-
-// tests returns those that an argument may stand for, the likeliest first.
-func (f *fitter) tests(name string, sent model.Value) (terms []model.Term) {
-	if sent.Kind() == jsonview.Object {
-		return nil
-	}
-	name, _ = graph.FilterMember(name)
-	isNamed := func(column string) bool {
-		return strings.Contains(model.Fold(name), names.StemOf(strings.TrimSuffix(column, "Id")))
-	}
-	columns := pick.Preferring(f.columns(), isNamed)
-	var prose []model.Path
-	for _, column := range columns {
-		if f.holdsProse(column) {
-			prose = append(prose, model.Path{column})
-		}
-	}
-	if sent.Kind() == jsonview.String && len(prose) > 0 && !isNamed(columns[0]) && f.list.Many {
-		terms = append(terms, model.Term{Op: model.Contains, Paths: prose})
-		for i := range prose {
-			for _, second := range prose[i+1:] {
-				terms = append(terms, model.Term{Op: model.Contains, Paths: []model.Path{prose[i], second}})
-			}
-		}
-	}
-	for _, column := range columns {
-		ops := []model.Op{model.Eq, model.Contains}
-		if isNamed(column) || layout.IsTime(sent) {
-			ops = append(ops, model.Ge, model.Le, model.Gt, model.Lt, model.StartsWith)
-		}
-		for _, op := range ops {
-			terms = append(terms, model.Term{Op: op, Paths: []model.Path{{column}}})
-		}
-	}
-	return terms
-}
-
-// holdsProse reports whether a column has texts of several words, which a search may look in.
-func (f *fitter) holdsProse(column string) bool {
-	return pick.Some(pick.Sample(f.target.class.objects, objectsSearched), func(o *object) bool {
-		v := o.cells.Get(column)
-		return isTelling(v) && strings.Contains(v.Text(), " ")
-	})
-}
-
 // fitDefault looks for a test that a list makes unasked, as one may leave out what is archived.
 func (f *fitter) fitDefault() {
 	var candidates []*model.Term
@@ -400,12 +281,13 @@ func (f *fitter) fitDefault() {
 				values = pick.AppendNew(values, v.Text())
 			}
 		}
-		if f.target.Columns[model.Fold(column)].Target != nil && f.from != nil {
+		isLink := f.target.Columns[model.Fold(column)].Target != nil
+		if isLink && f.from != nil {
 			continue // A link's rows are chosen by a link already.
 		}
 		at := []model.Path{{column}}
 		candidates = append(candidates, &model.Term{Op: model.Present, Not: true, Paths: at}, &model.Term{Op: model.Present, Paths: at})
-		if len(values) > valuesTried || f.holdsProse(column) || f.target.Columns[model.Fold(column)].Target != nil {
+		if len(values) > valuesTried || f.holdsProse(column) || isLink {
 			continue
 		}
 		for _, value := range values {

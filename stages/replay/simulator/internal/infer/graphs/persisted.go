@@ -32,8 +32,9 @@ func (a *api) findPersisted(exchanges []*exchange) {
 			continue
 		}
 		operation := "query "
-		if verb, _ := protocol.VerbIn(names.Split(data[0].First().Key())); verb > protocol.Reading && len(names.Split(data[0].First().Key())) > 1 {
-			operation = "mutation "
+		words := names.Split(data[0].First().Key())
+		if verb, _ := protocol.VerbIn(words); verb > protocol.Reading && len(words) > 1 {
+			operation = "mutation " // "addBook" writes, but "post" alone is a noun.
 		}
 		a.Persisted[e.Hash] = operation + e.OperationName + selectionOf(data)
 	}

@@ -41,7 +41,8 @@ func restateCalls(app *facts.App, apis []*api, callsOf map[*facts.Call][]*call) 
 			if carrier.Intent.MayWrite() {
 				flush()
 			}
-			carrier.Time, app.Calls = len(app.Calls), append(app.Calls, carrier)
+			carrier.Time = len(app.Calls)
+			app.Calls = append(app.Calls, carrier)
 			continue
 		}
 		front := &facts.CarrierCall{Recording: carrier.Recording, API: r.carried}
@@ -85,8 +86,8 @@ type sighting struct {
 
 // start begins a capture with the rows that its queries show, each as it was first shown.
 func (r *restater) start(capture int) {
-	r.known, r.latest, r.claimed = model.NewState(&model.Model{}), map[identity]*sighting{}, map[identity]bool{}
-	r.deleted = map[identity]bool{}
+	r.known, r.latest = model.NewState(&model.Model{}), map[identity]*sighting{}
+	r.claimed, r.deleted = map[identity]bool{}, map[identity]bool{}
 	for _, k := range r.kinds {
 		k.Table = &model.Table{Name: k.Noun, Key: k.Key}
 	}
@@ -122,7 +123,7 @@ func (r *restater) store(k *kind, key model.Value, cells graph.Object) *model.Ro
 // claim finds the keys of the rows that a call made: in its answer, or else in the first later one that has what it sent.
 func (r *restater) claim(c *call) {
 	k := c.root.target
-	writes, _ := r.run(r.known).Writes(c.root.Root, c.Field().Arguments) // What cannot be read only tells less.
+	writes, _ := r.run(r.known).Writes(c.root.Root, c.Field().Arguments) // The writes hold what could be read, which is enough.
 	shown, _ := c.use.rows(k)
 	for i, w := range writes {
 		var key model.Value
@@ -139,13 +140,17 @@ func (r *restater) claim(c *call) {
 		if i < len(shown) {
 			shown[i].key = key
 		}
-		c.made, r.claimed[identity{k, key.Text()}] = append(c.made, key), true
+		c.made = append(c.made, key)
+		r.claimed[identity{k, key.Text()}] = true
 	}
 }
 
+// keyMade finds the key of a new row that the answer does not show as an entity. It is the answer itself, or a member
+// such as "bookId", or else the key of the first new entity that has a telling value which was sent.
 func (r *restater) keyMade(c *call, sent graph.Object) (key model.Value) {
 	k := c.root.target
-	if layout.IsKey(c.value) && pick.Some(k.class.objects, func(o *object) bool { return o.key.Text() == c.value.Text() && o.isFirstAfter(c) }) {
+	isAnswered := func(o *object) bool { return o.key.Text() == c.value.Text() && o.isFirstAfter(c) }
+	if layout.IsKey(c.value) && pick.Some(k.class.objects, isAnswered) {
 		return model.Cast(c.value, k.KeyKind)
 	}
 	eachMember(c.Data, func(v model.Value) {
@@ -194,8 +199,8 @@ func (r *restater) restate(c *call) {
 // see notes what a call shows of some entities.
 func (r *restater) see(c *call, entities []*object) {
 	var listed []*object
-	if c.use != nil && c.root.target != nil && !c.Mutates && c.root.List.Many && len(graph.Flatten(c.Field().Arguments)) == 0 {
-		listed, _ = c.use.rows(c.root.target)
+	if k := c.root.target; k != nil && c.use != nil && c.root.lists(k) && len(graph.Flatten(c.Field().Arguments)) == 0 {
+		listed, _ = c.use.rows(k)
 	}
 	for _, o := range entities {
 		if !o.key.Exists() {
@@ -211,8 +216,9 @@ func (r *restater) see(c *call, entities []*object) {
 		}
 		old := r.known.Row(k.Table, id.key)
 		for _, cell := range o.cells {
-			if f := k.Columns[model.Fold(cell.Column)]; f != nil && f.Link == graph.ToMany && haveSameElements(cell.Value, old.Get(cell.Column)) {
-				cell.Value = old.Get(cell.Column) // The order of a list of links is the field's, and no change.
+			f, held := k.Columns[model.Fold(cell.Column)], old.Get(cell.Column)
+			if f != nil && f.Link == graph.ToMany && haveSameElements(cell.Value, held) {
+				cell.Value = held // A field may sort its links, so another order is no change.
 			}
 			s.cells.Set(cell.Column, cell.Value)
 		}
@@ -346,6 +352,7 @@ func (r *restater) addWrite(c *call, arguments, answer model.Value) {
 
 // flush restates the reads since the last write. The rows that a list showed come in its order, which so becomes their table's.
 func (r *restater) flush() {
+	// The rank 0 wraps round, so the rows that no list showed come last.
 	slices.SortStableFunc(r.pending, func(a, b *sighting) int { return cmp.Compare(uint(a.rank-1), uint(b.rank-1)) })
 	for _, s := range r.pending {
 		address := graph.ObjectOf(graph.KeyArgument, model.Str(s.key))
