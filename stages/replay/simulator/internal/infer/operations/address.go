@@ -21,6 +21,20 @@ type place struct {
 	parts  []model.AddressPart
 }
 
+// A route is what two places must not share: their intent, and their path with every key left out, as in "/books//tags".
+type route struct {
+	intent protocol.Intent
+	path   string
+}
+
+func routeOf(intent protocol.Intent, parts ...model.AddressPart) route {
+	r := route{intent: intent}
+	for _, part := range parts {
+		r.path += "/" + part.Literal
+	}
+	return r
+}
+
 // An addressRule recognises what an operation does to which collection.
 type addressRule struct {
 	decide.Rule
@@ -50,20 +64,19 @@ func (a *api) findAddresses() {
 
 // takes gives the operation a place, unless another has it.
 func (o *operation) takes(p *place, by decide.Rule) bool {
-	route, text := "", ""
+	wanted := routeOf(p.intent, p.parts...)
+	if o.api.taken[wanted] {
+		return false
+	}
+	text := "is " + protocol.REST.Encode(protocol.Call{Intent: p.intent}).Method + " "
 	for _, part := range p.parts {
-		route += "/" + part.Literal
 		text += "/" + cmp.Or(part.Literal, "{"+part.Key.String()+"}")
 	}
-	method := protocol.REST.Encode(protocol.Call{Intent: p.intent}).Method
-	if o.api.taken[method+route] {
-		return false
-	}
 	// An operation needs some address, so the last rule's stands even if it is overruled.
-	if stands := o.decides("address", by, "is "+method+" "+text); !stands && by.Name != standsAlone.Name {
+	if stands := o.decides("address", by, text); !stands && by.Name != standsAlone.Name {
 		return false
 	}
-	o.api.taken[method+route] = true
+	o.api.taken[wanted] = true
 	o.Intent = p.intent
 	for segment := range strings.FieldsFuncSeq(o.api.endpoint, func(r rune) bool { return r == '/' }) {
 		o.Address = append(o.Address, model.AddressPart{Literal: segment})
@@ -79,17 +92,14 @@ func (key *keyArgument) row() []model.AddressPart {
 	return []model.AddressPart{literal(key.kind.name), {Key: key.at}}
 }
 
-// freeName returns the first name after some parts that no operation of an intent has there.
+// freeName returns a free place that is some parts and then a name. It tries the choices, and then the operation's own name.
 func (o *operation) freeName(intent protocol.Intent, parts []model.AddressPart, choices ...[]string) *place {
-	route := protocol.REST.Encode(protocol.Call{Intent: intent}).Method
-	for _, part := range parts {
-		route += "/" + part.Literal
-	}
 	choices = append(choices, o.title.words, names.Split(o.Name), names.Split(fmt.Sprint(o.Name, " ", len(o.api.taken))))
 	for _, choice := range choices {
 		last := literal(strings.Join(choice, "-"))
-		if last.Literal != "" && !o.api.taken[route+"/"+last.Literal] {
-			return &place{intent, slices.Concat(parts, []model.AddressPart{last})}
+		address := append(slices.Clip(parts), last)
+		if last.Literal != "" && !o.api.taken[routeOf(intent, address...)] {
+			return &place{intent, address}
 		}
 	}
 	return nil
@@ -156,7 +166,7 @@ var readsUnlistedRow = addressRule{
 			return nil
 		}
 		k := o.keys[0].kind
-		if o.api.taken["GET/"+k.name+"/"] || o.successes[0].payload().Kind() != jsonview.Object {
+		if o.api.taken[routeOf(protocol.Read, o.keys[0].row()...)] || o.successes[0].payload().Kind() != jsonview.Object {
 			return nil
 		}
 		k.stems[names.Stem(o.title.object)] = true // So setText updates the pad.
@@ -175,7 +185,7 @@ var listsRows = addressRule{
 			return nil
 		}
 		collection := []model.AddressPart{literal(o.shows.name)}
-		if o.api.taken["GET/"+collection[0].Literal] {
+		if o.api.taken[routeOf(protocol.Read, collection...)] {
 			return o.freeName(protocol.Read, collection)
 		}
 		return &place{protocol.Read, collection}
@@ -234,13 +244,14 @@ var createsRow = addressRule{
 		if parent := o.keyOf(cmp.Or(k.scope, k.parent)); parent != nil {
 			collection = append(parent.row(), collection...)
 		}
-		if o.api.taken["POST/"+collection[0].Literal] && len(collection) == 1 {
+		if len(collection) == 1 && o.api.taken[routeOf(protocol.Submit, collection...)] {
 			return o.freeName(protocol.Submit, collection)
 		}
 		return &place{protocol.Submit, collection}
 	},
 }
 
+// creates reports whether a write makes rows of a kind.
 func (o *operation) creates(k *kind) bool {
 	examples := o.examples()
 	isNamedSo := o.title.verb == protocol.Creating && o.title.isOnlyAbout(k)
@@ -329,7 +340,9 @@ var actsOnRow = addressRule{
 		if k == nil {
 			return nil
 		}
-		if o.title.verb == protocol.Updating && o.api.taken["GET/"+k.name+"//"+strings.Join(o.title.object, "-")] {
+		// setBookCover sets what getBookCover shows.
+		read := routeOf(protocol.Read, literal(k.name), model.AddressPart{}, literal(strings.Join(o.title.object, "-")))
+		if o.title.verb == protocol.Updating && o.api.taken[read] {
 			return o.freeName(protocol.Amend, row, o.title.object)
 		}
 		if len(o.title.object) == 0 && !o.title.isOnlyAbout(k) {

@@ -12,10 +12,7 @@ import (
 	"github.com/fidelity/fidelity/stages/replay/simulator/internal/model"
 )
 
-// carriers are the protocols that one request gives away. They are tried in order.
-var carriers = []protocol.Carrier{jsonrpc.Carrier}
-
-// finders give the carriers that only many calls give away. Each sees the calls that none before it took.
+// finders give the carriers that can be recognised only from many calls. Each sees the calls that none before it took.
 var finders = []func([]*evidence.Record) []protocol.Carrier{trpc.Find, pathrpc.FindActions, pathrpc.Find}
 
 // A carriedCalls is the operations of one recorded request. It has none if it could not be read, or got no answer.
@@ -30,13 +27,12 @@ type splitter struct {
 	apis []*api
 	// byPath holds the API of each method and path that carries operations.
 	byPath map[string]*api
-	byID   map[*api]map[model.OperationID]*operation
 }
 
 // split returns the APIs that the application's calls speak, and the operations of each call that speaks one.
 func split(app *facts.App) ([]*api, map[*facts.Call]carriedCalls) {
-	s := &splitter{app: app, byPath: map[string]*api{}, byID: map[*api]map[model.OperationID]*operation{}}
-	s.findAPIs(carriers)
+	s := &splitter{app: app, byPath: map[string]*api{}}
+	s.findAPIs([]protocol.Carrier{jsonrpc.Carrier}) // One request is enough to recognise it.
 	for _, find := range finders {
 		var unclaimed []*evidence.Record
 		for _, c := range app.Calls {
@@ -49,7 +45,7 @@ func split(app *facts.App) ([]*api, map[*facts.Call]carriedCalls) {
 	carried := map[*facts.Call]carriedCalls{}
 	for _, c := range app.Calls {
 		if a := s.byPath[lineOf(c)]; a != nil {
-			carried[c] = carriedCalls{a, s.callsOf(a, c)}
+			carried[c] = carriedCalls{a, a.addCalls(c)}
 		}
 	}
 	return s.apis, carried
@@ -77,15 +73,15 @@ func (s *splitter) apiAt(carrier protocol.Carrier, endpoint string) *api {
 	}
 	a := &api{
 		API:     &model.API{Carrier: carrier, Bindings: map[model.OperationID]*model.Binding{}},
-		carrier: carrier, app: s.app, endpoint: endpoint, taken: map[string]bool{},
+		carrier: carrier, app: s.app, endpoint: endpoint,
+		byID: map[model.OperationID]*operation{}, taken: map[route]bool{},
 	}
 	s.apis = append(s.apis, a)
-	s.byID[a] = map[model.OperationID]*operation{}
 	return a
 }
 
-// callsOf adds the answered operations of a request to its API.
-func (s *splitter) callsOf(a *api, carrier *facts.Call) (calls []*call) {
+// addCalls adds the answered operations of a request.
+func (a *api) addCalls(carrier *facts.Call) (calls []*call) {
 	operations, _ := a.Carrier.Split(&carrier.Request) // One that cannot be read has none, and is only replayed.
 	if len(operations) == 0 {
 		return nil
@@ -94,23 +90,25 @@ func (s *splitter) callsOf(a *api, carrier *facts.Call) (calls []*call) {
 		if !answer.Outcome.Answered() {
 			continue
 		}
-		o := s.operationOf(a, operations[i])
+		o := a.operationOf(operations[i])
 		c := &call{
 			Carried:   &model.Carried{Operation: operations[i], Answer: answer, Recording: carrier.Recording},
 			operation: o, carrier: carrier, time: len(a.calls),
 		}
-		calls, a.calls, o.calls = append(calls, c), append(a.calls, c), append(o.calls, c)
+		calls = append(calls, c)
+		a.calls = append(a.calls, c)
+		o.calls = append(o.calls, c)
 	}
 	return calls
 }
 
-func (s *splitter) operationOf(a *api, called protocol.Operation) *operation {
+func (a *api) operationOf(called protocol.Operation) *operation {
 	id := model.IDOf(called)
-	if o := s.byID[a][id]; o != nil {
+	if o := a.byID[id]; o != nil {
 		return o
 	}
 	o := &operation{Binding: &model.Binding{Name: id.Name}, api: a, id: id, title: titleOf(id.Name)}
-	s.byID[a][id], a.Bindings[id] = o, o.Binding
+	a.byID[id], a.Bindings[id] = o, o.Binding
 	a.operations = append(a.operations, o)
 	return o
 }

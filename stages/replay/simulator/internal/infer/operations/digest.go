@@ -33,11 +33,11 @@ func (o *operation) findDigest() {
 		return
 	}
 	like := o.successes[0]
-	at := model.Path{}
-	for at.In(like.payload()).Kind() == jsonview.Object && at.In(like.payload()).Len() == 1 {
-		at = at.Then(at.In(like.payload()).First().Key())
+	at, v := model.Path{}, like.payload()
+	for v.Kind() == jsonview.Object && v.Len() == 1 {
+		v = v.First()
+		at = at.Then(v.Key())
 	}
-	v := at.In(like.payload())
 	if !isCount(v) && (v.Kind() != jsonview.Array || !layout.IsKey(v.First())) {
 		return
 	}

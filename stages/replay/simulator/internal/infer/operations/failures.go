@@ -8,9 +8,10 @@ import (
 	"github.com/fidelity/fidelity/stages/replay/simulator/internal/model"
 )
 
-// findHiddenFailures passes over the failures that only the other answers give away, whatever their words are.
-// One lacks the row that its operation otherwise shows. A flag that it has and that no answer with rows has, or any
-// other code in the place of a 0, then marks the failures of all the operations.
+// findHiddenFailures takes out of the successes the failures that look like successes, without reading their words.
+// It starts from the answers that lack the row which their operation otherwise shows. Where one has another value in a
+// member that never varies beside rows, that value marks a failure of any operation. If the usual value is 0, so does
+// every other value.
 //
 //	{"rc": 0, "data": {"id": 7, …}} beside {"rc": 4, "why": "no such book"}: any answer with another rc than 0 failed
 func (a *api) findHiddenFailures() {

@@ -103,9 +103,11 @@ func (o *operation) leavesRowsGone() bool {
 		}
 		later := o.api.calls[e.time+1:]
 		next := pick.First(later[:min(len(later), callsSearched)], func(c *call) bool { return c.sends(sent) })
-		if next != nil && next.operation != o && next.operation.shows == key.kind && next.arguments[0].Len() == 1 && !next.succeeded() {
-			missed = true
+		if next == nil || next.operation == o {
+			continue
 		}
+		isLookup := next.operation.shows == key.kind && next.arguments[0].Len() == 1
+		missed = missed || isLookup && !next.succeeded()
 	}
 	return missed
 }
@@ -125,8 +127,7 @@ func (o *operation) sightingsAround(e example, key *keyArgument) (before, after 
 	return before, sighting{}
 }
 
-// hasWriteBetween reports whether a call after one, up to and including another, is not known for a read by its name.
-// It passes over the calls of one operation.
+// hasWriteBetween reports whether some call after from, up to and including to, may write. It skips the calls of except.
 func (a *api) hasWriteBetween(from, to *call, except *operation) bool {
 	return pick.Some(a.calls[from.time+1:to.time+1], func(c *call) bool {
 		o := c.operation

@@ -46,29 +46,30 @@ func (o *operation) findKeys() {
 func (o *operation) rowsNamedBy(at model.Path) (*kind, string) {
 	name, sent := at[len(at)-1], o.sentAt(at)
 	own := pick.Filter([]*kind{o.about, o.shows}, func(k *kind) bool { return k != nil })
+	isID := words.IDs.Has(names.Singular(name))
+	isPlain := isID || name == model.PositionName(0)
 	for _, k := range slices.Concat(own, o.api.kinds) {
 		if k.key == "" {
 			continue
 		}
 		held := len(pick.Filter(sent, func(text string) bool { return k.has(k.key, text) }))
 		isOwn := slices.Contains(own, k)
-		isPlain := words.IDs.Has(names.Singular(name)) || name == model.PositionName(0)
 		switch {
 		case k.goesBy(name) && (endsInID(name) || held > 0):
-			return k, k.key
+			return k, k.key // addTag {"book_id": 7}
 		case isOwn && (isPlain || name == k.key || names.Singular(name) == k.key):
-			return k, k.key
+			return k, k.key // getBook {"id": 7}
 		case 2*held > len(sent) && (words.LooksRandom(sent[0]) || name == k.key && layout.IsDistinctive(model.Str(sent[0]))):
-			return k, k.key
+			return k, k.key // Most values are this kind's keys, and too distinctive to be so by chance.
 		}
 	}
 	holders := pick.Filter(o.api.kinds, func(k *kind) bool {
 		return len(k.operations) > 0 && pick.Every(sent, func(text string) bool { return k.has(k.key, text) })
 	})
-	if len(own) == 0 && len(holders) == 1 && words.IDs.Has(names.Singular(name)) {
+	if len(own) == 0 && len(holders) == 1 && isID {
 		return holders[0], holders[0].key // No name says which kind is meant, but only one has these ids.
 	}
-	if len(own) == 0 && (words.IDs.Has(names.Singular(name)) || name == model.PositionName(0)) {
+	if len(own) == 0 && isPlain {
 		changed := pick.Filter(holders, func(k *kind) bool { return o.changesRowOf(&keyArgument{at: at, kind: k}) })
 		if len(changed) == 1 {
 			return changed[0], changed[0].key

@@ -1,20 +1,19 @@
 package operations
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 
 	"github.com/fidelity/fidelity/stages/internal/names"
-	"github.com/fidelity/fidelity/stages/internal/protocol"
+	"github.com/fidelity/fidelity/stages/replay/simulator/internal/graph"
 	"github.com/fidelity/fidelity/stages/replay/simulator/internal/infer/layout"
 	"github.com/fidelity/fidelity/stages/replay/simulator/internal/infer/pick"
 	"github.com/fidelity/fidelity/stages/replay/simulator/internal/infer/words"
 	"github.com/fidelity/fidelity/stages/replay/simulator/internal/model"
 )
 
-// sharedPercent is how many of the narrower rows' members two operations must share, to show one kind of thing though
-// their names differ. It is a threshold of evidence.
+// sharedPercent is how alike two operations' rows must be to be one kind of thing, though their names differ. It is a
+// share of the members of the narrower rows, and a threshold of evidence.
 const sharedPercent = 80
 
 // A kind is the rows that several operations show. It only has to be good enough to give addresses: the tables are
@@ -27,7 +26,7 @@ type kind struct {
 	members []string
 	// key is the member that tells its rows apart, or "".
 	key string
-	// scope is the kind within whose rows the member scopedKey tells these apart, if they have no key of their own.
+	// scope and scopedKey are for rows with no key of their own, such as chapters that go by "number" within a book.
 	scope     *kind
 	scopedKey string
 	// parent is the kind below whose rows these are listed, if they do not refer to it themselves.
@@ -92,16 +91,6 @@ func (a *api) nameSpaces(showing []*operation) {
 		}
 		k.stems[names.Stem(space)] = true
 	}
-}
-
-// oddness ranks a name by how little it says of the rows that the operation shows.
-func (t title) oddness() int {
-	const notReading = 100
-	oddness := len(t.words)
-	if !t.reads() {
-		oddness += notReading
-	}
-	return oddness
 }
 
 // members returns the names that the operation's rows have.
@@ -173,25 +162,16 @@ func agree(a, b model.Value) bool {
 }
 
 func (a *api) newKind(noun []string) *kind {
-	name := cmp.Or(plural(strings.Join(noun, "-")), "rows")
+	name := "rows"
+	if len(noun) > 0 {
+		name = graph.Plural(strings.Join(noun, "-"))
+	}
 	for slices.ContainsFunc(a.kinds, func(k *kind) bool { return k.name == name }) {
 		name = "other-" + name
 	}
 	k := &kind{name: name, stems: names.Set{names.Stem(noun): true}, values: map[string]map[string]bool{}}
 	a.kinds = append(a.kinds, k)
 	return k
-}
-
-func plural(noun string) string {
-	switch {
-	case noun == "" || names.Singular(noun) != noun:
-		return noun
-	case strings.HasSuffix(noun, "y") && !strings.HasSuffix(noun, "ey") && !strings.HasSuffix(noun, "ay"):
-		return strings.TrimSuffix(noun, "y") + "ies"
-	case strings.HasSuffix(noun, "s") || strings.HasSuffix(noun, "x") || strings.HasSuffix(noun, "ch"):
-		return noun + "es"
-	}
-	return noun + "s"
 }
 
 // kindOf returns the kind that a name stands for, or else one that it mentions, as moveTaskPosition does. It may be nil.
@@ -222,64 +202,6 @@ func (k *kind) rows() (rows []model.Value) {
 	return rows
 }
 
-// findKey chooses the likeliest member that tells apart the rows of every answer, and notes the sightings by it.
-func (k *kind) findKey() {
-	candidates := pick.Filter(k.members, func(name string) bool { return k.keyRank(name) < notAKey })
-	slices.SortStableFunc(candidates, func(a, b string) int { return k.keyRank(a) - k.keyRank(b) })
-	k.key = pick.First(candidates, k.tellsApart)
-	k.sightings = map[string][]sighting{}
-	for _, c := range k.operations[0].api.calls {
-		for _, row := range c.rows {
-			if key := row.Get(k.key); c.operation.shows == k && layout.IsKey(key) {
-				k.sightings[key.Text()] = append(k.sightings[key.Text()], sighting{c, row})
-			}
-		}
-	}
-}
-
-// How likely a member is to be its row's key, by its name.
-const (
-	plainID = iota
-	ownID
-	otherID
-	argumentName
-	usualName
-	notAKey
-)
-
-func (k *kind) keyRank(member string) int {
-	switch {
-	case model.Fold(member) == "id":
-		return plainID
-	case endsInID(member) && k.goesBy(member):
-		return ownID
-	case words.IDs.Has(member), member == k.members[0] && endsInID(member) && !k.isReference(member):
-		return otherID
-	case k.isRemovedBy(member):
-		return argumentName
-	case words.KeyRank(member) < words.OtherRank:
-		return usualName
-	}
-	return notAKey
-}
-
-// isRemovedBy reports whether an operation that is named for removing the kind's rows is sent a member of theirs.
-//
-//	chat.delete {"channel": "C1", "ts": "1772366400.000100"}
-func (k *kind) isRemovedBy(member string) bool {
-	return !k.isReference(member) && pick.Some(k.operations[0].api.operations, func(o *operation) bool {
-		if o.title.verb != protocol.Removing || !o.title.isOnlyAbout(k) || len(o.successes) == 0 {
-			return false
-		}
-		return k.has(member, o.successes[0].Arguments.Value.Get(member).Text())
-	})
-}
-
-// isReference reports whether a member is named for another kind.
-func (k *kind) isReference(member string) bool {
-	return pick.Some(k.operations[0].api.kinds, func(other *kind) bool { return other != k && other.goesBy(member) })
-}
-
 // goesBy reports whether a name stands for the kind, or for the end of its noun: "groupid" does for host groups.
 func (k *kind) goesBy(name string) bool {
 	stem := words.Stem(name)
@@ -289,22 +211,6 @@ func (k *kind) goesBy(name string) bool {
 		}
 	}
 	return false
-}
-
-func (k *kind) tellsApart(member string) bool {
-	for _, o := range k.operations {
-		for _, c := range pick.Sample(o.successes, callsSearched) {
-			seen := map[string]bool{}
-			for _, row := range c.rows {
-				v := row.Get(member)
-				if v.Exists() && (!layout.IsKey(v) || seen[v.Text()]) {
-					return false
-				}
-				seen[v.Text()] = v.Exists()
-			}
-		}
-	}
-	return true
 }
 
 // has reports whether some row was shown with a text in a member.

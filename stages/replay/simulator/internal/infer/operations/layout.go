@@ -32,13 +32,11 @@ func (o *operation) findLayout() {
 	}
 }
 
-// mayShow reports whether the operation's rows are of a shape that has a member: they have it, or all else that a row
-// which has it holds.
+// mayShow reports whether the operation's rows may have a member. Either they were seen with it, or no operation shows
+// their kind in groups, so that all its rows are taken to have one shape.
 func (o *operation) mayShow(member string) bool {
-	own := o.members()
-	return slices.Contains(own, member) || len(o.Layout.Groups) == 0 && !pick.Some(o.shows.operations, func(other *operation) bool {
-		return len(other.Layout.Groups) > 0
-	})
+	hasGroups := func(other *operation) bool { return len(other.Layout.Groups) > 0 }
+	return slices.Contains(o.members(), member) || !pick.Some(o.shows.operations, hasGroups)
 }
 
 func isEmptyArray(v model.Value) bool { return v.Kind() == jsonview.Array && !v.First().Exists() }
@@ -46,8 +44,7 @@ func isEmptyArray(v model.Value) bool { return v.Kind() == jsonview.Array && !v.
 // omitsEmptyArrays reports whether no answer has an empty array, and some list was left out, as protocol buffers do it.
 func (a *api) omitsEmptyArrays() bool {
 	if a.omits == nil {
-		omits := pick.Some(a.operations, (*operation).leftOutList) && !pick.Some(a.calls, hasEmptyArray)
-		a.omits = &omits
+		a.omits = new(pick.Some(a.operations, (*operation).leftOutList) && !pick.Some(a.calls, hasEmptyArray))
 	}
 	return *a.omits
 }

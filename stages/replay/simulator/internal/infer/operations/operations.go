@@ -10,7 +10,7 @@
 //
 //  1. Split each call into its operations, and group these by endpoint and name (carriers.go).
 //  2. Find the rows in each operation's payloads (rows.go), the failures that pass for successes (failures.go), and
-//     which rows are one kind of thing (kinds.go).
+//     which rows are one kind of thing (kinds.go), with which key (row_key.go).
 //  3. Give each operation's arguments names (signature.go), and find those that are keys (keys.go).
 //  4. Decide whether it writes (intent.go), and which arguments choose what it shows (output.go).
 //  5. Give it an address (address.go), or find that it only counts another's rows (digest.go).
@@ -47,9 +47,10 @@ type api struct {
 	// operations is in order of first call, and calls in order of time.
 	operations []*operation
 	calls      []*call
+	byID       map[model.OperationID]*operation
 	kinds      []*kind
-	// taken holds the routes that some operation has, by intent and template.
-	taken map[string]bool
+	// taken holds the routes that some operation has.
+	taken map[route]bool
 	// omits is the result of omitsEmptyArrays, once it is known.
 	omits *bool
 }
@@ -121,7 +122,7 @@ func Rules() []decide.Rule {
 	return append(rules, argumentListsMembers, argumentAddsMember, argumentFilters, digestOfList)
 }
 
-// decides puts a decision about the operation, and reports whether it stands.
+// decides submits a decision about the operation, and reports whether it stands. A rules file may drop it.
 func (o *operation) decides(question string, by decide.Rule, text string) bool {
 	d := decide.Decision{About: decide.RouteNamed(o.Name), Question: question, By: by, Text: text}
 	for _, c := range o.successes {

@@ -36,6 +36,10 @@ func TestRules(t *testing.T) {
 	add("write-by-change", rpc(get, `readBook {"id":7} -> true`, strings.Replace(get, "false", "true", 1)), "readBook: writes => may write")
 	add("write-by-removal", rpc(get, strings.Replace(get, "getBook", "shredBook", 1), `getBook {"id":7} -> null`), "shredBook: writes => may write")
 	add("read-by-repetition", rpc(list, strings.Replace(list, "list", "open", 1)), "openBooks: writes => only reads")
+	add("updates-row", rpc(list, `getChapter {"book_id":7,"part":1} -> {"part":1,"book_id":7,"title":"Ebb"}`,
+		`getChapter {"book_id":8,"part":1} -> {"part":1,"book_id":8,"title":"Ebb"}`,
+		`listChapters {} -> [{"part":1,"book_id":7,"title":"Ebb"},{"part":1,"book_id":8,"title":"Ebb"}]`,
+		`updateChapter {"book_id":7,"part":1,"title":"Flow"} -> true`), "updateChapter: address => is PATCH /books/{book_id}/chapters/{part}")
 	add("read-by-verb", rpc(list), "listBooks: writes => only reads")
 	add("write-by-verb", rpc(`createAccount {"name":"ann"} -> true`), "createAccount: writes => may write")
 	add("write-by-verb", rpc(`getOrCreateTag {"name":"sea"} -> 3`), "getOrCreateTag: writes => may write")

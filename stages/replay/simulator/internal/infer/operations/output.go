@@ -99,8 +99,10 @@ func isCutTo(row, list model.Value) bool {
 func (o *operation) findSwitches() {
 	examples := o.showing()
 	for _, name := range o.argumentNames() {
+		parts := names.Split(name)
+		noun := names.Stem(parts[min(1, len(parts)):]) // "withTags" is named for "tags".
 		member := pick.First(o.members(), func(member string) bool {
-			isNamed := member != name && names.StemOf(member) == names.Stem(names.Split(name)[min(1, len(names.Split(name))):])
+			isNamed := member != name && names.StemOf(member) == noun
 			return isNamed && pick.Every(examples, func(e example) bool {
 				v := e.rows[0].Get(member)
 				return !v.IsScalar() && v.Exists() != model.IsBlank(e.named.Get(name))

@@ -20,7 +20,7 @@ const (
 	callsSearched = 64
 )
 
-// findSuccesses passes over the failures, and the answers that stand for one: null or false, where others have more.
+// findSuccesses finds the calls that did what they asked. A null or a false is a failure if other answers have more.
 func (o *operation) findSuccesses() {
 	o.successes = pick.Filter(o.calls, func(c *call) bool { return c.Answer.Outcome.Succeeded() })
 	full := pick.Filter(o.successes, func(c *call) bool { return !isNothing(c.payload()) })
@@ -100,10 +100,7 @@ func (o *operation) rowsIn(v model.Value, at model.Path) (model.Path, bool) {
 		return nil, false
 	}
 	if v.Kind() == jsonview.Array {
-		if inner, found := o.rowsIn(v.First(), at.Then(model.EachElement)); found {
-			return inner, true
-		}
-		return nil, false
+		return o.rowsIn(v.First(), at.Then(model.EachElement))
 	}
 	if v.Kind() != jsonview.Object {
 		return nil, false
@@ -175,7 +172,7 @@ func isGrouped(object model.Value) bool {
 
 var groupWords = words.Of("info header summary")
 
-// noteGroups adds the groups of a row to the layout. It leaves a group alone if another has one of its names.
+// noteGroups adds the groups of a row, and their columns, to the layout.
 func (o *operation) noteGroups(row model.Value) {
 	if !isGrouped(row) {
 		return

@@ -14,6 +14,9 @@ import (
 // fewestSharing is how many operations must all be sent one value for it to be ambient. It is a threshold of evidence.
 const fewestSharing = 3
 
+// mostPositions is how many arguments by position are given names. It is a cap on work.
+const mostPositions = 64
+
 // wrapperWords are the arguments that only hold the others.
 var wrapperWords = words.Of("input json params args arguments request kwargs")
 
@@ -85,7 +88,7 @@ func (o *operation) namePositions() {
 	positions := 0
 	for _, c := range o.successes {
 		if arguments := c.Arguments.Value; arguments.Kind() == jsonview.Array {
-			positions = max(positions, min(arguments.Len(), callsSearched))
+			positions = max(positions, min(arguments.Len(), mostPositions))
 		}
 	}
 	named := make([]string, positions)
@@ -159,6 +162,8 @@ func (o *operation) findWrapper() {
 }
 
 // ambient returns the arguments that every successful call of several operations has, with one value that no row holds.
+//
+//	{"token": "abc", "id": 7} and {"token": "abc", "year": 1990} have "token"
 func (a *api) ambient() (ambient []string) {
 	working := pick.Filter(a.operations, func(o *operation) bool { return len(o.successes) > 0 && len(o.examples()) > 0 })
 	if len(working) < fewestSharing {

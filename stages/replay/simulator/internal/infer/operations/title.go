@@ -61,3 +61,15 @@ func (t title) isOnlyAbout(k *kind) bool {
 }
 
 func (t title) reads() bool { return t.verb == protocol.Reading }
+
+// oddness ranks a name by how little it says of the rows that the operation shows. Reads come first, and then short names.
+//
+//	listBooks, listBooksByYear, addBook
+func (t title) oddness() int {
+	const notReading = 100
+	oddness := len(t.words)
+	if !t.reads() {
+		oddness += notReading
+	}
+	return oddness
+}
