@@ -17,11 +17,11 @@ var (
 	memberAssumptions = []memberAssumption{assumeRequired, assumeNotEmpty, assumeUnique, assumeKnownReference, assumeTyped}
 )
 
-// An assumption is a cause that a route is taken to answer as it, or another route, answered an observed error.
+// An assumption is a cause that no recorded call of a route shows, with the observed error that its answer is modelled on.
 type assumption struct {
 	like  *observedError
 	cause candidateCause
-	// secondary is as for a check.
+	// secondary says that the cause fails no call by itself, but is reported when another does.
 	secondary bool
 }
 

@@ -23,8 +23,10 @@ type writtenMember struct {
 	at    model.Path
 	// observed holds the errors that its guards may be modelled on, the nearest first.
 	observed []*observedError
-	// alwaysSent says that every create gave it a value, and needed that its name or an error says that they must.
-	alwaysSent, needed bool
+	// alwaysSent says that every create gave it a value.
+	alwaysSent bool
+	// needed says that, besides, its name or a recorded error suggests that a create must.
+	needed bool
 }
 
 // A memberAssumption returns the guard that a member is likely to have, or nil.
@@ -45,7 +47,7 @@ func newWrittenMember(r *facts.Route, name string, observed []*observedError) wr
 	}
 }
 
-// nearest returns the nearest error of a write that has the first of some kinds to have any, or nil.
+// nearest returns the nearest error of a write, or nil. It tries the kinds in order.
 func (m writtenMember) nearest(kinds ...errorKind) *observedError {
 	for _, kind := range kinds {
 		for _, o := range m.observed {

@@ -89,7 +89,8 @@ func (c candidateCause) relevance(f failure) int {
 	return points
 }
 
-// isPlausible demands more of the causes that good calls often meet. alone says that no other cause fits the failure.
+// isPlausible reports whether a cause that holds is believable. Some kinds also hold for many good calls, as an absent
+// member does, so they need support from the error's text. alone says that no other cause fits the failure.
 func (c candidateCause) isPlausible(f failure, alone bool) bool {
 	if c.relevance(f) > 0 {
 		return true

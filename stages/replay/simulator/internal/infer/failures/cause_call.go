@@ -131,10 +131,11 @@ var rowInWrongState = callRule{
 	},
 }
 
-// wrongStates returns the test that a row is in a state that was refused. An action that moves rows on from some states,
-// and is refused in a state that it does not lead to, is taken to be refused in all but those.
+// wrongStates returns the test that a row is in a state in which an action is refused. Usually that is just the state
+// that was refused. But if the action was refused in a state that it does not lead to, it is allowed only in the states
+// that it was seen to start from.
 //
-//	"pay" took two orders from "pending" to "paid", and was refused for one that is "shipped"
+//	"pay" took two orders from "pending" to "paid", and was refused for one that is "shipped": it needs "pending"
 func wrongStates(r *facts.Route, at model.Path, refused jsonview.Value) model.Test {
 	const fewestMoves = 2 // A threshold of evidence: one move does not show where moves may start.
 	var starts []string

@@ -96,8 +96,8 @@ func isEmptyRead(c *facts.Call) bool {
 	return c.Response.JSON.Kind() == jsonview.Null || c.Outcome == protocol.DoneEmpty
 }
 
-// lostItsRow reports whether a plain read found nothing where the history has a row. Some write took it unseen, which
-// says nothing of the same read at another time.
+// lostItsRow reports whether a plain read found nothing where the history has a row. Some write that was not recorded
+// removed it, so the failure is no rule about the read.
 func lostItsRow(c *facts.Call) bool {
 	h := c.Route.Handler
 	return c.Outcome == protocol.NotFound && h.Reads && h.Target == model.PathRow && len(c.Sent.Pairs) == 0

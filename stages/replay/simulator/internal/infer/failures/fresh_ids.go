@@ -34,10 +34,14 @@ func learnErrorIDs(app *facts.App) {
 			}
 			tried = append(tried, at.Pointer())
 			support := errorsWithOwnID(app, failed, at)
-			if len(support) > 1 && decide.Accept(app, decide.Decision{
+			if len(support) <= 1 {
+				return // One error cannot show that the text varies.
+			}
+			accepted := decide.Accept(app, decide.Decision{
 				About: decide.Every("error"), Question: "id/" + at.String(), By: freshErrorID, Hypothesis: "token",
 				Text: at.String() + " is " + model.Token{Like: v.Text()}.String(), Support: support,
-			}) {
+			})
+			if accepted {
 				drawInErrors(app, at)
 			}
 		})

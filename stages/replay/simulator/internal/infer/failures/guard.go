@@ -19,7 +19,7 @@ type observedError struct {
 	body jsonview.Value
 	// several says that the error had parts about other fields too.
 	several bool
-	// follows says that the part may only be a consequence of another.
+	// follows says that this part's fault may be only a consequence of another part's. See blamesOptionalMember.
 	follows bool
 }
 
@@ -201,7 +201,8 @@ func guardsOf(checks []check) (guards []*model.Guard) {
 	return guards
 }
 
-// reportedWith returns what can share an answer with a check, itself included: the checks of fields with like replies.
+// reportedWith returns the checks whose complaints can share one answer with a check, itself included. They are those
+// about fields whose replies have its status and its kind of body.
 func reportedWith(k check, checks []check) (all model.Complaints) {
 	if !k.reportsField() {
 		return nil

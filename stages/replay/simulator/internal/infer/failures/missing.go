@@ -119,7 +119,9 @@ func learnMissing(app *facts.App, misses map[*facts.Table][]miss) {
 	}
 }
 
-// withVerbOf makes a reply that was learned from a miss say what another route could not do.
+// withVerbOf puts a route's own verb in a reply that was learned from another route's miss.
+//
+//	"cannot update book 9" becomes "cannot delete book 9"
 func withVerbOf(app *facts.App, r *facts.Route, m miss, reply *model.Reply) *model.Reply {
 	swaps := verbSwaps(app, m.Call, r)
 	if len(swaps) == 0 {

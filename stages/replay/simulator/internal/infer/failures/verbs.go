@@ -70,7 +70,7 @@ func verbSwaps(app *facts.App, failed *facts.Call, r *facts.Route) (swaps []mode
 }
 
 // verbFor returns the application's own word for a deed, or else the commonest. It returns "" if an error of that deed
-// has the phrase too, which is then no word for either.
+// has the phrase too: the application then uses it for both, and it stays.
 func verbFor(app *facts.App, to deed, phrase string) string {
 	var own pick.Ballot[string]
 	for _, r := range pick.Filter(app.Routes, func(r *facts.Route) bool { return deedOf(r) == to }) {

@@ -14,8 +14,11 @@ var accumulateRule = decide.Rule{
 }
 
 func proposeAccumulate(p *Problem, try func(model.Expr) bool) {
-	if !p.isColumn() || p.isIDColumn() || p.Branched && !p.AllOfKind(jsonview.Number) {
+	if !p.isColumn() || p.isIDColumn() {
 		return
+	}
+	if p.Branched && !p.AllOfKind(jsonview.Number) {
+		return // Under a condition, only numbers are added up.
 	}
 	old := model.Field{Source: model.FromOld, Path: p.At}
 	heldSomething := func(at int) bool { return !model.IsBlank(old.Eval(p.Examples[at].Env)) }

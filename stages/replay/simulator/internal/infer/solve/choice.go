@@ -8,7 +8,7 @@ import (
 	"github.com/fidelity/fidelity/stages/replay/simulator/internal/model"
 )
 
-// mostChoices is the evidence that a column is a category. One with more values is data.
+// mostChoices is how many values a column may have and still be a category.
 const mostChoices = 12
 
 var choiceRule = decide.Rule{

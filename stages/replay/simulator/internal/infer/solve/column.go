@@ -1,8 +1,6 @@
 package solve
 
 import (
-	"slices"
-
 	"github.com/fidelity/fidelity/evidence/jsonview"
 	"github.com/fidelity/fidelity/stages/replay/simulator/internal/infer/decide"
 	"github.com/fidelity/fidelity/stages/replay/simulator/internal/infer/layout"
@@ -25,12 +23,12 @@ func (p *Problem) SolveColumn() Solution {
 	if view == nil || !pick.Some(p.Expected, isFilledContainer) {
 		return p.Solve()
 	}
-	shownNames := pick.Filter(words.Names, func(name string) bool { return view.Shows(name) })
-	if found := p.namedInObjects(column, slices.Concat([]string{view.Key}, shownNames)); found != nil {
+	identifying := append([]string{view.Key}, pick.Filter(words.Names, view.Shows)...)
+	if found := p.namedInObjects(column, identifying); found != nil {
 		return Solution{Expr: found, By: embeddedKeysRule, Hypothesis: "reference", Exact: true}
 	}
 	var fallback Solution
-	for _, by := range slices.Concat([]string{view.Key}, shownNames) {
+	for _, by := range identifying {
 		for _, sorted := range []bool{false, true} {
 			keys := p.solveKeys(by, sorted)
 			found := Solution{Expr: p.embed(column, by, keys.Expr), By: embeddedKeysRule, Hypothesis: "reference", Exact: keys.Exact}

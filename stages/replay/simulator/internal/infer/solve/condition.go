@@ -47,8 +47,8 @@ func proposeCondition(p *Problem, try func(model.Expr) bool) {
 	if p.Branched || p.AllOfKind(jsonview.Object) || p.IsConstant() || !p.mayHaveSides() {
 		return
 	}
-	// failed has an entry for each division that was solved. One that fits, but under an unlikely test, is false
-	// there, so that a better test may divide the cases in the same way.
+	// failed has an entry for each division of the cases that was tried. It is false for one that fitted under a test
+	// that was too unlikely, so that a likelier test may still make the same division.
 	failed := map[string]bool{}
 	splits := p.splits()
 	for _, test := range splits {
@@ -91,17 +91,18 @@ func (p *Problem) choose(test split, all []split, then, otherwise model.Expr) mo
 	return model.If{Test: test.Condition, Then: then, Else: otherwise}
 }
 
-// mayHaveSides rules out, cheaply, the many values that are simply data. As a rule one side of a condition is blank, or
+// mayHaveSides rules out, cheaply, the many values that are simply data. Usually one side of a condition is blank, or
 // a constant that most cases have, or a text that starts as the other side's do.
 func (p *Problem) mayHaveSides() bool {
 	if len(p.Expected) <= fewCases || pick.Some(p.Expected, model.IsBlank) {
 		return true
 	}
+	const startLength = len(`"http`) // Enough to tell that all are URLs.
 	var raws, starts pick.Ballot[string]
 	for _, want := range p.Expected {
 		raw := want.Raw()
 		raws.Add(raw)
-		starts.Add(raw[:min(len(raw), len(`"http`))])
+		starts.Add(raw[:min(len(raw), startLength)])
 	}
 	if _, votes := raws.Winner(); len(raws.Choices) == 2 || 2*votes > len(p.Expected) {
 		return true

@@ -5,7 +5,7 @@ import (
 	"github.com/fidelity/fidelity/stages/replay/simulator/internal/model"
 )
 
-// fewestForConstantWhole is the evidence that an array or an object is constant as a whole. With fewer cases its parts
+// fewestForConstantWhole is how many cases show that an array or an object is constant as a whole. With fewer, its parts
 // are looked at first, since one may be a copy of something that has not varied yet.
 const fewestForConstantWhole = 5
 

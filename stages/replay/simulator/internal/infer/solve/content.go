@@ -13,11 +13,11 @@ import (
 
 // This file keeps one row's content, such as its summary, out of the rules for other rows.
 
-// fewestOtherValues is the evidence that a column differs from row to row: this many other versions have another value.
+// fewestOtherValues is how many versions of rows must have another value, to show that a column differs from row to row.
 const fewestOtherValues = 2
 
-// belongsToOneRow reports whether a value is distinctive and no second row holds it, while some other versions of rows
-// hold another in its place. It is then no constant of the table.
+// belongsToOneRow reports whether a value is one row's own, and so no constant of the table. It must be distinctive, no
+// second row may hold it, and at least fewestOthers versions of rows must hold something else in its place.
 func (p *Problem) belongsToOneRow(v jsonview.Value, fewestOthers int) bool {
 	if p.Table == nil || len(p.At) == 0 || !layout.IsDistinctive(v) {
 		return false
@@ -37,7 +37,7 @@ func (p *Problem) belongsToOneRow(v jsonview.Value, fewestOthers int) bool {
 	if len(holders) > 1 || others < fewestOthers {
 		return false
 	}
-	// A state that only one row is in so far is no content. A column of states has nothing else.
+	// In a column that holds only states, such as "archived", it is chance that one row has this one.
 	states := pick.Filter(p.Table.Categories, func(term model.Term) bool { return slices.Equal(term.Paths[0], p.At) })
 	return len(states) <= len(texts)
 }

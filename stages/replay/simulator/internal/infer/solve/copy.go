@@ -8,7 +8,7 @@ import (
 	"github.com/fidelity/fidelity/stages/replay/simulator/internal/model"
 )
 
-// fewestUnrelated is the evidence for a rule between values whose names are unrelated: this many different results.
+// fewestUnrelated is how many different results a rule needs if the names of its values are unrelated.
 const fewestUnrelated = 3
 
 var samePlaceRule = decide.Rule{

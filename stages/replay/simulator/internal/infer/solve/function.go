@@ -11,7 +11,7 @@ import (
 )
 
 const (
-	// shortestNamePart is the evidence that a name inside another is there on purpose, as "text" is in "text_length".
+	// shortestNamePart is how long a name must be to be inside another on purpose, as "text" is in "text_length".
 	shortestNamePart = 3
 	// base64Block is the number of characters that base64 pads its text to a multiple of.
 	base64Block = 4
@@ -52,7 +52,7 @@ func (p *Problem) isNamedAfter(a *Operand) bool {
 	return len(a.nameStem()) >= shortestNamePart && p.nameForms().phrases.Has(a.nameStem())
 }
 
-// tryWithDefault tries a query's value, with what was answered when the query lacked it for a default.
+// tryWithDefault tries a query's value with a default, which is what a call without it was answered.
 //
 //	?depth=3 is answered with {"depth": 3}, and no query with {"depth": 1}
 func (p *Problem) tryWithDefault(query *Operand, try func(model.Expr) bool) bool {

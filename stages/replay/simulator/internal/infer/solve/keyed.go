@@ -26,7 +26,7 @@ func proposeKeyedElements(p *Problem, try func(model.Expr) bool) {
 	}
 	old, members := model.Field{Source: model.FromOld, Path: p.At}, column.ElementMembers
 	tryPut := func(elements model.Expr) {
-		for _, sorted := range ordersOf(p, members[0]) {
+		for _, sorted := range p.sortings(members[0]) {
 			try(model.Put{Into: old, Elements: elements, Members: members, Sorted: sorted})
 		}
 	}
@@ -45,8 +45,8 @@ func proposeKeyedElements(p *Problem, try func(model.Expr) bool) {
 	}
 }
 
-// ordersOf returns whether to try keeping the elements in order of key, and then whether not to.
-func ordersOf(p *Problem, key string) (sorted []bool) {
+// sortings returns the values of Put.Sorted to try. True comes first if every stored array is in order of key.
+func (p *Problem) sortings(key string) (sorted []bool) {
 	isSorted := func(array jsonview.Value) bool {
 		return slices.IsSortedFunc(model.Elements(array), func(a, b jsonview.Value) int {
 			return strings.Compare(a.Get(key).Text(), b.Get(key).Text())

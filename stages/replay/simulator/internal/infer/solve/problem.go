@@ -19,7 +19,7 @@ type Problem struct {
 	// Cases indexes the scope's examples, and Expected holds the value that each case must give.
 	Cases    []int
 	Expected []jsonview.Value
-	// Branched says that the cases are one side of a condition, so that no further one is looked for.
+	// Branched says that the cases are one side of a condition, so no further condition is looked for.
 	Branched bool
 
 	// tested is the operand that the condition is about, or nil.
@@ -132,8 +132,8 @@ func (p *Problem) varies(a *Operand) bool {
 	return pick.Some(p.Cases, func(at int) bool { return p.Value(a, at).Raw() != p.Value(a, p.Cases[0]).Raw() })
 }
 
-// shortestExtended is the evidence that a name which ends another is a word of it: "duration" is one of
-// "total_duration", but "age" is none of "page".
+// shortestExtended is how long a name must be to count as a word of another that ends with it. "duration" is a word
+// of "total_duration", but "age" is not one of "page".
 const shortestExtended = 7
 
 // suggests reports whether an operand's name, or one of its hints, suggests it for the value.

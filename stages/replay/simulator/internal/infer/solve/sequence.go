@@ -13,7 +13,7 @@ import (
 )
 
 const (
-	// sequenceBits is the evidence that a number was counted up to. A larger one is a time, or random.
+	// sequenceBits bounds a number that may have been counted up to. A larger one is a time, or random.
 	sequenceBits = 40
 	// In a table of more than largeTable entities, work is capped at casesInLargeTable, since each case reads them all.
 	largeTable        = 1000
@@ -67,7 +67,7 @@ func isCountable(v jsonview.Value) bool {
 	return err == nil
 }
 
-// wholeNumber returns 0 for a value that is none.
+// wholeNumber returns a value's integer, or 0.
 func wholeNumber(v jsonview.Value) int64 {
 	n, _ := strconv.ParseInt(v.Text(), 10, 64)
 	return n

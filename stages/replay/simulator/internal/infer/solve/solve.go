@@ -94,9 +94,12 @@ func (p *Problem) fits(x model.Expr) bool {
 		if jsonview.Equal(x.Eval(&env), p.Expected[i]) {
 			continue
 		}
-		untested++
-		if p.Table != nil || !p.Examples[at].guesses(x) || 2*untested > len(p.Cases) {
+		if p.Table != nil || !p.Examples[at].guesses(x) {
 			return false
+		}
+		untested++
+		if 2*untested > len(p.Cases) {
+			return false // At least half the cases must bear it out.
 		}
 	}
 	return true
@@ -112,8 +115,9 @@ func (e *Example) guesses(x model.Expr) bool {
 // capturesSetAside caps the work of solving a problem again.
 const capturesSetAside = 4
 
-// withoutEachCapture returns the problem without one capture's cases, for each that has at most half of them, the one
-// with fewest first. A capture's state is partly guessed, so where no rule fits them all, one that fits the others stands.
+// withoutEachCapture returns narrower problems, each without the cases of one capture. A capture's state is partly
+// guessed, so if no rule fits every capture, one that fits all but one is accepted. The capture with fewest cases is
+// left out first, and one with more than half of them never is.
 func (p *Problem) withoutEachCapture() (narrower []*Problem) {
 	captureOf := func(example int) int {
 		if c := p.Examples[example].Call; c != nil {

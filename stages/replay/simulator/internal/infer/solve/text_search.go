@@ -14,7 +14,7 @@ import (
 const (
 	// mostSearchSteps caps the work of one search, which backtracks.
 	mostSearchSteps = 4 * longestText
-	// shortestSurePiece is the evidence that a piece is no chance part of a number or of a random string.
+	// shortestSurePiece is how long a piece must be, not to be a chance part of a number or of a random string.
 	shortestSurePiece = 4
 )
 

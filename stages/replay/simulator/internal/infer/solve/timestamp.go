@@ -11,7 +11,7 @@ import (
 )
 
 const (
-	// nearCall is the evidence that a timestamp is the call's own. It allows for a server whose clock is a little off.
+	// nearCall is how far a timestamp may be from its call and still be that call's time. It allows for a server whose clock is a little off.
 	nearCall = 10 * time.Minute
 	// firstRealYear sorts after the epoch and the zero time, which stand for "never".
 	firstRealYear = "1971"

@@ -16,7 +16,7 @@ import (
 )
 
 const (
-	// fewestRandomDigits is the evidence that a number is random, and no count or amount.
+	// fewestRandomDigits is how long a number must be to be taken for random, and not for a count or an amount.
 	fewestRandomDigits = 10
 	// tokenSeparators may stand between a token's fixed words and its random part.
 	tokenSeparators = "-_@.:/\" ?&="
@@ -59,7 +59,8 @@ func proposeToken(p *Problem, try func(model.Expr) bool) {
 	looksRandom := isLongNumber || pick.Some(texts, words.LooksRandom) || words.LooksRandom(token.Like)
 	// Outside a table, a text that never varied may be fixed, as the hash of a build is.
 	mayVary := p.Table != nil || len(texts) > 1
-	if looksRandom && mayVary || p.isColumn() && p.isIDColumn() {
+	isID := p.isColumn() && p.isIDColumn()
+	if isID || looksRandom && mayVary {
 		try(token)
 	}
 }
