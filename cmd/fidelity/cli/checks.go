@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 
@@ -32,7 +31,7 @@ func (a *app) chooseChecks(options *compare.Options, with, without, headers []st
 	known := checkNames(a.checks())
 	for _, name := range slices.Concat(with, without) {
 		if !slices.Contains(known, name) {
-			return usagef("unknown check %q: this program has %s", name, cmp.Or(strings.Join(known, ", "), "none"))
+			return usagef("unknown check %q: this program has %s", name, strings.Join(known, ", "))
 		}
 		if slices.Contains(with, name) && slices.Contains(without, name) {
 			return usagef("the check %s is turned both on and off", name)
@@ -51,9 +50,6 @@ func (a *app) chooseChecks(options *compare.Options, with, without, headers []st
 }
 
 func (a *app) checksHelp() string {
-	if len(a.checks()) == 0 {
-		return ""
-	}
 	help := "\n\nA check finds a difference outside the bodies. For --check and --no-check:"
 	for _, c := range a.checks() {
 		help += helpEntry(c.Name, c.Doc)

@@ -1,13 +1,11 @@
 package cli
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io"
 	"slices"
-	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -50,7 +48,7 @@ one, they are derived from the capture.
 	return cmd
 }
 
-// manifestArgument catches the shell's expansion of "--probe *.har".
+// manifestArgument allows one argument. More are most likely the shell's expansion of "--probe *.har".
 func manifestArgument(_ *cobra.Command, args []string) error {
 	if len(args) > 1 {
 		return usagef("unexpected argument %q: give each probe its own --probe, or name their folder", args[1])
@@ -103,21 +101,17 @@ func (a *app) runCompare(ctx context.Context, f *compareFlags, args []string) er
 	return run.finish(ctx, r)
 }
 
-var errRulesOfOwn = usagef("--rules corrects the simulator, and --environment takes its place: give one")
-
 // environment returns what is to be judged.
 func (a *app) environment(ctx context.Context, f *compareFlags, setup Setup) (step.Environment, error) {
 	defer a.measures.timings.begin("build the environment")()
 	f.env.timer = a.measures.timings
-	if f.mcp.given() && f.environment != "" {
+	switch {
+	case f.mcp.given() && f.environment != "":
 		return nil, usagef("--mcp-command and --environment each name what is judged: give one")
-	} else if f.mcp.given() {
+	case f.mcp.given():
 		return f.mcp.environment(ctx, &f.env, setup)
-	}
-	if f.environment != "" && f.env.rules != nil {
-		return nil, errRulesOfOwn
-	} else if f.environment != "" {
-		return a.ownEnvironment(ctx, f.environment, setup)
+	case f.environment != "":
+		return a.ownEnvironment(ctx, f.environment, &f.env, setup)
 	}
 	learned, err := f.env.learn(ctx, setup)
 	if err != nil {
@@ -125,39 +119,4 @@ func (a *app) environment(ctx context.Context, f *compareFlags, setup Setup) (st
 	}
 	a.warnOfUnmatched(learned.UnmatchedRules())
 	return learned, nil
-}
-
-// registerEnvironment adds --environment, if the program has any.
-func (a *app) registerEnvironment(cmd *cobra.Command, name *string, verb string) {
-	if len(a.ext.Environments) > 0 {
-		cmd.Flags().StringVar(name, "environment", "", verb+" the environment of this `NAME` in the simulator's place")
-		completeFrom(cmd, "environment", a.environmentNames())
-	}
-}
-
-func (a *app) ownEnvironment(ctx context.Context, name string, setup Setup) (step.Environment, error) {
-	i := slices.Index(a.environmentNames(), name)
-	if i < 0 {
-		return nil, usagef("unknown --environment %q: want one of %s", name, strings.Join(a.environmentNames(), ", "))
-	}
-	return a.ext.Environments[i].New(ctx, setup)
-}
-
-func (a *app) environmentNames() []string {
-	var names []string
-	for _, env := range a.ext.Environments {
-		names = append(names, env.Name)
-	}
-	return names
-}
-
-func (a *app) environmentsHelp() string {
-	if len(a.ext.Environments) == 0 {
-		return ""
-	}
-	help := "\n\nEnvironments, for --environment:"
-	for _, env := range a.ext.Environments {
-		help += helpEntry(env.Name, cmp.Or(env.Doc, "no description"))
-	}
-	return help
 }

@@ -72,7 +72,7 @@ func applySetting(cmd *cobra.Command, key string, value jsonview.Value, dir stri
 	if flag.Changed {
 		return nil
 	}
-	for _, text := range yield(cmd, key, texts) {
+	for _, text := range withoutOverruled(cmd, key, texts) {
 		if _, isPath := flag.Annotations[pathAnnotation]; isPath && text != "" && text != "-" && !filepath.IsAbs(text) {
 			text = filepath.Join(dir, text)
 		}
@@ -84,8 +84,9 @@ func applySetting(cmd *cobra.Command, key string, value jsonview.Value, dir stri
 	return nil
 }
 
-// yield drops what a setting says against another flag on the command line.
-func yield(cmd *cobra.Command, key string, texts []string) []string {
+// withoutOverruled drops the values of a setting that another flag on the command line contradicts. For example,
+// --no-pass times overrules "pass": ["times"], and one --output overrules a list of two formats.
+func withoutOverruled(cmd *cobra.Command, key string, texts []string) []string {
 	rival := map[string]string{
 		"format": "output", "output": "format", "pass": "no-pass", "no-pass": "pass", "check": "no-check", "no-check": "check",
 	}[key]

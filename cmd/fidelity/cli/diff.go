@@ -79,10 +79,7 @@ func (a *app) runDiff(ctx context.Context, f *runFlags, in *inputFlags, live, ot
 			return err
 		}
 	}
-	if err := run.finish(ctx, r); err != nil || r.Gates != nil || !r.Differs() {
-		return err
-	}
-	return errFailed
+	return run.finishAsDiff(ctx, r)
 }
 
 func (a *app) otherID(ctx context.Context, in *inputFlags, path string, r *report.Report) (string, error) {
@@ -130,7 +127,7 @@ func pairSides(in *inputFlags, live, other string) (s sides, err error) {
 	return s, err
 }
 
-// sideName is the same on every machine and from every folder, so that shards merge.
+// sideName is what the report calls the other side. It does not depend on the working folder, so that shards merge.
 func sideName(in *inputFlags, path string) string {
 	if absolute, err := filepath.Abs(path); err == nil && isFolder(path) {
 		path = absolute

@@ -23,12 +23,6 @@ type environmentFlags struct {
 	rules     *simulator.Rules
 }
 
-// register adds the flags. Call it after the command's own, which help then lists before the limits.
-func (f *environmentFlags) register(cmd *cobra.Command) {
-	f.registerEvidence(cmd)
-	f.registerLimits(cmd)
-}
-
 func (f *environmentFlags) registerEvidence(cmd *cobra.Command) {
 	flags := cmd.Flags()
 	flags.StringArrayVarP(&f.evidence, "evidence", "e", nil,
@@ -37,24 +31,15 @@ func (f *environmentFlags) registerEvidence(cmd *cobra.Command) {
 	flags.Var(&f.trust, "trust", "the weakest `GRADE` of answer to give, refusing the rest: confirmed, seen or assumed")
 	flags.BoolVar(&f.replayOnly, "replay-only", false, "answer with recordings alone, and keep no state")
 	flags.StringVar(&f.rulesFile, "rules", "", "correct what is learned with the Starlark in this `FILE`")
-	markPaths(cmd, "evidence")
-	markPaths(cmd, "rules")
+	markPaths(cmd, "evidence", "rules")
 	completeFrom(cmd, "trust", []string{"confirmed", "seen", "assumed"})
 }
 
+// registerLimits is called after a command has added its own flags, so that help lists the limits last.
 func (f *environmentFlags) registerLimits(cmd *cobra.Command) {
 	f.inputFlags.register(cmd)
 	f.maxRules = simulator.DefaultMaxRules
 	cmd.Flags().Var((*positive)(&f.maxRules), "max-rules", "try at most `N` rules for one field or parameter")
-}
-
-// simulator learns the built-in environment. The arguments are the command's: a manifest, or none.
-func (a *app) simulator(ctx context.Context, f *environmentFlags, args []string) (*simulator.Simulator, error) {
-	setup, err := a.readEvidence(ctx, f, args)
-	if err != nil {
-		return nil, err
-	}
-	return f.learn(ctx, setup)
 }
 
 func (f *environmentFlags) learn(ctx context.Context, setup Setup) (*simulator.Simulator, error) {

@@ -20,8 +20,8 @@ type Extensions struct {
 	Checks []*step.Check
 	// Headers names the response headers that the stages read, beyond those that every record keeps.
 	Headers []string
-	// Flags defines flags for compare, diff and serve. They are set, from the command line or a config, before any
-	// other extension is used.
+	// Flags defines flags for compare, diff, replay and serve. They are set, from the command line or a config,
+	// before any other extension is used.
 	Flags func(*flag.FlagSet)
 	// Stages inserts or replaces stages in every comparison, as compare.Options.Stages does.
 	Stages func(*compare.Stages)

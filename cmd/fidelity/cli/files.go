@@ -1,6 +1,9 @@
 package cli
 
 import (
+	"errors"
+	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
@@ -53,4 +56,29 @@ func stem(path string, extensions []string) string {
 		}
 	}
 	return name
+}
+
+// fileError says "path: cause", with neither the system call nor a temporary name. It is nil if err is.
+func fileError(path string, err error) error {
+	if err == nil {
+		return nil
+	}
+	if pathErr := new(fs.PathError); errors.As(err, &pathErr) {
+		err = pathErr.Err
+	} else if linkErr := new(os.LinkError); errors.As(err, &linkErr) {
+		err = linkErr.Err
+	}
+	return fmt.Errorf("%s: %w", path, err)
+}
+
+// isSameFile reports whether two paths name one file, which need not exist yet.
+func isSameFile(a, b string) bool {
+	infoA, errA := os.Stat(a)
+	infoB, errB := os.Stat(b)
+	if errA == nil && errB == nil {
+		return os.SameFile(infoA, infoB)
+	}
+	fullA, errA := filepath.Abs(a)
+	fullB, errB := filepath.Abs(b)
+	return errA == nil && errB == nil && fullA == fullB
 }

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"io"
 	"path/filepath"
-	"strconv"
 	"strings"
 	"sync/atomic"
 
@@ -15,7 +14,7 @@ import (
 	"github.com/fidelity/fidelity/evidence"
 )
 
-// inputFlags is the limits on reading recordings, and reads them within those.
+// inputFlags says how recordings are read: the limits that flags set, and what the command needs to be kept.
 type inputFlags struct {
 	fileSize, inflatedSize, valueSize size
 	depth, records                    int
@@ -45,7 +44,7 @@ func limitsOf(cmd *cobra.Command) evidence.Limits {
 	return evidence.Limits{}
 }
 
-// A limitsFlag is --max-file-size, by which a command's limits are found.
+// A limitsFlag is the value of --max-file-size. It points to the other limits, so that limitsOf can find them all.
 type limitsFlag struct {
 	*size
 	of *inputFlags
@@ -130,24 +129,4 @@ func withLimitsFlag(err error) error {
 		return fmt.Errorf("%w; --max-%s raises the limit", err, strings.ReplaceAll(fault.Limit, " ", "-"))
 	}
 	return err
-}
-
-// An inputError says which of a command's inputs is at fault, for REA's error object.
-type inputError struct {
-	error
-	// place is "manifest", "evidence", or "probe" and its position.
-	place []string
-}
-
-func (e inputError) Unwrap() error { return e.error }
-
-func blame(err error, role string, position ...int) error {
-	if err == nil {
-		return nil
-	}
-	place := []string{role}
-	for _, n := range position {
-		place = append(place, strconv.Itoa(n))
-	}
-	return inputError{err, place}
 }

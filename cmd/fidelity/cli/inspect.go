@@ -30,8 +30,9 @@ and why; the changes that no rule explains; and what to record next.`,
 		Args: argsBetween(0, 1),
 		RunE: func(cmd *cobra.Command, args []string) error { return a.inspect(cmd.Context(), &f, args) },
 	}
+	f.env.registerEvidence(cmd)
 	f.out.register(cmd, "text", "json")
-	f.env.register(cmd)
+	f.env.registerLimits(cmd)
 	return cmd
 }
 
@@ -53,7 +54,11 @@ func (a *app) inspect(ctx context.Context, f *inspectFlags, args []string) error
 	if err != nil {
 		return err
 	}
-	env, err := a.simulator(ctx, &f.env, args)
+	setup, err := a.readEvidence(ctx, &f.env, args)
+	if err != nil {
+		return err
+	}
+	env, err := f.env.learn(ctx, setup)
 	if err != nil {
 		return err
 	}

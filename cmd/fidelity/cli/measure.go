@@ -6,8 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os"
-	"path/filepath"
 	"runtime"
 	"runtime/pprof"
 	"slices"
@@ -32,7 +30,7 @@ type measures struct {
 	cpu     bytes.Buffer
 }
 
-// registerMeasures adds the flags to a command that has its RunE, and has that end by writing what was measured.
+// registerMeasures adds the flags, and wraps the command's RunE, which must be set, so that it writes what was measured.
 func (a *app) registerMeasures(cmd *cobra.Command) {
 	flags, m := cmd.Flags(), &a.measures
 	flags.BoolVar(&m.wantTimings, "timings", false, "print the time of each phase and stage, and peak memory, to standard error")
@@ -92,18 +90,6 @@ func checkProfilePath(flag, path string, taken []string) error {
 		return usagef("%s %s would replace an input or another output", flag, path)
 	}
 	return fileError(path, atomicfile.Check(path))
-}
-
-// isSameFile also holds for two names of a file that does not exist yet.
-func isSameFile(a, b string) bool {
-	infoA, errA := os.Stat(a)
-	infoB, errB := os.Stat(b)
-	if errA == nil && errB == nil {
-		return os.SameFile(infoA, infoB)
-	}
-	fullA, errA := filepath.Abs(a)
-	fullB, errB := filepath.Abs(b)
-	return errA == nil && errB == nil && fullA == fullB
 }
 
 // endMeasures writes what was measured, also after an error or a signal: a run that is too slow to end needs it most.

@@ -55,7 +55,7 @@ func completeFrom(cmd *cobra.Command, flag string, words []string) {
 	_ = cmd.RegisterFlagCompletionFunc(flag, cobra.FixedCompletions(words, cobra.ShellCompDirectiveNoFileComp))
 }
 
-// resolve pairs formats with paths. Call it before the work, so that a slip costs no time.
+// resolve pairs formats with paths. Call it before the work, so that a mistyped path is found at once.
 // It refuses to write over any of the inputs.
 func (f *outputFlags) resolve(inputs ...string) (outputs, error) {
 	paths := f.paths

@@ -104,7 +104,7 @@ func asREAError(err error) reaError {
 	return e
 }
 
-// reaPath goes down to the member at fault, except in a probe, which it only numbers.
+// reaPath names the input and the member at fault. As in REA, the path of a probe stops at its position.
 func reaPath(place, member []string) []any {
 	if place[0] != "probe" {
 		place = slices.Concat(place, member)
@@ -117,4 +117,25 @@ func reaPath(place, member []string) []any {
 		}
 	}
 	return path
+}
+
+// An inputError says which of a command's inputs is at fault, for REA's error object.
+type inputError struct {
+	error
+	// place is "manifest", "evidence", or "probe" and its position.
+	place []string
+}
+
+func (e inputError) Unwrap() error { return e.error }
+
+// blame marks err as the fault of an input, such as the probe at position 2. It is nil if err is.
+func blame(err error, role string, position ...int) error {
+	if err == nil {
+		return nil
+	}
+	place := []string{role}
+	for _, n := range position {
+		place = append(place, strconv.Itoa(n))
+	}
+	return inputError{err, place}
 }

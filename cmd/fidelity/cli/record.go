@@ -3,7 +3,6 @@ package cli
 import (
 	"context"
 	"fmt"
-	"net"
 	"os/exec"
 	"strings"
 
@@ -95,12 +94,9 @@ func (a *app) runRecord(ctx context.Context, f *recordFlags, command []string) e
 			return err
 		}
 	}
-	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", address)
+	listener, err := a.listenAt(ctx, address, "call the application, and add to the recording")
 	if err != nil {
 		return err
-	}
-	if bound, ok := listener.Addr().(*net.TCPAddr); ok && !bound.IP.IsLoopback() {
-		a.warn("whoever can reach %s can call the application, and add to the recording", address)
 	}
 	endsByItself.Store(true)
 
@@ -134,7 +130,8 @@ func (a *app) runRecord(ctx context.Context, f *recordFlags, command []string) e
 	return a.concludeRecording(f.outputs[0], calls, status, err)
 }
 
-// concludeRecording says the error itself, since after a signal Run would say only that there was one.
+// concludeRecording prints the outcome and returns the exit status. It prints an error itself, because after a
+// signal Run would print only that the command was stopped.
 func (a *app) concludeRecording(path string, calls int, status exitStatus, err error) error {
 	if err != nil {
 		a.sayAll(err)

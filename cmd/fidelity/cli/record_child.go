@@ -20,7 +20,7 @@ const (
 	childGrace = 10 * time.Second
 )
 
-// endsByItself is set by a command that must not be cut off when stopGrace has passed. A second signal still does that.
+// endsByItself is set by a command that needs longer than stopGrace to end. Only a second signal then cuts it off.
 var endsByItself atomic.Bool
 
 // An exitStatus ends a command with that status and no message.

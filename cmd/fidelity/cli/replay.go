@@ -98,10 +98,7 @@ func (a *app) runReplay(ctx context.Context, f *replayFlags, args []string) erro
 		return err
 	}
 	r.Command = "replay"
-	if err := run.finish(ctx, r); err != nil || r.Gates != nil || !r.Differs() {
-		return err
-	}
-	return errFailed
+	return run.finishAsDiff(ctx, r)
 }
 
 func (a *app) serverOptions(f *replayFlags) (server httpserver.Options, err error) {

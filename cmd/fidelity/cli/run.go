@@ -69,7 +69,8 @@ type run struct {
 	read func(ctx context.Context, path string) (*evidence.Capture, error)
 }
 
-// newRun checks the flags. Twins pair with the live files, which are the probes and any that a diff left unpaired.
+// newRun checks the flags. live is the probes and, in a diff, the live files that have no partner; twins pair with these.
+// otherInputs is every other file that the run reads, so that no output replaces one.
 func (a *app) newRun(f *runFlags, in *inputFlags, probes, live, otherInputs []string) (*run, error) {
 	r := &run{app: a, in: in, options: f.options, shard: report.Shard(f.shard), probes: probes}
 	r.read = func(ctx context.Context, path string) (*evidence.Capture, error) { return a.readCapture(ctx, in, path) }
@@ -194,6 +195,17 @@ func (r *run) finish(ctx context.Context, result *report.Report) error {
 		return incompleteError{errors.Join(failures...)}
 	}
 	return err
+}
+
+// finishAsDiff is finish, except that with no gate any difference fails the run.
+func (r *run) finishAsDiff(ctx context.Context, result *report.Report) error {
+	if err := r.finish(ctx, result); err != nil {
+		return err
+	}
+	if result.Gates == nil && result.Differs() {
+		return errFailed
+	}
+	return nil
 }
 
 // An incompleteError names the probes that failed in a report which was written all the same.

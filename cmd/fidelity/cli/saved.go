@@ -2,12 +2,10 @@ package cli
 
 import (
 	"context"
-	"errors"
-	"fmt"
-	"io/fs"
 	"os"
 
 	"github.com/fidelity/fidelity/evidence"
+	"github.com/fidelity/fidelity/stages/report"
 )
 
 // readSaved returns a config or a report as UTF-8, however it was saved, within the limits that recordings have.
@@ -25,15 +23,11 @@ func (a *app) readSaved(limits evidence.Limits, path string) ([]byte, error) {
 	return text, withLimitsFlag(err)
 }
 
-// fileError says "path: cause", with neither the system call nor a temporary name. It is nil if err is.
-func fileError(path string, err error) error {
-	if err == nil {
-		return nil
+func (a *app) readReport(limits evidence.Limits, path string) (*report.Report, error) {
+	text, err := a.readSaved(limits, path)
+	if err != nil {
+		return nil, err
 	}
-	if pathErr := new(fs.PathError); errors.As(err, &pathErr) {
-		err = pathErr.Err
-	} else if linkErr := new(os.LinkError); errors.As(err, &linkErr) {
-		err = linkErr.Err
-	}
-	return fmt.Errorf("%s: %w", path, err)
+	r, err := report.ReadJSON(text)
+	return r, fileError(path, err)
 }

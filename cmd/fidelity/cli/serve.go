@@ -7,8 +7,6 @@ import (
 	"io"
 	"net"
 	"slices"
-	"strconv"
-	"strings"
 
 	"github.com/sourcegraph/conc/pool"
 	"github.com/spf13/cobra"
@@ -83,9 +81,7 @@ func (a *app) runServe(ctx context.Context, f *serveFlags, args []string) error 
 		return err
 	}
 	f.options.Log = a.logWithErrors()
-	if f.environment != "" && f.env.rules != nil {
-		return errRulesOfOwn
-	} else if f.environment != "" {
+	if f.environment != "" {
 		return a.serveOwn(ctx, f, setup, address)
 	}
 	f.options.Simulator, err = f.env.options(setup)
@@ -102,7 +98,7 @@ func (a *app) runServe(ctx context.Context, f *serveFlags, args []string) error 
 
 // serveOwn serves one of the program's own environments, and closes it.
 func (a *app) serveOwn(ctx context.Context, f *serveFlags, setup Setup, address string) (err error) {
-	env, err := a.ownEnvironment(ctx, f.environment, setup)
+	env, err := a.ownEnvironment(ctx, f.environment, &f.env, setup)
 	if err != nil {
 		return err
 	}
@@ -137,33 +133,11 @@ func (a *app) serve(ctx context.Context, f *serveFlags, server *serve.Server, ad
 	return ways.Wait()
 }
 
-// listenAddress puts a port that names no host on loopback.
-func listenAddress(given string) (string, error) {
-	if given == "" {
-		return "", nil
-	}
-	address := given
-	if !strings.Contains(address, ":") {
-		address = ":" + address
-	}
-	host, port, err := net.SplitHostPort(address)
-	if _, portErr := strconv.ParseUint(port, 10, 16); errors.Join(err, portErr) != nil {
-		return "", usagef("--listen %q: want a port such as 8080, or HOST:PORT", given)
-	}
-	if host == "" {
-		host = "127.0.0.1"
-	}
-	return net.JoinHostPort(host, port), nil
-}
-
 // listen opens the port and prints its address, on standard output unless that carries MCP.
 func (a *app) listen(ctx context.Context, address string, server *serve.Server, outputTaken bool) (net.Listener, error) {
-	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", address)
+	listener, err := a.listenAt(ctx, address, "read, change and reset the captured data")
 	if err != nil {
 		return nil, err
-	}
-	if bound, ok := listener.Addr().(*net.TCPAddr); ok && !bound.IP.IsLoopback() {
-		a.warn("whoever can reach %s can read, change and reset the captured data", address)
 	}
 	for _, path := range server.Hidden() {
 		a.warn("the application's %s is hidden by the server's own; --prefix moves that", path)

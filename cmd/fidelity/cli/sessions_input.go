@@ -8,7 +8,6 @@ import (
 
 	"github.com/go-logr/logr"
 
-	"github.com/fidelity/fidelity/evidence"
 	"github.com/fidelity/fidelity/evidence/session"
 	"github.com/fidelity/fidelity/evidence/session/transcript"
 )
@@ -22,7 +21,7 @@ type runInputs struct {
 }
 
 func (a *app) listRuns(ctx context.Context, f *sessionsFlags, args []string) (*runInputs, error) {
-	in := &runInputs{loader: transcript.Loader{Limits: f.loader().Limits}, log: a.log(), inFolder: map[string]bool{}}
+	in := &runInputs{loader: transcript.Loader{Limits: f.limits()}, log: a.log(), inFolder: map[string]bool{}}
 	for _, arg := range args {
 		if !isFolder(arg) {
 			in.byArgument = append(in.byArgument, []string{arg})
@@ -45,9 +44,6 @@ func (in *runInputs) load(ctx context.Context, name string) (*session.Session, e
 	if choice, ok := errors.AsType[*transcript.ChoiceError](err); ok {
 		return nil, fmt.Errorf("%w%s", err, listOfRuns(choice))
 	}
-	if fault, ok := errors.AsType[*evidence.LoadError](err); ok && fault.Limit != "" {
-		return nil, fmt.Errorf("%w; --max-%s raises the limit", err, strings.ReplaceAll(fault.Limit, " ", "-"))
-	}
 	switch {
 	case err == nil:
 		in.log.Info("read a run", "name", name, "format", s.Format)
@@ -55,7 +51,7 @@ func (in *runInputs) load(ctx context.Context, name string) (*session.Session, e
 		in.log.Info("passed over a file that is not a transcript", "name", name)
 		return nil, nil
 	}
-	return s, err
+	return s, withLimitsFlag(err)
 }
 
 func listOfRuns(choice *transcript.ChoiceError) string {

@@ -5,6 +5,7 @@ import (
 	"math"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/dustin/go-humanize"
 )
@@ -66,5 +67,20 @@ func (s *share) Set(text string) error {
 		return errors.New("want a share from 0 to 1, such as 0.95 or 95%")
 	}
 	s.value = &x
+	return nil
+}
+
+// A timeout is a flag's length of time.
+type timeout time.Duration
+
+func (t *timeout) Type() string   { return "duration" }
+func (t *timeout) String() string { return time.Duration(*t).String() }
+
+func (t *timeout) Set(text string) error {
+	d, err := time.ParseDuration(text)
+	if err != nil || d <= 0 {
+		return errors.New("want a time above zero, such as 500ms, 30s or 2m")
+	}
+	*t = timeout(d)
 	return nil
 }

@@ -11,7 +11,7 @@ import (
 
 const mostWarnings = 10
 
-// warnings gathers what workers notice, so that it is told in one order and 600 probes do not make 600 lines.
+// warnings gathers the workers' warnings, so that their order is fixed and one that 600 probes share takes one line.
 type warnings struct {
 	mu    sync.Mutex
 	files map[string][]string // by message
@@ -50,7 +50,7 @@ func (w *warnings) lines() []string {
 	return lines
 }
 
-// looksForeign reports whether the other side knew under a fifth of a probe's calls. A few calls show nothing.
+// looksForeign reports whether the other side knew under a fifth of a probe's calls. One or two calls are too few to tell.
 func looksForeign(p *report.Probe, command string) bool {
 	unknown := report.NoTool
 	if command == "diff" {

@@ -2,7 +2,6 @@ package cli
 
 import (
 	"context"
-	"errors"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -32,19 +31,4 @@ func (f *mcpFlags) environment(ctx context.Context, env *environmentFlags, setup
 		return nil, err
 	}
 	return mcpcommand.New(ctx, f.command, setup.Captures, mcpcommand.Options{Simulator: routes, Timeout: f.timeout, Log: setup.Log})
-}
-
-// A timeout is a flag's length of time.
-type timeout time.Duration
-
-func (t *timeout) Type() string   { return "duration" }
-func (t *timeout) String() string { return time.Duration(*t).String() }
-
-func (t *timeout) Set(text string) error {
-	d, err := time.ParseDuration(text)
-	if err != nil || d <= 0 {
-		return errors.New("want a time above zero, such as 500ms, 30s or 2m")
-	}
-	*t = timeout(d)
-	return nil
 }
