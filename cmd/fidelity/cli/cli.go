@@ -110,6 +110,7 @@ type app struct {
 	stdout, stderr io.Writer
 	ownFlags       []*flag.Flag
 	verbosity      int
+	config         string // the path of --config, or ""
 	measures       measures
 
 	mu         sync.Mutex // guards stderr and statusLine

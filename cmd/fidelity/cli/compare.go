@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -76,7 +75,7 @@ func (a *app) runCompare(ctx context.Context, f *compareFlags, args []string) er
 	if err != nil {
 		return blame(err, "probe")
 	}
-	run, err := a.newRun(&f.runFlags, in, probes, probes, slices.Concat(args, f.env.evidence, []string{f.env.rulesFile}))
+	run, err := a.newRun(&f.runFlags, in, probes, probes, f.env.files(args))
 	if err != nil {
 		return err
 	}

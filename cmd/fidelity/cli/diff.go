@@ -44,7 +44,7 @@ func (a *app) runDiff(ctx context.Context, f *runFlags, in *inputFlags, live, ot
 	if err != nil {
 		return err
 	}
-	run, err := a.newRun(f, in, sides.live, sides.allLive, sides.other)
+	run, err := a.newRun(f, in, sides.live, sides.allLive, sides.allOther)
 	if err != nil {
 		return err
 	}
@@ -93,12 +93,12 @@ func (a *app) otherID(ctx context.Context, in *inputFlags, path string, r *repor
 	return capture.ID, nil
 }
 
-// sides is the files of a diff. Those in live and other pair by position.
-type sides struct{ live, other, allLive, unpaired []string }
+// sides is the files of a diff. Those in live and other pair by position; allLive and allOther also have the unpaired.
+type sides struct{ live, other, allLive, allOther, unpaired []string }
 
 func pairSides(in *inputFlags, live, other string) (s sides, err error) {
 	if !isFolder(live) && !isFolder(other) {
-		return sides{live: []string{live}, other: []string{other}, allLive: []string{live}}, nil
+		return sides{live: []string{live}, other: []string{other}, allLive: []string{live}, allOther: []string{other}}, nil
 	}
 	for _, path := range []string{live, other} {
 		if info, err := os.Stat(path); err != nil {
@@ -111,8 +111,8 @@ func pairSides(in *inputFlags, live, other string) (s sides, err error) {
 	if err != nil {
 		return s, err
 	}
-	others, err := evidence.List(other)
-	partners, spare := pairByName(s.allLive, others)
+	s.allOther, err = evidence.List(other)
+	partners, spare := pairByName(s.allLive, s.allOther)
 	for i, path := range s.allLive {
 		if partners[i] == "" {
 			s.unpaired = append(s.unpaired, "live/"+in.label(path))

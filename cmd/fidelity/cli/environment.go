@@ -3,6 +3,7 @@ package cli
 import (
 	"context"
 	"errors"
+	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -40,6 +41,12 @@ func (f *environmentFlags) registerLimits(cmd *cobra.Command) {
 	f.inputFlags.register(cmd)
 	f.maxRules = simulator.DefaultMaxRules
 	cmd.Flags().Var((*positive)(&f.maxRules), "max-rules", "try at most `N` rules for one field or parameter")
+}
+
+// files returns every file that the environment is built from. args is the command's arguments: a manifest, or none.
+func (f *environmentFlags) files(args []string) []string {
+	captures, _ := f.list(f.evidence) // readEvidence reports the error.
+	return slices.Concat(args, captures, []string{f.rulesFile})
 }
 
 func (f *environmentFlags) learn(ctx context.Context, setup Setup) (*simulator.Simulator, error) {

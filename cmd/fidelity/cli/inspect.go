@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"errors"
 	"io"
-	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -50,7 +49,7 @@ func (in checkedInspection) WriteText(w io.Writer) error {
 }
 
 func (a *app) inspect(ctx context.Context, f *inspectFlags, args []string) error {
-	outs, err := f.out.resolve(slices.Concat(args, f.env.evidence)...)
+	outs, err := f.out.resolve(append(f.env.files(args), a.config)...)
 	if err != nil {
 		return err
 	}

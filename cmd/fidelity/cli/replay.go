@@ -71,7 +71,7 @@ func (a *app) runReplay(ctx context.Context, f *replayFlags, args []string) erro
 	if err != nil {
 		return err
 	}
-	run, err := a.newRun(&f.runFlags, &f.in, paths, paths, nil)
+	run, err := a.newRun(&f.runFlags, &f.in, paths, paths, []string{f.caFile})
 	if err != nil {
 		return err
 	}

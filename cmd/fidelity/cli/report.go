@@ -3,6 +3,7 @@ package cli
 import (
 	"context"
 	"errors"
+	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -33,7 +34,7 @@ repeated or foreign shard is an error. HTML shows bodies only if the run had --d
 }
 
 func (a *app) runReport(ctx context.Context, f *reportFlags, limits evidence.Limits, paths []string) error {
-	plan, err := a.planReport(f, limits, paths)
+	plan, err := a.planReport(f, limits, slices.Concat(paths, []string{a.config}))
 	if err != nil {
 		return err
 	}

@@ -37,7 +37,6 @@ func (a *app) extendedCommand() (*cobra.Command, error) {
 }
 
 func (a *app) rootCommand() *cobra.Command {
-	var config string
 	root := &cobra.Command{
 		Use:   "fidelity",
 		Short: "Did this behave like that, and if not, where and how?",
@@ -57,10 +56,10 @@ sessions with no gate, the two sides differ; 2 bad usage or unreadable input.`,
 		SilenceErrors: true,
 		SilenceUsage:  true,
 		PersistentPreRunE: func(cmd *cobra.Command, _ []string) error {
-			if config == "" {
+			if a.config == "" {
 				return nil
 			}
-			return a.applyConfig(cmd, config)
+			return a.applyConfig(cmd, a.config)
 		},
 	}
 	root.SetIn(a.stdin)
@@ -69,7 +68,7 @@ sessions with no gate, the two sides differ; 2 bad usage or unreadable input.`,
 	root.SetVersionTemplate("fidelity {{.Version}}\n")
 	root.SetFlagErrorFunc(func(_ *cobra.Command, err error) error { return usageError{err} })
 	root.PersistentFlags().CountVarP(&a.verbosity, "verbose", "v", "log to standard error; repeat for more")
-	root.PersistentFlags().StringVar(&config, "config", "", "read settings from a JSON `FILE` whose keys are flags' names; flags win")
+	root.PersistentFlags().StringVar(&a.config, "config", "", "read settings from a JSON `FILE` whose keys are flags' names; flags win")
 	for _, cmd := range a.commands() {
 		cmd.Flags().SortFlags = false
 		root.AddCommand(cmd)

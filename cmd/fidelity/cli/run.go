@@ -94,11 +94,12 @@ func (a *app) newRun(f *runFlags, in *inputFlags, probes, live, otherInputs []st
 	if err := r.pairTwins(live, twins); err != nil {
 		return nil, err
 	}
-	r.plan, err = a.planReport(&f.reportFlags, in.limits(), slices.Concat(live, twins, otherInputs))
+	inputs := slices.Concat(live, twins, otherInputs, []string{a.config})
+	r.plan, err = a.planReport(&f.reportFlags, in.limits(), inputs)
 	if err != nil {
 		return nil, err
 	}
-	if err := a.measures.start(slices.Concat(live, twins, otherInputs, []string{f.baseline}), r.plan.outputs); err != nil {
+	if err := a.measures.start(append(inputs, f.baseline), r.plan.outputs); err != nil {
 		return nil, err
 	}
 	r.options.Timed = a.measures.timings.recorder()

@@ -83,7 +83,7 @@ func (a *app) sessions(ctx context.Context, f *sessionsFlags, args []string) err
 		return err
 	}
 	names := slices.Concat(in.byArgument...)
-	outs, err := f.out.resolve(pathsOf(names)...)
+	outs, err := f.out.resolve(append(pathsOf(names), a.config)...)
 	if err != nil {
 		return err
 	}
