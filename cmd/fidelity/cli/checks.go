@@ -50,7 +50,7 @@ func (a *app) chooseChecks(options *compare.Options, with, without, headers []st
 }
 
 func (a *app) checksHelp() string {
-	help := "\n\nA check finds a difference outside the bodies. For --check and --no-check:"
+	help := "\n\nA check is a rule that finds a difference outside the bodies. These are on unless --no-check names them:"
 	for _, c := range a.checks() {
 		help += helpEntry(c.Name, c.Doc)
 	}

@@ -23,20 +23,15 @@ func (a *app) compareCommand() *cobra.Command {
 	f := new(compareFlags)
 	cmd := &cobra.Command{
 		Use:   "compare [MANIFEST] --evidence CAPTURE --probe PATH...",
-		Short: "Build an environment from a capture, and judge it against recordings of the application",
-		Long: `Learn a simulation of a web application from one recording, the capture. Then send it
-the calls of other recordings, the probes, and report each call that it answers otherwise
-than the application did. One call with its two answers is a step.
+		Short: "Learn a simulation from one recording, and compare it with other recordings",
+		Long: `Learn a simulation of a web application from one recording (--evidence). Then send it the
+calls of other recordings (--probe), and report each call that it answers differently from
+the application. The simulation is reset before each of those recordings.
 
-A recording is a HAR, plain or gzipped. Each probe starts from the state that the capture
-started from. The simulation is also called the environment, and each kind of call that it
-answers is a tool. It grades each answer by how sure it is. The exit status is 0 unless a
-gate fails, which is a condition such as --min-agreement.
-
-The files of REA, another such tool, are read too. Its MANIFEST lists the tools; without
-one, they are derived from the capture.
-
-` + a.passesHelp() + a.checksHelp() + a.environmentsHelp(),
+The exit status is 0 however many calls differ, unless you give --min-agreement or --baseline.` +
+			termsHelp(termRecording, termCapture, termProbe, termTwin, termEnvironment, termTool, termStep, termIDMap,
+				termGrade, termGate, termManifest) +
+			a.passesHelp() + a.checksHelp() + a.environmentsHelp(),
 		Example: `  fidelity compare --evidence capture.har --probe probes/
   fidelity compare --evidence capture.har --probe probes/ --output - --output report.html
   fidelity compare --evidence capture.har --probe probes/ --min-agreement 0.9`,
@@ -58,7 +53,7 @@ func manifestArgument(_ *cobra.Command, args []string) error {
 func (a *app) registerCompare(cmd *cobra.Command, f *compareFlags, defaultFormat string) {
 	f.env.registerEvidence(cmd)
 	cmd.Flags().StringArrayVarP(&f.probes, "probe", "p", nil,
-		"a recording of the application, or a folder of them; repeat `PATH` for more")
+		"the `PATH` of a probe, or of a folder of them; repeat for more")
 	markPaths(cmd, "probe")
 	f.mcp.register(cmd)
 	a.registerEnvironment(cmd, &f.environment, "judge")

@@ -19,14 +19,16 @@ func (a *app) diffCommand() *cobra.Command {
 	var in inputFlags
 	cmd := &cobra.Command{
 		Use:   "diff LIVE OTHER",
-		Short: "Compare two recordings of one call sequence, or two folders of them",
-		Long: `Compare two recordings of one call sequence: a release and the one before, or a
-mock and the real service. Ids, times and tokens may differ; they are mapped, not masked.
+		Short: "Compare two recordings of the same calls, or two folders of them",
+		Long: `Compare two recordings of the same calls, such as those of two releases, or of a real
+service and its mock. LIVE is taken as right, and OTHER is compared with it. Ids, times and
+tokens may differ, as long as each side uses its own consistently.
 
-Two folders are paired by file name, and a.har pairs with a.har.gz. With no gate, the
-exit status is 1 if a step differs, or if a call or a file has no partner.
-
-` + a.passesHelp() + a.checksHelp(),
+The files of two folders are paired by name, and a.har pairs with a.har.gz. The exit status
+is 1 if an answer differs, or if a call or a file has no partner. If you give
+--min-agreement or --baseline, those decide it instead.` +
+			termsHelp(termRecording, helpTerm{"probe", "a recording on the LIVE side"}, termTwin, termTool, termStep, termIDMap, termGate) +
+			a.passesHelp() + a.checksHelp(),
 		Example: `  fidelity diff before.har after.har
   fidelity diff v1/ v2/ --noise v1-again/ --ignore /meta/build --output report.html`,
 		Args: argsBetween(2, 2),

@@ -29,9 +29,9 @@ func (f *environmentFlags) registerEvidence(cmd *cobra.Command) {
 	flags.StringArrayVarP(&f.evidence, "evidence", "e", nil,
 		"the `CAPTURE` to learn from; further ones, each made after a reset, add routes and rules")
 	f.trust = simulator.Assumed
-	flags.Var(&f.trust, "trust", "the weakest `GRADE` of answer to give, refusing the rest: confirmed, seen or assumed")
-	flags.BoolVar(&f.replayOnly, "replay-only", false, "answer with recordings alone, and keep no state")
-	flags.StringVar(&f.rulesFile, "rules", "", "correct what is learned with the Starlark in this `FILE`")
+	flags.Var(&f.trust, "trust", "refuse calls whose answer would be below this `GRADE`: confirmed, seen or assumed")
+	flags.BoolVar(&f.replayOnly, "replay-only", false, "only repeat recorded answers, so that writes change nothing")
+	flags.StringVar(&f.rulesFile, "rules", "", "correct what is learned with this `FILE` of rules in Starlark, a dialect of Python")
 	markPaths(cmd, "evidence", "rules")
 	completeFrom(cmd, "trust", []string{"confirmed", "seen", "assumed"})
 }
@@ -40,7 +40,7 @@ func (f *environmentFlags) registerEvidence(cmd *cobra.Command) {
 func (f *environmentFlags) registerLimits(cmd *cobra.Command) {
 	f.inputFlags.register(cmd)
 	f.maxRules = simulator.DefaultMaxRules
-	cmd.Flags().Var((*positive)(&f.maxRules), "max-rules", "try at most `N` rules for one field or parameter")
+	cmd.Flags().Var((*positive)(&f.maxRules), "max-rules", "when learning, try at most `N` rules for one field or parameter")
 }
 
 // files returns every file that the environment is built from. args is the command's arguments: a manifest, or none.
@@ -59,7 +59,7 @@ func (f *environmentFlags) learn(ctx context.Context, setup Setup) (*simulator.S
 
 func (f *environmentFlags) options(setup Setup) (simulator.Options, error) {
 	if len(setup.Captures) == 0 {
-		return simulator.Options{}, usagef("--evidence CAPTURE is needed: a HAR, or REA's Evidence, of the application")
+		return simulator.Options{}, usagef("--evidence CAPTURE is needed: a recording of the application to learn from")
 	}
 	return simulator.Options{
 		Manifest: setup.Manifest, Trust: f.trust, ReplayOnly: f.replayOnly, MaxRules: f.maxRules, Log: setup.Log, Timer: f.timer,

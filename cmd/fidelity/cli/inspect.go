@@ -20,10 +20,12 @@ func (a *app) inspectCommand() *cobra.Command {
 	var f inspectFlags
 	cmd := &cobra.Command{
 		Use:   "inspect [MANIFEST] --evidence CAPTURE",
-		Short: "Show what was learned from a capture, what is withheld, and what to record next",
-		Long: `Show the environment that is built from a capture: its tools, tables and relations;
-each decision, with its id, its grade and the entries that support it; what is withheld
-and why; the changes that no rule explains; and what to record next.`,
+		Short: "Show what is learned from a recording, and what to record next",
+		Long: `Learn a simulation of a web application from a recording (--evidence), and describe it: the
+calls that it answers, those that it will not and why, and its tables. Each rule that was
+learned is listed with the recorded calls that support it, and with an id in brackets by which
+a --rules file can reject it. Last come the changes that no rule explains, and what to record next.` +
+			termsHelp(termRecording, termCapture, termTool, termGrade, termManifest),
 		Example: `  fidelity inspect --evidence capture.har
   fidelity inspect --evidence capture.har --trust confirmed --format json`,
 		Args: argsBetween(0, 1),

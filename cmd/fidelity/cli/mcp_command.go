@@ -21,8 +21,8 @@ func (f *mcpFlags) register(cmd *cobra.Command) {
 	flags := cmd.Flags()
 	f.timeout, f.given = mcpcommand.DefaultTimeout, func() bool { return flags.Changed("mcp-command") }
 	flags.StringVar(&f.command, "mcp-command", "",
-		"judge the MCP server that this shell `COMMAND` starts, anew for each probe, in the simulator's place")
-	flags.Var((*timeout)(&f.timeout), "mcp-timeout", "give that server this `TIME` to start, and to answer each call")
+		"instead of the simulation, call the MCP server that this shell `COMMAND` starts for each probe")
+	flags.Var((*timeout)(&f.timeout), "mcp-timeout", "the longest `TIME` that the MCP server may take to start, or to answer a call")
 }
 
 func (f *mcpFlags) environment(ctx context.Context, env *environmentFlags, setup Setup) (step.Environment, error) {

@@ -33,7 +33,7 @@ type measures struct {
 // registerMeasures adds the flags, and wraps the command's RunE, which must be set, so that it writes what was measured.
 func (a *app) registerMeasures(cmd *cobra.Command) {
 	flags, m := cmd.Flags(), &a.measures
-	flags.BoolVar(&m.wantTimings, "timings", false, "print the time of each phase and stage, and peak memory, to standard error")
+	flags.BoolVar(&m.wantTimings, "timings", false, "print where the time went, and peak memory, to standard error")
 	flags.StringVar(&m.cpuPath, "cpu-profile", "", "write a CPU profile to `FILE`, for \"go tool pprof\"")
 	flags.StringVar(&m.memoryPath, "memory-profile", "", "write a profile of allocations to `FILE`, for \"go tool pprof\"")
 	markPaths(cmd, "cpu-profile", "memory-profile")

@@ -14,7 +14,7 @@ import (
 // registerEnvironment adds --environment, if the program has any.
 func (a *app) registerEnvironment(cmd *cobra.Command, name *string, verb string) {
 	if len(a.ext.Environments) > 0 {
-		cmd.Flags().StringVar(name, "environment", "", verb+" the environment of this `NAME` in the simulator's place")
+		cmd.Flags().StringVar(name, "environment", "", verb+" the environment of this `NAME` instead of the simulation")
 		completeFrom(cmd, "environment", a.environmentNames())
 	}
 }

@@ -41,7 +41,7 @@ func (a *app) choosePasses(options *compare.Options, with, without []string) err
 }
 
 func (a *app) passesHelp() string {
-	help := "A pass excuses a difference that the recordings explain. For --pass and --no-pass:"
+	help := "\n\nA pass is a rule that excuses a harmless difference. These are on unless --no-pass names them:"
 	for _, pass := range a.passes() {
 		help += helpEntry(pass.Name, pass.Doc)
 	}

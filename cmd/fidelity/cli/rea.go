@@ -20,10 +20,13 @@ func (a *app) reaCommand() *cobra.Command {
 	var asJSON bool
 	cmd := &cobra.Command{
 		Use:   reaName + " MANIFEST --evidence CAPTURE --probe FILE...",
-		Short: "compare --strict, for scripts that were written against REA",
-		Long: `Run "compare --strict" as REA's command of this name does. It prints JSON, and masks no secret.
-Each input is a path, the JSON itself, or - for standard input. On an error it prints
-REA's error object in the report's place, and the exit status is 1.`,
+		Short: "Run compare as REA does, for scripts that were written for that program",
+		Long: `Stand in for the command of this name in REA, another program that compares a simulation
+with recordings (https://github.com/morluto/rea). If you do not use REA, use "compare".
+
+This is "compare --strict --show-secrets --format json", and "fidelity compare --help" explains
+the terms. Each input is a path, the JSON itself, or - for standard input. On an error it prints
+REA's error object instead of a report, and the exit status is 1.`,
 		Args: manifestArgument,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			f.options.Strict, f.options.ShowSecrets, f.env.inlineJSON = true, true, true

@@ -24,14 +24,16 @@ func (a *app) recordCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "record --url URL [--listen ADDR] --output FILE.har [-- COMMAND...]",
 		Short: "Record the calls to an application, as a proxy in front of it",
-		Long: `Stand in front of an application, and write each call that passes to a HAR file.
+		Long: `Run a proxy in front of an application, and write each call that passes through it to a
+HAR file, the format that the other commands read.
 
-It prints its address: call that in place of the application's. Links and redirects
-keep a client on the proxy. Cookies and credentials in headers are left out, unless
-an answer in the same recording issued them. A signal ends the recording.
+It prints its address: send your calls there instead of to the application. Links and
+redirects are rewritten, so that a client stays on the proxy. Cookies and credentials in
+headers are left out of the file, unless an answer in the same recording issued them.
+Ctrl-C or another signal ends the recording.
 
-With a COMMAND, it runs that with the proxy's address in ` + proxyVariable + `,
-and ends with it and its exit status.`,
+If a COMMAND is given, it is run with the proxy's address in $` + proxyVariable + `. The recording
+ends when the command does, and has its exit status.`,
 		Example: `  fidelity record --url http://localhost:8000 --listen 8080 --output capture.har
   fidelity record --url http://localhost:8000 --output probe.har.gz -- npm test
   fidelity record --recover capture.har`,
@@ -47,9 +49,9 @@ and ends with it and its exit status.`,
 	}
 	flags := cmd.Flags()
 	flags.StringArrayVar(&f.urls, "url", nil, "the application's origin, a `URL` such as http://localhost:8000")
-	flags.StringVar(&f.listen, "listen", "0", "take calls at this `ADDR`: a port of loopback (0 picks one), or HOST:PORT")
+	flags.StringVar(&f.listen, "listen", "0", "take calls at this `ADDR`: a port on 127.0.0.1 (0 picks one), or HOST:PORT")
 	flags.StringArrayVarP(&f.outputs, "output", "o", nil, "write the recording to this `FILE`, gzipped if it ends in .gz")
-	flags.StringVar(&f.recover, "recover", "", "record nothing, but mend this `FILE`, which a kill cut in the middle of a call")
+	flags.StringVar(&f.recover, "recover", "", "do not record, but repair this `FILE`, whose recorder was killed in mid-write")
 	markPaths(cmd, "output", "recover")
 	return cmd
 }

@@ -25,16 +25,16 @@ func (a *app) replayCommand() *cobra.Command {
 	f := new(replayFlags)
 	cmd := &cobra.Command{
 		Use:   "replay PROBE... --url URL",
-		Short: "Send a recording's calls to a running server, and judge its answers",
-		Long: `Send the calls of each recording to a running server, and report each that it answers
-otherwise: a mock, a staging server or a new release. It sends writes too, so give it
-a server whose data may change. A PROBE is a recording, or a folder of them.
+		Short: "Send a recording's calls to a running server, and compare the answers",
+		Long: `Send the calls of each recording to a running server, such as a mock, a staging server or a
+new release, and report each call that it answers differently. Writes are sent too, so use
+a server whose data may change. Each PROBE is a recording, or a folder of them.
 
-Ids, tokens and times are translated as it goes, and a recording that logs in does so
-again. It calls --url and no other origin, and follows no redirect. With no gate, the
-exit status is 1 if a step differs.
-
-` + a.passesHelp() + a.checksHelp(),
+The recorded ids, tokens and times are replaced with the server's own, and a recording that
+logs in does so again. Only --url is called, and no redirect is followed. The exit status is
+1 if an answer differs. If you give --min-agreement or --baseline, those decide it instead.` +
+			termsHelp(termRecording, termProbe, termTwin, termTool, termStep, termIDMap, termGate) +
+			a.passesHelp() + a.checksHelp(),
 		Example: `  fidelity replay probe.har --url http://localhost:8000
   fidelity replay probes/ --url http://localhost:8000 --reset-command ./seed.sh --save twins/
   fidelity replay probes/ --url https://staging.example.com --read-only --header 'X-Api-Key: ${KEY}'`,
@@ -43,21 +43,21 @@ exit status is 1 if a step differs.
 	}
 	flags, server := cmd.Flags(), &f.server
 	server.Timeout, server.ResetTimeout = httpserver.DefaultTimeout, httpserver.DefaultResetTimeout
-	flags.StringArrayVar(&server.URLs, "url", nil, "the server's origin, a `URL` such as http://localhost:8000; repeat to spread probes")
+	flags.StringArrayVar(&server.URLs, "url", nil, "the server's origin, a `URL` such as http://localhost:8000; repeat to use several")
 	flags.StringVar(&server.ResetCommand, "reset-command", "",
-		"run this shell `COMMAND` before each probe, with the server in "+proxyVariable)
-	flags.Var((*timeout)(&server.ResetTimeout), "reset-timeout", "give that command this `TIME`")
-	flags.StringArrayVar(&f.headers, "header", nil, "add this `'NAME: VALUE'` to every call; ${VARIABLE} is read from the environment")
+		"run this shell `COMMAND` before each probe, with the server's URL in $"+proxyVariable)
+	flags.Var((*timeout)(&server.ResetTimeout), "reset-timeout", "the longest `TIME` that the reset command may take")
+	flags.StringArrayVar(&f.headers, "header", nil, "add this `'NAME: VALUE'` to every call; ${VARIABLE} is an environment variable")
 	flags.StringVar(&f.save, "save", "", "write the server's answers to this `FOLDER`, as HARs under the probes' names")
 	flags.BoolVar(&f.options.ReadOnly, "read-only", false, "send no write, and list those calls as left out")
-	flags.BoolVar(&f.options.SameIDs, "same-ids", false, "the server has the recording's ids: send writes to rows that no answer showed")
-	flags.Var((*timeout)(&server.Timeout), "call-timeout", "give each call this `TIME`")
+	flags.BoolVar(&f.options.SameIDs, "same-ids", false, "assume that the server has the recorded ids, and send writes to ids not yet seen")
+	flags.Var((*timeout)(&server.Timeout), "call-timeout", "the longest `TIME` that one call may take")
 	flags.Var((*size)(&server.MaxAnswer), "max-answer", "give up on an answer over this `SIZE` (default 64MiB)")
 	flags.Float64Var(&server.Rate, "rate", 0, "send at most `N` calls a second, to all servers together")
 	flags.StringVar(&f.caFile, "ca-file", "", "trust the certificate authorities in this PEM `FILE`, in place of the system's")
 	markPaths(cmd, "save", "ca-file")
 	a.registerRun(cmd, &f.runFlags, "text")
-	flags.Lookup("jobs").Usage = "judge at most `N` probes at once (default: one a server)"
+	flags.Lookup("jobs").Usage = "run at most `N` probes at once (default: one a server)"
 	f.in.register(cmd)
 	return cmd
 }

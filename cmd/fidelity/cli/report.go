@@ -16,11 +16,13 @@ func (a *app) reportCommand() *cobra.Command {
 	var in inputFlags
 	cmd := &cobra.Command{
 		Use:   "report REPORT.json...",
-		Short: "Merge saved reports, render them in another format, or hold them to a gate",
-		Long: `Read JSON reports of compare or diff, and write them as one.
+		Short: "Merge saved reports, convert them to another format, or test them against a condition",
+		Long: `Read JSON reports that compare, diff or replay saved, and write them as one report in any
+format. HTML shows bodies only if the run had --details.
 
-All the shards of a run, in any order, give the report of the whole run. A missing,
-repeated or foreign shard is an error. HTML shows bodies only if the run had --details.`,
+The parts of a run that was split with --shard give the report of the whole run, in whatever
+order they are named. A part that is missing, repeated or from another run is an error.` +
+			termsHelp(termStep, termGate),
 		Example: `  fidelity report report.json --output report.html
   fidelity report shard-*.json --format json --min-agreement 0.95`,
 		Args: argsBetween(1, -1),

@@ -40,15 +40,14 @@ func (a *app) rootCommand() *cobra.Command {
 	root := &cobra.Command{
 		Use:   "fidelity",
 		Short: "Did this behave like that, and if not, where and how?",
-		Long: `fidelity tells whether one thing behaved like another, and if not, where and how:
-a simulated web application and the real one, two recordings, or two agent runs.
+		Long: `fidelity tells whether one thing behaved like another, and if not, where and how. It can
+learn a simulation of a web application and compare that with the real one. It can also
+compare two recordings, a recording and a running server, or two runs of an agent.
 
-A recording is a HAR file of calls and answers. A capture is one that a simulation, or
-environment, is learned from. A probe is one that something is judged against. A gate is
-a condition on the result, such as a least share of calls that agree.
+A recording is a HAR file of HTTP calls and their answers, as browsers and proxies export it.
 
-Exit status: 0 it ran and every gate holds; 1 a gate failed or, for diff, replay and
-sessions with no gate, the two sides differ; 2 bad usage or unreadable input.`,
+Exit status: 0 if all is well; 1 if a condition that you set has failed or, for diff, replay
+and sessions with no condition, the two sides differ; 2 for bad usage or unreadable input.`,
 		Example: `  fidelity compare --evidence capture.har --probe probes/
   fidelity diff before.har after.har --output report.html
   fidelity serve --evidence capture.har --listen 127.0.0.1:8080`,
@@ -68,7 +67,7 @@ sessions with no gate, the two sides differ; 2 bad usage or unreadable input.`,
 	root.SetVersionTemplate("fidelity {{.Version}}\n")
 	root.SetFlagErrorFunc(func(_ *cobra.Command, err error) error { return usageError{err} })
 	root.PersistentFlags().CountVarP(&a.verbosity, "verbose", "v", "log to standard error; repeat for more")
-	root.PersistentFlags().StringVar(&a.config, "config", "", "read settings from a JSON `FILE` whose keys are flags' names; flags win")
+	root.PersistentFlags().StringVar(&a.config, "config", "", "read settings from a JSON `FILE` whose keys are flags' names; the command line wins")
 	for _, cmd := range a.commands() {
 		cmd.Flags().SortFlags = false
 		root.AddCommand(cmd)

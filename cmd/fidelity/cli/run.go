@@ -26,25 +26,25 @@ type runFlags struct {
 func (a *app) registerRun(cmd *cobra.Command, f *runFlags, defaultFormat string) {
 	flags, o := cmd.Flags(), &f.options
 	f.register(cmd, defaultFormat)
-	flags.BoolVar(&o.Details, "details", false, "keep bodies, translations and the id map in the JSON report")
+	flags.BoolVar(&o.Details, "details", false, "keep the requests, the answers and the id map in the JSON report")
 	flags.BoolVar(&o.ShowSecrets, "show-secrets", false, "do not mask values under names such as password and token")
-	flags.BoolVar(&o.Strict, "strict", false, "judge by REA's rules alone, with no optional pass and no check")
+	flags.BoolVar(&o.Strict, "strict", false, "turn off all these passes and checks, leaving the basic rules for ids and times")
 	flags.StringSliceVar(&f.with, "pass", nil, "turn on the pass of this `NAME`, also under --strict")
 	flags.StringSliceVar(&f.without, "no-pass", nil, "turn off the pass of this `NAME`")
 	flags.StringSliceVar(&f.checks, "check", nil, "turn on the check of this `NAME`, also under --strict")
 	flags.StringSliceVar(&f.noChecks, "no-check", nil, "turn off the check of this `NAME`")
 	flags.StringSliceVar(&f.headers, "compare-header", nil, "compare the response header of this `NAME` too")
-	flags.BoolVar(&o.ListUnverified, "list-unverified", false, "list each value that was accepted unverified, and what would settle it")
+	flags.BoolVar(&o.ListUnverified, "list-unverified", false, "list each value that was excused with too little evidence to be sure")
 	flags.StringArrayVar(&o.Ignore, "ignore", nil,
-		"excuse what matches this `RULE`: /items/*/rank, TOOL:/POINTER or 'GET /route/*:/POINTER'")
+		"excuse a place in the body by this `RULE`: /items/*/rank, TOOL:/rank or 'GET /books/*:/rank'")
 	flags.StringArrayVar(&f.noise, "noise", nil,
-		"excuse what varies between live recordings and their twins, of the same names, at `PATH`")
+		"excuse what differs between probes and the twins of the same names at `PATH`")
 	flags.Var((*size)(&o.MaxBody), "max-body",
 		"compare bodies over this `SIZE` by status alone (default 32MiB; 256KiB under --strict)")
-	flags.VarP((*positive)(&o.Jobs), "jobs", "j", "judge `N` probes at once (default: one a core)")
-	flags.Var(&f.shard, "shard", "judge only share `I/N` of the probes, I from 1; \"fidelity report\" merges the shares")
+	flags.VarP((*positive)(&o.Jobs), "jobs", "j", "compare `N` probes at once (default: one a core)")
+	flags.Var(&f.shard, "shard", "take only part `I/N` of the probes, such as 2/8; \"fidelity report\" merges the parts")
 	flags.BoolVar(&o.KeepGoing, "keep-going", false,
-		"report the probes that can be read, though others cannot; the exit status is still 2")
+		"if some probes cannot be read, report the rest; the exit status is still 2")
 	a.registerMeasures(cmd)
 	markPaths(cmd, "noise")
 	completeFrom(cmd, "pass", a.passNames())

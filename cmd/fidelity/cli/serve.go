@@ -29,16 +29,21 @@ func (a *app) serveCommand() *cobra.Command {
 	}}
 	cmd := &cobra.Command{
 		Use:   "serve [MANIFEST] --evidence CAPTURE (--mcp | --listen ADDR)",
-		Short: "Serve the environment to an agent or a test, over MCP or HTTP",
-		Long: `Serve the stateful environment that is built from a capture.
+		Short: "Learn a simulation from a recording, and serve it over HTTP or MCP",
+		Long: `Learn a simulation of a web application from a recording (--evidence), and serve it. Its
+reads reflect its writes. An agent can call it through MCP, the Model Context Protocol.
 
---mcp speaks MCP on standard input and output. --listen prints its address and serves,
-on one port: the application's own routes; /mcp (streamable HTTP); /agentenv (JSON-RPC:
-data/reset, data/get, data/add, data/drop, data/seed, data/changes, data/calls); and
-/.well-known/agent-env.json.
+--mcp speaks MCP on standard input and output. --listen prints its address, and serves the
+application's own routes and these:
+  /mcp                          MCP, over streamable HTTP
+  /agentenv                     JSON-RPC to reset, read and set the data: data/reset, data/get,
+                                data/add, data/drop, data/seed, data/changes and data/calls
+  /.well-known/agent-env.json   a description of the server
 
-All clients share one state, unless a ` + serve.StateHeader + ` header names one of their own.
-A call that is withheld or refused gets a 501 that says why. A signal stops the server.` + a.environmentsHelp(),
+All clients share one copy of the data, called a state. A client that sends a name in a
+` + serve.StateHeader + ` header gets an isolated state of that name. A call that the simulation
+cannot answer gets a 501 that says why. Ctrl-C or another signal stops the server.` +
+			termsHelp(termRecording, termCapture, termTool, termGrade, termManifest) + a.environmentsHelp(),
 		Example: `  fidelity serve --evidence capture.har --mcp
   fidelity serve --evidence capture.har --listen 8080
   curl localhost:8080/agentenv -d '{"jsonrpc":"2.0","id":1,"method":"data/reset"}'`,
@@ -49,18 +54,18 @@ A call that is withheld or refused gets a 501 that says why. A signal stops the 
 	a.registerEnvironment(cmd, &f.environment, "serve")
 	flags, o := cmd.Flags(), &f.options
 	flags.BoolVar(&f.mcp, "mcp", false, "speak MCP on standard input and output")
-	flags.StringVar(&f.listen, "listen", "", "serve HTTP at this `ADDR`: a port of loopback (0 picks one), or HOST:PORT")
+	flags.StringVar(&f.listen, "listen", "", "serve HTTP at this `ADDR`: a port on 127.0.0.1 (0 picks one), or HOST:PORT")
 	flags.StringVar(&o.StateFile, "state", "", "start from the state in this `FILE`, as data/get gives it, and reset to it")
 	markPaths(cmd, "state")
-	flags.BoolVar(&o.PlainResults, "plain-results", false, "leave replay and state, which tell of the simulation, out of tools' results")
-	flags.StringVar(&o.Prefix, "prefix", "", "move /mcp, /agentenv and the card under this `PATH`")
+	flags.BoolVar(&o.PlainResults, "plain-results", false, "leave out the members of an MCP result that show it is simulated")
+	flags.StringVar(&o.Prefix, "prefix", "", "move /mcp, /agentenv and /.well-known/agent-env.json under this `PATH`")
 	flags.StringArrayVar(&o.AllowOrigins, "allow-origin", nil, "let the pages of this `ORIGIN` call from a browser; * is any")
 	flags.StringArrayVar(&o.AllowHosts, "allow-host", nil, "on loopback, accept this `NAME` too in the Host header")
 	flags.BoolVar(&o.KeepURLs, "keep-urls", false, "leave the application's origin in the URLs of plain HTTP answers")
 	flags.Var((*positive)(&o.MaxStates), "max-states", "hold at most `N` isolated states")
 	flags.Var((*size)(&o.MaxStateSize), "max-state-size", "refuse writes once a state's changes take this `SIZE`")
 	flags.Var((*size)(&o.MaxRequestSize), "max-request-size", "refuse a request's body over this `SIZE`")
-	flags.Var((*timeout)(&o.RequestTimeout), "request-timeout", "give a client this `TIME` to send its request")
+	flags.Var((*timeout)(&o.RequestTimeout), "request-timeout", "the longest `TIME` that a client may take to send its request")
 	f.env.registerLimits(cmd)
 	return cmd
 }

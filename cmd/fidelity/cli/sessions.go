@@ -13,12 +13,13 @@ import (
 	"github.com/fidelity/fidelity/stages/diverge"
 )
 
-const sessionsHelp = `Find where runs of an agent first behaved differently. Tool calls decide, and
-prose never does. A sub-agent's turns stand where it was delegated to.
+const sessionsHelp = `Read the transcripts of runs of an agent, and find where the runs first behaved
+differently. A turn is one response of the model. Only its tool calls are compared,
+never its prose. A sub-agent's turns come after the turn that started it.
 
-  A B          the first turn that differs, and whether a tool's result differed before
-  A B C...     a tree of where the runs branch; one folder stands for its transcripts
-  DIR1 DIR2    files of the same name in pairs, and a summary
+  A B          show the first turn that differs, and any earlier result that differed
+  A B C...     show a tree of where the runs branch; a folder means all its transcripts
+  DIR1 DIR2    compare the files of the same name in pairs, and sum up
 
 FILE#NAME picks one run of a file that holds several: an id, a prefix of one, or
 -N for the Nth newest. Without it, such a file lists its runs.
@@ -32,7 +33,7 @@ Exit status: 0 identical, 1 diverged, 2 bad usage or unreadable input. If no
 difference is found but a call or a sub-agent's work could not be compared, the
 report says "Cannot tell" and where, and the status is 2.
 
-Passes, all off by default:`
+A pass is a rule that excuses a kind of difference. These are off unless --pass names them:`
 
 type sessionsFlags struct {
 	inputFlags
@@ -63,7 +64,7 @@ func (a *app) sessionsCommand() *cobra.Command {
 	flags := cmd.Flags()
 	flags.StringSliceVar(&f.options.Passes, "pass", nil, "turn on the pass of this `NAME`; repeat, or list several with commas")
 	flags.StringArrayVar(&f.options.Ignore, "ignore", nil,
-		"leave out what matches this `RULE`: TOOL, /POINTER or TOOL:/POINTER, with wildcards")
+		"leave out a tool or an argument by this `RULE`: TOOL, /ARGUMENT or TOOL:/ARGUMENT; * is any text")
 	flags.BoolVar(&f.options.ShowSecrets, "show-secrets", false, "do not mask values under names such as password and token")
 	flags.VarP((*positive)(&f.jobs), "jobs", "j", "read `N` runs or pairs at once (default: one a core)")
 	flags.BoolVar(&f.keepGoing, "keep-going", false, "of two folders, report the pairs that can be read; the exit status is still 2")
