@@ -38,7 +38,7 @@ func (f *environmentFlags) registerEvidence(cmd *cobra.Command) {
 
 // registerLimits is called after a command has added its own flags, so that help lists the limits last.
 func (f *environmentFlags) registerLimits(cmd *cobra.Command) {
-	f.inputFlags.register(cmd)
+	f.register(cmd)
 	f.maxRules = simulator.DefaultMaxRules
 	cmd.Flags().Var((*positive)(&f.maxRules), "max-rules", "when learning, try at most `N` rules for one field or parameter")
 }
