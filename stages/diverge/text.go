@@ -17,6 +17,7 @@ const (
 	textNames    = 8
 	textWarnings = 20
 	textWidth    = 400
+	textLevels   = 8 // of a tree, that are indented
 )
 
 type style = safetext.Style
@@ -60,7 +61,7 @@ func (t *textWriter) body() {
 	switch {
 	case t.Tree != nil:
 		t.WriteByte('\n')
-		t.branch(t.Tree.Root, "", "")
+		t.branch(t.Tree.Root, 0, "", "")
 	case t.Folders != nil:
 		t.pairs()
 	default:
@@ -185,8 +186,13 @@ func (t *textWriter) difference(where string, d Difference) {
 }
 
 // branch draws a branch after the margin first, and all that hangs from it after the margin below.
-func (t *textWriter) branch(b *Branch, first, below string) {
-	t.line(first, plain, plural(len(b.Runs), "run")+", "+b.stretch())
+// Past textLevels, branches share one margin and say their level, so that a deep tree fits a terminal.
+func (t *textWriter) branch(b *Branch, level int, first, below string) {
+	title := plural(len(b.Runs), "run") + ", " + b.stretch()
+	if level > textLevels {
+		title = fmt.Sprintf("(level %d) %s", level, title)
+	}
+	t.line(first, plain, title)
 	inner := below + "│  "
 	if len(b.Branches) == 0 {
 		inner = below + "   "
@@ -202,10 +208,13 @@ func (t *textWriter) branch(b *Branch, first, below string) {
 		t.more(inner, more)
 	}
 	for i, next := range b.Branches {
-		if i < len(b.Branches)-1 {
-			t.branch(next, below+"├─ ", below+"│  ")
-		} else {
-			t.branch(next, below+"└─ ", below+"   ")
+		switch {
+		case level > textLevels:
+			t.branch(next, level+1, first, below)
+		case level == textLevels, i < len(b.Branches)-1:
+			t.branch(next, level+1, below+"├─ ", below+"│  ")
+		default:
+			t.branch(next, level+1, below+"└─ ", below+"   ")
 		}
 	}
 }

@@ -2,6 +2,8 @@ package diverge
 
 import (
 	"cmp"
+	"fmt"
+	"hash/fnv"
 	"math"
 	"slices"
 	"strings"
@@ -46,7 +48,7 @@ type Branch struct {
 }
 
 // A grower builds a Tree. Passes map ids and paths between two runs, so it compares runs in pairs, each with the first
-// run of its group, and does not hash turns.
+// run of its group.
 type grower struct {
 	*Comparer
 	sides  []*side
@@ -55,6 +57,8 @@ type grower struct {
 	moves  map[string]bool
 	gaps   []session.Gap // those that only a walk finds
 	tree   Tree
+	// byHash says that only equal steps match, so that runs whose steps hash apart need no walk.
+	byHash bool
 }
 
 const identical = math.MaxInt
@@ -65,6 +69,7 @@ func (c *Comparer) tree(runs []*run) *Tree {
 	for i, r := range runs {
 		all[i], g.sides = i, append(g.sides, c.side(r))
 	}
+	g.byHash = c.isExact() && !slices.ContainsFunc(g.sides, (*side).hidesArguments)
 	g.tree.Root = g.grow(all, 0)
 	total := tally{}
 	for _, counts := range g.counts {
@@ -131,15 +136,38 @@ func (g *grower) grow(runs []int, from int) *Branch {
 // split groups runs that part at a step, largest group first.
 func (g *grower) split(runs []int, at int) [][]int {
 	var groups [][]int
+	candidates := map[uint64][]int{} // places in groups, by the hash of the step
 	for _, r := range runs {
-		if i := slices.IndexFunc(groups, func(group []int) bool { return g.sharedSteps(group[0], r) > at }); i >= 0 {
-			groups[i] = append(groups[i], r)
+		hash := g.hashOfStep(g.sides[r], at)
+		places := candidates[hash]
+		if i := slices.IndexFunc(places, func(place int) bool { return g.sharedSteps(groups[place][0], r) > at }); i >= 0 {
+			groups[places[i]] = append(groups[places[i]], r)
 		} else {
-			groups = append(groups, []int{r})
+			candidates[hash], groups = append(places, len(groups)), append(groups, []int{r})
 		}
 	}
 	slices.SortStableFunc(groups, func(a, b []int) int { return cmp.Compare(len(b), len(a)) })
 	return groups
+}
+
+// hashOfStep returns a number that is the same for all the steps which match.
+func (g *grower) hashOfStep(s *side, at int) uint64 {
+	if !g.byHash || at >= len(s.steps) {
+		return 0
+	}
+	hash := fnv.New64()
+	for _, c := range s.steps[at].calls {
+		arguments, _ := asValue(c.arguments())
+		_, _ = fmt.Fprintln(hash, c.name(), arguments.Hash()) // a hash takes any write
+	}
+	return hash.Sum64()
+}
+
+// hidesArguments reports whether a run's calls may match calls that are written otherwise, with no pass.
+func (s *side) hidesArguments() bool {
+	return s.namesOnly || slices.ContainsFunc(s.steps, func(t step) bool {
+		return slices.ContainsFunc(t.calls, func(c call) bool { return c.record().Encrypted != "" })
+	})
 }
 
 func (g *grower) explain(largest, other *Branch) {

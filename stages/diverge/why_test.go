@@ -1,6 +1,7 @@
 package diverge_test
 
 import (
+	"context"
 	"fmt"
 	"math/rand/v2"
 	"path/filepath"
@@ -134,6 +135,47 @@ func TestADeepTreeFitsANarrowPage(t *testing.T) {
 			const box = n.getBoundingClientRect(); return box.right <= innerWidth && box.width > 150 && n.scrollWidth <= n.clientWidth }))`
 	if got := page.Eval(fits); got != "true" {
 		t.Errorf("every branch fits: %s", got)
+	}
+}
+
+func TestADeepTreeFitsATerminal(t *testing.T) {
+	var runs []*session.Session
+	for n := range 60 {
+		runs = append(runs, turns(strings.Repeat("go | ", n)+"stop"))
+	}
+	text := render(t, new(diverge.Comparer), runs...)["text"]
+	for line := range strings.Lines(text) {
+		if len([]rune(line)) > 80 {
+			t.Fatalf("too wide: %s", line)
+		}
+	}
+	if !strings.Contains(text, "├─ (level 59) 1 run") {
+		t.Errorf("the deepest branch does not say its level:\n%s", text)
+	}
+}
+
+func TestRunsThatAllPartAtOneTurnAreNotComparedInEveryPair(t *testing.T) {
+	allocations := func(n int) float64 {
+		names := make([]string, n)
+		for i := range names {
+			names[i] = strconv.Itoa(i)
+		}
+		load := func(_ context.Context, name string) (*session.Session, error) { return turns("a | b " + name), nil }
+		return testing.AllocsPerRun(1, func() {
+			if r, err := new(diverge.Comparer).Runs(t.Context(), load, 1, names); err != nil || r.Tree.Behaviours != n {
+				t.Fatal(r, err)
+			}
+		})
+	}
+	if few, many := allocations(100), allocations(400); many > 5*few {
+		t.Errorf("four times the runs take %.1f times the allocations", many/few)
+	}
+}
+
+func TestATreeGroupsArgumentsByValue(t *testing.T) {
+	text := render(t, new(diverge.Comparer), turns(`a {"x":1,"y":2}`), turns(`a {"x":2}`), turns(`a {"y":2.0, "x":1}`))["text"]
+	if !strings.HasPrefix(text, "3 runs behaved in 2 ways") {
+		t.Error(text)
 	}
 }
 
