@@ -63,8 +63,9 @@ type Options struct {
 type environment struct {
 	Options
 	// free holds the servers that have no probe.
-	free    chan *url.URL
-	limiter *rate.Limiter
+	free        chan *url.URL
+	limiter     *rate.Limiter
+	credentials credentials
 }
 
 // New returns the environment. It makes no call yet. Read probes for it with [evidence.Loader.RequestHeaders], and pass
@@ -119,7 +120,7 @@ func (e *environment) Open(ctx context.Context, script step.Script) (step.Sessio
 	return s, nil
 }
 
-// transport has a TLS configuration of its own, which also keeps it to HTTP/1.1, where nothing else repeats a call.
+// transport has a TLS configuration of its own, which also turns off HTTP/2. That protocol may repeat a call.
 func (e *environment) transport() *http.Transport {
 	return &http.Transport{TLSClientConfig: &tls.Config{RootCAs: e.Roots, MinVersion: tls.VersionTLS12}, DisableCompression: true}
 }

@@ -37,7 +37,7 @@ type session struct {
 	reads, writes *http.Transport
 	// made holds the calls that are to be saved.
 	made []*exchange
-	// stopped gives an error once the run has been ended early. A part of a twin then replaces no whole one.
+	// stopped gives an error once the run has been ended early. The probe is then not saved over an older, whole twin.
 	stopped func() error
 }
 
@@ -84,6 +84,7 @@ func (s *session) Answer(ctx context.Context, call *step.Call) (step.Answer, err
 	s.Log.Info("replayed", "probe", s.script.Label, "record", recorded.Ordinal, "status", x.response.StatusCode)
 	body := evidence.NewBody(x.response.Header.Get("Content-Type"), x.received)
 	s.login.take(recorded.Ordinal, request.URL, x.response, body)
+	s.credentials.note(x.response.Header)
 	return observed.Answer(&evidence.Record{
 		Request: call.Request, Start: x.serverStart(), Duration: x.took,
 		Status: x.response.StatusCode, Response: s.Headers.hideInBody(body), Headers: s.shownHeaders(x.response.Header),
