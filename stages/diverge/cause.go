@@ -94,37 +94,3 @@ func (w *walk) resultDifferences(p pair) differences {
 	found.add(p.a.subject(), failedOnce, "", func() (string, string) { return describe(a), describe(b) })
 	return found
 }
-
-// answerOf returns what a tool answered, out of its wrapping: blocks of text are one text, and text that holds a JSON
-// object or list is that value.
-func answerOf(result *session.Result) jsonview.Value {
-	v, _ := asValue(result.JSON)
-	text, isText := textOf(v)
-	if !isText {
-		return v
-	}
-	if inner, _ := jsonview.Parse(text); inner.Kind() == jsonview.Array || inner.Kind() == jsonview.Object {
-		return inner
-	}
-	if v.Kind() == jsonview.String {
-		return v
-	}
-	var b jsonview.Builder
-	b.String(text)
-	return b.Finish()
-}
-
-func textOf(v jsonview.Value) (string, bool) {
-	if v.Kind() == jsonview.String {
-		return v.Text(), true
-	}
-	var parts []string
-	for _, block := range v.Elements() {
-		isText := strings.HasSuffix(block.Get("type").Text(), "text") || block.Len() == 1 // Bedrock's blocks have no type.
-		if !isText || block.Get("text").Kind() != jsonview.String {
-			return "", false
-		}
-		parts = append(parts, block.Get("text").Text())
-	}
-	return strings.Join(parts, "\n"), len(parts) > 0
-}

@@ -1,13 +1,12 @@
 package diverge
 
 import (
-	"bytes"
-	"slices"
 	"strings"
 	"unicode/utf8"
 
 	"github.com/fidelity/fidelity/evidence/jsonview"
 	"github.com/fidelity/fidelity/stages/internal/safetext"
+	"github.com/fidelity/fidelity/stages/internal/scalar"
 	"github.com/fidelity/fidelity/stages/internal/secret"
 	"github.com/fidelity/fidelity/stages/report"
 	judged "github.com/fidelity/fidelity/stages/step"
@@ -77,31 +76,6 @@ func heads(v jsonview.Value) jsonview.Value {
 	return out.Finish()
 }
 
-// arguments returns a call's arguments as they were written, unless they hold a secret.
-func (d display) arguments(text string) string {
-	v, err := jsonview.Parse(text)
-	if err != nil {
-		return d.text(text)
-	}
-	if masked := d.compact(v, 0); !bytes.Equal(masked, v.AppendCompact(nil, 0)) {
-		return string(masked)
-	}
-	return text
-}
-
-// turn returns a copy of t that is fit for a report.
-func (d display) turn(t *Turn) *Turn {
-	if t == nil {
-		return nil
-	}
-	own := t.detached()
-	own.Content = d.text(own.Content)
-	for i := range own.ToolCalls {
-		own.ToolCalls[i].Arguments = d.arguments(own.ToolCalls[i].Arguments)
-	}
-	return own
-}
-
 func (d display) short(v jsonview.Value) string {
 	return safetext.Clip(string(d.compact(heads(v), utf8.UTFMax*shortWidth)), shortWidth)
 }
@@ -118,8 +92,7 @@ func (d display) call(c call) string {
 // finding returns the short values of a difference between the values a and b.
 func (d display) finding(f judged.Finding, a, b jsonview.Value) (string, string) {
 	if d.hides(f, a, b) {
-		mask := map[bool]string{true: `"` + secret.Mask + `"`}
-		return mask[f.Live.Exists()], mask[f.Env.Exists()]
+		return maskOf(f.Live), maskOf(f.Env)
 	}
 	if !f.Live.Exists() || !f.Env.Exists() {
 		return d.short(f.Live), d.short(f.Env)
@@ -137,12 +110,21 @@ func (d display) finding(f judged.Finding, a, b jsonview.Value) (string, string)
 	return x, y
 }
 
+// maskOf returns what is shown in place of a secret, or "" if it is absent.
+func maskOf(v jsonview.Value) string {
+	if !v.Exists() {
+		return ""
+	}
+	return `"` + secret.Mask + `"`
+}
+
 // hides reports whether a difference between the values a and b lies in a secret that is not to be shown.
 func (d display) hides(f judged.Finding, a, b jsonview.Value) bool {
 	return !d.showSecrets && (f.Secret || isUnderSecret(a, f.Pointer) || isUnderSecret(b, f.Pointer))
 }
 
-// isUnderSecret also knows a value that is named by its neighbour, as in {"name": "Cookie", "value": …}.
+// isUnderSecret reports whether a pointer passes through a secret. That may be named by its neighbour, as in
+// {"name": "Cookie", "value": …}.
 func isUnderSecret(v jsonview.Value, pointer string) bool {
 	for _, token := range strings.Split(pointer, "/")[1:] {
 		parent := v
@@ -170,31 +152,5 @@ func fromDifference(a, b string) (string, string) {
 
 // sharedStart counts the bytes of the whole characters with which both texts start.
 func sharedStart(a, b string) int {
-	n := 0
-	for n < len(a) && n < len(b) && a[n] == b[n] {
-		n++
-	}
-	for n > 0 && n < len(a) && !utf8.RuneStart(a[n]) {
-		n--
-	}
-	return n
-}
-
-// divergence returns a copy of v that is fit for a report.
-func (d display) divergence(v *Divergence) *Divergence {
-	if v == nil {
-		return nil
-	}
-	own := *v
-	own.A, own.B, own.Cause.A, own.Cause.B = d.turn(v.A), d.turn(v.B), d.turn(v.Cause.A), d.turn(v.Cause.B)
-	return &own
-}
-
-// branch returns a copy of b that is fit for a report.
-func (d display) branch(b Branch) *Branch {
-	b.First, b.Against, b.Branches = d.turn(b.First), d.divergence(b.Against), slices.Clone(b.Branches)
-	for i, next := range b.Branches {
-		b.Branches[i] = d.branch(*next)
-	}
-	return &b
+	return runeStart(a, scalar.CommonPrefix(a, b))
 }

@@ -9,9 +9,10 @@ import (
 	judged "github.com/fidelity/fidelity/stages/step"
 )
 
+// maxDifferences is how many places are described. The rest are counted.
 const maxDifferences = 20
 
-// The categories of Difference that compare does not have.
+// The categories of Difference that are not among those of package report.
 const (
 	otherTool   = "tool"
 	missingCall = "missing-call"
@@ -82,7 +83,7 @@ func (d *differences) add(of subject, category, pointer string, values func() (a
 	})
 }
 
-// addValues adds what compare's differ finds between two values that are known to differ.
+// addValues adds the differences between two values that are known to differ.
 func (d *differences) addValues(of subject, a, b jsonview.Value) {
 	var findings []judged.Finding
 	if a.Exists() && b.Exists() {

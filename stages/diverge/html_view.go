@@ -17,8 +17,10 @@ const (
 	pageArguments   = 30
 	pageWarnings    = 100
 	pageResults     = 200
-	pagePairs       = 500 // with their turns; the rest have their row alone
-	pageText        = 1500
+	pagePairs       = 500  // with their turns; the rest have their row alone
+	pageText        = 1500 // characters
+	// pageTextBytes is sure to hold more characters than that, even if all are escaped.
+	pageTextBytes = 8 * pageText
 )
 
 type pageView struct {
@@ -297,7 +299,7 @@ func (r *Report) resultText(answer jsonview.Value) string {
 	if answer.Kind() == jsonview.String {
 		return excerpt(r.display.head(answer.Text()))
 	}
-	return excerpt(string(r.display.compact(heads(answer), 8*pageText)))
+	return excerpt(string(r.display.compact(heads(answer), pageTextBytes)))
 }
 
 func excerpt(text string) string {

@@ -8,21 +8,22 @@ import (
 	"github.com/fidelity/fidelity/stages/internal/finding"
 	"github.com/fidelity/fidelity/stages/internal/idmap"
 	"github.com/fidelity/fidelity/stages/internal/names"
+	"github.com/fidelity/fidelity/stages/internal/scalar"
 	"github.com/fidelity/fidelity/stages/report"
 )
 
-// An idMap is compare's map of ids, taught by the results of the calls that matched.
+// An idMap pairs the two runs' ids. It learns them from the results of the calls that matched.
 type idMap struct {
 	idmap.Strict
 	learned int // pairs whose results have been read
 }
 
 // sameID reports whether an earlier result gave a to the first run where it gave b to the second.
-// Results are large and most comparisons need no id, so they are read only once one holds the two.
+// Results are large and most comparisons need no id, so none is parsed until some pair of them contains both ids.
 func (w *walk) sameID(a, b string) bool {
 	holds := func(c call, id string) bool {
 		result := c.record().Result
-		return result != nil && strings.Contains(result.JSON, id[:runLength(id, isWordByte)])
+		return result != nil && strings.Contains(result.JSON, id[:scalar.RunEnd(id, 0, scalar.IsWordByte)])
 	}
 	if w.ids.learned == 0 && !slices.ContainsFunc(w.pairs, func(p pair) bool { return holds(p.a, a) && holds(p.b, b) }) {
 		return false
@@ -37,7 +38,7 @@ func (w *walk) sameID(a, b string) bool {
 	return ok && mapped == b
 }
 
-// learn pairs the ids of two results. An id that both hold in one place is paired with itself, and so is not free.
+// learn pairs the ids of two results. An id that both hold is paired with itself, so that it cannot stand for another.
 func (m *idMap) learn(a, b jsonview.Value) {
 	if a.Kind() == jsonview.String && b.Kind() == jsonview.String {
 		m.learnLabelled(a.Text(), b.Text())
@@ -85,14 +86,14 @@ func (m *idMap) learnLabelled(a, b string) {
 
 // labelledIDs finds the words with a digit that follow an id's name or a "#", and every UUID.
 func labelledIDs(text string) (labels, ids []string) {
-	const uuidLength = 36
 	for label := ""; text != ""; {
-		gap := text[:runLength(text, func(c byte) bool { return !isWordByte(c) })]
+		gap := text[:scalar.RunEnd(text, 0, func(c byte) bool { return !scalar.IsWordByte(c) })]
 		text = text[len(gap):]
-		word := text[:runLength(text, isWordByte)]
+		word := text[:scalar.RunEnd(text, 0, scalar.IsWordByte)]
 		text = text[len(word):]
 		isLabelled := gap == " #" || strings.Trim(gap, " :=#\"'`") == "" && names.IsStrictID(label)
-		if (isLabelled || len(word) == uuidLength && strings.Count(word, "-") == 4) && strings.ContainsAny(word, digits) {
+		hasUUIDShape := len(word) == scalar.UUIDLength && strings.Count(word, "-") == 4
+		if (isLabelled || hasUUIDShape) && strings.ContainsAny(word, digits) {
 			labels, ids = append(labels, label), append(ids, word)
 			word = ""
 		}
@@ -103,17 +104,13 @@ func labelledIDs(text string) (labels, ids []string) {
 
 // sameButForIDs reports whether two texts differ only in whole words that are mapped ids.
 func (w *walk) sameButForIDs(a, b string) bool {
-	isAlphanumeric := func(c byte) bool { return isWordByte(c) && c != '-' && c != '_' }
-	return w.sameWords(a, b, isWordByte) || w.sameWords(a, b, isAlphanumeric)
+	return w.sameWords(a, b, scalar.IsWordByte) || w.sameWords(a, b, scalar.IsAlnum)
 }
 
 func (w *walk) sameWords(a, b string, inWord func(byte) bool) bool {
-	at := sharedStart(a, b)
-	for at > 0 && inWord(a[at-1]) {
-		at--
-	}
+	at := scalar.RunStart(a, sharedStart(a, b), len(a), inWord)
 	for b = b[at:]; at < len(a) && b != ""; {
-		x, y := a[at:at+max(1, runLength(a[at:], inWord))], b[:max(1, runLength(b, inWord))]
+		x, y := a[at:max(at+1, scalar.RunEnd(a, at, inWord))], b[:max(1, scalar.RunEnd(b, 0, inWord))]
 		if x != y && (!isDistinctive(x) && !introducesID(a[:at]) || !w.sameID(x, y)) {
 			return false
 		}
@@ -148,24 +145,11 @@ func introducesID(text string) bool {
 		return true
 	}
 	text = strings.TrimRight(text, " :=\"'`")
-	start := len(text)
-	for start > 0 && isWordByte(text[start-1]) {
-		start--
-	}
+	start := scalar.RunStart(text, len(text), len(text), scalar.IsWordByte)
 	return names.IsStrictID(strings.TrimLeft(text[start:], "-"))
 }
 
 // namesIDs reports whether a field holds an id or a list of them.
 func namesIDs(field string) bool {
 	return names.IsStrictID(field) || names.IsStrictID(strings.TrimSuffix(field, "s"))
-}
-
-func isWordByte(c byte) bool { return c|0x20-'a' < 26 || c-'0' < 10 || c == '_' || c == '-' }
-
-func runLength(text string, in func(byte) bool) int {
-	n := 0
-	for n < len(text) && in(text[n]) {
-		n++
-	}
-	return n
 }

@@ -10,7 +10,7 @@ import (
 	"github.com/fidelity/fidelity/evidence/session"
 )
 
-// modelName is the kind of ChangedInput that is no session.Input.
+// modelName makes the model's name one more kind of input, though a session keeps it apart from the others.
 const modelName session.InputKind = "model"
 
 // compareInputs returns, of each kind of input, the first that differs up to the turn that diverged, and the kinds
@@ -61,7 +61,7 @@ func (t *Turn) inputs(kind session.InputKind) []session.Input {
 	return slices.DeleteFunc(slices.Clone(t.message.Told), func(in session.Input) bool { return in.Kind != kind })
 }
 
-// toldBefore returns what the nth step was told, with what the turns that were skipped before it were.
+// toldBefore returns the inputs of the nth step, and those of the skipped turns just before it.
 func (s *side) toldBefore(n int, kind session.InputKind) []session.Input {
 	at := s.turnAt(n)
 	from := at - s.skippedBefore(n)
@@ -107,8 +107,8 @@ func (w *walk) inputDifferences(kind session.InputKind, a, b []session.Input) di
 
 // inputValue joins inputs into one text, or tools into one object by name, in which their order does not count.
 func inputValue(kind session.InputKind, told []session.Input) jsonview.Value {
-	var b jsonview.Builder
 	if kind == session.ToolList {
+		var b jsonview.Builder
 		b.BeginObject()
 		named := map[string]int{}
 		for _, in := range told {
@@ -125,8 +125,7 @@ func inputValue(kind session.InputKind, told []session.Input) jsonview.Value {
 	for _, in := range told {
 		texts = append(texts, in.Text)
 	}
-	b.String(strings.Join(texts, "\n"))
-	return b.Finish()
+	return quoted(strings.Join(texts, "\n"))
 }
 
 // addTools writes each tool of a list under its name, wherever its API puts that.

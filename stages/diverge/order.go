@@ -1,10 +1,6 @@
 package diverge
 
-import (
-	"slices"
-
-	"github.com/fidelity/fidelity/evidence/jsonview"
-)
+import "slices"
 
 // pairUp pairs calls in any order: first the equal ones, and then those that passes make equal.
 // partners has the partner of each call of a that found one.
@@ -71,14 +67,4 @@ func (w *walk) reorderDelegated(b step, partners []call) {
 		}
 	}
 	copy(after, ordered)
-}
-
-// asValue parses text. What is not JSON becomes a JSON string.
-func asValue(text string) (v jsonview.Value, isJSON bool) {
-	if v, err := jsonview.Parse(text); err == nil {
-		return v, true
-	}
-	var b jsonview.Builder
-	b.String(text)
-	return b.Finish(), false
 }

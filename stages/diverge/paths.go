@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/fidelity/fidelity/evidence/jsonview"
+	"github.com/fidelity/fidelity/stages/internal/scalar"
 )
 
 // workDirOf returns a run's working folder: the transcript's, or else the first that a call names as such.
@@ -42,12 +43,12 @@ var temporaryPath = regexp.MustCompile(
 // cutPaths cuts text at its paths. It returns the text between them, and for each the temporary path, or "" where it
 // is the working folder.
 func cutPaths(text, workDir string) (between, paths []string) {
-	const longest = 512
+	const longest = 512 // of a temporary path
 	last := 0
 	for i := 0; i < len(text); i++ {
 		starts := text[i] == '/' || text[i] == '\\' || i+1 < len(text) && text[i+1] == ':'
 		if !starts || i > 0 && isNameByte(text[i-1]) && !strings.HasSuffix(text[:i], `\n`) {
-			continue
+			continue // A path does not start inside a name. The n of an escaped line feed is no part of one.
 		}
 		path, end := "", i+len(workDir)
 		if workDir == "" || !strings.HasPrefix(text[i:], workDir) || continuesName(text[end:]) {
@@ -63,7 +64,7 @@ func cutPaths(text, workDir string) (between, paths []string) {
 	return append(between, text[last:]), paths
 }
 
-func isNameByte(c byte) bool { return isWordByte(c) || c == '.' || c >= 0x80 }
+func isNameByte(c byte) bool { return scalar.IsWordByte(c) || c == '.' || !scalar.IsASCII(c) }
 
 // continuesName reports whether text goes on with the name before it. A full stop may end a sentence.
 func continuesName(text string) bool {

@@ -2,13 +2,8 @@ package diverge
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
-	"fmt"
-	"io"
-	"slices"
 	"strings"
-	"unicode"
 
 	"github.com/fidelity/fidelity/evidence/session"
 	"github.com/fidelity/fidelity/pipeline"
@@ -140,6 +135,7 @@ func (r *Report) caveats() (gaps, others []string) {
 	return gaps, others
 }
 
+// splitWarnings relies on a list of warnings starting with its gaps.
 func splitWarnings(warnings []string, gaps int) (_, others []string) {
 	gaps = min(gaps, len(warnings))
 	return warnings[:gaps], warnings[gaps:]
@@ -151,45 +147,4 @@ func (r *Report) parted() *Divergence {
 		return nil
 	}
 	return r.Divergence
-}
-
-// WriteJSON writes the report as indented JSON.
-func (r *Report) WriteJSON(w io.Writer) error {
-	text, err := json.MarshalIndent(r.masked(), "", "  ")
-	if err == nil {
-		_, err = io.WriteString(w, escapeControls(string(text))+"\n")
-	}
-	return err
-}
-
-// masked returns a copy of r with no secret in its turns.
-func (r Report) masked() *Report {
-	switch {
-	case r.Tree != nil:
-		tree := *r.Tree
-		tree.Root, r.Tree = r.display.branch(*tree.Root), &tree
-	case r.Folders != nil:
-		folders := *r.Folders
-		folders.Pairs, r.Folders = slices.Clone(folders.Pairs), &folders
-		for i, p := range folders.Pairs {
-			folders.Pairs[i].Report = p.masked()
-		}
-	default:
-		result := *r.Result
-		result.Divergence, r.Result = r.display.divergence(result.Divergence), &result
-	}
-	return &r
-}
-
-// escapeControls escapes the control and reordering characters that JSON allows and a terminal would obey.
-func escapeControls(text string) string {
-	var out strings.Builder
-	for _, r := range text {
-		if r > '~' && (unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r)) {
-			fmt.Fprintf(&out, `\u%04x`, r)
-		} else {
-			out.WriteRune(r)
-		}
-	}
-	return out.String()
 }

@@ -48,7 +48,8 @@ func (d display) masker() *secret.Masker {
 	return d.known()
 }
 
-// withoutRuns returns a display that no longer keeps the transcripts in memory.
+// withoutRuns returns a display that no longer keeps the transcripts in memory. If it may yet show recorded text, it
+// first searches them for credentials.
 func (d display) withoutRuns(mayShow bool) display {
 	if mayShow {
 		d.masker()

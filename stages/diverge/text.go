@@ -16,7 +16,8 @@ const (
 	textChanges  = 10 // of one result
 	textNames    = 8
 	textWarnings = 20
-	textWidth    = 400
+	textPasses   = 3*len(passes) + 20 // all that the passes can say, and some ignore rules
+	textWidth    = safetext.LineWidth
 	textLevels   = 8 // of a tree, that are indented
 )
 
@@ -74,7 +75,7 @@ func (t *textWriter) body() {
 	}
 	gaps, warnings := t.caveats()
 	t.list("Could not be compared", amber, gaps, textWarnings)
-	t.list("Passes", plain, t.passNotes(), len(passes)*3+textWarnings)
+	t.list("Passes", plain, t.passNotes(), textPasses)
 	t.list("Warnings", amber, warnings, textWarnings)
 }
 
@@ -109,7 +110,10 @@ func (t *textWriter) divergence(d *Divergence) {
 	t.turn("  B  ", d.B, t.TurnsB)
 	if len(d.Differences) > 0 {
 		t.heading("Differences")
-		t.differences(d.Differences, d.MoreDifferences)
+		for _, difference := range d.Differences {
+			t.difference(difference.where(), difference)
+		}
+		t.more("  ", d.MoreDifferences)
 	}
 	if d.Cause.Verdict == "" {
 		return
@@ -170,13 +174,6 @@ func (t *textWriter) turn(label string, turn *Turn, turns int) {
 	if len(shown) == 0 {
 		t.line(margin, plain, "(no call)")
 	}
-}
-
-func (t *textWriter) differences(all []Difference, more int) {
-	for _, d := range all {
-		t.difference(d.where(), d)
-	}
-	t.more("  ", more)
 }
 
 func (t *textWriter) difference(where string, d Difference) {

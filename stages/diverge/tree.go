@@ -61,6 +61,7 @@ type grower struct {
 	byHash bool
 }
 
+// identical stands for the number of shared steps if two runs match to the end.
 const identical = math.MaxInt
 
 func (c *Comparer) tree(runs []*run) *Tree {
@@ -170,6 +171,7 @@ func (s *side) hidesArguments() bool {
 	})
 }
 
+// explain sets how a branch differs from its largest sibling, and notes the passes that would move that.
 func (g *grower) explain(largest, other *Branch) {
 	w := g.walk(g.sides[largest.Runs[0]], g.sides[other.Runs[0]])
 	if w.matchedAll() { // a run with no recorded arguments matches runs that differ from each other

@@ -12,8 +12,18 @@ type trial struct {
 	*walk
 	used      []passID // once for each thing excused
 	temporary pathMap  // the temporary paths that were paired
-	byName    map[call]bool
-	encrypted map[call]bool // the calls that matched but for an encrypted argument
+	byName    callSet  // the calls that matched by name alone
+	encrypted callSet  // the calls that matched but for an encrypted argument
+}
+
+// A callSet is made on first use, since most trials need none.
+type callSet map[call]bool
+
+func (s *callSet) add(c call) {
+	if *s == nil {
+		*s = callSet{}
+	}
+	(*s)[c] = true
 }
 
 // match reports whether two calls are alike. If not, it leaves the trial as it was.
@@ -33,10 +43,7 @@ func (t *trial) match(a, b call) bool {
 		}
 		t.used = append(t.used, namesOnly)
 	}
-	if t.byName == nil {
-		t.byName = map[call]bool{}
-	}
-	t.byName[a] = true
+	t.byName.add(a)
 	return true
 }
 
@@ -65,11 +72,8 @@ func (t *trial) sameArguments(a, b call) bool {
 	if !jsonview.Equal(x, y) {
 		return false
 	}
-	if sealed && t.encrypted == nil {
-		t.encrypted = map[call]bool{}
-	}
 	if sealed {
-		t.encrypted[a] = true
+		t.encrypted.add(a)
 	}
 	return true
 }
@@ -96,6 +100,7 @@ func (t *trial) excuse(a, b jsonview.Value) jsonview.Value {
 	return r.out.Finish()
 }
 
+// A rewrite copies the second of two values, with the first's part wherever a pass or a rule excuses a difference.
 type rewrite struct {
 	*trial
 	rules   []ignoreRule

@@ -82,12 +82,13 @@ func (d *Divergence) summary() string {
 }
 
 func (t *Turn) tools() string {
+	const mostNamed = 3
 	var names []string
 	for _, c := range t.ToolCalls {
 		names = append(names, c.Name)
 	}
 	if len(names) > 1 {
-		return "[" + someOf(names, 3) + "]"
+		return "[" + someOf(names, mostNamed) + "]"
 	}
 	return strings.Join(names, "")
 }
@@ -161,7 +162,7 @@ func (c Cause) describe() string {
 	return fmt.Sprintf("Model: all %d earlier calls got the same results, %s", c.Same, c.suspect())
 }
 
-// suspect ends a sentence that has cleared the tools.
+// suspect says what else may have changed, once the tools' results are known to be the same.
 func (c Cause) suspect() string {
 	var changed, same []string
 	for _, in := range c.Inputs {
@@ -260,6 +261,7 @@ func (p Pair) row() string {
 
 // stretch says which turns a branch holds, and what they call.
 func (b *Branch) stretch() string {
+	const mostNamed = 5
 	if b.Turns == 0 {
 		if len(b.Branches) > 0 {
 			return "no turn in common"
@@ -282,7 +284,7 @@ func (b *Branch) stretch() string {
 	if b.Turns == 1 {
 		return fmt.Sprintf("turn %d: %s", b.TurnIndex, names[0])
 	}
-	return fmt.Sprintf("turns %d to %d: %s", b.TurnIndex, b.lastTurn, someOf(names, 5))
+	return fmt.Sprintf("turns %d to %d: %s", b.TurnIndex, b.lastTurn, someOf(names, mostNamed))
 }
 
 // contrast says how a branch differs from its largest sibling, where their tools' names do not show it.
@@ -290,8 +292,9 @@ func (b *Branch) contrast() []string {
 	if b.Against == nil {
 		return nil
 	}
+	const mostShown = 2
 	var lines []string
-	shown, _ := firstOf(slices.DeleteFunc(slices.Clone(b.Against.Differences), Difference.isWholeCall), 2)
+	shown, _ := firstOf(slices.DeleteFunc(slices.Clone(b.Against.Differences), Difference.isWholeCall), mostShown)
 	for _, d := range shown {
 		lines = append(lines, fmt.Sprintf("%s: %s, not %s", strings.TrimSpace(d.Tool+" "+d.Pointer), orAbsent(d.B), orAbsent(d.A)))
 	}
