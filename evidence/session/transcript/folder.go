@@ -136,7 +136,8 @@ func (l Loader) mayBeTranscript(ctx context.Context, path string) bool {
 	if err != nil {
 		return false
 	}
-	start := make([]byte, 256)
+	const sniffed = 256
+	start := make([]byte, sniffed)
 	n, _ := fill(content, start)
 	opening := strings.Join(strings.Fields(string(start[:n])), "")
 	return strings.HasPrefix(string(start), store.Magic) || strings.HasPrefix(strings.TrimPrefix(opening, "["), `{"`)

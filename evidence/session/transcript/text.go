@@ -12,9 +12,10 @@ import (
 // memory than the limit.
 func readText(content io.Reader, size int64) (string, error) {
 	const firstPiece, largestPiece = 4 << 10, 64 << 20
+	const sniffed = 64 // A binary file is likely to have a zero among its first bytes.
 	first := make([]byte, firstPiece)
 	n, err := fill(content, first)
-	if bytes.IndexByte(first[:min(n, 64)], 0) >= 0 {
+	if bytes.IndexByte(first[:min(n, sniffed)], 0) >= 0 {
 		return "", errors.New("not an agent's transcript: it is neither JSON nor SQLite")
 	}
 	var pieces [][]byte

@@ -28,14 +28,12 @@ type content struct {
 	comment string
 }
 
+// measure reads a body through, to learn its decoded size and whether it is UTF-8.
 func measure(body Body, coding string) (content, error) {
-	if body == nil {
+	if body == nil || body.Size() == 0 {
 		return content{body: strings.NewReader("")}, nil
 	}
 	c := content{body: body, coding: coding}
-	if body.Size() == 0 {
-		return content{body: body}, nil
-	}
 	validator := transform.NewWriter(io.Discard, encoding.UTF8Validator)
 	size, err := c.copyTo(validator)
 	if err == nil {

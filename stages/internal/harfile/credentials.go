@@ -21,9 +21,12 @@ const shortestToken = 8
 // The zero value is ready, and any goroutine may use it. Its memory is bounded: what it forgets counts as not issued.
 type Credentials struct {
 	mu sync.Mutex
-	// issued has what answers gave under a credential's name, and what requests have used since. words has all else that
-	// answers held, apart, so that long lists do not push a token out. own has what the client brought.
-	issued, words, own recentSet
+	// issued has the values that answers gave under a credential's name, and the words that requests have sent back.
+	issued recentSet
+	// words has every other word of the answers. It is a set of its own, so that a long list does not push a token out.
+	words recentSet
+	// own has the credentials that the client brought.
+	own recentSet
 }
 
 // Request returns a request's headers as they may be written, and a comment that names what was left out.

@@ -13,7 +13,7 @@ import (
 // numberWords name a row's number within its parent, by which it is addressed in place of its id.
 var numberWords = names.SetOf("number iid index")
 
-// An answer is either side's.
+// An answer is the recording's or the server's.
 type answer struct {
 	body    evidence.Body
 	headers []evidence.Header
@@ -38,7 +38,7 @@ func (a answer) shows(value string, wanted func(names []string) bool) (found boo
 	return found
 }
 
-// isOwnID also takes an answer that is one bare value.
+// isOwnID reports whether a path leads to a row's own id. An empty one does: the answer is then one bare value.
 func isOwnID(path []string) bool { return len(path) == 0 || names.IsOwnID(path[len(path)-1]) }
 
 func isNumber(path []string) bool { return numberWords[names.Last(lastWords(path))] }

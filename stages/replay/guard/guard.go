@@ -25,10 +25,10 @@ const (
 	webSocket evidence.Reason = "websocket"
 )
 
-// Options are as in compare.Options.
+// Options holds the fields of the same names in compare.Options.
 type Options struct{ ReadOnly, SameIDs bool }
 
-// Round returns a replay stage that makes only the calls which are safe.
+// Round wraps a replay stage, so that it makes only the calls which are safe.
 func Round(replay pipeline.Stage[*step.Translated, *step.Replayed], options Options) pipeline.Stage[*step.Translated, *step.Replayed] {
 	send := replay.Run
 	replay.Run = func(ctx context.Context, s *step.Translated) (out *step.Replayed, err error) {

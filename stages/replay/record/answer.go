@@ -14,7 +14,7 @@ import (
 // largestHeld is the longest text that is read whole before it is passed on, so that it keeps a Content-Length.
 const largestHeld = 1 << 20
 
-// answer notes the application's answer, and makes of it the one for the client.
+// answer notes the application's answer, and rewrites it for the client.
 func (x *exchange) answer(res *http.Response) error {
 	x.call.Wait = x.now().Sub(x.call.Started)
 	header, comment := x.credentials.Response(res.Header)
@@ -80,7 +80,7 @@ func setBody(res *http.Response, text io.Reader, size int64) {
 	}
 }
 
-// An answerBody spools what is read through it, and writes the call before it gives up the last bytes.
+// An answerBody spools what is read through it, and writes the call to the file before it returns the last bytes.
 type answerBody struct {
 	*exchange
 	source io.ReadCloser
@@ -97,7 +97,7 @@ func (b *answerBody) Read(p []byte) (int, error) {
 	return n, err
 }
 
-// Close reads on for a client that has left. The call's context bounds that.
+// Close first reads the rest of an answer whose client has left. The call's context bounds that.
 func (b *answerBody) Close() error {
 	if !b.finished && !b.endless {
 		_, _ = io.Copy(io.Discard, b) // Read records the error

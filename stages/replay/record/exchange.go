@@ -69,7 +69,7 @@ func (x *exchange) RoundTrip(out *http.Request) (*http.Response, error) {
 	if err != nil {
 		return nil, err
 	}
-	// net/http sends a write again if a kept connection fails and it finds one of these, which it looks for in this case alone.
+	// If a kept connection fails, net/http repeats a write that has one of these headers. In lower case it does not find them.
 	for _, name := range []string{"Idempotency-Key", "X-Idempotency-Key"} {
 		if values, ok := out.Header[name]; ok {
 			out.Header[strings.ToLower(name)] = values
@@ -104,7 +104,7 @@ func (x *exchange) takeBody(out *http.Request) error {
 	return nil
 }
 
-// fail answers for an application that did not.
+// fail records a call that the application did not answer, and gives the client a 502.
 func (x *exchange) fail(w http.ResponseWriter, _ *http.Request, err error) {
 	reason := "no answer: " + explain(err)
 	if !x.finished && x.call.Request.URL != nil {

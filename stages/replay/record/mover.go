@@ -9,6 +9,7 @@ import (
 
 	"golang.org/x/text/transform"
 
+	"github.com/fidelity/fidelity/stages/internal/scalar"
 	"github.com/fidelity/fidelity/stages/replay/internal/origin"
 )
 
@@ -123,7 +124,7 @@ func (m *mover) match(text []byte, atEOF bool) (*swap, error) {
 		if !known && !atEOF {
 			return nil, transform.ErrShortSrc
 		}
-		if n == len(s.from) && !isAlphanumeric(next) {
+		if n == len(s.from) && !scalar.IsAlnum(next) {
 			return s, nil
 		}
 	}
@@ -146,10 +147,6 @@ func afterSeparator(text []byte) (next byte, known bool) {
 		return text[n], true
 	}
 	return text[0], true
-}
-
-func isAlphanumeric(c byte) bool {
-	return '0' <= c && c <= '9' || 'a' <= c && c <= 'z' || 'A' <= c && c <= 'Z'
 }
 
 // textFormats are the ends of the media types, besides text/*, that are text: application/json, application/hal+json.

@@ -13,6 +13,7 @@ import (
 	"net/http"
 	"net/url"
 	"path/filepath"
+	"strconv"
 	"sync"
 	"time"
 
@@ -120,7 +121,7 @@ func newRecorder(address net.Addr, options Options) (*recorder, error) {
 func isListeningAt(bound *net.TCPAddr, app *url.URL) bool {
 	ip := net.ParseIP(app.Hostname())
 	sameHost := ip == nil || ip.Equal(bound.IP) || bound.IP.IsUnspecified()
-	return sameHost && app.Port() == fmt.Sprint(bound.Port)
+	return sameHost && app.Port() == strconv.Itoa(bound.Port)
 }
 
 func (r *recorder) serve(ctx context.Context, listener net.Listener) error {

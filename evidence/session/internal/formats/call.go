@@ -67,10 +67,7 @@ func (p *callParts) gather(v jsonview.Value, path string) {
 		if isNothing(value) || slices.Contains(p.skip, key) || p.take(v, key, value, path) {
 			continue
 		}
-		if id, ok := innerIDs[key]; ok {
-			value = withoutKey(value, id)
-		}
-		p.others = append(p.others, member{path + key, value})
+		p.keep(path, key, value)
 	}
 }
 
@@ -86,11 +83,16 @@ func (p *callParts) gatherNotes(notes jsonview.Value, path string) {
 			p.gatherNotes(value, path+key+".")
 			continue
 		}
-		if id, ok := innerIDs[key]; ok {
-			value = withoutKey(value, id)
-		}
-		p.others = append(p.others, member{path + key, value})
+		p.keep(path, key, value)
 	}
+}
+
+// keep adds a member of no known purpose to those that are compared.
+func (p *callParts) keep(path, key string, value jsonview.Value) {
+	if id, ok := innerIDs[key]; ok {
+		value = withoutKey(value, id)
+	}
+	p.others = append(p.others, member{path + key, value})
 }
 
 // take reports whether a member of holder has a known purpose, and is of a shape that fits it. A second name is
@@ -148,7 +150,7 @@ func (p *callParts) take(holder jsonview.Value, key string, value jsonview.Value
 	return use != unknown
 }
 
-// isHostedKind knows the JavaScript Agents SDK's way of writing an item's type where its name would stand:
+// isHostedKind recognises the JavaScript Agents SDK's way of writing an item's type where its name would stand:
 //
 //	{"type": "hosted_tool_call", "name": "mcp_call", "providerData": {"name": "get_order"}}
 func isHostedKind(holder jsonview.Value, name string) bool {

@@ -12,7 +12,7 @@ func isClaudeRecord(r record) bool {
 	return r.Get("parentUuid").Exists() && r.Get("sessionId").Exists()
 }
 
-// isClaudeStream knows what Claude Code prints as stream-json, which is not read, and looks like docker-agent's items.
+// isClaudeStream recognises what Claude Code prints as stream-json, which is not read, and looks like docker-agent's items.
 func isClaudeStream(r record) bool { return r.Get("parent_tool_use_id").Exists() }
 
 // A chain is the records of one agent, in the order of the file.

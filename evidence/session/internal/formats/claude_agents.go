@@ -58,7 +58,7 @@ const deepestAgent = 8
 
 func isMainRecord(r record) bool { return isConversation(r) && !isTrue(r.Get("isSidechain")) }
 
-// isHousekeeping knows the agents that Claude Code starts for itself: to guess the next prompt, and to summarise.
+// isHousekeeping recognises the agents that Claude Code starts for itself: to guess the next prompt, and to summarise.
 func isHousekeeping(agentID string) bool {
 	return strings.HasPrefix(agentID, "aprompt_suggestion-") || strings.HasPrefix(agentID, "acompact-")
 }

@@ -125,12 +125,12 @@ var (
 // withoutTimings takes Codex's own stopwatch and chunk id out of an output. They differ on every run, and would
 // make every command's result look changed.
 func withoutTimings(output string) string {
-	const frame = 200 // Codex writes them around what the tool printed
-	if end := strings.Index(output[:min(frame, len(output))], `\nOutput:`); end >= 0 {
+	const headerSize, trailerSize = 200, 50 // Codex writes them before or after what the tool printed.
+	if end := strings.Index(output[:min(headerSize, len(output))], `\nOutput:`); end >= 0 {
 		end += len(`\n`)
 		return timingHeader.ReplaceAllString(output[:end], "") + output[end:]
 	}
-	tail := max(0, len(output)-frame/4)
+	tail := max(0, len(output)-trailerSize)
 	if at := timingField.FindStringIndex(output[tail:]); at != nil {
 		return output[:tail+at[0]] + `}}"`
 	}

@@ -9,7 +9,7 @@ import (
 	"github.com/fidelity/fidelity/evidence/session"
 )
 
-// isMiniObservation knows mini-swe-agent's early files, which name no format, by how they report a command's end.
+// isMiniObservation recognises mini-swe-agent's early files, which name no format, by how they report a command's end.
 func isMiniObservation(m record) bool {
 	return m.field("role") == "user" && strings.HasPrefix(prose(m.Get("content")), "<returncode>")
 }

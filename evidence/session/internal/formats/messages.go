@@ -140,7 +140,7 @@ func formatOfMessage(m record) string {
 	return ""
 }
 
-// isBareCall knows a call of the Responses API, which stands in no message.
+// isBareCall recognises a call of the Responses API, which stands in no message.
 func isBareCall(entry record) bool {
 	m, role := unwrapEntry(entry)
 	return role == "" && !responseOf(m).Exists() && isCall(m.Value)

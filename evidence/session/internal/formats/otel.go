@@ -52,7 +52,7 @@ func (s *span) recordsOutput() bool {
 	return false
 }
 
-// runsTool knows the span of a tool in the GenAI conventions, in OpenInference and in the AI SDK.
+// runsTool recognises the span of a tool in the GenAI conventions, in OpenInference and in the AI SDK.
 func (s *span) runsTool() bool {
 	isOpenInference := s.attribute("openinference.span.kind") == "TOOL" && s.attribute("tool.name") != ""
 	return s.operation() == "execute_tool" || isOpenInference || s.attribute("ai.toolCall.name") != ""

@@ -149,14 +149,14 @@ func unflatten(members []member, depth int) jsonview.Value {
 	return b.Finish()
 }
 
-// searchOutputs has the output of a span that is no turn searched. It should only repeat those that are.
+// searchOutputs queues the output of a span that is not a turn for the search. It should only repeat the turns' calls.
 func (t trace) searchOutputs(s *span) {
 	messages, _ := t.messagesIn(s, s.attributes[outputMessages])
 	t.search(t.file, messages...)
 	t.searchOtherOutputs(s)
 }
 
-// searchOtherOutputs has the further records of a span's output searched, since two libraries may each have written one.
+// searchOtherOutputs queues the other copies of a span's output, since two libraries may each have written one.
 func (t trace) searchOtherOutputs(s *span) {
 	if !holdsResponse(t.decoded(s.attributes["output.value"])) {
 		for _, prefix := range flatOutputs {

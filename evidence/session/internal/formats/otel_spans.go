@@ -130,10 +130,11 @@ func wholeNumber(digits string) uint64 {
 	if n, err := strconv.ParseUint(digits, 10, 64); err == nil {
 		return n
 	}
-	if rough, err := strconv.ParseFloat(digits, 64); err != nil || !(rough >= 1) || len(digits) > 40 {
+	const longest, precision = 40, 128 // characters, and bits of the mantissa
+	if rough, err := strconv.ParseFloat(digits, 64); err != nil || !(rough >= 1) || len(digits) > longest {
 		return 0
 	}
-	exact, _, err := big.ParseFloat(digits, 10, 128, big.ToNearestAway)
+	exact, _, err := big.ParseFloat(digits, 10, precision, big.ToNearestAway)
 	if err != nil {
 		return 0
 	}

@@ -23,7 +23,7 @@ func isCallKind(kind string) bool {
 	return slices.ContainsFunc(callEndings, func(ending string) bool { return strings.HasSuffix(kind, ending) })
 }
 
-// isUIToolPart knows a call in the AI SDK's UI messages: {"type": "tool-NAME", "toolCallId": …, "state": …}.
+// isUIToolPart recognises a call in the AI SDK's UI messages: {"type": "tool-NAME", "toolCallId": …, "state": …}.
 func isUIToolPart(v jsonview.Value) bool {
 	return strings.HasPrefix(text(v.Get("type")), "tool-") && !v.Get("toolName").Exists() && firstOf(v, "state", "input").Exists()
 }
@@ -113,7 +113,7 @@ var (
 	toolWords   = []string{"call", "tool", "function", "approval"}
 )
 
-// isResult knows a tool's answer: "function_call_output", "web_search_tool_result", and not "structured_output".
+// isResult recognises a tool's answer: "function_call_output", "web_search_tool_result", and not "structured_output".
 func isResult(v jsonview.Value) bool {
 	words := kindWords(text(v.Get("type")))
 	if len(words) == 0 || !slices.Contains(resultWords, words[len(words)-1]) {

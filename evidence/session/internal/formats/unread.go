@@ -1,11 +1,10 @@
 package formats
 
-// The net under every reader. A reader marks what it has read or knows to be no call. Whatever else in the run's
+// The search for calls that a reader missed. A reader marks what it has read or knows to be no call. Whatever else in the run's
 // files looks like a call, and is no copy of one that was read, is a gap.
 
 import (
 	"cmp"
-	"fmt"
 	"regexp"
 	"slices"
 	"strings"
@@ -48,7 +47,7 @@ func (l *ledger) account(values ...jsonview.Value) {
 	}
 }
 
-// search has records searched for unread calls, once the run is read.
+// search queues records to be searched for unread calls, once the run is read.
 func (l *ledger) search(f *file, records ...record) {
 	for _, r := range records {
 		l.toSearch = append(l.toSearch, placed{f, r})
@@ -72,12 +71,6 @@ func (l *ledger) takeCall(v jsonview.Value, skip ...string) call {
 		l.hosted[cmp.Or(made.ids...)] = true
 	}
 	return made
-}
-
-// gap notes work that could not be compared. Unlike a warning, it keeps the run from being identical to any.
-func (r *reading) gap(f *file, at record, format string, args ...any) {
-	gap := session.Gap{File: f.path, Line: at.line, Reason: fmt.Sprintf(format, args...)}
-	r.gaps, r.warnings = append(r.gaps, gap), append(r.warnings, gap.String())
 }
 
 // findUnread turns what is not accounted for into gaps.
@@ -120,7 +113,7 @@ func (l *ledger) visitUnread(v jsonview.Value, inList bool, found func(jsonview.
 	}
 }
 
-// isContainer knows what only seems to be a call: a message that wraps one which was read, or a run that has a name
+// isContainer reports whether v only seems to be a call: a message that wraps one which was read, or a run that has a name
 // and an input of its own.
 func (l *ledger) isContainer(v jsonview.Value) bool {
 	for _, child := range v.Members() {
@@ -166,7 +159,8 @@ func (o originals) has(c call) bool {
 // shortestUniqueID is too long for an id that is a counter, such as "call_0".
 const shortestUniqueID = 14
 
-// hasUniqueID knows a copy that was shortened or tidied, or that its result has not completed.
+// hasUniqueID reports whether c has the id of a call that was read, and that id is no mere counter. Such a copy may be
+// shortened or tidied, or be a hosted call without the arguments that its result adds.
 func (l *ledger) hasUniqueID(c call) bool {
 	return slices.ContainsFunc(c.ids, func(id string) bool { return len(id) >= shortestUniqueID && l.ids[id] || l.hosted[id] })
 }

@@ -4,13 +4,12 @@ package formats
 
 import (
 	"cmp"
-	"slices"
 
 	"github.com/fidelity/fidelity/evidence/jsonview"
 	"github.com/fidelity/fidelity/evidence/session"
 )
 
-// isHosted knows a call that the model's provider ran, and not the application.
+// isHosted recognises a call that the model's provider ran, and not the application.
 func isHosted(call jsonview.Value) bool { return isTrue(call.Get("providerExecuted")) }
 
 // completeHosted makes a hosted call say what was asked. The AI SDK writes some of that only in the result, and puts
@@ -49,7 +48,7 @@ func (c *conversation) tellRequest(step record) {
 	}
 	for _, element := range messageList(body).Elements() {
 		m := c.file.within(body, element)
-		if role := roleOf(m); slices.Contains([]string{"system", "user"}, role) {
+		if role := roleOf(m); role == "system" || role == "user" {
 			c.tell(session.InputKind(role), m, contentOf(m))
 		}
 	}

@@ -27,12 +27,17 @@ func copyStore(ctx context.Context, path string, content io.Reader, private stri
 			return err
 		}
 		after, err := os.Stat(path)
-		if statErr != nil || err != nil || !after.Mode().IsRegular() || after.Size() == before.Size() && after.ModTime().Equal(before.ModTime()) {
-			return nil
+		if statErr != nil || err != nil || !hasChanged(before, after) {
+			return nil //nolint:nilerr // The copy is whole, and there is no file to read again.
 		}
-		content = nil
+		content = nil // It has been used up, so the next try opens the file.
 	}
 	return errors.New("the store kept changing while it was read; try again when the agent is idle")
+}
+
+// hasChanged is false for a pipe, which cannot be read again.
+func hasChanged(before, after fs.FileInfo) bool {
+	return after.Mode().IsRegular() && (after.Size() != before.Size() || !after.ModTime().Equal(before.ModTime()))
 }
 
 func copyOnce(ctx context.Context, path string, content io.Reader, private string, options source.Options) error {
@@ -42,19 +47,19 @@ func copyOnce(ctx context.Context, path string, content io.Reader, private strin
 	} else {
 		err = copyFile(ctx, path, private, options)
 	}
+	if err != nil {
+		return err
+	}
 	for _, suffix := range sidecars {
-		if err != nil {
-			break
-		}
 		_ = os.Remove(private + suffix) // left by an earlier try, if at all
 		if info, statErr := os.Stat(path + suffix); statErr != nil || !info.Mode().IsRegular() {
 			continue
 		}
-		if err = copyFile(ctx, path+suffix, private+suffix, options); errors.Is(err, fs.ErrNotExist) {
-			err = nil
+		if err := copyFile(ctx, path+suffix, private+suffix, options); err != nil && !errors.Is(err, fs.ErrNotExist) {
+			return err
 		}
 	}
-	return err
+	return nil
 }
 
 func copyFile(ctx context.Context, from, to string, options source.Options) error {
