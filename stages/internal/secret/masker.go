@@ -141,14 +141,17 @@ func (m *Masker) parts(text string) (edits []edit) {
 	return edits
 }
 
-var toolName = regexp.MustCompile(`\b(?:get|head|post|put|patch|delete|options)_[a-z0-9_*]+`)
+var (
+	toolPrefixes = []string{"get_", "head_", "post_", "put_", "patch_", "delete_", "options_"}
+	toolName     = regexp.MustCompile(`\b(?:` + strings.Join(toolPrefixes, "|") + `)[a-z0-9_*]+`)
+)
 
 // inToolNames masks the parts of values in the names that are made from paths. A name drops what follows a dot, spells
 // an escape as a word, and is cut at 60 bytes.
 func (m *Masker) inToolNames(text string) string {
 	const longName, shortestPart = 55, 8
 	mayHoldPart := func(s string) bool { return strings.Contains(s, "_") && (len(s) >= longName || hasDigit(s)) }
-	if !mayHoldPart(text) {
+	if !mayHoldPart(text) || !slices.ContainsFunc(toolPrefixes, func(prefix string) bool { return strings.Contains(text, prefix) }) {
 		return text
 	}
 	return toolName.ReplaceAllStringFunc(text, func(name string) string {

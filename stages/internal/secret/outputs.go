@@ -3,6 +3,7 @@ package secret
 import (
 	"reflect"
 	"slices"
+	"sync"
 
 	"github.com/go-logr/logr"
 )
@@ -14,12 +15,11 @@ var ownFields = []string{"Label", "Probe", "EvidenceID", "OtherID", "File", "Kin
 // is added to a report cannot be forgotten.
 func (m *Masker) All(report any) {
 	if m != nil {
-		m.value(reflect.ValueOf(report), map[reflect.Type][]int{})
+		m.value(reflect.ValueOf(report))
 	}
 }
 
-// value keeps in fields, for each struct, the indexes of those that it masks.
-func (m *Masker) value(v reflect.Value, fields map[reflect.Type][]int) {
+func (m *Masker) value(v reflect.Value) {
 	switch v.Kind() { //nolint:exhaustive // No other kind holds text in a report.
 	case reflect.String:
 		// A string of a type of its own, such as a category, is one of a few constants.
@@ -30,29 +30,32 @@ func (m *Masker) value(v reflect.Value, fields map[reflect.Type][]int) {
 			v.SetString(masked)
 		}
 	case reflect.Pointer:
-		m.value(v.Elem(), fields)
+		m.value(v.Elem())
 	case reflect.Slice, reflect.Array:
 		for i := range v.Len() {
-			m.value(v.Index(i), fields)
+			m.value(v.Index(i))
 		}
 	case reflect.Struct:
-		indexes, known := fields[v.Type()]
-		if !known {
-			indexes = recordedFields(v.Type())
-			fields[v.Type()] = indexes
-		}
-		for _, i := range indexes {
-			m.value(v.Field(i), fields)
+		for _, i := range recordedFields(v.Type()) {
+			m.value(v.Field(i))
 		}
 	}
 }
 
+// fieldsByType holds the results of recordedFields.
+var fieldsByType sync.Map
+
+// recordedFields returns the indexes of a struct's fields that are masked.
 func recordedFields(t reflect.Type) (indexes []int) {
+	if known, ok := fieldsByType.Load(t); ok {
+		return known.([]int)
+	}
 	for i := range t.NumField() {
 		if field := t.Field(i); field.IsExported() && !slices.Contains(ownFields, field.Name) {
 			indexes = append(indexes, i)
 		}
 	}
+	fieldsByType.Store(t, indexes)
 	return indexes
 }
 

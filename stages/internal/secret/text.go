@@ -74,53 +74,10 @@ func (at span) value(text string) string {
 	return written
 }
 
-// mayName reports whether a text, or the JSON string that spells it, has anything that could give a name a value.
-// Nearly none has, so this is all that most texts cost.
-func mayName(s string) bool {
-	for i := range len(s) {
-		if startsCue[s[i]] && isCue(s[:i], s[i:]) {
-			return true
-		}
-	}
-	return false
-}
-
-// startsCue marks the first bytes of all that isCue accepts.
-var startsCue = [256]bool{'=': true, ':': true, '>': true, '%': true, '\\': true, 'B': true, '-': true, '"': true}
-
-// isCue reports whether rest starts with what may join a name to its value, an escape of that, or a name that needs only a space.
-func isCue(head, rest string) bool {
-	switch rest[0] {
-	case 'B':
-		return strings.HasPrefix(rest, "Bearer ") || strings.HasPrefix(rest, "Basic ")
-	case '"': // It may end the name of a form's part, which a line break follows, escaped or not.
-		return len(rest) > 1 && strings.IndexByte(";\r\n\\", rest[1]) >= 0
-	case '-':
-		return strings.HasPrefix(rest, "--") || strings.HasPrefix(rest, "-u ")
-	case '\\':
-		return strings.HasPrefix(rest, `\u00`) // Every join is ASCII.
-	case ':':
-		if address, isURL := strings.CutPrefix(rest, "://"); isURL && !scalar.StartsWord(head, len(head)) {
-			return strings.Contains(address[:until(address, 0, "/")], "@")
-		}
-		return !isInClock(head, rest)
-	}
-	return true
-}
-
-// isInClock tells the colons of 12:30:00 and 2026-03-02T12:30 from that of password12:3….
-func isInClock(head, rest string) bool {
-	hour := scalar.RunStart(head, len(head), len("12"), scalar.IsDigit)
-	if hour == len(head) || len(rest) < 2 || !scalar.IsDigit(rest[1]) {
-		return false
-	}
-	return scalar.StartsWord(head, hour) || hour >= 2 && head[hour-1] == 'T' && scalar.IsDigit(head[hour-2])
-}
-
 // spans yields the named values of a text, in order.
 func spans(s string) iter.Seq[span] {
 	return func(yield func(span) bool) {
-		if mayName(s) {
+		if hasStem(s) {
 			scan(s, layers-1, yield)
 		}
 	}

@@ -84,7 +84,7 @@ func (f Finder) inCookies(header string) {
 // Request searches a path, a query and a body.
 func (f Finder) Request(r *evidence.Request) {
 	f.inText(r.Path)
-	if r.Query != "" && mayName(r.Query) {
+	if hasStem(r.Query) {
 		f.inQuery(r.Query)
 	}
 	f.inBody(r.Body)
@@ -159,8 +159,14 @@ func placeOf(outer place, object, member jsonview.Value) place {
 	return inside
 }
 
+// longestRow bounds the containers that are first searched whole for a stem, since each level reads its bytes again.
+const longestRow = 2 << 10
+
 func (f Finder) inJSON(v jsonview.Value, at place) {
-	kind := v.Kind()
+	kind, raw := v.Kind(), v.Raw()
+	if at == unnamed && (kind == jsonview.String || len(raw) <= longestRow) && !hasStem(raw) {
+		return
+	}
 	if kind == jsonview.String {
 		f.inString(v, at)
 		return
@@ -177,9 +183,6 @@ func (f Finder) inJSON(v jsonview.Value, at place) {
 }
 
 func (f Finder) inString(v jsonview.Value, at place) {
-	if at == unnamed && !mayName(v.Raw()) {
-		return
-	}
 	text := v.Text()
 	if at == named || at == inside && mayBeHeld(v.Key(), text) || at == amongTokens && looksDrawn(text) {
 		f.found(text)

@@ -99,3 +99,33 @@ func BenchmarkMaskerOnAnExcerpt(b *testing.B) {
 		m.Text(text)
 	}
 }
+
+func FuzzStemsMissNothing(f *testing.F) {
+	for _, name := range slices.Concat(endings, lastWords, []string{"api_key", "accessTokens", "pass_word", "%74oken"}) {
+		f.Add(name + "=k7Vm")
+		f.Add(strings.ToUpper(name) + `: "k7Vm"`)
+	}
+	for _, text := range []string{
+		"db://bo:k7Vm@host", "Basic Ym86azdWbQ==", "Bearer k7Vm", "curl -u bo:k7Vm", "curl --user bo:k7Vm", "a=b;AccountKey=k7Vm",
+		`<meta content="k7Vm" name="csrf">`,
+	} {
+		f.Add(text)
+	}
+	f.Fuzz(func(t *testing.T, text string) {
+		found := IsName(text)
+		scan(text, layers-1, func(span) bool { found = true; return false })
+		if found && !hasStem(text) {
+			t.Errorf("%q names a credential, and has no stem", text)
+		}
+	})
+}
+
+func TestAnEscapeHidesNoName(t *testing.T) {
+	for _, answer := range []string{`[{"\u0074\u006fken":"k7Vm2xZ9"}]`, `[{"next":"/a?\u0074\u006fken\u003dk7Vm2xZ9"}]`} {
+		f := Finder{Values: new(Values)}
+		f.Text(answer)
+		if !f.Has("k7Vm2xZ9") {
+			t.Errorf("%s has the credentials %q", answer, f.List())
+		}
+	}
+}
