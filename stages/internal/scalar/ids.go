@@ -57,7 +57,7 @@ func IsBlankID(id string) bool {
 	case "", "0", "-1", "undefined", "null", "None", "nil", "NaN", "[object Object]":
 		return true
 	}
-	return len(id) >= MinToken && strings.Trim(id, "0-") == "" // the nil UUID, and its like
+	return len(id) >= MinToken && id[0] <= '0' && strings.Trim(id, "0-") == "" // the nil UUID, and its like
 }
 
 // IsUUID reports whether s is a UUID with its hyphens.
@@ -115,7 +115,7 @@ func AreGlobalIDs(a, b string) bool {
 }
 
 func globalType(id string) string {
-	if len(id) > LongestWord {
+	if len(id) > LongestWord || strings.ContainsAny(id, ":-") {
 		return ""
 	}
 	text, err := base64.RawStdEncoding.DecodeString(strings.TrimRight(id, "="))

@@ -54,7 +54,7 @@ func InstantAt(s string) (Instant, bool) {
 		return Instant{}, false
 	}
 	if stamp, n := ScanTime(s); n > 0 {
-		return isoInstant(s[:n], stamp)
+		return isoInstant(s[:n], stamp), true
 	}
 	if t, ok := epochAt(s); ok {
 		return t, true
@@ -77,18 +77,31 @@ func InstantAt(s string) (Instant, bool) {
 	return Instant{}, false
 }
 
-func isoInstant(text string, stamp Timestamp) (Instant, bool) {
-	layout := time.RFC3339
-	if stamp.Separator != 'T' || stamp.Zone != 'Z' {
-		layout = time.DateOnly + string(stamp.Separator) + time.TimeOnly
-		if stamp.Zone != 0 && (stamp.Zone == 'Z' || text[len(text)-len(":00")] == ':') {
-			layout += "Z07:00"
-		} else if stamp.Zone != 0 {
-			layout += "Z0700"
+// isoInstant reads a time that ScanTime has checked. time.Parse would check it again, for each time of each answer.
+func isoInstant(text string, stamp Timestamp) Instant {
+	const fractionStart = len(time.DateTime + ".")
+	nanos := 0
+	for i := range maxFractionDigits {
+		nanos *= 10
+		if i < stamp.Digits {
+			nanos += int(text[fractionStart+i] - '0')
 		}
 	}
-	t, err := time.Parse(layout, text)
-	return Instant{t, text}, err == nil
+	zone := time.UTC
+	if stamp.Zone == '+' {
+		zone = zoneOf(text[strings.LastIndexAny(text, "+-"):])
+	}
+	at := func(i int) int { return twoDigits(text, i) } // 2006-01-02 15:04:05 has them at 0, 2, 5, 8, 11, 14 and 17.
+	return Instant{time.Date(100*at(0)+at(2), time.Month(at(5)), at(8), at(11), at(14), at(17), nanos, zone), text}
+}
+
+// zoneOf reads an offset: +02:00 or -0330.
+func zoneOf(offset string) *time.Location {
+	seconds := 60 * (60*twoDigits(offset, 1) + twoDigits(offset, len(offset)-2))
+	if offset[0] == '-' {
+		seconds = -seconds
+	}
+	return time.FixedZone("", seconds)
 }
 
 // epochAt reads a count since 1970, with any fraction.

@@ -24,7 +24,14 @@ func TestEverySpellingOfOneInstant(t *testing.T) {
 
 func FuzzInstantsIn(f *testing.F) {
 	f.Add("Sent Mon, 02 Mar 2026 10:05:00 GMT, due 2026-03-09T10:00:00.5+01:00 or 1772445900.25")
+	f.Add("2026-03-09T10:00:00.012345678-03:30")
+	f.Add("0001-01-01T00:00:00Z")
 	f.Fuzz(func(t *testing.T, text string) {
+		if want, err := time.Parse(time.RFC3339, text); err == nil && IsTime(text) {
+			if got, _ := ReadInstant(text); got.Format(time.RFC3339Nano) != want.Format(time.RFC3339Nano) {
+				t.Errorf("%q is read as %v", text, got.Time)
+			}
+		}
 		for _, found := range InstantsIn(text) {
 			if found.Text == "" || !strings.Contains(text, found.Text) {
 				t.Errorf("found %q in %q", found.Text, text)

@@ -18,7 +18,7 @@ var Pass = step.Pass{
 }
 
 // A cache holds one side's last answers, by address.
-type cache map[address]step.Side
+type cache map[address]*evidence.Body
 
 type address struct{ origin, path, query string }
 
@@ -48,13 +48,13 @@ func (c cache) resolve(origin string, side *step.Side) bool {
 	at := address{origin, side.Request.Path, side.Request.Query}
 	if protocol.REST.DecodeAnswer(side.Status, evidence.Body{}).Outcome != protocol.Unchanged {
 		if side.Status == ok {
-			c[at] = *side
+			c[at] = new(side.Body)
 		}
 		return false
 	}
 	side.Status, side.Body = ok, evidence.Body{Kind: evidence.UnrecordedBody}
 	if kept, known := c[at]; known {
-		side.Body = kept.Body
+		side.Body = *kept
 	}
 	return true
 }

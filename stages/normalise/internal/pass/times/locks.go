@@ -11,12 +11,21 @@ import (
 	"github.com/fidelity/fidelity/stages/step"
 )
 
-// A partner is the environment's time that stood for a live one.
-type partner struct {
-	env  string
-	step *step.Learned
-	// isLock says that its field is named for the last update, which is what a client sends back.
+// A showing is a live time, and the environment's that stood for it in one place of an answer.
+type showing struct {
+	live, env string
+	step      *step.Learned
+	// isLock says that its field is named for the last update, which is what a client sends back. Only then is entity set.
 	isLock bool
+	entity string
+}
+
+// shownTimes holds the times that answers have shown. Few clients send one back, so they are indexed only then.
+type shownTimes struct {
+	unread []showing
+	// latest holds the last showing of each live time.
+	latest map[string]showing
+	locks  map[lock]string
 }
 
 // A lock is an entity's live id, and its live time of the last update.
@@ -24,19 +33,29 @@ type lock struct{ entity, time string }
 
 var updateWords = names.SetOf("updated modified changed edited mtime version")
 
-// remember notes a pair for rewrite. Within one answer, a time of the last update outranks others of the same second.
-func (l *ledger) remember(p *step.Place, t pair) {
-	isLock := updateWords.HasAny(p.Words())
-	if known := l.partners[t.live.Text]; known.step == p.Step() && known.isLock && !isLock {
-		return
+// add notes a pair for rewrite.
+func (s *shownTimes) add(p *step.Place, t pair) {
+	shown := showing{live: t.live.Text, env: t.env.Text, step: p.Step(), isLock: updateWords.HasAny(p.Words())}
+	if shown.isLock {
+		shown.entity = entityOf(p)
 	}
-	if l.partners == nil {
-		l.partners, l.locks = map[string]partner{}, map[lock]string{}
+	s.unread = append(s.unread, shown)
+}
+
+// index reads the new showings. Within one answer, a time of the last update outranks others of the same second.
+func (s *shownTimes) index() {
+	if s.latest == nil {
+		s.latest, s.locks = map[string]showing{}, map[lock]string{}
 	}
-	l.partners[t.live.Text] = partner{env: t.env.Text, step: p.Step(), isLock: isLock}
-	if isLock {
-		l.locks[lock{entityOf(p), t.live.Text}] = t.env.Text
+	for _, shown := range s.unread {
+		if shown.isLock {
+			s.locks[lock{shown.entity, shown.live}] = shown.env
+		} else if known := s.latest[shown.live]; known.isLock && known.step == shown.step {
+			continue
+		}
+		s.latest[shown.live] = shown
 	}
+	s.unread = s.unread[:0]
 }
 
 // rewrite translates a time that an answer showed and a request sends back.
@@ -47,14 +66,15 @@ func rewrite(m *step.Memory, text string, start int) (int, string) {
 	if !ok || t.Precision() == day {
 		return 0, "" // A date is as likely to be the client's own choice.
 	}
-	l := step.State[ledger](m.Probe())
-	known, ok := l.partners[t.Text]
+	shown := &step.State[ledger](m.Probe()).shown
+	shown.index()
+	known, ok := shown.latest[t.Text]
 	if !ok {
 		return 0, ""
 	}
 	// Rows that share a second on the live side need not on the other, so the row that the request names comes first.
 	for _, id := range idsIn(m.Sending()) {
-		if env, ok := l.locks[lock{id, t.Text}]; ok && id != "" {
+		if env, ok := shown.locks[lock{id, t.Text}]; ok && id != "" {
 			return len(t.Text), env
 		}
 	}

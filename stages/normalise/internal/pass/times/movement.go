@@ -23,6 +23,8 @@ type fieldTimes struct {
 	lastStep *step.Learned
 	// newest is the first new pair of the latest step that had one.
 	newest reading
+	// byCounter is the field's history, for the entities whose ids are counters.
+	byCounter history
 
 	// seeded is the first pair that only a seeding can explain. seededTwice says that another live time was so too, and
 	// seededUnevenly that one had another shift. followsRun says that a seeded time had the gap between the runs instead.
@@ -30,17 +32,31 @@ type fieldTimes struct {
 	seededTwice, seededUnevenly, followsRun bool
 }
 
-// An entityField is one field of one entity. A counter is an id only within its kind, which field stands for. Any other
-// id is the same wherever it shows.
-type entityField struct {
-	id, name string
-	field    *fieldTimes
+// A history holds the latest times of one field, by the live id of each entity.
+type history map[string]*shownAt
+
+// shownAt is a time on the two sides, and the step that showed it.
+type shownAt struct {
+	live, env time.Time
+	step      *step.Learned
 }
 
-// shownAt is a pair, and the step that showed it.
-type shownAt struct {
-	pair
-	step *step.Learned
+// historyOf returns the history that an entity's field is in. A counter is an id only within its kind, which field stands
+// for. Any other id is the same wherever it shows.
+func (l *ledger) historyOf(p *step.Place, field *fieldTimes, id string) history {
+	if scalar.IsCounter(id) {
+		if field.byCounter == nil {
+			field.byCounter = history{}
+		}
+		return field.byCounter
+	}
+	if l.byName == nil {
+		l.byName = map[string]history{}
+	}
+	if l.byName[p.Field()] == nil {
+		l.byName[p.Field()] = history{}
+	}
+	return l.byName[p.Field()]
 }
 
 // changedOrder reports whether a time is after the field's last one in this answer on one side, and before it on the other.
@@ -99,13 +115,14 @@ func (l *ledger) movedOnOneSide(p *step.Place, field *fieldTimes, t pair) bool {
 	if id == "" {
 		return false
 	}
-	s, key := p.Step(), entityField{id: id, name: p.Field()}
-	if scalar.IsCounter(id) {
-		key.field = field
+	s, entities := p.Step(), l.historyOf(p, field, id)
+	before, current := entities[id], shownAt{t.live.Time, t.env.Time, s}
+	if before == nil {
+		entities[id] = new(current)
+		return false
 	}
-	before, known := l.byEntity[key]
 	liveMoved, envMoved := !before.live.Equal(t.live.Time), !before.env.Equal(t.env.Time)
-	if known && liveMoved != envMoved && before.step != s {
+	if liveMoved != envMoved && before.step != s {
 		if liveMoved && wouldShow(before.env, before.step.Answer.Start.Add(before.step.Answer.Duration), s.Answer.Start, t.live, s.Record.Start) {
 			return true
 		}
@@ -113,19 +130,16 @@ func (l *ledger) movedOnOneSide(p *step.Place, field *fieldTimes, t pair) bool {
 			return true
 		}
 	}
-	if l.byEntity == nil {
-		l.byEntity = map[entityField]shownAt{}
-	}
-	l.byEntity[key] = shownAt{t, s}
+	*before = current
 	return false
 }
 
 // wouldShow reports whether a side whose time stood still would have shown a move. The other side's new time says how
 // long before its now the move was. On this side, that moment must be a whole step of precision after the time was
 // last seen.
-func wouldShow(still scalar.Instant, lastSeen, now time.Time, moved scalar.Instant, otherNow time.Time) bool {
+func wouldShow(still, lastSeen, now time.Time, moved scalar.Instant, otherNow time.Time) bool {
 	ago := max(otherNow.Sub(moved.Time), 0)
-	return now.Add(-ago).Sub(lastSeen) >= max(still.Precision(), time.Second)
+	return now.Add(-ago).Sub(lastSeen) >= max(scalar.Instant{Time: still}.Precision(), time.Second)
 }
 
 // entityOf returns the live id of the object that a place is a member of, or else its slug, or "".

@@ -37,7 +37,9 @@ var unitNames = map[string]unit{
 var fillerWords = names.SetOf("epoch since unix value tv")
 
 func unitOf(words []string) (unit, bool) {
-	words = slices.DeleteFunc(slices.Clone(words), func(word string) bool { return fillerWords[word] })
+	if fillerWords.HasAny(words) {
+		words = slices.DeleteFunc(slices.Clone(words), func(word string) bool { return fillerWords[word] })
+	}
 	which, ok := unitNames[names.Stem(words)]
 	return which, ok
 }

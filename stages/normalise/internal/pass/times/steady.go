@@ -75,10 +75,11 @@ func (l *ledger) isNew(s *step.Learned, t pair) bool {
 		l.firstShown = map[[2]int64]*step.Learned{}
 	}
 	key := [2]int64{t.live.UnixNano(), t.env.UnixNano()}
-	if l.firstShown[key] == nil {
-		l.firstShown[key] = s
+	if first := l.firstShown[key]; first != nil {
+		return first == s
 	}
-	return l.firstShown[key] == s
+	l.firstShown[key] = s
+	return true
 }
 
 // noteSkew takes a field that keeps up with both clocks, and is one side's now, for the other side's now on a clock that

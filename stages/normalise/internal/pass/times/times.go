@@ -61,13 +61,11 @@ type ledger struct {
 	clocks
 	sent     sentTimes
 	siblings siblings
+	shown    shownTimes
 	// firstShown holds the step that first showed each pair, by its nanoseconds since 1970.
 	firstShown map[[2]int64]*step.Learned
-	// partners holds, for each live time that was shown, the environment's that stood for it last.
-	partners map[string]partner
-	locks    map[lock]string
-	// byEntity holds the latest pair of each entity's each field.
-	byEntity map[entityField]shownAt
+	// byName holds the history of each field name, for the entities whose ids are no counters.
+	byName map[string]history
 }
 
 func ledgerAt(p *step.Place) *ledger { return step.State[ledger](p.Step().Probe) }
@@ -156,7 +154,7 @@ func holdAll(p *step.Place) bool {
 		a, isTime := scalar.ReadInstant(live)
 		if b, isTimeToo := scalar.ReadInstant(env); isTime && isTimeToo {
 			t := pair{a, b}
-			ledgerAt(p).remember(p, t)
+			ledgerAt(p).shown.add(p, t)
 			return hold(p, t, p.Words())
 		}
 	}
