@@ -30,10 +30,10 @@ var (
 	}
 	// tokenKinds tell "access_tokens" from "max_tokens".
 	tokenKinds = []string{"api", "access", "refresh", "auth", "session", "bearer"}
-	// qualifiers may follow a secret's name and leave it one: "password_confirmation".
+	// qualifiers may follow a secret's name and leave it one: "password_confirmation", "token_prod".
 	qualifiers = []string{
 		"confirmation", "confirm", "repeat", "again", "hash", "digest", "new", "old", "current", "value", "string",
-		"plain", "raw", "base", "header",
+		"plain", "raw", "base", "header", "prod", "production", "staging", "dev", "sandbox",
 	}
 )
 

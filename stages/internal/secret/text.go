@@ -229,11 +229,25 @@ func valueAfter(s string, start, end int) span {
 	if n := len(tagEnd(head, rest)); n > 0 {
 		return content(s, end+n)
 	}
+	if strings.HasPrefix(rest, " is ") {
+		return inSentence(s, end+len(" is "))
+	}
 	isFlag := strings.HasPrefix(word, "--") && !strings.HasPrefix(rest, " -")
 	if rest[0] == ' ' && (isFlag || word == "Bearer") {
 		return value(s, end+1, "\"' \t\r\n")
 	}
 	return span{}
+}
+
+// inSentence takes only a value that no English word is.
+//
+//	"Your password is k7Vm2xZ9", but not "the token is invalid" or "the token is 32 bytes long"
+func inSentence(s string, start int) span {
+	at := value(s, start, "\"'<> \t\r\n")
+	if written := strings.TrimRight(s[at.from:at.to], looseEnd); !looksIssued(written) || !IsDistinctive(written) {
+		return span{}
+	}
+	return at
 }
 
 // assigned finds the value at s[from:], which follows the name s[start:end] and a colon or an equals sign.

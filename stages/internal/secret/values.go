@@ -1,6 +1,7 @@
 package secret
 
 import (
+	"encoding/csv"
 	"slices"
 	"strings"
 
@@ -125,8 +126,27 @@ func (f Finder) inBody(body evidence.Body) {
 	case body.Kind == evidence.BinaryBody && !strings.HasPrefix(body.MediaType, "multipart/"):
 	case strings.Contains(body.MediaType, "urlencoded"):
 		f.inQuery(body.Text)
+	case strings.Contains(body.MediaType, "csv"):
+		f.inColumns(body.Text)
+		f.inText(body.Text)
 	default:
 		f.inText(body.Text)
+	}
+}
+
+// inColumns searches the columns of a CSV text whose headings are credentials' names.
+func (f Finder) inColumns(text string) {
+	rows := csv.NewReader(strings.NewReader(strings.TrimPrefix(text, "\ufeff")))
+	rows.LazyQuotes, rows.FieldsPerRecord = true, -1
+	headings, err := rows.Read()
+	for err == nil {
+		var row []string
+		row, err = rows.Read()
+		for i, value := range row[:min(len(row), len(headings))] {
+			if IsName(headings[i]) && !isCursor(headings[i]) {
+				f.found(value)
+			}
+		}
 	}
 }
 

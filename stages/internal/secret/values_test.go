@@ -20,6 +20,7 @@ func TestOrdinaryValuesAreNotTakenForCredentials(t *testing.T) {
 		`{"passphrase":"private key passphrase (optional)","password":["must not be blank"],"pw":"__PWRD__"}`,
 		`{"credentials":{"user":"bo@example.com","id":"8f3a91c0e7b5","created_at":"2024-01-02T03:04:05Z","strategy":"kerberos"}}`,
 		`{"error":"invalid token: authentication failed","hint":"send a Bearer token","next_page_token":"aB3dE5fG7hJ9"}`,
+		"The token is invalid. A token is 32 bytes long. The password is too short. The token is ",
 		"token = getAccessToken()\nf(password=self.password_hash)",
 	} {
 		if found := foundIn(answer); len(found) > 0 {
@@ -31,6 +32,8 @@ func TestOrdinaryValuesAreNotTakenForCredentials(t *testing.T) {
 		`{"Cookie":"theme=dark; sid=8f3a91c0"}`:  "8f3a91c0",
 		"Password=hunter;Server=db":              "hunter",
 		"AccountName=a;AccountKey=k7Vm==;Port=1": "k7Vm==",
+		"Your password is hunter22.":             "hunter22",
+		`{"token_prod":"k7Vm2xZ9"}`:              "k7Vm2xZ9",
 		"password: hunter":                       "hunter",
 		"wrong password: hunter22.":              "hunter22",
 		"<password><![CDATA[a<b]]></password>":   "a<b",
@@ -38,6 +41,14 @@ func TestOrdinaryValuesAreNotTakenForCredentials(t *testing.T) {
 		if found := foundIn(answer); !slices.Contains(found, want) {
 			t.Errorf("%s has the credentials %q", answer, found)
 		}
+	}
+}
+
+func TestAColumnOfCSVNamesItsValues(t *testing.T) {
+	f := Finder{Values: new(Values)}
+	f.Answer(evidence.NewBody("text/csv", "name,api_key\r\n\"Lee, Ann\",k7Vm2xZ9\r\nBo\r\nCy,q3Lp8wN4,more\r\n"), nil)
+	if want := []string{"k7Vm2xZ9", "q3Lp8wN4"}; !slices.Equal(f.List(), want) {
+		t.Errorf("got %q, want %q", f.List(), want)
 	}
 }
 
