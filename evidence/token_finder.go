@@ -1,6 +1,7 @@
 package evidence
 
 import (
+	"bytes"
 	"slices"
 	"strconv"
 	"strings"
@@ -65,12 +66,16 @@ type pathStep struct {
 func findTokens(capture *Capture, lines []headerLines, keepsHeaders bool) {
 	capture.ShowsCookies = keepsHeaders && slices.ContainsFunc(lines, headerLines.hasCookie)
 	f := tokenFinder{values: map[string]*sentValue{}, issuers: map[[2]string]bool{}}
-	index, carriers := map[*Record]int{}, make([][]carrier, len(lines))
+	index, carriers := make(map[*Record]int, len(lines)), make([][]carrier, len(lines))
+	var inHeaders []carrier
 	for i := range capture.Records {
-		carriers[i] = append(carriersOf(lines[i].sent), fieldCarriers(&capture.Records[i].Request)...)
-		for _, c := range carriers[i] {
-			f.expect(c)
+		if i == 0 || !bytes.Equal(lines[i].sent, lines[i-1].sent) { // Most calls send the last one's headers.
+			inHeaders = slices.Clip(carriersOf(lines[i].sent))
+			f.expect(inHeaders)
 		}
+		inFields := fieldCarriers(&capture.Records[i].Request)
+		f.expect(inFields)
+		carriers[i] = append(inHeaders, inFields...) //nolint:gocritic // It is clipped, so records share it only while it is whole.
 	}
 	if len(f.values) == 0 && !keepsHeaders {
 		return
@@ -133,14 +138,16 @@ func (c carrier) parts(yield func(int, string) bool) {
 	}
 }
 
-func (f *tokenFinder) expect(c carrier) {
-	for _, part := range c.parts {
-		key := DecodeSegment(part)
-		if f.values[key] == nil {
-			f.values[key] = &sentValue{}
-			f.open++
+func (f *tokenFinder) expect(carriers []carrier) {
+	for _, c := range carriers {
+		for _, part := range c.parts {
+			key := DecodeSegment(part)
+			if f.values[key] == nil {
+				f.values[key] = &sentValue{}
+				f.open++
+			}
+			f.values[key].inHeader = f.values[key].inHeader || c.field == ""
 		}
-		f.values[key].inHeader = f.values[key].inHeader || c.field == ""
 	}
 }
 

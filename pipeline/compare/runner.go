@@ -50,7 +50,7 @@ func newRunner(env step.Environment, options Options) (*runner, error) {
 		return nil, err
 	}
 	r := &runner{Options: options, env: env, about: env.Describe(), passes: passes, checks: checks, headers: headers}
-	r.secrets = new(aggregate.Secrets)
+	r.secrets = &aggregate.Secrets{Jobs: options.Jobs}
 	seen := map[string]bool{}
 	for _, text := range options.Ignore {
 		rule, err := diff.ParseRule(text)

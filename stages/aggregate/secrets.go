@@ -3,6 +3,8 @@ package aggregate
 import (
 	"sync"
 
+	"github.com/sourcegraph/conc/iter"
+
 	"github.com/fidelity/fidelity/evidence"
 	"github.com/fidelity/fidelity/stages/internal/idmap"
 	"github.com/fidelity/fidelity/stages/internal/secret"
@@ -14,6 +16,9 @@ import (
 // Secrets gathers the credentials that the probes of one run name, so that what one names is masked in all.
 // The zero Secrets is ready. It is safe for concurrent use.
 type Secrets struct {
+	// Jobs is how many probes Mask works on at once. Zero means every core.
+	Jobs int
+
 	mu     sync.Mutex
 	values secret.Values
 }
@@ -32,11 +37,11 @@ func (s *Secrets) Mask(env step.Environment, r *report.Report, err error) error 
 	}
 	masker := s.values.Masker()
 	if r != nil {
-		masker.All(r.Probes)
 		masker.All(r.Judge.Noise)
-		for i := range r.Probes {
-			shorten(&r.Probes[i], show.Style{Strict: r.Judge.Strict}, masker)
-		}
+		iter.Iterator[report.Probe]{MaxGoroutines: max(s.Jobs, 0)}.ForEach(r.Probes, func(p *report.Probe) {
+			masker.All(p)
+			shorten(p, show.Style{Strict: r.Judge.Strict}, masker)
+		})
 	}
 	return masker.Error(err)
 }
