@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -37,15 +38,13 @@ func Merge(parts ...Part) (*Report, error) {
 	merged := &Report{Environment: first.Report.Environment, Judge: first.Report.Judge, Command: first.Report.Command}
 	merged.LiveName = first.Report.LiveName
 	for _, part := range parts {
-		if part.Report.LiveName != merged.LiveName {
-			merged.LiveName = ""
-		}
-	}
-	for _, part := range parts {
 		if why := mismatch(first.Report, part.Report); why != "" {
 			return nil, fmt.Errorf("%s: does not belong with %s: %s", part.Name, first.Name, why)
 		}
 		merged.Unpaired = append(merged.Unpaired, part.Report.Unpaired...)
+		if part.Report.LiveName != merged.LiveName {
+			merged.LiveName = ""
+		}
 		if part.Report.Environment != merged.Environment { // diffs against different recordings
 			merged.Environment.Name, merged.Environment.EvidenceID = "several recordings", ""
 		}
@@ -70,7 +69,7 @@ func Merge(parts ...Part) (*Report, error) {
 func mismatch(a, b *Report) string {
 	switch {
 	case a.Command != b.Command:
-		return "one is a diff and the other is not"
+		return fmt.Sprintf("it is a report of %s, not of %s", cmp.Or(b.Command, "compare"), cmp.Or(a.Command, "compare"))
 	case (a.Shard == nil) != (b.Shard == nil):
 		return "one is a shard and the other is a whole run"
 	case a.Environment != b.Environment && (a.Shard != nil || !a.isDiff()):
@@ -87,10 +86,11 @@ func mismatch(a, b *Report) string {
 
 // changeFrom says how an earlier judge differed from this one, or is "".
 func (j Judge) changeFrom(earlier Judge) string {
+	const mostNamed = 12
 	var changes []string
 	note := func(what string, now, then []string) {
 		if !slices.Equal(slices.Sorted(slices.Values(now)), slices.Sorted(slices.Values(then))) {
-			changes = append(changes, fmt.Sprintf("other %s (%s)", what, someOf(then, 12)))
+			changes = append(changes, fmt.Sprintf("other %s (%s)", what, someOf(then, mostNamed)))
 		}
 	}
 	note("passes", j.Passes, earlier.Passes)
