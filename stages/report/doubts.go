@@ -17,8 +17,8 @@ type Doubt struct {
 
 // A doubtGroup is the doubts that one thing would settle, a line each.
 type doubtGroup struct {
-	settle string
-	lines  []string
+	Settle string
+	Lines  []string
 }
 
 // doubtGroups lists the doubts of all probes, grouped by what would settle them.
@@ -27,11 +27,11 @@ func (r *Report) doubtGroups() (groups []doubtGroup) {
 	for i := range r.Probes {
 		for _, d := range r.Probes[i].Doubts {
 			if _, known := rows[d.Settle]; !known {
-				rows[d.Settle], groups = len(groups), append(groups, doubtGroup{settle: d.Settle})
+				rows[d.Settle], groups = len(groups), append(groups, doubtGroup{Settle: d.Settle})
 			}
 			values := r.sides(Difference{Live: d.Live, Env: d.Env})
 			line := fmt.Sprintf("%s %s  %s  %s", r.Probes[i].Label, callTitle(d.Ordinal, d.Method, d.Path), d.Pointer, values)
-			groups[rows[d.Settle]].lines = append(groups[rows[d.Settle]].lines, line)
+			groups[rows[d.Settle]].Lines = append(groups[rows[d.Settle]].Lines, line)
 		}
 	}
 	return groups
@@ -40,8 +40,8 @@ func (r *Report) doubtGroups() (groups []doubtGroup) {
 // doubts is never cut, since it is there only when it was asked for.
 func (t *textWriter) doubts() {
 	for _, group := range t.doubtGroups() {
-		t.line(2, t.in(amber, group.settle))
-		for _, line := range group.lines {
+		t.line(2, t.in(amber, group.Settle))
+		for _, line := range group.Lines {
 			t.line(4, t.in(plain, line))
 		}
 	}

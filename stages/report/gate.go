@@ -126,7 +126,7 @@ func (v *Verdict) checkBaseline(r, baseline *Report) Check {
 
 func (v *Verdict) noteProbes(what string, labels []string) {
 	if len(labels) > 0 {
-		v.Notes = append(v.Notes, fmt.Sprintf("the baseline was made with other probes; %s: %s", what, someOf(labels, 5)))
+		v.Notes = append(v.Notes, fmt.Sprintf("the baseline was made with other probes; %s: %s", what, someOf(labels, fewNames)))
 	}
 }
 

@@ -32,7 +32,7 @@ type overview struct {
 	Notices, Caveats                                 []string
 	Problems, Broke, Mended                          []string
 	TopCauses, TopNotes                              []causeRow
-	Unverified                                       []doubtList
+	Unverified                                       []doubtGroup
 	WorstFirst                                       []Tool
 	MoreCauses, MoreNotes, MoreTools                 int
 }
@@ -41,12 +41,6 @@ type overview struct {
 type excusal struct {
 	Excused
 	Means string
-}
-
-// A doubtList is a doubtGroup as the template reads it.
-type doubtList struct {
-	Settle string
-	Lines  []string
 }
 
 type causeRow struct {
@@ -88,7 +82,7 @@ func (r *Report) overview(notices []string) overview {
 		o.Broke, o.Mended = someLines(r.changeLines(r.Gates.Broke)), someLines(r.changeLines(r.Gates.Mended))
 	}
 	for _, group := range r.doubtGroups() {
-		o.Unverified = append(o.Unverified, doubtList{group.settle, someLines(group.lines)})
+		o.Unverified = append(o.Unverified, doubtGroup{group.Settle, someLines(group.Lines)})
 	}
 	o.TopCauses, o.MoreCauses = r.causeRows(r.Causes)
 	o.TopNotes, o.MoreNotes = r.causeRows(r.Notes)

@@ -91,7 +91,10 @@ type pageBody struct {
 
 // pageData also returns a notice for each bound that it met.
 func (r *Report) pageData() (*pageData, []string) {
-	d := &pageData{Titles: r.toolTitles(), Excuses: map[string]string{}, Meanings: map[Category]string{}, Probes: []pageProbe{}, textIndex: map[string]int{}}
+	d := &pageData{
+		Titles: r.toolTitles(), Excuses: map[string]string{}, Meanings: map[Category]string{}, Probes: []pageProbe{},
+		textIndex: map[string]int{},
+	}
 	d.LiveSide, d.OtherSide = r.sideNames()
 	for _, row := range r.Excused {
 		d.Excuses[row.By], d.Excusers = r.excuseMeans(row.By), append(d.Excusers, row.By)
@@ -234,7 +237,7 @@ func (d *pageData) addDetails(r *Report) (notices []string) {
 			to.Marks = append(differing, to.Marks...)[:pageMarks]
 			to.SomeMarks = true
 		}
-		spent += len(to.URL) + len(to.TranslatedURL) + 4*markupBytes
+		spent += len(to.URL) + len(to.TranslatedURL) + len(to.Bodies)*markupBytes
 		for _, mark := range to.Marks {
 			spent += len(mark.Live) + len(mark.Env) + markupBytes
 		}

@@ -107,7 +107,7 @@ func (r *Report) gateCases() []junit.Case {
 func (r *Report) doubtCases() []junit.Case {
 	var cases []junit.Case
 	for _, group := range r.doubtGroups() {
-		cases = append(cases, junit.Case{Name: group.settle, Output: strings.Join(group.lines, "\n")})
+		cases = append(cases, junit.Case{Name: group.Settle, Output: strings.Join(group.Lines, "\n")})
 	}
 	return cases
 }

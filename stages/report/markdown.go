@@ -34,7 +34,7 @@ func (r *Report) WriteMarkdown(w io.Writer) error {
 	m.tools()
 	m.checks()
 	for _, group := range r.doubtGroups() {
-		m.list(prose("Accepted unverified. "+group.settle), group.lines, span)
+		m.list(prose("Accepted unverified. "+group.Settle), group.Lines, span)
 	}
 	m.list("Notes", r.caveats(), prose)
 	var excused []string
@@ -45,8 +45,6 @@ func (r *Report) WriteMarkdown(w io.Writer) error {
 	_, err := m.WriteTo(w)
 	return err
 }
-
-func capital(word string) string { return strings.ToUpper(word[:1]) + word[1:] }
 
 func cell(s string) string  { return safetext.MarkdownCode(safetext.Clip(s, markdownWidth)) }
 func span(s string) string  { return safetext.MarkdownSpan(safetext.Clip(s, 2*markdownWidth)) }
@@ -83,17 +81,6 @@ func (m *markdownWriter) gates() {
 	}
 	m.list("Broke", m.changeLines(m.Gates.Broke), span)
 	m.list("Mended", m.changeLines(m.Gates.Mended), span)
-}
-
-func (r *Report) changeLines(changes []Change) []string {
-	lines := make([]string, len(changes))
-	for i, change := range changes {
-		lines[i] = change.describe()
-		if change.Difference != nil {
-			lines[i] += "  " + r.describe(*change.Difference)
-		}
-	}
-	return lines
 }
 
 func (m *markdownWriter) grades() {

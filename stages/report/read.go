@@ -39,7 +39,8 @@ func ReadJSON(text []byte) (*Report, error) {
 
 // adoptFromREA fills in what REA's reports leave unsaid: their judge is the strict one.
 func (r *Report) adoptFromREA() {
-	r.Judge = Judge{Strict: true, Passes: []string{"ids", "clocks", "generated"}, MaxBody: 256 << 10}
+	const maxBody = 256 << 10
+	r.Judge = Judge{Strict: true, Passes: []string{"ids", "clocks", "generated"}, MaxBody: maxBody}
 	for i := range r.Probes {
 		n := r.Probes[i].Normalised
 		r.Probes[i].Excused = []Excused{{"clocks", n.Clocks}, {"generated", n.Generated}, {"ids", n.IDs}}

@@ -196,7 +196,7 @@ func (t *textWriter) excused() {
 	}
 	t.line(2, t.in(plain, line))
 	if len(t.Judge.Noise) > 0 {
-		t.line(2, t.in(faint, "noise learned: "+someOf(t.Judge.Noise, 5)))
+		t.line(2, t.in(faint, "noise learned: "+someOf(t.Judge.Noise, fewNames)))
 	}
 }
 

@@ -22,6 +22,8 @@ func plural(n int, noun string) string {
 	return count(n) + " " + noun
 }
 
+func capital(word string) string { return strings.ToUpper(word[:1]) + word[1:] }
+
 // percent never rounds a share to all or to nothing.
 func percent(part, whole int) string {
 	switch part {
@@ -32,6 +34,9 @@ func percent(part, whole int) string {
 	}
 	return fmt.Sprintf("%.1f%%", min(max(math.Round(1000*float64(part)/float64(whole)), 1), 999)/10)
 }
+
+// fewNames is how many names a sentence lists.
+const fewNames = 5
 
 // someOf lists the first few names, and counts the rest.
 func someOf(names []string, most int) string {
@@ -46,7 +51,7 @@ func firstOf[T any](items []T, most int) (first []T, more int) {
 	return items[:most], len(items) - most
 }
 
-// headline says nothing of 100% while a file or a call was left with no partner.
+// headline never says 100% if a file or a call had no partner.
 func (r *Report) headline() string {
 	s, gaps := r.Summary, r.gaps()
 	switch {
@@ -64,7 +69,7 @@ func (r *Report) headline() string {
 	return text
 }
 
-// gaps counts, in words, what is no step only because it lacked a partner or failed.
+// gaps says how many files and calls had no partner, and how many probes failed. None of those counts as a step.
 func (r *Report) gaps() string {
 	var unpaired, all []string
 	if len(r.Unpaired) > 0 {
@@ -200,6 +205,17 @@ func callTitle(ordinal int, method, path string) string {
 }
 
 func (c Change) describe() string { return c.Probe + " " + callTitle(c.Ordinal, c.Method, c.Path) }
+
+func (r *Report) changeLines(changes []Change) []string {
+	lines := make([]string, len(changes))
+	for i, change := range changes {
+		lines[i] = change.describe()
+		if change.Difference != nil {
+			lines[i] += "  " + r.describe(*change.Difference)
+		}
+	}
+	return lines
+}
 
 func (c Check) outcome() string {
 	if c.Passed {

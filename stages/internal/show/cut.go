@@ -6,6 +6,7 @@ import (
 	"unicode/utf16"
 	"unicode/utf8"
 
+	"github.com/fidelity/fidelity/stages/internal/scalar"
 	"github.com/fidelity/fidelity/stages/internal/secret"
 	"github.com/fidelity/fidelity/stages/report"
 )
@@ -28,7 +29,7 @@ var (
 	// valueWindow is for a body's values, and textWindow for a check's and for a refusal's reason.
 	valueWindow = window{length: 120, context: 40}
 	textWindow  = window{length: 200, context: 40}
-	// wideWindow holds whole nearly any credential that reaches into those.
+	// wideWindow is wide enough to keep whole nearly any credential that overlaps one of those, so that it can be masked.
 	wideWindow = window{length: wideLength, context: 550}
 )
 
@@ -86,10 +87,7 @@ func (s Style) around(live, env string, w window) (string, string) {
 
 // firstChange returns where two values part. If masking left them alike, that is taken to be at the first mask.
 func firstChange(a, b string) int {
-	n := 0
-	for n < len(a) && n < len(b) && a[n] == b[n] {
-		n++
-	}
+	n := scalar.CommonPrefix(a, b)
 	if a == b || a[n:] == ellipsis || b[n:] == ellipsis {
 		return max(0, strings.Index(a[:n], secret.Mask))
 	}
