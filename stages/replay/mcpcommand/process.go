@@ -77,7 +77,7 @@ func closeAll(files ...*os.File) {
 // listen logs the standard error, and keeps the line that best says why the server ended.
 func (p *process) listen(log logr.Logger) {
 	defer close(p.silent)
-	const maxWords = 200
+	const longestLine = 200
 	lines := bufio.NewScanner(p.stderr)
 	for sawError := false; lines.Scan(); {
 		line := strings.TrimSpace(secret.Text(lines.Text()))
@@ -87,7 +87,7 @@ func (p *process) listen(log logr.Logger) {
 		log.Info("the server said", "line", line)
 		lower := strings.ToLower(line)
 		if isError := strings.Contains(lower, "error:") || strings.HasPrefix(lower, "panic:"); isError || !sawError {
-			p.lastWords, sawError = safetext.Clip(line, maxWords), sawError || isError
+			p.lastWords, sawError = safetext.Clip(line, longestLine), sawError || isError
 		}
 	}
 	_, _ = io.Copy(io.Discard, p.stderr) // after an overlong line, so that the server is not blocked

@@ -28,9 +28,9 @@ func (c *readCache) get(key readKey) *response {
 	return c.responses[key]
 }
 
-// offer notes a read. When the cache is full it starts again, which also sheds the editions that are past.
+// offer notes a read. When the cache is full it starts again, which also drops the responses of states that have since changed.
 func (c *readCache) offer(key readKey, out *response) {
-	const budget, perKey, perResponse = 32 << 20, 256, 512
+	const budget, perKey, perResponse = 32 << 20, 256, 512 // bytes; the last two estimate the overhead
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if c.responses == nil || c.bytes > budget {

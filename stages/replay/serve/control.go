@@ -22,7 +22,7 @@ const (
 // codeNoRoom is the JSON-RPC error for a limit on states.
 const codeNoRoom = -32000
 
-// controlMethods leaves out saving and loading for a user's environment, whose state is its own secret.
+// controlMethods leaves out saving and loading for a user's environment, whose state the server cannot see.
 func (s *Server) controlMethods() []string {
 	if s.simulator == nil {
 		return []string{"data/reset", "data/drop", "data/calls"}

@@ -73,7 +73,7 @@ func toolFor(request *evidence.Request) evidence.Match {
 	return route.EveryCall(&evidence.Capture{Records: []evidence.Record{{Request: *request}}}).Route(request)
 }
 
-// A usersSession is a state of a user's environment.
+// A usersSession is one state of a user's environment.
 type usersSession struct {
 	open func() (step.Session, error)
 	// opened is nil before the first call.

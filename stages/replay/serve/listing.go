@@ -99,7 +99,7 @@ func (s *Server) masked(tool *simulator.Tool, usage *simulator.Usage) *wire.Seen
 		for i, arg := range call.Args {
 			call.Args[i] = s.conceal.Text(arg)
 		}
-		call.Request.Query = secret.Text(s.conceal.Text(call.Request.Query))
+		call.Request.Query = s.maskedText(call.Request.Query)
 		body := &call.Request.Body
 		if asJSON := evidence.NewBody("application/json", body.Text); tool.Body.Object && asJSON.JSON.Kind() == jsonview.Object {
 			*body = asJSON // It may have been sent under a media type of its own.
@@ -107,12 +107,14 @@ func (s *Server) masked(tool *simulator.Tool, usage *simulator.Usage) *wire.Seen
 		if body.Kind == evidence.JSONBody {
 			body.JSON = s.maskedJSON(body.JSON)
 		} else {
-			body.Text = secret.Text(s.conceal.Text(body.Text))
+			body.Text = s.maskedText(body.Text)
 		}
 		seen.Calls = append(seen.Calls, call)
 	}
 	return seen
 }
+
+func (s *Server) maskedText(text string) string { return secret.Text(s.conceal.Text(text)) }
 
 func (s *Server) maskedJSON(v jsonview.Value) jsonview.Value {
 	masked, _ := jsonview.Parse(string(secret.AppendJSON(nil, s.conceal.JSON(v), 0))) // What cannot be read back is left out.

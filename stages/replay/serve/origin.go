@@ -2,7 +2,8 @@ package serve
 
 import (
 	"strings"
-	"unicode"
+
+	"github.com/fidelity/fidelity/stages/internal/scalar"
 )
 
 // moveOrigin rewrites the URLs of one origin to another, also where JSON has escaped their slashes.
@@ -19,7 +20,8 @@ func moveOrigin(text, from, to string) string {
 
 func replaceOrigin(text, from, to string) string {
 	var out strings.Builder
-	out.Grow(len(text) + len(text)/16)
+	const slack = 16 // The new origin may be longer, so one part in this many is added.
+	out.Grow(len(text) + len(text)/slack)
 	for {
 		before, after, found := strings.Cut(text, from)
 		out.WriteString(before)
@@ -38,9 +40,5 @@ func replaceOrigin(text, from, to string) string {
 // continuesAuthority reports whether the text after an origin makes it another: a longer name, or a port.
 func continuesAuthority(after string) bool {
 	after = strings.TrimLeft(after, ".:-")
-	if after == "" {
-		return false
-	}
-	next := rune(after[0])
-	return next <= unicode.MaxASCII && (unicode.IsLetter(next) || unicode.IsDigit(next))
+	return after != "" && scalar.IsAlnum(after[0])
 }

@@ -4,10 +4,12 @@ import (
 	"context"
 	"io"
 	"net/http"
+	"slices"
 	"strconv"
 
 	"github.com/fidelity/fidelity/evidence"
 	"github.com/fidelity/fidelity/stages/internal/secret"
+	"github.com/fidelity/fidelity/stages/replay/internal/wire"
 	"github.com/fidelity/fidelity/stages/replay/simulator"
 	"github.com/fidelity/fidelity/stages/step"
 )
@@ -78,7 +80,7 @@ func (s *Server) respond(ctx context.Context, st *state, call *step.Call, key re
 	if err != nil || answer.Outcome != step.Answered {
 		return nil, answer, err
 	}
-	if answer.Status < http.StatusOK || answer.Status > 999 {
+	if answer.Status < http.StatusOK || answer.Status > wire.MaxStatus {
 		reason := "the recorded status, " + strconv.Itoa(answer.Status) + ", is not that of a final answer"
 		return nil, step.Answer{Outcome: step.Refused, Reason: reason}, nil
 	}
@@ -201,7 +203,7 @@ func (s *Server) send(w http.ResponseWriter, r *http.Request, out *response) {
 	header := w.Header()
 	crossOrigin := header["Access-Control-Expose-Headers"] != nil
 	for name, values := range out.header {
-		header[name] = values[:len(values):len(values)]
+		header[name] = slices.Clip(values)
 		if crossOrigin {
 			header.Add("Access-Control-Expose-Headers", name)
 		}

@@ -155,6 +155,14 @@ func (s *Server) Hidden() []string {
 	return hidden
 }
 
+// UnmatchedRules says which declarations of the rules file matched nothing.
+func (s *Server) UnmatchedRules() []string {
+	if s.simulator == nil {
+		return nil
+	}
+	return s.simulator.UnmatchedRules()
+}
+
 // HasTools reports whether an MCP client would find any tool.
 func (s *Server) HasTools() bool { return len(s.tools) > 0 }
 

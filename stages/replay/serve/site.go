@@ -81,7 +81,8 @@ func (s *site) add(f *file) {
 	}
 }
 
-// worth puts the content before a redirect or an error, which a login may have ended, and those before no body at all.
+// worth ranks the recordings of one address. Content is best. A redirect or an error is next, since it may only have come
+// before a login. One whose body was not recorded is last.
 func (f *file) worth() int {
 	switch {
 	case f.lacksContent():

@@ -75,7 +75,7 @@ func readLine(in *bufio.Reader, limit int) line {
 		case len(text) > limit:
 			return line{err: fmt.Errorf("%w of %d bytes", errLongLine, limit)}
 		case len(text) > 0:
-			return line{text: bytes.TrimSpace(bytes.TrimPrefix(text, []byte("\uFEFF")))}
+			return line{text: bytes.TrimSpace(bytes.TrimPrefix(text, []byte(byteOrderMark)))}
 		default:
 			return line{err: err}
 		}

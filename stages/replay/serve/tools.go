@@ -24,16 +24,14 @@ type offer struct {
 	server *Server
 	index  int
 	names  *wire.Names
-	schema func() (*wire.Schema, error)
+	schema func() *wire.Schema
 	// formerName is set, and index is not, if the tool is not listed. See withFormerNames.
 	formerName string
 }
 
 func (s *Server) newOffer(tool *simulator.Tool) *offer {
 	names := wire.NamesOf(tool.Tool)
-	return &offer{server: s, names: names, schema: sync.OnceValues(func() (*wire.Schema, error) {
-		return wire.ParseSchema(names.InputSchema(bodyTypes(tool.Body)))
-	})}
+	return &offer{server: s, names: names, schema: sync.OnceValue(func() *wire.Schema { return names.InputSchema(bodyTypes(tool.Body)) })}
 }
 
 // addTools makes the MCP server.
@@ -74,7 +72,7 @@ func (s *Server) replaysOnly() bool { return s.description.State == "replay-only
 
 // handle answers a tool's call. A refusal is a result, which a model can read and act on.
 func (o *offer) handle(ctx context.Context, request *mcp.CallToolRequest) (result *mcp.CallToolResult, err error) {
-	defer func() { // the SDK runs handlers bare, and one state's fault must not end all the others
+	defer func() { // The SDK does not recover, and a panic in one state must not end all the others.
 		if cause := recover(); cause != nil {
 			result, err = nil, o.server.logPanic(request.Params.Name, cause)
 		}
@@ -139,12 +137,8 @@ func (o *offer) read(raw json.RawMessage, sent *wire.Sent) (step.Call, error) {
 	if err != nil {
 		return step.Call{}, fmt.Errorf("%s%w", wire.InvalidArguments, err)
 	}
-	schema, err := o.schema()
-	if err != nil {
-		return step.Call{}, err
-	}
 	arguments = o.names.Flatten(arguments, sent != nil)
-	if reason := schema.Refusal(arguments); reason != "" {
+	if reason := o.schema().Refusal(arguments); reason != "" {
 		return step.Call{}, errors.New(reason)
 	}
 	call, err := o.names.Call(arguments, sent)
@@ -163,10 +157,10 @@ func (s *Server) resultOf(answer *step.Answer, facts *simulator.Facts) wire.Resu
 	if record := facts.Record; record != nil {
 		result.Replay = &wire.Replay{
 			EvidenceID: facts.EvidenceID, RecordOrdinal: record.Ordinal, ExactMatch: facts.Exact,
-			RecordedPath: secret.Text(s.conceal.Text(record.Request.Path)),
+			RecordedPath: s.maskedText(record.Request.Path),
 		}
 		if query := record.Request.Query; query != "" {
-			result.Replay.RecordedQuery = new(secret.Text(s.conceal.Text(query)))
+			result.Replay.RecordedQuery = new(s.maskedText(query))
 		}
 	}
 	switch {

@@ -2,11 +2,16 @@
 package observed
 
 import (
+	"errors"
+
 	"github.com/fidelity/fidelity/evidence"
 	"github.com/fidelity/fidelity/evidence/jsonview"
 	"github.com/fidelity/fidelity/stages/internal/protocol"
 	"github.com/fidelity/fidelity/stages/step"
 )
+
+// ErrOtherOrigin is a session's answer to a call that a replay left out of its twin. The step is then left out here too.
+var ErrOtherOrigin = errors.New("the call is to another origin than the application's")
 
 // Answer returns a record's response. origin is the application's.
 func Answer(record *evidence.Record, origin string) step.Answer {

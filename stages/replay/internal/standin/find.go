@@ -35,11 +35,12 @@ func Find(captures []*evidence.Capture) (conceal, reveal *Table) {
 // hexadecimal, so that a UUID or a digest stays one. A value with nothing to change, such as "****", gets none.
 func invent(value string, index int, isTaken func(string) bool) (string, bool) {
 	const attempts = 16
+	const choices = 30 // a multiple of the ten digits and of the six letters
 	random := rand.NewChaCha8(sha256.Sum256([]byte(strconv.Itoa(index))))
 	for range attempts {
 		standIn := []byte(value)
 		for i, c := range standIn {
-			switch n := byte(random.Uint64() % 30); {
+			switch n := byte(random.Uint64() % choices); {
 			case scalar.IsDigit(c):
 				standIn[i] = '0' + n%10
 			case scalar.IsUpper(c):

@@ -42,9 +42,7 @@ type Seen struct {
 // Listing returns the schema that tells a model how to call the tool. It admits less than [Names.InputSchema], which
 // is what a call is held to.
 func (n *Names) Listing(seen *Seen) *jsonschema.Schema {
-	root := &jsonschema.Schema{
-		Type: "object", Properties: map[string]*jsonschema.Schema{}, AdditionalProperties: &jsonschema.Schema{Not: &jsonschema.Schema{}},
-	}
+	root := closedObject()
 	for i, name := range n.path {
 		place := strings.Join(strings.Split(n.tool.Template, "/")[:n.tool.Params[i].Index+1], "/")
 		addProperty(root, n.listedName(name), &jsonschema.Schema{

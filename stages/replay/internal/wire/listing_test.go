@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"slices"
+	"strconv"
 	"testing"
 
 	"github.com/fidelity/fidelity/evidence"
@@ -28,10 +29,10 @@ func TestEveryQueryNameCanBeSentThroughAShortListing(t *testing.T) {
 			t.Errorf("%q is listed", name)
 		}
 	}
-	held := schemaOf(t, string(names.InputSchema(nil)))
+	held := names.InputSchema(nil)
 	for _, name := range wide.Query {
 		listed, _, err := names.Arguments(&step.Call{Request: evidence.Request{Query: name + "=7"}}, resolve(listing))
-		released, _ := jsonview.Parse("{" + quote(name) + ":7}")
+		released, _ := jsonview.Parse("{" + strconv.Quote(name) + ":7}")
 		for _, arguments := range []jsonview.Value{listed, released} {
 			flat := names.Flatten(arguments, false)
 			call, _ := names.Call(flat, nil)

@@ -93,8 +93,8 @@ func (n *Names) listedName(name string) string {
 	return name
 }
 
-// Flatten gives each argument its own name of REA's: one that was sent under its listed name, and each further query
-// term. A term that the tool lacks keeps its name, for the schema to refuse, unless dropUnknown is set.
+// Flatten renames each argument that was sent under its listed name to REA's name, and makes an argument of each further
+// query term. A term that the tool lacks is kept for the schema to refuse, unless dropUnknown is set.
 func (n *Names) Flatten(arguments jsonview.Value, dropUnknown bool) jsonview.Value {
 	if arguments.Kind() != jsonview.Object {
 		return arguments

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"net/http"
 	"slices"
 	"strconv"
 	"strings"
@@ -17,6 +18,9 @@ import (
 // ReplayLimit is the most bytes of a recorded body that an agent is given.
 const ReplayLimit = 256 << 10
 
+// MaxStatus is the highest status that HTTP can carry.
+const MaxStatus = 999
+
 // A Result is what a tool answers, in REA's shape.
 type Result struct {
 	Status int
@@ -24,7 +28,7 @@ type Result struct {
 	// Replay and State are nil if the server does not give them.
 	Replay *Replay
 	State  *State
-	// Plain leaves both out of the JSON. What they would say of the body's encoding, or of a cut, stands beside it.
+	// Plain leaves both out of the JSON. A binary or cut body is then marked by members of the result itself.
 	Plain bool
 }
 
@@ -60,7 +64,8 @@ func (r *Result) Cut() {
 	}
 	end := ReplayLimit
 	if r.Body.Kind != evidence.BinaryBody {
-		for r.Body.Kind = evidence.CutBody; end > 0 && !utf8.RuneStart(r.Body.Text[end]); {
+		r.Body.Kind = evidence.CutBody
+		for end > 0 && !utf8.RuneStart(r.Body.Text[end]) {
 			end--
 		}
 	}
@@ -117,7 +122,7 @@ func ReadResult(v jsonview.Value, kind string) (Result, error) {
 		return Result{}, fmt.Errorf("it is %s, not an object with a status and a body", spellTypes([]string{v.Kind().String()}))
 	}
 	status, isInteger := v.Get("status").Int()
-	if !isInteger || status < 100 || status > 999 {
+	if !isInteger || status < http.StatusContinue || status > MaxStatus {
 		return Result{}, errors.New("its status is not an HTTP status")
 	}
 	r := Result{Status: int(status)}
@@ -175,7 +180,8 @@ func (r *Result) readBody(result jsonview.Value, kind string) (evidence.Body, er
 		body = evidence.NewBody(mediaType, v.Text())
 		// Under a JSON type, a string that holds no object or array is more likely a JSON string than broken JSON.
 		holdsJSON := slices.Contains([]jsonview.Kind{jsonview.Object, jsonview.Array}, body.JSON.Kind())
-		if kind == "" && body.Text != "" && !holdsJSON && !replay.Truncated && strings.Contains(mediaType, "json") && evidence.IsJSONLike(mediaType) {
+		saysJSON := strings.Contains(mediaType, "json") && evidence.IsJSONLike(mediaType)
+		if kind == "" && saysJSON && body.Text != "" && !holdsJSON && !replay.Truncated {
 			return asJSON(v, mediaType), nil
 		}
 	}

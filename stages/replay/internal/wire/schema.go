@@ -18,33 +18,27 @@ const InvalidArguments = "Invalid arguments: "
 
 // InputSchema returns the schema that a tool's arguments are held to, after [Names.Flatten]. bodyTypes holds the JSON
 // types of the bodies that it takes.
-func (n *Names) InputSchema(bodyTypes []string) json.RawMessage {
-	const queryValue = `{"oneOf":[{"type":"string"},{"type":"number"},{"type":"boolean"},{"type":"array","items":{"type":"string"}}]}`
-	var properties, required []string
+func (n *Names) InputSchema(bodyTypes []string) *Schema {
+	root := closedObject()
+	root.Required = n.path
 	for _, name := range n.path {
-		properties, required = append(properties, quote(name)+`:{"type":["string","number"]}`), append(required, quote(name))
+		addProperty(root, name, &jsonschema.Schema{Types: []string{"string", "number"}})
 	}
 	for _, name := range n.query {
-		properties = append(properties, quote(name)+":"+queryValue)
+		addProperty(root, name, queryValueSchema())
 	}
-	var bodies []string
-	for _, kind := range bodyTypes {
-		if kind == "array" {
-			bodies = append(bodies, `{"type":"array","items":{}}`) // some models' APIs refuse an array without items
-		} else {
-			bodies = append(bodies, `{"type":`+quote(kind)+`}`)
-		}
+	if len(bodyTypes) > 0 {
+		addProperty(root, n.body, &jsonschema.Schema{Types: bodyTypes})
 	}
-	if len(bodies) == 1 {
-		properties = append(properties, quote(n.body)+":"+bodies[0])
-	} else if len(bodies) > 1 {
-		properties = append(properties, quote(n.body)+`:{"oneOf":[`+strings.Join(bodies, ",")+`]}`)
-	}
-	return json.RawMessage(`{"type":"object","properties":{` + strings.Join(properties, ",") +
-		`},"required":[` + strings.Join(required, ",") + `],"additionalProperties":false}`)
+	return resolve(root)
 }
 
-func quote(s string) string { return string(jsonview.AppendQuoted(nil, s)) }
+// closedObject returns the schema of an object that has only the properties which are added to it.
+func closedObject() *jsonschema.Schema {
+	return &jsonschema.Schema{
+		Type: "object", Properties: map[string]*jsonschema.Schema{}, AdditionalProperties: &jsonschema.Schema{Not: &jsonschema.Schema{}},
+	}
+}
 
 // A Schema checks a tool's arguments.
 type Schema struct {
@@ -121,10 +115,11 @@ func explain(s *jsonschema.Schema, v jsonview.Value, name string) string {
 		}
 	}
 	for _, choice := range slices.Concat([]*jsonschema.Schema{s}, s.OneOf, s.AnyOf) {
+		if choice.Items == nil {
+			continue
+		}
 		for i, element := range v.Elements() {
-			if choice.Items == nil {
-				break
-			} else if fault := explain(choice.Items, element, subject+"["+strconv.Itoa(i)+"]"); fault != "" {
+			if fault := explain(choice.Items, element, subject+"["+strconv.Itoa(i)+"]"); fault != "" {
 				return fault
 			}
 		}

@@ -72,7 +72,7 @@ func sameBody(a, b evidence.Body) bool {
 func FuzzCall(f *testing.F) {
 	addBodies(func(mediaType, text string) { f.Add("id=1&other=%zz&body=a+b&id=2", mediaType, text) })
 	names := NamesOf(tool)
-	schema := schemaOf(f, string(names.InputSchema([]string{"object", "array", "string"})))
+	schema := names.InputSchema([]string{"object", "array", "string"})
 	f.Fuzz(func(t *testing.T, query, mediaType, text string) {
 		call := callOf(strings.ToValidUTF8(query, ""), evidence.NewBody(mediaType, text))
 		arguments, sent, err := names.Arguments(call, schema)

@@ -66,10 +66,11 @@ func isPreflight(r *http.Request) bool {
 
 // answerPreflight allows whatever an origin that was admitted asks for.
 func answerPreflight(w http.ResponseWriter, r *http.Request) {
+	const seconds = "600"
 	header := w.Header()
 	header.Set("Access-Control-Allow-Methods", r.Header.Get("Access-Control-Request-Method"))
 	header.Set("Access-Control-Allow-Headers", r.Header.Get("Access-Control-Request-Headers"))
-	header.Set("Access-Control-Max-Age", "600")
+	header.Set("Access-Control-Max-Age", seconds)
 	w.WriteHeader(http.StatusNoContent)
 }
 
