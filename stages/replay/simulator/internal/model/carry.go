@@ -219,7 +219,9 @@ func (u *undoPoint) save() {
 	saved.overlays = map[*Table]*overlay{}
 	for t, o := range u.state.overlays {
 		// The indexes are made again from the log when they are needed.
-		saved.overlays[t] = &overlay{cleared: o.cleared, rows: maps.Clone(o.rows), log: slices.Clip(o.log), added: o.added}
+		saved.overlays[t] = &overlay{
+			cleared: o.cleared, rows: maps.Clone(o.rows), keys: slices.Clip(o.keys), log: slices.Clip(o.log), added: o.added,
+		}
 	}
 	u.saved = &saved
 }

@@ -1,9 +1,6 @@
 package model
 
-import (
-	"slices"
-	"strconv"
-)
+import "strconv"
 
 // NoLimit is the Limit of a selection that takes every match.
 const NoLimit = -1
@@ -72,7 +69,7 @@ func (s *State) Find(t *Table, path Path, text string, terms ...Term) *Row {
 type candidates struct {
 	// term is the equality term whose index gave them, or nil if they are all the rows.
 	term *Term
-	// initial holds initial rows, which may have changed since, and changed the keys of changed ones, which may repeat.
+	// initial holds initial rows, which may have changed since, and changed the keys of changed ones.
 	initial []*Row
 	changed []string
 }
@@ -86,7 +83,7 @@ func fewestCandidates(t *Table, o *overlay, terms []Term) candidates {
 		best.initial = t.Rows
 	}
 	if o != nil {
-		best.changed = o.log
+		best.changed = o.keys
 	}
 	for i := range terms {
 		if best.count() <= fewRows {
@@ -117,12 +114,8 @@ func (c candidates) matching(o *overlay, terms []Term) []*Row {
 			rows = append(rows, row)
 		}
 	}
-	for i, key := range c.changed {
-		row := o.rows[key]
-		if row == nil || slices.Contains(c.changed[:i], key) {
-			continue // It is deleted, or was tried.
-		}
-		if Match(row, terms) {
+	for _, key := range c.changed {
+		if row := o.changedRow(key); row != nil && Match(row, terms) {
 			rows = append(rows, row)
 		}
 	}

@@ -40,7 +40,7 @@ func (o *overlay) merged(selection *Selection, c candidates) *mergedList {
 		changed = o.log[m.logRead:]
 	}
 	for _, key := range changed {
-		m.update(selection, key, o.rows[key])
+		m.update(selection, key, o.changedRow(key))
 	}
 	m.logRead = len(o.log)
 	return m

@@ -11,7 +11,7 @@ type State struct {
 	// overlays holds the changes to each table. A table that is as it was at the start has none.
 	overlays map[*Table]*overlay
 	// past gives a table's changes on first use, in a state that stands for a moment of a capture.
-	past func(*Table) (changes []Change, cleared bool)
+	past func(*Table) *overlay
 	// epoch is the recorded state that this one equals. It is offScript once the session made a write of its own.
 	epoch int
 
@@ -42,7 +42,7 @@ func NewState(m *Model) *State { return &State{model: m} }
 
 // PastState returns a state for reading, in which each table has the changes that past gives for it.
 func PastState(m *Model, past func(*Table) (changes []Change, cleared bool)) *State {
-	return &State{model: m, past: past, epoch: offScript}
+	return &State{model: m, epoch: offScript, past: func(t *Table) *overlay { return overlayOf(past(t)) }}
 }
 
 // Replace returns a state that holds these rows and no others.
@@ -67,7 +67,7 @@ func (s *State) changes(t *Table) *overlay {
 	if known || s.past == nil {
 		return o
 	}
-	o = overlayOf(s.past(t))
+	o = s.past(t)
 	s.setOverlay(t, o)
 	return o
 }
@@ -78,6 +78,9 @@ func (s *State) edit(t *Table) *overlay {
 	if o == nil {
 		o = &overlay{rows: map[string]*Row{}}
 		s.setOverlay(t, o)
+	}
+	if o.timeline != nil {
+		o.leaveTimeline()
 	}
 	return o
 }
@@ -92,10 +95,9 @@ func (s *State) setOverlay(t *Table, o *overlay) {
 // Row returns the row of a key, or nil.
 func (s *State) Row(t *Table, key string) *Row {
 	s.readsRow(t, key)
-	if o := s.changes(t); o != nil {
-		if row, changed := o.rows[key]; changed || o.cleared {
-			return row
-		}
+	o := s.changes(t)
+	if row, changed := o.row(key); changed || o.isCleared() {
+		return row
 	}
 	return t.initial(key)
 }
@@ -187,12 +189,12 @@ func (s *State) largest(sequence string, t *Table, path Path, among *Term) int64
 	if o == nil {
 		return largest
 	}
-	keys := o.log
+	keys := o.keys
 	if among != nil {
 		keys = o.candidates(t, among)
 	}
 	for _, key := range keys {
-		row := o.rows[key]
+		row := o.changedRow(key)
 		if row != nil && (among == nil || among.matches(row)) {
 			largest = max(largest, integer(row.At(path)))
 		}

@@ -39,7 +39,7 @@ func (s *State) isStaleCopy(view *View, held Value, depth int) bool {
 			}
 		}
 	case jsonview.Object:
-		if o := s.changes(view.Table); o != nil && o.rows[held.Get(view.Key).Text()] != nil {
+		if o := s.changes(view.Table); o != nil && o.changedRow(held.Get(view.Key).Text()) != nil {
 			return true
 		}
 		return s.holdsStaleCopy(view, held, depth)

@@ -13,6 +13,7 @@ type Version struct {
 	Since *Call
 	Row   *model.Row
 	// Seen holds the columns that were shown before the next write to the entity. Nil stands for all that the row has.
+	// Versions share these sets, so none may be changed.
 	Seen map[string]bool
 	// ShownAt is a call that showed the version, or nil.
 	ShownAt *Call
@@ -47,30 +48,43 @@ func (app *App) StateAt(c *Call) *model.State {
 		}
 	}
 	if app.states[c] == nil {
-		app.states[c] = model.PastState(app.Model, func(t *model.Table) (changes []model.Change, cleared bool) {
-			if app.TableOf[t] == nil {
-				return nil, false // It stands in for a GraphQL type that has no table.
+		app.states[c] = model.Moment(app.Model, func(t *model.Table) (*model.Timeline, int) {
+			table := app.TableOf[t]
+			if table == nil {
+				return nil, 0 // It stands in for a GraphQL type that has no table.
 			}
-			return app.TableOf[t].changesBetween(start, c.Time), false
+			return table.timeline(c.Capture), table.changesBefore(c.Time+1) - table.changesBefore(start)
 		})
 	}
 	return app.states[c]
 }
 
-// ForgetStates frees the states that StateAt has kept. Each holds all the changes up to its call, and the next phase
-// mostly asks for others.
-func (app *App) ForgetStates() { clear(app.states) }
-
-// changesBetween returns the changes from one time to another, both included.
-func (t *Table) changesBetween(from, to int) (changes []model.Change) {
-	first := sort.Search(len(t.Log), func(i int) bool { return t.Log[i].Call.Time >= from })
-	for _, logged := range t.Log[first:] {
-		if logged.Call.Time > to {
-			break
-		}
-		changes = append(changes, logged.Change)
+// ForgetStates frees the states that StateAt has kept, and their indexes. The next phase mostly asks for others.
+func (app *App) ForgetStates() {
+	clear(app.states)
+	for _, t := range app.Tables {
+		t.timelines = nil
 	}
-	return changes
+}
+
+// changesBefore returns how much of the log is earlier than a time.
+func (t *Table) changesBefore(time int) int {
+	return sort.Search(len(t.Log), func(i int) bool { return t.Log[i].Call.Time >= time })
+}
+
+// timeline returns one capture's part of the log, or nil if it has none.
+func (t *Table) timeline(capture int) *model.Timeline {
+	if t.timelines != nil {
+		return t.timelines[capture]
+	}
+	t.timelines = map[int]*model.Timeline{}
+	for _, logged := range t.Log {
+		if t.timelines[logged.Call.Capture] == nil {
+			t.timelines[logged.Call.Capture] = &model.Timeline{}
+		}
+		t.timelines[logged.Call.Capture].Add(logged.Key, logged.Row)
+	}
+	return t.timelines[capture]
 }
 
 // StateBefore returns the state that a call found. For the first call of a further capture that is not known, and the

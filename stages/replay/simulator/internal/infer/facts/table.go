@@ -50,6 +50,8 @@ type Table struct {
 
 	// byMember holds the indexes of Having.
 	byMember map[string]map[string][]*Entity
+	// timelines holds the log by capture, as the states of StateAt read it.
+	timelines map[int]*model.Timeline
 }
 
 // Entity returns the entity of a key in a capture, which it adds if need be.

@@ -95,7 +95,8 @@ func holds(v, scalar jsonview.Value) bool {
 func markBorneOut(e *facts.Entity, deltas []delta) {
 	for _, d := range deltas {
 		if d.borneOut {
-			e.LastMutation(d.since.Time).After.Seen[d.Column] = true
+			after := e.LastMutation(d.since.Time).After
+			after.Seen = union(after.Seen, map[string]bool{d.Column: true})
 		}
 	}
 }

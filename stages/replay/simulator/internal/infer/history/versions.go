@@ -1,6 +1,7 @@
 package history
 
 import (
+	"maps"
 	"slices"
 	"sort"
 
@@ -31,6 +32,8 @@ type historian struct {
 	rowsPerCall int
 	// places holds the results of placeIn, for the calls that wrote several rows.
 	places map[*facts.Call]map[*facts.Entity]int
+	// columns holds the set of the columns that each source shows.
+	columns map[*facts.Source]map[string]bool
 }
 
 type tableRule struct {
@@ -51,7 +54,10 @@ func (h *historian) applies(t *facts.Table, by decide.Rule, text string, witness
 
 // findVersions gives every entity its versions, and every table its initial rows.
 func findVersions(app *facts.App) {
-	h := &historian{app: app, decided: map[tableRule]bool{}, places: map[*facts.Call]map[*facts.Entity]int{}}
+	h := &historian{
+		app: app, decided: map[tableRule]bool{},
+		places: map[*facts.Call]map[*facts.Entity]int{}, columns: map[*facts.Source]map[string]bool{},
+	}
 	for _, c := range app.Calls {
 		h.rowsPerCall = max(h.rowsPerCall, len(c.Mutations)+1)
 	}
@@ -66,7 +72,7 @@ func findVersions(app *facts.App) {
 			}
 			deltas := h.addFirstVersion(e, position)
 			addLaterVersions(e, deltas)
-			markSeen(e)
+			h.markSeen(e)
 			markBorneOut(e, deltas)
 		}
 		slices.SortStableFunc(t.Log, func(a, b facts.TimedChange) int { return a.Call.Time - b.Call.Time })
@@ -232,11 +238,14 @@ func earliestCall(deltas []delta, mutations []*facts.Mutation) *facts.Call {
 	return deltas[0].since
 }
 
+// noColumns is what a version starts with. It is not nil, which stands for all.
+var noColumns = map[string]bool{}
+
 // markSeen notes, for each version, which columns were shown before the entity was next written.
-func markSeen(e *facts.Entity) {
+func (h *historian) markSeen(e *facts.Entity) {
 	if e.Changed() {
 		for _, v := range e.Versions {
-			v.Seen = map[string]bool{}
+			v.Seen = noColumns
 		}
 	}
 	for _, seen := range e.Observations {
@@ -250,25 +259,52 @@ func markSeen(e *facts.Entity) {
 		later := sort.Search(len(e.Versions), func(i int) bool { return facts.TimeOf(e.Versions[i].Since) > seen.Call.Time })
 		for _, v := range e.Versions[max(later-versionsMarked, 0):later] {
 			if facts.TimeOf(v.Since) >= lastWritten {
-				markShown(v, seen)
+				h.markShown(v, seen)
 			}
 		}
 	}
 }
 
-func markShown(v *facts.Version, seen *facts.Observation) {
+func (h *historian) markShown(v *facts.Version, seen *facts.Observation) {
 	if v.ShownAt == nil && !seen.Source.Implied {
 		v.ShownAt = seen.Call
 	}
-	if v.Seen == nil {
-		return // All its columns count as seen.
+	if v.Seen != nil { // Otherwise all its columns count as seen.
+		v.Seen = union(v.Seen, h.columnsIn(seen))
 	}
+}
+
+// columnsIn returns the columns that an observation shows. The caller must not change the set.
+func (h *historian) columnsIn(seen *facts.Observation) map[string]bool {
 	isPart := seen.Call.ShowsPart()
+	if known := h.columns[seen.Source]; known != nil && !isPart {
+		return known
+	}
+	columns := map[string]bool{}
 	for name, column := range seen.Source.Column {
 		if !isPart || seen.Object.Get(name).Exists() {
-			v.Seen[column] = true
+			columns[column] = true
 		}
 	}
+	if !isPart {
+		h.columns[seen.Source] = columns
+	}
+	return columns
+}
+
+// union changes neither set, and returns one of them if it can, so that most versions share theirs.
+func union(a, b map[string]bool) map[string]bool {
+	if len(a) == 0 {
+		return b
+	}
+	for column := range b {
+		if !a[column] {
+			both := maps.Clone(a)
+			maps.Copy(both, b)
+			return both
+		}
+	}
+	return a
 }
 
 // sampleVersions picks the rows that rules are tried on. Those that were written come first, since they say most.
