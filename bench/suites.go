@@ -17,6 +17,12 @@ type suite struct {
 
 var batch = workload.Spec{Name: "batch", Entities: 5000, Queues: 1, Probes: 600, Steps: 50, Twins: true}
 
+// The targets for peak memory, in times the capture's size. One of writes also keeps each version of a row.
+const captureMemory, writesMemory = 2.5, 3
+
+// timesFor100MB is the size at which the capture of writes has about 100 MB.
+const timesFor100MB = 6
+
 var suites = []suite{
 	{"batch", []workload.Spec{batch}, (*bench).againstPeers},
 	{"collector", []workload.Spec{batch}, (*bench).pacedCollector},
@@ -31,6 +37,7 @@ var suites = []suite{
 	{"gigabyte", []workload.Spec{
 		{Name: "capture-1400000", Entities: 1_400_000, Queues: 1, Probes: 20, Steps: 50},
 	}, (*bench).gigabyte},
+	{"writes", []workload.Spec{workload.Writes.Spec(timesFor100MB)}, (*bench).manyWrites},
 	{"steps", []workload.Spec{
 		{Name: "steps-1000", Entities: 5000, Queues: 1, Probes: 1, Steps: 1000, Twins: true},
 		{Name: "steps-10000", Entities: 5000, Queues: 1, Probes: 1, Steps: 10_000, Twins: true},
@@ -57,23 +64,27 @@ func (b *bench) againstPeers(inputs []workload.Spec) error {
 	two, one := b.compare(spec, "--jobs", "2"), b.compare(spec, "--jobs", "1")
 	two.env, one.env = "GOMAXPROCS=2", "GOMAXPROCS=1"
 	plain := peerJob("batch: Go peer", spec.Probes*spec.Steps, diff.inputs, peer)
-	floor := peerJob("batch: Node floor", spec.Probes*spec.Steps, compare.inputs, "node", "bench/peers/floor.mjs")
-	jobs := []*job{compare, diff, plain, two, one}
-	_, noNode := exec.LookPath("node")
-	if noNode == nil {
-		jobs = append(jobs, floor)
-	}
-	if err := measure(b.repeats, jobs...); err != nil {
+	overFloor := target{what: "compare, in times the Node floor", bound: 0.55}
+	if err := b.measureWithFloor(overFloor, spec, compare, diff, plain, two, one); err != nil {
 		return err
-	}
-	if noNode == nil {
-		b.timeRatio(target{what: "compare, in times the Node floor", bound: 0.55}, compare, floor)
-	} else {
-		fmt.Println("batch: no floor, since node is not on PATH")
 	}
 	b.timeRatio(target{what: "diff, times as fast as the Go peer", bound: 5, atLeast: true}, plain, diff)
 	b.timeRatio(target{what: "two cores, times as fast as one", bound: 1.7, atLeast: true}, one, two)
 	return sameReports(compare, two, one)
+}
+
+// measureWithFloor measures some jobs in turn with the Node floor of the first, and adds that job's time over the floor's.
+func (b *bench) measureWithFloor(t target, spec workload.Spec, jobs ...*job) error {
+	if _, err := exec.LookPath("node"); err != nil {
+		fmt.Println(spec.Name + ": no floor, since node is not on PATH")
+		return measure(b.repeats, jobs...)
+	}
+	floor := peerJob(spec.Name+": Node floor", spec.Probes*spec.Steps, jobs[0].inputs, "node", "bench/peers/floor.mjs")
+	if err := measure(b.repeats, append(jobs, floor)...); err != nil {
+		return err
+	}
+	b.timeRatio(t, jobs[0], floor)
+	return nil
 }
 
 func (b *bench) timeRatio(t target, over, under *job) {
@@ -86,8 +97,12 @@ func (b *bench) scale(what string, small, large *job) error {
 	if err := measure(b.repeats, small, large); err != nil {
 		return err
 	}
-	b.timeRatio(target{what: "ten times the " + what + ", times the time", bound: 12}, large, small)
+	b.timeRatio(tenfold(what), large, small)
 	return nil
+}
+
+func tenfold(what string) target {
+	return target{what: "ten times the " + what + ", times the time", bound: 12}
 }
 
 func tenTimes(what string) func(*bench, []workload.Spec) error {
@@ -113,11 +128,13 @@ func (b *bench) moreProbes(inputs []workload.Spec) error {
 
 func (b *bench) largerCapture(inputs []workload.Spec) error {
 	small, large := b.compare(inputs[0]), b.compare(inputs[1])
-	if err := b.scale("entities", small, large); err != nil {
+	overFloor := target{what: "compare on a large capture, in times the Node floor", bound: 0.6}
+	if err := b.measureWithFloor(overFloor, inputs[1], large, small); err != nil {
 		return err
 	}
-	b.memoryRatio(small)
-	b.memoryRatio(large)
+	b.timeRatio(tenfold("entities"), large, small)
+	b.memoryRatio("capture", captureMemory, small)
+	b.memoryRatio("capture", captureMemory, large)
 	return nil
 }
 
@@ -126,15 +143,24 @@ func (b *bench) gigabyte(inputs []workload.Spec) error {
 	if err := measure(1, j); err != nil {
 		return err
 	}
-	b.memoryRatio(j)
+	b.memoryRatio("capture", captureMemory, j)
 	return nil
 }
 
-func (b *bench) memoryRatio(j *job) {
+func (b *bench) manyWrites(inputs []workload.Spec) error {
+	j := b.compare(inputs[0])
+	if err := measure(b.repeats, j); err != nil {
+		return err
+	}
+	b.memoryRatio("writes", writesMemory, j)
+	return nil
+}
+
+func (b *bench) memoryRatio(what string, bound float64, j *job) {
 	capture := size(j.inputs[0])
 	b.targets = append(b.targets, target{
-		what:  fmt.Sprintf("capture of %.0f MB, peak memory in times the file", capture/1e6),
-		value: j.peak() / capture, bound: 2.5, wrong: j.wrong,
+		what:  fmt.Sprintf("%s of %.0f MB, peak memory in times the file", what, capture/1e6),
+		value: j.peak() / capture, bound: bound, wrong: j.wrong,
 	})
 }
 

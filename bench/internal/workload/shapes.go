@@ -6,6 +6,7 @@ import (
 	"net/http"
 	"slices"
 	"strconv"
+	"strings"
 )
 
 // Shapes holds the shapes that are measured.
@@ -14,12 +15,16 @@ var Shapes = []Shape{
 	{Name: "wide-create", Size: 100, record: wideCreate},
 	{Name: "wide-read", Size: 800, record: wideRead},
 	{Name: "bulk-create", Size: 4000, record: bulkCreate},
+	Writes,
 	{Name: "poll-since", Size: 4000, record: pollSince},
 	{Name: "graphql", Size: 1000, record: graphQL},
 	{Name: "browser", Size: 250, record: browser},
 	{Name: "many-noise", Size: 8000, record: manyNoise, Diff: true, Noise: true},
 	{Name: "deep-diff", Size: 400, record: deepDiff, Diff: true},
 }
+
+// Writes is the shape that also measures the memory which the versions of rows take.
+var Writes = Shape{Name: "writes", Size: 2000, record: writes}
 
 // widePut saves and reads one document of many settings. The probe saves other values.
 func widePut(fields int) traffic {
@@ -84,6 +89,46 @@ func bulkCreate(count int) traffic {
 		}
 	}
 	return traffic{other: record(0), probe: record(2 * count)}
+}
+
+// writes makes, reads, changes and lists a post in each round, and deletes every third. The probe has ten rounds of its own.
+func writes(rounds int) traffic {
+	const initial, pageSize, wordsInBody = 12, 10, 12
+	record := func(rounds int, seed uint64) []exchange {
+		r := rand.New(rand.NewPCG(seed, 3))
+		text := func() string {
+			words := make([]string, wordsInBody)
+			for i := range words {
+				words[i] = word(r.IntN(3000))
+			}
+			return strings.Join(words, " ")
+		}
+		var posts []object // the newest first
+		add := func(id int, title, body string) {
+			posts = slices.Insert(posts, 0, object{"id": id, "title": title, "body": body, "state": "open"})
+		}
+		list := func() exchange {
+			return get(fmt.Sprint("/posts?limit=", pageSize), object{"total": len(posts), "items": posts[:pageSize]})
+		}
+		for id := 1; id <= initial; id++ {
+			add(id, "About "+word(id), word(initial+id))
+		}
+		calls := []exchange{get("/posts", object{"total": len(posts), "items": posts})}
+		for round := range rounds {
+			id := initial + round + 1
+			add(id, "About "+word(id), text())
+			post, target := posts[0], fmt.Sprint("/posts/", id)
+			calls = append(calls, send(http.MethodPost, "/posts", object{"title": post["title"], "body": post["body"]}, post), get(target, post))
+			post["body"] = text()
+			calls = append(calls, send(http.MethodPatch, target, object{"body": post["body"]}, post), list())
+			if round%3 == 2 {
+				posts = posts[1:]
+				calls = append(calls, exchange{method: http.MethodDelete, target: target, status: http.StatusNoContent})
+			}
+		}
+		return calls
+	}
+	return traffic{other: record(rounds, 1), probe: record(10, 2)}
 }
 
 // pollSince asks again and again for the events after the last, with a cache buster.
