@@ -67,7 +67,12 @@ func Learn(ctx context.Context, captures []*evidence.Capture, options Options) (
 	var grades calibration
 	defer grades.learning.Wait()
 	startFolds := Phase{Run: func(app *facts.App) { grades.start(app, captures) }, ForState: true}
+	var callCount, toolCount, tableCount int
 	app, err := Run(ctx, captures, options, append(insertAfter(Phases(), "graphs", startFolds),
+		Phase{Run: func(app *facts.App) {
+			callCount, toolCount, tableCount = len(app.Calls), len(app.Routes), len(app.Tables)
+			app.KeepOnlyResults() // The rerun makes every written row again, and can have their memory.
+		}},
 		Phase{Name: "rerun", Run: func(app *facts.App) { trials = rerun(app) }},
 		Phase{Name: "grades", Run: func(app *facts.App) { grades.finish(app, trials) }, ForState: true},
 	))
@@ -75,7 +80,7 @@ func Learn(ctx context.Context, captures []*evidence.Capture, options Options) (
 		return nil, err
 	}
 	app.Model.Trust = options.Trust
-	app.Log.V(1).Info("learned", "calls", len(app.Calls), "tools", len(app.Routes), "tables", len(app.Tables), "rules", len(app.Model.Rules))
+	app.Log.V(1).Info("learned", "calls", callCount, "tools", toolCount, "tables", tableCount, "rules", len(app.Model.Rules))
 	return app.Model, nil
 }
 

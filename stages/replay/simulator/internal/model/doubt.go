@@ -46,6 +46,14 @@ type inquiry struct {
 	assessed bool
 }
 
+func (s *State) openInquiry() *inquiry {
+	s.inquiry, s.spareTraits = &inquiry{traits: s.spareTraits[:0]}, nil
+	return s.inquiry
+}
+
+// closeInquiry ends an inquiry, whose traits are good until the next one opens.
+func (s *State) closeInquiry(q *inquiry) { s.inquiry, s.spareTraits = nil, q.traits }
+
 func (q *inquiry) doubt(d Doubt) {
 	if q != nil && d.Reason != "" && !slices.Contains(q.doubts, d) {
 		q.doubts = append(q.doubts, d)
@@ -65,11 +73,10 @@ func (s *State) Run(h *Handler, request *Request) Result {
 	if trust > Assumed && (!h.Reads || h.Writes != nil) {
 		undo.save()
 	}
-	q := &inquiry{}
+	q := s.openInquiry()
 	s.doubtIgnored(q, request)
-	s.inquiry = q
 	result := s.respond(h, request)
-	s.inquiry = nil
+	s.closeInquiry(q)
 	if result.Outcome != step.Answered {
 		return result
 	}

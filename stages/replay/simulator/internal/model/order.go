@@ -3,11 +3,11 @@ package model
 import (
 	"cmp"
 	"slices"
-	"sort"
 	"strconv"
 	"strings"
 
 	"github.com/fidelity/fidelity/evidence/jsonview"
+	"github.com/fidelity/fidelity/stages/replay/simulator/internal/spread"
 )
 
 // A SortKey orders rows by one value: numbers first, then texts, then null. With no Path, it orders them by when they
@@ -133,10 +133,7 @@ func sortRows(rows []*Row, order []SortKey) []*Row {
 		slices.SortFunc(rows, func(a, b *Row) int { return cmp.Compare(a.Seq, b.Seq) })
 		return rows
 	}
-	all := make([]keyedRow, len(rows))
-	for i, row := range rows {
-		all[i] = keyed(row, order)
-	}
+	all := spread.Map(rows, func(row *Row) keyedRow { return keyed(row, order) })
 	slices.SortFunc(all, func(a, b keyedRow) int { return order[0].compareValues(a.first, b.first) })
 	runStart := 0
 	for i := range all {
@@ -149,9 +146,9 @@ func sortRows(rows []*Row, order []SortKey) []*Row {
 	return rows
 }
 
-// sortedCopy returns rows in order without changing them. It copies them only if they are out of order.
+// sortedCopy sorts rows that are in order of Seq, without changing them. It copies them only if they are out of order.
 func sortedCopy(rows []*Row, order []SortKey) []*Row {
-	if InOrder(rows, order) {
+	if len(order) == 0 || InOrder(rows, order) {
 		return rows
 	}
 	return sortRows(slices.Clone(rows), order)
@@ -159,6 +156,12 @@ func sortedCopy(rows []*Row, order []SortKey) []*Row {
 
 // InOrder reports whether rows are sorted.
 func InOrder(rows []*Row, order []SortKey) bool {
+	return !slices.Contains(spread.Parts(rows, func(start int, part []*Row) bool {
+		return isInOrder(rows[max(start-1, 0):start+len(part)], order) // Each part must also follow the row before it.
+	}), false)
+}
+
+func isInOrder(rows []*Row, order []SortKey) bool {
 	if len(rows) < 2 {
 		return true
 	}
@@ -171,10 +174,4 @@ func InOrder(rows []*Row, order []SortKey) bool {
 		previous = this
 	}
 	return true
-}
-
-// rowsBefore returns how many of n sorted rows come before the given one.
-func rowsBefore(n int, at func(int) *Row, row *Row, order []SortKey) int {
-	wanted := keyed(row, order)
-	return sort.Search(n, func(i int) bool { return keyed(at(i), order).compare(wanted, order) >= 0 })
 }

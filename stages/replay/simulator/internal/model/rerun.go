@@ -27,7 +27,7 @@ type Trial struct {
 
 // Rerun makes each capture's calls by the rules alone, and tells of each. It checks the answers of those that are
 // served and that wanted picks. Fresh values are taken from the capture, clocks are not compared, and after each
-// write the state is set right, so that one wrong rule does not hide the rest.
+// write the state is set right, so that one wrong rule does not hide the rest. Only a checked trial may be kept.
 func (m *Model) Rerun(wanted func(*Event) bool, tell func(*Trial)) {
 	var s *State
 	for i, event := range m.Calls {
@@ -45,14 +45,14 @@ func (m *Model) Rerun(wanted func(*Event) bool, tell func(*Trial)) {
 
 func (s *State) try(trial *Trial) {
 	event, h := trial.Event, trial.Handler
-	q := &inquiry{}
-	s.inquiry = q
+	q := s.openInquiry()
 	mayWrite := len(event.Changes) > 0 || h.Writes != nil
 	if !trial.Checked && !mayWrite {
 		if !event.Recording.failed() {
 			c := &call{Env: Env{State: s, Request: event.Recording.Sent}, handler: h}
 			c.noteRead() // The request alone tells these traits.
 		}
+		s.closeInquiry(q)
 		trial.traits = q.traits
 		return
 	}
@@ -61,8 +61,11 @@ func (s *State) try(trial *Trial) {
 		before[i] = s.Row(change.Table, change.Key)
 	}
 	result := s.interpret(h, event.Recording.Sent, event)
-	s.inquiry = nil
+	s.closeInquiry(q)
 	trial.traits, trial.Replayed = q.traits, result.Replayed != "" || slices.ContainsFunc(q.traits, trait.hasUnknownCause)
+	if trial.Checked {
+		trial.traits = slices.Clone(q.traits)
+	}
 	trial.Reproduced = trial.Checked && result.reproduces(event.Recording)
 	trial.Right = trial.Reproduced && result.hasHeadersOf(event.Recording)
 	written := make(map[rowID]bool, len(q.written))

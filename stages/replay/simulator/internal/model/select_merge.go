@@ -14,7 +14,7 @@ type mergedList struct {
 	// removed holds, in order, the positions in initial of the rows that have changed.
 	removed []int
 	// added holds, in order, the changed rows that match.
-	added []addedRow
+	added []*addedRow
 	// versions holds the version of each changed row that the list knows.
 	versions map[string]*Row
 	// logRead is how much of the overlay's log is merged.
@@ -23,7 +23,7 @@ type mergedList struct {
 
 // An addedRow is a changed row that matches, and the position in the initial list that it comes before.
 type addedRow struct {
-	row    *Row
+	keyedRow
 	before int
 }
 
@@ -65,41 +65,46 @@ func (m *mergedList) update(selection *Selection, key string, row *Row) {
 		return
 	}
 	m.versions[key] = row
-	if known {
-		m.dropAdded(selection, previous)
-	} else {
-		m.dropInitial(selection, selection.Table.initial(key))
+	if !known {
+		previous = selection.Table.initial(key)
 	}
-	if row != nil && Match(row, selection.Terms) {
-		added := addedRow{row, m.placeInInitial(row, selection.Order)}
-		m.added = slices.Insert(m.added, m.placeInAdded(row, selection.Order), added)
+	order := selection.Order
+	var left addedRow // where the previous version stood
+	if previous != nil && Match(previous, selection.Terms) {
+		left = m.drop(keyed(previous, order), known, order)
 	}
-}
-
-func (m *mergedList) dropInitial(selection *Selection, row *Row) {
 	if row == nil || !Match(row, selection.Terms) {
 		return
 	}
-	if at := m.placeInInitial(row, selection.Order); at < len(m.initial) && m.initial[at] == row {
+	added := &addedRow{keyed(row, order), left.before}
+	if left.row == nil || left.compare(added.keyedRow, order) != 0 { // Most changes leave a row in its place.
+		added.before = m.placeInInitial(added.keyedRow, order)
+	}
+	m.added = slices.Insert(m.added, m.placeInAdded(added.keyedRow, order), added)
+}
+
+// drop takes a version out of the added rows or the initial ones. It returns its place, or zero if it had none.
+func (m *mergedList) drop(version keyedRow, wasAdded bool, order []SortKey) (left addedRow) {
+	if wasAdded {
+		if at := m.placeInAdded(version, order); at < len(m.added) && m.added[at].row == version.row {
+			left = *m.added[at]
+			m.added = slices.Delete(m.added, at, at+1)
+		}
+		return left
+	}
+	at := m.placeInInitial(version, order)
+	if at < len(m.initial) && m.initial[at] == version.row {
 		m.removed = slices.Insert(m.removed, sort.SearchInts(m.removed, at), at)
 	}
+	return addedRow{version, at}
 }
 
-func (m *mergedList) dropAdded(selection *Selection, row *Row) {
-	if row == nil || !Match(row, selection.Terms) {
-		return
-	}
-	if at := m.placeInAdded(row, selection.Order); at < len(m.added) && m.added[at].row == row {
-		m.added = slices.Delete(m.added, at, at+1)
-	}
+func (m *mergedList) placeInInitial(row keyedRow, order []SortKey) int {
+	return sort.Search(len(m.initial), func(i int) bool { return keyed(m.initial[i], order).compare(row, order) >= 0 })
 }
 
-func (m *mergedList) placeInInitial(row *Row, order []SortKey) int {
-	return rowsBefore(len(m.initial), func(i int) *Row { return m.initial[i] }, row, order)
-}
-
-func (m *mergedList) placeInAdded(row *Row, order []SortKey) int {
-	return rowsBefore(len(m.added), func(i int) *Row { return m.added[i].row }, row, order)
+func (m *mergedList) placeInAdded(row keyedRow, order []SortKey) int {
+	return sort.Search(len(m.added), func(i int) bool { return m.added[i].compare(row, order) >= 0 })
 }
 
 // window returns the rows in a selection's window, and the number of matches.

@@ -10,7 +10,8 @@ import (
 
 // The indexes, the cached lists and the merge with a state's changes must give what filtering and sorting all gives.
 func TestSelectAgreesWithTryingEveryRow(t *testing.T) {
-	for _, size := range []int{0, 10, 300} {
+	const spreadOverCores = 5000
+	for size, steps := range map[int]int{0: 2000, 10: 2000, 300: 2000, spreadOverCores: 150} {
 		random := rand.New(rand.NewPCG(1, uint64(size)))
 		table := &Table{Key: "id"}
 		newRow := func(id int) *Row {
@@ -24,7 +25,7 @@ func TestSelectAgreesWithTryingEveryRow(t *testing.T) {
 			held[table.Rows[id].Key] = table.Rows[id]
 		}
 		state := NewState(&Model{Tables: []*Table{table}})
-		for step := range 2000 {
+		for step := range steps {
 			row := newRow(random.IntN(size + 60))
 			if key := row.Key; random.IntN(3) == 0 {
 				delete(held, key)
@@ -61,13 +62,17 @@ func randomSelection(random *rand.Rand, table *Table) *Selection {
 		{Equals(Path{"group"}, strconv.Itoa(random.IntN(3)))},
 		{Equals(Path{"tags"}, "t1", "t"+strconv.Itoa(random.IntN(20)))},
 		{{Op: Gt, Paths: []Path{{"rank"}}, Values: []string{"4"}}, Equals(Path{"group"}, "1")},
+		{Equals(Path{"rank"}, strconv.Itoa(random.IntN(9))), Equals(Path{"group"}, "1"), Equals(Path{"tags"}, "t1")},
 		{randomBound(random, "id")},
 		{randomBound(random, "id"), randomBound(random, "id"), Equals(Path{"group"}, "1")},
 		{randomBound(random, "rank")},
 		{randomBound(random, "day")},
 		{randomBound(random, "tags")},
 	}
-	orders := [][]SortKey{nil, {{Descending: true}}, {{Path: Path{"rank"}, Descending: true}}, {{Path: Path{"group"}}, {Descending: true}}}
+	orders := [][]SortKey{
+		nil, {{Descending: true}}, {{Path: Path{"rank"}, Descending: true}}, {{Path: Path{"group"}}, {Descending: true}},
+		{{Path: Path{"id"}}}, {{Path: Path{"rank"}}, {Path: Path{"day"}}}, // The initial rows are in order of id and of day.
+	}
 	return &Selection{
 		Table: table, Terms: terms[random.IntN(len(terms))], Order: orders[random.IntN(len(orders))],
 		Offset: random.IntN(4) * 20, Limit: []int{NoLimit, 0, 25}[random.IntN(3)],

@@ -28,7 +28,9 @@ type State struct {
 
 	// inquiry is that of the call in flight, if it is being graded.
 	inquiry *inquiry
-	taints  taints
+	// spareTraits is the room that the last inquiry's traits took, for the next to use.
+	spareTraits []trait
+	taints      taints
 	// polls counts how often each read that has Repeats was made.
 	polls map[*Recording]int
 	login login

@@ -342,7 +342,7 @@ func (c *call) noteMember(name string, v Value, depth int) {
 	}
 }
 
-var kindNames = map[jsonview.Kind]string{
+var kindNames = [...]string{
 	jsonview.Null: "null", jsonview.Bool: "a boolean", jsonview.Number: "a number", jsonview.String: "a string",
 	jsonview.Array: "an array", jsonview.Object: "an object",
 }
@@ -403,7 +403,7 @@ func (c *call) noteAgainstRows(name string, v Value, old *Row) {
 	if v.Kind() == jsonview.Object || v.First().Kind() == jsonview.Object {
 		c.noteDescribed(name)
 	}
-	if r := t.Reference(name); r != nil {
+	if r := t.referenceSentAs(name); r != nil {
 		if Unknown(r.Parent, r.To, Const{v}).Holds(&c.Env) {
 			c.note(trait{kind: sendsRisky, name: name, detail: "the key of no row of " + r.Parent.Name})
 		}
@@ -423,6 +423,19 @@ func (c *call) noteAgainstRows(name string, v Value, old *Row) {
 	if len(t.Rows) <= mostRowsSearched && v.Text() != old.Get(name).Text() && c.State.holdsQuietly(t, name, v.Text()) {
 		c.note(trait{kind: kind, name: name, detail: "the value of another row"})
 	}
+}
+
+// referenceSentAs is Reference for a table that is learned. It remembers the answers for columns, which most writes send.
+func (t *Table) referenceSentAs(member string) *Relation {
+	if t.Column(member) == nil {
+		return t.Reference(member)
+	}
+	r, known := t.cache.references.Load(member)
+	if !known {
+		r = t.Reference(member)
+		t.cache.references.Store(t.Column(member).Name, r)
+	}
+	return r.(*Relation)
 }
 
 // noteDescribed notes the table of the rows that a member describes, if it is named for one.

@@ -1,6 +1,7 @@
 package model
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -63,7 +64,10 @@ func objectOf(name string, v Value) Value { return Object{{name, Const{v}}}.Eval
 
 // Elements returns an array's elements.
 func Elements(array Value) []Value {
-	var values []Value
+	if array.Kind() != jsonview.Array {
+		return nil
+	}
+	values := slices.Grow([]Value(nil), array.Len())
 	for _, v := range array.Elements() {
 		values = append(values, v)
 	}

@@ -104,6 +104,11 @@ func NewApp(ctx context.Context, options Options) *App {
 	}
 }
 
+// KeepOnlyResults frees the graph. What stays is the model, its decisions and the trials of Reads.
+func (app *App) KeepOnlyResults() {
+	*app = App{Options: app.Options, Ctx: app.Ctx, Model: app.Model, Reads: app.Reads, Decisions: app.Decisions}
+}
+
 // Sibling returns the route of an intent at a template, or nil.
 func (app *App) Sibling(path string, intent protocol.Intent) *Route {
 	return pick.First(app.ByPath[path], func(r *Route) bool { return r.Intent == intent })

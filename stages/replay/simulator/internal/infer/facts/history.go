@@ -59,13 +59,8 @@ func (app *App) StateAt(c *Call) *model.State {
 	return app.states[c]
 }
 
-// ForgetStates frees the states that StateAt has kept, and their indexes. The next phase mostly asks for others.
-func (app *App) ForgetStates() {
-	clear(app.states)
-	for _, t := range app.Tables {
-		t.timelines = nil
-	}
-}
+// ForgetStates frees the states that StateAt has kept, with their lists. The next phase mostly asks for others.
+func (app *App) ForgetStates() { clear(app.states) }
 
 // changesBefore returns how much of the log is earlier than a time.
 func (t *Table) changesBefore(time int) int {

@@ -66,6 +66,7 @@ func findVersions(app *facts.App) {
 	}
 	for _, t := range app.Tables {
 		orderEntities(t)
+		t.Rows = slices.Grow(t.Rows, countInitial(t))
 		for position, e := range t.Entities {
 			if position%entitiesBetweenChecks == 0 && app.Ctx.Err() != nil {
 				return
@@ -96,7 +97,7 @@ func orderEntities(t *facts.Table) {
 			}
 		}
 	}
-	if len(longest) < len(pick.Filter(t.Entities, func(e *facts.Entity) bool { return e.CreatedBy == nil && e.Capture == 0 })) {
+	if len(longest) < countInitial(t) {
 		return
 	}
 	place := make(map[*facts.Entity]int, len(longest))
@@ -104,6 +105,16 @@ func orderEntities(t *facts.Table) {
 		place[seen.Entity] = i - len(longest) // below the 0 of those that are not listed
 	}
 	slices.SortStableFunc(t.Entities, func(a, b *facts.Entity) int { return place[a] - place[b] })
+}
+
+// countInitial returns how many rows a table starts with.
+func countInitial(t *facts.Table) (n int) {
+	for _, e := range t.Entities {
+		if e.CreatedBy == nil && e.Capture == 0 {
+			n++
+		}
+	}
+	return n
 }
 
 // addFirstVersion gives an entity the row that it started with, and returns the changes that came later.
@@ -310,7 +321,7 @@ func union(a, b map[string]bool) map[string]bool {
 // sampleVersions picks the rows that rules are tried on. Those that were written come first, since they say most.
 func sampleVersions(t *facts.Table) {
 	// A further capture's row that is as the first capture had it says nothing new.
-	entities := pick.Filter(t.Entities, func(e *facts.Entity) bool { return e.Changed() || originalOf(e) == nil })
+	entities := slices.DeleteFunc(slices.Clone(t.Entities), func(e *facts.Entity) bool { return !e.Changed() && originalOf(e) != nil })
 	written := pick.Sample(pick.Filter(entities, (*facts.Entity).Changed), sampledWritten)
 	others := pick.Filter(pick.Sample(entities, sampledEntities), func(e *facts.Entity) bool { return !e.Changed() })
 	for _, e := range slices.Concat(written, others) {

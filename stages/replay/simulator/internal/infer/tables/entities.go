@@ -2,6 +2,7 @@ package tables
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 
 	"github.com/fidelity/fidelity/evidence/jsonview"
@@ -10,6 +11,7 @@ import (
 	"github.com/fidelity/fidelity/stages/replay/simulator/internal/infer/pick"
 	"github.com/fidelity/fidelity/stages/replay/simulator/internal/infer/words"
 	"github.com/fidelity/fidelity/stages/replay/simulator/internal/model"
+	"github.com/fidelity/fidelity/stages/replay/simulator/internal/spread"
 )
 
 // itemsSearched is how many items are searched for a member that repeats their parent. It is a cap on work.
@@ -37,10 +39,15 @@ func findEntities(app *facts.App, t *facts.Table) {
 	if t.Scoped {
 		keyOf = scopedKeys(t, all)
 	}
-	t.ByKey = make(map[facts.EntityKey]*facts.Entity, len(t.Sources[0].Observations))
-	for _, seen := range all {
-		seen.Entity = t.Entity(seen.Call.Capture, keyOf(seen))
+	expected := len(t.Sources[0].Observations)
+	t.ByKey = make(map[facts.EntityKey]*facts.Entity, expected)
+	for i, key := range spread.Map(all, keyOf) {
+		seen := all[i]
+		seen.Entity = t.Entity(seen.Call.Capture, key)
 		seen.Entity.Observations = append(seen.Entity.Observations, seen)
+	}
+	if !isMost(len(t.ByKey), expected) {
+		t.ByKey = maps.Collect(maps.All(t.ByKey)) // The rows were shown again and again, so most of the room is spare.
 	}
 }
 

@@ -9,6 +9,7 @@ import (
 	"github.com/fidelity/fidelity/stages/replay/simulator/internal/infer/layout"
 	"github.com/fidelity/fidelity/stages/replay/simulator/internal/infer/pick"
 	"github.com/fidelity/fidelity/stages/replay/simulator/internal/infer/words"
+	"github.com/fidelity/fidelity/stages/replay/simulator/internal/spread"
 )
 
 // Caps on work.
@@ -73,9 +74,9 @@ func newRowIndex(sources []*facts.Source) *rowIndex {
 // joinMatches joins a source to the others that show its rows.
 func (index *rowIndex) joinMatches(m *merger, s *facts.Source) {
 	tried := map[string]bool{}
-	for _, seen := range s.Observations {
+	for _, seen := range spread.Filter(s.Observations, func(seen *facts.Observation) bool { return index.keys[seen.Key()] }) {
 		key := seen.Key()
-		if !index.keys[key] || tried[key] {
+		if tried[key] {
 			continue
 		}
 		tried[key] = true

@@ -3,11 +3,13 @@ package tables
 import (
 	"slices"
 
+	"github.com/fidelity/fidelity/evidence/jsonview"
 	"github.com/fidelity/fidelity/stages/internal/protocol"
 	"github.com/fidelity/fidelity/stages/replay/simulator/internal/infer/facts"
 	"github.com/fidelity/fidelity/stages/replay/simulator/internal/infer/layout"
 	"github.com/fidelity/fidelity/stages/replay/simulator/internal/infer/pick"
 	"github.com/fidelity/fidelity/stages/replay/simulator/internal/model"
+	"github.com/fidelity/fidelity/stages/replay/simulator/internal/spread"
 )
 
 // citedObservations is how many of a source's observations a decision cites the calls of. It is a cap on work.
@@ -28,16 +30,18 @@ func findSources(app *facts.App) {
 		}
 		shape := findRows(app, r, answered)
 		r.Handler.VariantParams = findVariantParams(app, r, answered, shape.key)
-		for _, c := range answered {
-			observe(c, shape)
+		shown := spread.Map(answered, func(c *facts.Call) []jsonview.Value {
+			return slices.DeleteFunc(layout.ObjectsIn(c.Payload), func(v jsonview.Value) bool { return !shape.isRow(v) })
+		})
+		for i, c := range answered {
+			observe(c, shape, shown[i])
 		}
 	}
 }
 
 // observe adds the rows in a call's payload to the source of its variant.
-func observe(c *facts.Call, shape rowShape) {
-	rows := c.Payload
-	if !rows.Exists() {
+func observe(c *facts.Call, shape rowShape, rows []jsonview.Value) {
+	if !c.Payload.Exists() {
 		return
 	}
 	c.Payload = c.At.In(c.Response.JSON) // Observations keep the extracted keys, but the payload is as it was recorded.
@@ -45,10 +49,9 @@ func observe(c *facts.Call, shape rowShape) {
 		return // With a query, it is something computed and not the document.
 	}
 	source := sourceFor(c, shape)
-	for _, object := range layout.ObjectsIn(rows) {
-		if shape.isRow(object) {
-			c.Shown = append(c.Shown, source.Add(c, object))
-		}
+	c.Shown = slices.Grow(c.Shown, len(rows))
+	for _, row := range rows {
+		c.Shown = append(c.Shown, source.Add(c, row))
 	}
 }
 
