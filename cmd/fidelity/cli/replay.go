@@ -32,7 +32,8 @@ a server whose data may change. Each PROBE is a recording, or a folder of them.
 
 The recorded ids, tokens and times are replaced with the server's own, and a recording that
 logs in does so again. Only --url is called, and no redirect is followed. The exit status is
-1 if an answer differs. If you give --min-agreement or --baseline, those decide it instead.` +
+1 if an answer differs, or if no call was compared. If you give --min-agreement or
+--baseline, those decide it instead.` +
 			termsHelp(termRecording, termProbe, termTwin, termTool, termStep, termIDMap, termGate) +
 			a.passesHelp() + a.checksHelp(),
 		Example: `  fidelity replay probe.har --url http://localhost:8000
@@ -98,7 +99,13 @@ func (a *app) runReplay(ctx context.Context, f *replayFlags, args []string) erro
 		return err
 	}
 	r.Command = "replay"
-	return run.finishAsDiff(ctx, r)
+	if err := run.finishAsDiff(ctx, r); err != nil {
+		return err
+	}
+	if r.Gates == nil && r.Summary.Steps == 0 {
+		return errFailed // Nothing was shown about the server, as when --read-only leaves out every call.
+	}
+	return nil
 }
 
 func (a *app) serverOptions(f *replayFlags) (server httpserver.Options, err error) {

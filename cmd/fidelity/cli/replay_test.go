@@ -120,6 +120,12 @@ func TestASecondServerGetsNoCall(t *testing.T) {
 	}
 }
 
+func TestAReplayThatComparesNothingFails(t *testing.T) {
+	probe := write(t, t.TempDir()+"/probe.har", `{"log": {"entries": [{"startedDateTime": "2026-03-02T10:00:00Z",
+		"request": {"method": "DELETE", "url": "http://app.test/notes"}, "response": {"status": 204}}]}}`)
+	fidelity(t, 1, replay(probe, startNotebook(t, 0).URL, "--read-only"), "No step was compared")
+}
+
 func TestReadOnlySendsNoWrite(t *testing.T) {
 	probe, server := recordOn(t, startNotebook(t, 0), workflow), startNotebook(t, 0)
 	fidelity(t, 1, replay(probe, server.URL, "--read-only", "-f", "json"), "leaves out 3", `"read-only"`)
@@ -275,7 +281,7 @@ func TestAWebsocketIsLeftOutAndAsksForNoHeader(t *testing.T) {
 	server := startNotebook(t, 0)
 	probe := write(t, t.TempDir()+"/probe.har", `{"log": {"entries": [{"request": {"method": "GET", "url": "http://app.test/socket",
 		"headers": [{"name": "Sec-WebSocket-Key", "value": "k3J9x0Qa"}]}, "response": {"status": 101}}]}}`)
-	if shown := fidelity(t, 0, replay(probe, server.URL, "-f", "json"), `"steps": 0`); strings.Contains(shown, "--header") {
+	if shown := fidelity(t, 1, replay(probe, server.URL, "-f", "json"), `"steps": 0`); strings.Contains(shown, "--header") {
 		t.Errorf("it asked for a header:\n%s", shown)
 	}
 	if calls := server.called(); calls != "" {
