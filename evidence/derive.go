@@ -56,11 +56,10 @@ type segment struct{ literal, rule, name string }
 
 func (s segment) isLiteral() bool { return s.rule == "" }
 
+// isOptIn reports whether the segment is a parameter by one of the rules in generalise.go, and not by its format.
 func (s segment) isOptIn() bool { return s.rule != "" && !isFormatRule(s.rule) }
 
-var formatNames = map[string]string{"numeric": "id", "uuid": "uuid", "hex": "hash", "iso-date": "date"}
-
-// appendKey spells segments so that parameters are equal when their rules are, or for opt-in ones byName their names.
+// appendKey appends a map key for some segments. A parameter is spelt as its rule or, with byName, an opt-in one as its name.
 func appendKey(key []byte, segments []segment, byName bool) []byte {
 	for _, s := range segments {
 		switch {

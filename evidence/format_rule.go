@@ -35,6 +35,7 @@ func FormatRule(segment string) string {
 	return ""
 }
 
-func isFormatRule(rule string) bool {
-	return rule == "numeric" || rule == "uuid" || rule == "hex" || rule == "iso-date"
-}
+// formatNames gives the name of a parameter that meets each rule.
+var formatNames = map[string]string{"numeric": "id", "uuid": "uuid", "hex": "hash", "iso-date": "date"}
+
+func isFormatRule(rule string) bool { return formatNames[rule] != "" }

@@ -60,7 +60,7 @@ type Record struct {
 	// Headers holds the response's Location, Link and count headers, and those that the Loader was asked for.
 	// No other header is kept here, so that recorded credentials cannot leak.
 	Headers []Header
-	// Tokens lists what the request's headers and token fields sent back of that which earlier answers issued.
+	// Tokens lists the values that earlier answers issued, and that this request sent back in a header or a token field.
 	Tokens []Token
 	// RequestHeaders holds the request's other headers, if the Loader was asked for them. A credential has no value here.
 	RequestHeaders []Header

@@ -36,7 +36,7 @@ var fieldSyntaxes = []struct {
 }{
 	{regexp.MustCompile(`"` + tokenName + `"\s*:\s*("(?:[^"\\]|\\.)*")`), quoteJSON, unquoteJSON},
 	{regexp.MustCompile(`; name="` + tokenName + `"\r\n(?:.+\r\n)*?\r\n(.*)\r\n--`), strings.Clone, strings.Clone},
-	{regexp.MustCompile(`(?:^|&)` + tokenName + `=([^&]*)`), url.QueryEscape, unescapeQuery},
+	{regexp.MustCompile(`(?:^|&)` + tokenName + `=([^&]*)`), url.QueryEscape, decodeForm},
 }
 
 // TokenFields lists those of a query or a body, in order.
@@ -62,8 +62,6 @@ func unquoteJSON(quoted string) (text string) {
 	_ = json.Unmarshal([]byte(quoted), &text) // one that is not valid holds no token
 	return text
 }
-
-func unescapeQuery(text string) string { return DecodeSegment(strings.ReplaceAll(text, "+", " ")) }
 
 // fieldCarriers lists a request's token fields. It leaves out a name that stands twice, since a Token could not say which.
 func fieldCarriers(r *Request) (carriers []carrier) {

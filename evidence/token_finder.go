@@ -75,7 +75,7 @@ func findTokens(capture *Capture, lines []headerLines, keepsHeaders bool) {
 		}
 		inFields := fieldCarriers(&capture.Records[i].Request)
 		f.expect(inFields)
-		carriers[i] = append(inHeaders, inFields...) //nolint:gocritic // It is clipped, so records share it only while it is whole.
+		carriers[i] = append(inHeaders, inFields...) //nolint:gocritic // inHeaders is clipped, so append copies it.
 	}
 	if len(f.values) == 0 && !keepsHeaders {
 		return

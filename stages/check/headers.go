@@ -7,14 +7,12 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/fidelity/fidelity/evidence"
 	"github.com/fidelity/fidelity/evidence/jsonview"
 	"github.com/fidelity/fidelity/stages/internal/entity"
-
-	"github.com/fidelity/fidelity/stages/internal/scalar"
-
-	"github.com/fidelity/fidelity/evidence"
 	"github.com/fidelity/fidelity/stages/internal/names"
 	"github.com/fidelity/fidelity/stages/internal/protocol"
+	"github.com/fidelity/fidelity/stages/internal/scalar"
 	"github.com/fidelity/fidelity/stages/step"
 )
 

@@ -6,14 +6,12 @@ import (
 	"cmp"
 	"context"
 
-	"github.com/fidelity/fidelity/stages/internal/protocol"
-
-	"github.com/fidelity/fidelity/stages/internal/finding"
-
 	"github.com/fidelity/fidelity/evidence"
 	"github.com/fidelity/fidelity/evidence/jsonview"
 	"github.com/fidelity/fidelity/pipeline"
+	"github.com/fidelity/fidelity/stages/internal/finding"
 	"github.com/fidelity/fidelity/stages/internal/judge"
+	"github.com/fidelity/fidelity/stages/internal/protocol"
 	"github.com/fidelity/fidelity/stages/step"
 )
 

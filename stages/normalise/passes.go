@@ -4,16 +4,15 @@ import (
 	"slices"
 
 	"github.com/fidelity/fidelity/stages/normalise/internal/pass/bodies"
-	"github.com/fidelity/fidelity/stages/normalise/internal/pass/echoes"
-	"github.com/fidelity/fidelity/stages/normalise/internal/pass/revalidation"
-
 	"github.com/fidelity/fidelity/stages/normalise/internal/pass/clocks"
 	"github.com/fidelity/fidelity/stages/normalise/internal/pass/dates"
+	"github.com/fidelity/fidelity/stages/normalise/internal/pass/echoes"
 	"github.com/fidelity/fidelity/stages/normalise/internal/pass/embedded"
 	"github.com/fidelity/fidelity/stages/normalise/internal/pass/generated"
 	"github.com/fidelity/fidelity/stages/normalise/internal/pass/ids"
 	"github.com/fidelity/fidelity/stages/normalise/internal/pass/origin"
 	"github.com/fidelity/fidelity/stages/normalise/internal/pass/references"
+	"github.com/fidelity/fidelity/stages/normalise/internal/pass/revalidation"
 	"github.com/fidelity/fidelity/stages/normalise/internal/pass/times"
 	"github.com/fidelity/fidelity/stages/normalise/internal/pass/tokens"
 	"github.com/fidelity/fidelity/stages/normalise/internal/pass/unordered"

@@ -23,8 +23,7 @@ func replayAndNote(ctx context.Context, s *step.Translated) (*step.Replayed, err
 	s.Call.InProbe, s.Call.AfterMissedWrite = true, s.Probe.MissedWrite
 	out, err := replay(ctx, s)
 	if err == nil && s.IsMade() && out.Answer.Outcome == step.NotServed {
-		request := &s.Call.Request
-		s.Probe.MissedWrite = s.Probe.MissedWrite || protocol.Of(request).Intent(request).MayWrite()
+		s.Probe.MissedWrite = s.Probe.MissedWrite || protocol.MayWrite(&s.Call.Request)
 	}
 	return out, err
 }

@@ -2,6 +2,8 @@
 // random run, a URL or a time. It gives no verdicts.
 package scalar
 
+import "strings"
+
 // IsASCII reports whether c is a whole character.
 func IsASCII(c byte) bool { return c < 0x80 }
 
@@ -51,6 +53,11 @@ func StartsWord(s string, i int) bool { return i == 0 || !IsAlnum(s[i-1]) }
 
 // EndsWord reports whether no letter or digit stands at i.
 func EndsWord(s string, i int) bool { return i >= len(s) || !IsAlnum(s[i]) }
+
+// Words returns the runs of ASCII letters and digits in s.
+func Words(s string) []string {
+	return strings.FieldsFunc(s, func(r rune) bool { return r > 'z' || !IsAlnum(byte(r)) })
+}
 
 // CommonPrefix returns the length of the start that a and b share.
 func CommonPrefix(a, b string) int {

@@ -12,7 +12,7 @@ import (
 // It is safe for concurrent use. A nil Masker knows none.
 type Masker struct {
 	*index
-	// grams holds, sorted, each gram of each value. Only a text that was cut needs them.
+	// grams holds, sorted, every run of gramLength bytes in the values. Only a text that was cut needs them.
 	grams func() []uint64
 }
 

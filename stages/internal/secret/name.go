@@ -10,6 +10,8 @@ package secret
 import (
 	"slices"
 	"strings"
+
+	"github.com/fidelity/fidelity/stages/internal/scalar"
 )
 
 // Mask stands in a secret's place. It needs no escaping in JSON, XML or a URL.
@@ -52,7 +54,7 @@ var thirdLast = func() (table [32][32]uint32) {
 // letterNumber is 1 for "a" and "A", and 26 for "z" and "Z".
 func letterNumber(c byte) byte { return c & 31 }
 
-// mayMatter tells by a text's last three letters that it ends in none of the words above, as nearly none does.
+// mayMatter is a quick test of a text's last three letters. If it is false, the text ends in none of the words above.
 func mayMatter(text string) bool {
 	n := len(text)
 	return n >= 2 && thirdLast[letterNumber(text[n-2])][letterNumber(text[n-1])]&(1<<letterNumber(text[max(0, n-3)])) != 0
@@ -104,13 +106,13 @@ func lastWord(name string) (word, rest string) {
 		end--
 	}
 	start := end
-	for start > 0 && isLower(name[start-1]) {
+	for start > 0 && scalar.IsLower(name[start-1]) {
 		start--
 	}
-	if start < end && start > 0 && isUpper(name[start-1]) {
+	if start < end && start > 0 && scalar.IsUpper(name[start-1]) {
 		start--
 	} else if start == end {
-		for start > 0 && isUpper(name[start-1]) {
+		for start > 0 && scalar.IsUpper(name[start-1]) {
 			start--
 		}
 	}
@@ -126,6 +128,4 @@ func endsIn(word, ending string) bool {
 		strings.EqualFold(word[len(word)-len(ending):], ending)
 }
 
-func isLower(c byte) bool  { return 'a' <= c && c <= 'z' }
-func isUpper(c byte) bool  { return 'A' <= c && c <= 'Z' }
-func isLetter(c byte) bool { return isLower(c) || isUpper(c) }
+func isLetter(c byte) bool { return scalar.IsLower(c) || scalar.IsUpper(c) }

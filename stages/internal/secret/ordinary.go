@@ -95,8 +95,7 @@ func looksIssued(value string) bool {
 
 // looksDrawn reports whether a value is also long and random.
 func looksDrawn(value string) bool {
-	const shortestToken = 16
-	return looksIssued(value) && scalar.LooksRandom(value, shortestToken)
+	return looksIssued(value) && scalar.LooksRandom(value, scalar.MinToken)
 }
 
 func hasDigit(s string) bool { return strings.ContainsAny(s, "0123456789") }

@@ -9,7 +9,7 @@ import (
 )
 
 const (
-	// gramLength is how many bytes of a folded text are looked up at once.
+	// gramLength is the length of a gram: the run of bytes of a folded text that is looked up at once.
 	gramLength = 6
 	gramMask   = 1<<(8*gramLength) - 1
 	// layers is how many escapings may lie on a value: a URL in a query, in JSON, in a JSON string.
@@ -23,7 +23,7 @@ type index struct {
 	// byFold has a value for each folded form, and lengths those forms' lengths by their first gram, the longest first.
 	byFold  map[string]string
 	lengths map[uint64][]int
-	// mayStart spares nearly every gram its look-up.
+	// mayStart has a bit for the hash of each first gram, so that few grams need a look-up in lengths.
 	mayStart [1 << 10]uint64
 }
 

@@ -5,10 +5,9 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/fidelity/fidelity/stages/internal/names"
-
 	"github.com/fidelity/fidelity/evidence"
 	"github.com/fidelity/fidelity/evidence/jsonview"
+	"github.com/fidelity/fidelity/stages/internal/names"
 	"github.com/fidelity/fidelity/stages/internal/structure"
 )
 

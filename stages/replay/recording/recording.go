@@ -35,7 +35,7 @@ func (e environment) Open(ctx context.Context, script step.Script) (step.Session
 	if err != nil {
 		return nil, err
 	}
-	s := &session{capture: capture, origin: capture.Origin(), script: script, isReplay: capture.IsReplay}
+	s := &session{capture: capture, origin: capture.Origin(), script: script}
 	for _, record := range capture.InOrder() {
 		if record.Unusable == "" {
 			s.records = append(s.records, record)
@@ -51,12 +51,11 @@ type session struct {
 	records   []*evidence.Record
 	alignment *alignment
 	script    step.Script
-	isReplay  bool
 }
 
 func (s *session) Answer(_ context.Context, call *step.Call) (step.Answer, error) {
 	partner := s.alignment.take(call.Position, &call.Request)
-	if partner < 0 && s.isReplay && s.script.Requests[call.Position].Origin != s.script.Origin {
+	if partner < 0 && s.capture.IsReplay && s.script.Requests[call.Position].Origin != s.script.Origin {
 		return step.Answer{}, observed.ErrOtherOrigin
 	}
 	if partner < 0 {
@@ -86,7 +85,7 @@ func (s *session) Leftovers() []report.Leftover {
 		// A read such as a health check comes at its own pace, so one side may have more of them.
 		// So does one that its client gave up. A write is never spare.
 		isSpare := alwaysSkipped[call.exact] || call.unanswered && !s.script.Strict
-		if isSpare && !protocol.Of(request).Intent(request).MayWrite() {
+		if isSpare && !protocol.MayWrite(request) {
 			continue
 		}
 		leftovers = append(leftovers, report.Leftover{Ordinal: record.Ordinal, Method: request.Method, Path: request.Path})

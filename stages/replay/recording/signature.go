@@ -5,11 +5,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/fidelity/fidelity/stages/internal/structure"
-
 	"github.com/fidelity/fidelity/evidence"
 	"github.com/fidelity/fidelity/evidence/jsonview"
 	"github.com/fidelity/fidelity/stages/internal/scalar"
+	"github.com/fidelity/fidelity/stages/internal/structure"
 )
 
 // A signature says how alike two calls are, each hash stricter than the one before.

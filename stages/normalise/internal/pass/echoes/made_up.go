@@ -37,7 +37,7 @@ func (m *madeUp) add(ids *step.Memory, live, env string) {
 		m.values, m.words = map[string]string{}, map[[2]string]bool{}
 	}
 	m.values[live] = env
-	a, b := wordsOf(live), wordsOf(env)
+	a, b := scalar.Words(live), scalar.Words(env)
 	if len(a) != len(b) {
 		return
 	}
@@ -49,10 +49,6 @@ func (m *madeUp) add(ids *step.Memory, live, env string) {
 			m.words[[2]string{spell(a[i]), spell(b[i])}] = true
 		}
 	}
-}
-
-func wordsOf(text string) []string {
-	return strings.FieldsFunc(text, func(r rune) bool { return r > 'z' || !scalar.IsAlnum(byte(r)) })
 }
 
 func excuse(p *step.Place) bool {

@@ -192,7 +192,7 @@ func wordsOf(text string) []string {
 	if decoded, err := url.PathUnescape(text); err == nil {
 		text = decoded
 	}
-	return strings.FieldsFunc(text, func(r rune) bool { return r > 'z' || !scalar.IsAlnum(byte(r)) })
+	return scalar.Words(text)
 }
 
 // isKeyInURL reports whether text ends where a URL or a resource's name has an id, after some words.

@@ -5,7 +5,6 @@ import (
 	"time"
 
 	"github.com/fidelity/fidelity/stages/internal/names"
-
 	"github.com/fidelity/fidelity/stages/step"
 )
 

@@ -4,17 +4,15 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/fidelity/fidelity/stages/internal/protocol"
-
 	"github.com/fidelity/fidelity/evidence"
-	"github.com/fidelity/fidelity/stages/internal/secret"
-	"github.com/fidelity/fidelity/stages/internal/sent"
-
 	"github.com/fidelity/fidelity/evidence/jsonview"
 	"github.com/fidelity/fidelity/stages/internal/entity"
 	"github.com/fidelity/fidelity/stages/internal/names"
 	"github.com/fidelity/fidelity/stages/internal/proof"
+	"github.com/fidelity/fidelity/stages/internal/protocol"
 	"github.com/fidelity/fidelity/stages/internal/scalar"
+	"github.com/fidelity/fidelity/stages/internal/secret"
+	"github.com/fidelity/fidelity/stages/internal/sent"
 	"github.com/fidelity/fidelity/stages/step"
 )
 
