@@ -110,7 +110,8 @@ func (n *normaliser) excuse(p *judge.Place) {
 		if pass.Excuse == nil || !pass.Excuse((*step.Place)(p.Handle())) {
 			continue
 		}
-		p.Excuse.By = pass.Name
+		e := &n.explanation
+		p.Excuse.By, p.Excuse.HoldsTime = pass.Name, e.tried && e.credited == pass && e.holdsTime
 		if p.Kind != walk.Equal {
 			observe(n.passes[i+1:], p)
 		}

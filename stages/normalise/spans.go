@@ -29,7 +29,7 @@ func rankSpans(passes []*step.Pass) []spanRule {
 
 // An explanation is the work on the current place's two strings, which is done once.
 type explanation struct {
-	tried bool
+	tried, holdsTime bool
 	// credited is nil if some part is unexplained.
 	credited *step.Pass
 	span     step.Span
@@ -38,7 +38,7 @@ type explanation struct {
 func (n *normaliser) Explained(p *judge.Place) bool {
 	e := &n.explanation
 	if !e.tried {
-		e.tried, e.credited = true, nil
+		e.tried, e.holdsTime, e.credited = true, false, nil
 		credited, kind := n.explain(p)
 		e.credited, p.Excuse.Kind = credited, judge.ValueKind(kind)
 		if credited == nil {
@@ -66,6 +66,7 @@ func (n *normaliser) explain(p *judge.Place) (credited *step.Pass, kind step.Val
 		if pass == nil {
 			return nil, step.OtherValue
 		}
+		n.explanation.holdsTime = n.explanation.holdsTime || extent.Kind == step.TimeValue
 		if kind == step.OtherValue {
 			credited, kind = pass, extent.Kind
 		}

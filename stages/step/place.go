@@ -91,6 +91,8 @@ const (
 	WasEqual
 	// InWrite is in the answer to a call that may change something.
 	InWrite
+	// HoldsTime says that an earlier pass excused two strings part by part, and that some part was a time.
+	HoldsTime
 )
 
 // Is reports whether any of the facts is true of the place.
@@ -132,6 +134,8 @@ func (f Fact) holdsAt(p *judge.Place) bool {
 		return p.Field.SawEqual
 	case InWrite:
 		return p.Turn.IsWrite
+	case HoldsTime:
+		return p.Excuse.HoldsTime
 	}
 	return false
 }

@@ -80,6 +80,7 @@ type Excuse struct {
 	By         string
 	Kind       ValueKind
 	Unverified bool
+	HoldsTime  bool // see step.HoldsTime
 	// Deferred must all hold, once the whole probe has been seen.
 	Deferred []func() Verdict
 	// Token is the pair of tokens that they are about, or nil.

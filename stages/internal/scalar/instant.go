@@ -123,7 +123,7 @@ func epochAt(s string) (Instant, bool) {
 
 const longestForm = 48
 
-// mayStartForm spares most words the patterns: every form has a digit among its first few words.
+// mayStartForm is a quick test before the patterns: every form starts with a short number, a month or a weekday.
 func mayStartForm(s string) bool {
 	if IsDigit(s[0]) {
 		digits := RunEnd(s, 0, IsDigit)
@@ -137,31 +137,34 @@ var writtenForms = []struct {
 	pattern *regexp.Regexp
 	layouts []string
 }{
-	{regexp.MustCompile(`^\d{4}[-/]\d\d[-/]\d\d[T ]\d\d:\d\d(:\d\d)?`), []string{
+	{regexp.MustCompile(`^\d{4}[-/]\d\d[-/]\d\d[T ]\d?\d:\d\d(:\d\d)?`), []string{
 		"2006-01-02T15:04", "2006-01-02 15:04", "2006/01/02 15:04:05", "2006/01/02 15:04",
 	}},
 	{regexp.MustCompile(`^\d{4}[-/]\d\d[-/]\d\d\b`), []string{time.DateOnly, "2006/01/02"}},
 	{regexp.MustCompile(`^\d{8}T\d{6}`), []string{"20060102T150405"}},
-	{regexp.MustCompile(`^\w{3}, \d?\d \w{3} \d{4} \d\d:\d\d:\d\d( [+-]\d{4})?`), []string{
-		"Mon, 2 Jan 2006 15:04:05 -0700", "Mon, 2 Jan 2006 15:04:05",
-	}},
+	{regexp.MustCompile(`^\w{3,9}, \d?\d \w{3,9} \d{4} ` + clock + `( [+-]\d{4})?`), append([]string{
+		"Mon, 2 Jan 2006 15:04:05 -0700", "Mon, 2 Jan 2006 15:04:05", "Mon, 2 Jan 2006 15:04 -0700",
+	}, withClock("Mon, 2 Jan 2006", "Monday, 2 January 2006")...)},
 	{regexp.MustCompile(`^\w{3}, \d?\d-\w{3}-\d{4} \d\d:\d\d:\d\d`), []string{"Mon, 2-Jan-2006 15:04:05"}},
 	{regexp.MustCompile(`^\w{3} \w{3} +\d?\d \d\d:\d\d:\d\d (UTC|GMT) \d{4}`), []string{time.UnixDate}},
 	{regexp.MustCompile(`^\d?\d\.\d?\d\.\d{4}\b` + anyClock), withClock("2.1.2006")},
 	{regexp.MustCompile(`^\d?\d/\d?\d/\d{4}\b` + anyClock), withClock("1/2/2006", "2/1/2006")},
 	{regexp.MustCompile(`^\d?\d-[A-Z][a-z]{2}-\d{4}\b` + anyClock), withClock("2-Jan-2006")},
 	{regexp.MustCompile(`^\w{3} \w{3} +\d?\d (\d\d:\d\d:\d\d \d{4}|\d{4} \d\d:\d\d:\d\d)`), []string{time.ANSIC, "Mon Jan 2 2006 15:04:05"}},
-	{regexp.MustCompile(`^\d?\d[ /][A-Z][a-z]{2}[ /]\d{4}[ :]\d\d:\d\d(:\d\d)?`), []string{
+	{regexp.MustCompile(`^\d?\d[ /][A-Z][a-z]+[ /]\d{4}[ :]` + clock), append([]string{
 		"2/Jan/2006:15:04:05", "2 Jan 2006 15:04:05", "2 Jan 2006 15:04",
-	}},
+	}, withClock("2 January 2006", "2 Jan 2006")...)},
 	{regexp.MustCompile(`^[A-Z][a-z]+ \d?\d, \d{4}\b` + anyClock), withClock("January 2, 2006", "Jan 2, 2006")},
 	{regexp.MustCompile(`^[A-Z][a-z]+, [A-Z][a-z]+ \d?\d, \d{4}\b` + anyClock), withClock("Monday, January 2, 2006", "Mon, Jan 2, 2006")},
 	{regexp.MustCompile(`^[A-Z][a-z]+, \d?\d [A-Z][a-z]+ \d{4}\b`), []string{"Monday, 2 January 2006", "Mon, 2 Jan 2006"}},
 	{regexp.MustCompile(`^\d?\d [A-Z][a-z]+ \d{4}\b`), []string{"2 January 2006", "2 Jan 2006"}},
 }
 
-// anyClock matches the time of day after a date, if there is one.
-const anyClock = `(,? (at )?\d?\d:\d\d(:\d\d)?( ?[AaPp][Mm]\b)?)?`
+// clock matches a time of day, and anyClock the one after a date, if there is one.
+const (
+	clock    = `\d?\d:\d\d(:\d\d)?( ?[AaPp][Mm]\b)?`
+	anyClock = `(,? (at )?` + clock + `)?`
+)
 
 // withClock returns some layouts of dates, alone and with each time of day that anyClock matches.
 func withClock(dates ...string) (layouts []string) {

@@ -158,11 +158,11 @@ func holdAll(p *step.Place) bool {
 			return hold(p, t, p.Words())
 		}
 	}
+	if (p.Accepted() == step.TimeValue || p.Is(step.HoldsTime)) && !holdInText(p, live, env) {
+		return false
+	}
 	if liveValue.Kind() != jsonview.String {
 		return true
-	}
-	if p.Accepted() == step.TimeValue && !holdInText(p, live, env) {
-		return false
 	}
 	lives, envs := timesInToken(live), timesInToken(env)
 	if len(lives) == 0 {
@@ -178,11 +178,15 @@ func holdAll(p *step.Place) bool {
 
 func holdInText(p *step.Place, live, env string) bool {
 	lives, envs := scalar.InstantsIn(live), scalar.InstantsIn(env)
+	if m := p.Memory(); p.Accepted() != step.TimeValue { // An id in the text may look like a count since 1970.
+		lives = slices.DeleteFunc(lives, func(t scalar.Instant) bool { return m.KnowsLive(t.Text) })
+		envs = slices.DeleteFunc(envs, func(t scalar.Instant) bool { return m.KnowsEnv(t.Text) })
+	}
 	if len(lives) != len(envs) {
 		return false // One of them is written as a time, and is none.
 	}
-	if len(lives) == 0 {
-		p.Doubt() // It has the form of a time, and no instant can be read from it.
+	if slices.EqualFunc(lives, envs, func(a, b scalar.Instant) bool { return a.Equal(b.Time) }) {
+		p.Doubt() // What differs has the form of a time, and could not be read.
 	}
 	for i := range lives {
 		if t := (pair{lives[i], envs[i]}); t.shift() != 0 && !hold(p, t, p.Words()) {

@@ -77,3 +77,27 @@ func TestATimeThatIsSentBackIsTranslated(t *testing.T) {
 		t.Errorf("the environment was sent %s, want %s", sent, want)
 	}
 }
+
+func TestEveryPartOfATimeIsHeld(t *testing.T) {
+	const long = start + `GET /notes => [{"id":«1234567890|41»,"title":"a"}]` + "\n"
+	judgetest.Check(t, []judgetest.Case{
+		{"now, after an id", create + at(`"Note «7|41» was saved at `+now+`"`), ""},
+		{"a wrong time after an id", create + at(`"Note «7|41» is due «2020-12-25T11:27:00Z|2031-01-01T03:00:00Z»"`), "1 value /at"},
+		{"a wrong expiry after an id", create + at(`"/notes/«7|41»?expires=«1772449200|1672449200»"`), "1 value /at"},
+		{"an id that looks like a time", long + at(`"Note «1234567890|41» was saved at `+now+`"`), ""},
+		{"a number that is a time on one side", at(`«1772449200|9999999999»`), "0 value /at"},
+		{"the sign of a zone after minutes", at(`"2026-12-25T11:27«+|-»02:00"`), "0 value /at"},
+		{"the character after minutes", at(`"2026-12-25 11:27«Z|x»"`), "0 value /at"},
+		{"the other half of the day", at(`"25 Dec 2026 11:27 «AM|PM»"`), "0 value /at"},
+		{"the same after a weekday", at(`"Fri, 25 Dec 2026 11:27:00 «AM|PM»"`), "0 value /at"},
+		{"an hour after a month's whole name", at(`"25 December 2026 «11:27|18:00»"`), "0 value /at"},
+		{"now in that form", at(`"«2 March 2026 10:00|5 March 2026 14:30»"`), ""},
+		{"minutes after a weekday", at(`"Fri, 25 Dec 2026 «11:27|18:00»"`), "0 value /at"},
+		{"an hour of one digit", at(`"2026/12/25 «9|3»:27:42"`), "0 value /at"},
+	})
+	for _, unread := range []string{`«4102444800|9999999999»`, `"«Fri|Mon», 25 Dec 2026 11:27:00 GMT"`} {
+		if r := judgetest.Diff(t, at(unread), compare.Options{}); r.Probes[0].Unverified != 1 {
+			t.Errorf("%s is not counted as unverified", unread)
+		}
+	}
+}
