@@ -75,3 +75,11 @@ func TestRequestsThatAreOnlyNoted(t *testing.T) {
 		}
 	}
 }
+
+func TestARequestsPairedCredentialIsMasked(t *testing.T) {
+	r := judgetest.Diff(t, `PUT /env [{"name":"DB_PASSWORD","value":"«hunter|tigers»"},{"name":"MODE","value":"«a|b»"}] => {}`, compare.Options{})
+	notes := r.Probes[0].Results[0].Notes
+	if len(notes) != 2 || notes[0].Live != "***" || notes[0].Env != "***" || notes[1].Live != "a" {
+		t.Errorf("got %+v", notes)
+	}
+}

@@ -8,6 +8,7 @@ import (
 	"github.com/fidelity/fidelity/evidence"
 	"github.com/fidelity/fidelity/pipeline"
 	"github.com/fidelity/fidelity/stages/internal/secret"
+	"github.com/fidelity/fidelity/stages/internal/structure"
 	"github.com/fidelity/fidelity/stages/report"
 	"github.com/fidelity/fidelity/stages/step"
 )
@@ -23,7 +24,7 @@ func Finish(stage pipeline.Stage[*step.Normalised, *step.Judged], options Option
 		}
 		remarks := make([]step.Difference, len(s.Remarks))
 		for i := range s.Remarks {
-			remarks[i] = d.describeRemark(&s.Remarks[i])
+			remarks[i] = d.describeRemark(s, &s.Remarks[i])
 		}
 		// They go before the places in the bodies, which may be many, and of which they may be the reason.
 		at := slices.IndexFunc(out.Differences, func(d step.Difference) bool { return d.IsInBody() })
@@ -37,9 +38,9 @@ func Finish(stage pipeline.Stage[*step.Normalised, *step.Judged], options Option
 	return stage
 }
 
-func (d differ) describeRemark(r *step.Remark) step.Difference {
+func (d differ) describeRemark(s *step.Normalised, r *step.Remark) step.Difference {
 	live, env, message := r.Live, r.Env, r.Message
-	if !d.ShowSecrets && isCredential(r) {
+	if !d.ShowSecrets && (isCredential(r) || isPairedCredential(s, r)) {
 		// The place is at or below a credential, so the values are one, also where the message quotes them.
 		message = maskIn(message, live, env)
 		live, env = maskIn(live, live), maskIn(env, env)
@@ -65,6 +66,21 @@ func isCredential(r *step.Remark) bool {
 		return secret.Grants(parameter) != parameter
 	}
 	return slices.ContainsFunc(tokens, secret.IsName) || isGrant(r.Live) || isGrant(r.Env)
+}
+
+// isPairedCredential reports whether a remark on a request's body is at the value of {"name": "password", "value": …}.
+func isPairedCredential(s *step.Normalised, r *step.Remark) bool {
+	pointer, inRequest := strings.CutPrefix(r.Pointer, "/body")
+	last := strings.LastIndexByte(pointer, '/')
+	if !inRequest || last < 0 || !strings.EqualFold(pointer[last:], "/value") {
+		return false
+	}
+	isSecretIn := func(side step.Side) bool {
+		pair := structure.Of(side.Request.Body).At(pointer[:last])
+		return secret.IsMember(pair, pair.At(pointer[last:]))
+	}
+	live, env := s.Sides()
+	return isSecretIn(live) || isSecretIn(env)
 }
 
 // patternOf puts "*" for each index and id in a pointer: /items/3/due becomes /items/*/due.
