@@ -6,7 +6,7 @@ import (
 	"github.com/fidelity/fidelity/stages/report"
 )
 
-// endProbe gives the id map and the passes their last word, before any trial is decided.
+// endProbe binds the references that came before their entities, and runs each pass's Settle. Trials are decided after it.
 func endProbe(memory *judge.Memory) {
 	for _, c := range memory.Collections.All() {
 		memory.Collections.BindLate(c)

@@ -20,7 +20,7 @@ import (
 //  4. Any others are a difference if the answers differ, and a note if not.
 var requests = &step.Check{
 	Name: "requests",
-	Doc:  "two recorded clients that sent other values in one call",
+	Doc:  "paired calls whose requests differ",
 	Look: compareRequests,
 }
 

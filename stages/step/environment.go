@@ -47,7 +47,7 @@ type Script struct {
 	Requests []Scripted
 	// Router is the one that routes this probe.
 	Router *evidence.Router
-	// Strict says that the judge is.
+	// Strict says that the judge is strict.
 	Strict bool
 	// Headers names, in lower case, the response headers that checks and stages ask for. An environment that has one
 	// of them puts it in its Answer.

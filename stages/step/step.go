@@ -22,7 +22,7 @@ type Probe struct {
 	Router  *evidence.Router
 	// EveryCall says that the routes were derived from the probe itself, so that no call lacks a tool.
 	EveryCall bool
-	// Strict says that the judge is, so that a call which its client aborted is a step like any other.
+	// Strict says that the judge is strict, so that a call which its client aborted is a step like any other.
 	Strict bool
 	// HasHeaders says that the environment's answers carry their headers, so that a missing one is a difference.
 	HasHeaders bool

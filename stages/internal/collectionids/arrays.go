@@ -94,7 +94,7 @@ func (m *mode) pairByLikeness(n *walk.Node, live, env []jsonview.Value) []pairin
 	return pairing.ByLikeness(livePrints, envPrints, m.through(ids), entity.SortedByRandomID(n.Live, false))
 }
 
-// through returns a lookup of counters in a collection, which may be nil, and of other ids among the texts.
+// through returns a function that looks counters up in ids, which may be nil, and other ids in the map of texts.
 func (m *mode) through(ids *idmap.Collection) walk.KeyMap {
 	return func(live string) (string, bool) {
 		if scalar.IsCounter(live) {

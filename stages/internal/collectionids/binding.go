@@ -13,7 +13,7 @@ import (
 	"github.com/fidelity/fidelity/stages/internal/walk"
 )
 
-// A doubt is a pair that a field was allowed by its name, and that no entity had shown by then.
+// A doubt is a pair that was accepted because of its field's name, before any entity had shown it.
 type doubt struct {
 	pair *idmap.Pair
 	ids  *idmap.Collection
@@ -184,5 +184,5 @@ func compareCounters(a, b string) int {
 	return cmp.Compare(x, y)
 }
 
-// isOffByOne reports whether a pair is what the commonest fault of a number gives, so that it suggests no id.
+// isOffByOne reports whether two numbers differ by one. That is the commonest bug in a count, so it suggests no id.
 func isOffByOne(pair *idmap.Pair) bool { return pair.Shift() == 1 || pair.Shift() == -1 }

@@ -55,7 +55,7 @@ func (p *Pair) Shift() int {
 // Small numbers coincide by chance: 7 and 9 weigh 1, and 12 and 40 weigh 3.
 const DistinctiveWeight = 3
 
-// Weight returns a pair of counters' digits, less one.
+// Weight says how unlikely two counters are to be a pair by chance: the number of their digits, less one.
 func Weight(live, env string) int { return len(live) + len(env) - 1 }
 
 // A Map is a one-to-one map. The zero Map is empty.

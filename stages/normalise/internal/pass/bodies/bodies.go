@@ -13,7 +13,7 @@ import (
 //	<order><id>7</id></order> is judged as {"order": {"id": "7"}}
 var Pass = step.Pass{
 	Name:    "bodies",
-	Doc:     "JSON of any media type, JSON lines, event streams, XML and forms compare as structure, and text by lines",
+	Doc:     "XML, forms, event streams and JSON lines are compared field by field, and text line by line",
 	Prepare: prepare,
 }
 

@@ -14,7 +14,7 @@ import (
 //	"2026-01-05T06:30:00Z" and "2027-11-23T19:02:41Z"
 var Pass = step.Pass{
 	Name:   "clocks",
-	Doc:    "two timestamps compare by format only",
+	Doc:    "two timestamps of the same format",
 	Excuse: excuse,
 }
 

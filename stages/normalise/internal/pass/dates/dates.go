@@ -18,7 +18,7 @@ import (
 //	"Sent Fri, 25 Dec 2026 11:27:42 GMT" and "Sent Sat, 2 Jan 2027 09:00:01 GMT"
 var Pass = step.Pass{
 	Name:   "dates",
-	Doc:    "fractions with trimmed zeros, more time formats, and times inside text",
+	Doc:    "times in other formats or inside text, and fractions that drop trailing zeros",
 	Excuse: excuse,
 	Spans:  []step.SpanRule{{Rank: 20, Explain: epochInText}, {Rank: 20, Explain: dateInText}},
 	Claims: claims,

@@ -1,4 +1,4 @@
-// Package echoes is the pass that holds what an answer gives back to what its client sent.
+// Package echoes is the pass that compares the values in an answer with those that its client sent.
 //
 //  1. If one side gives a value back under the name that it was sent under, so must the other. This takes back the
 //     excuses of earlier passes, which accept any two new ids.
@@ -22,7 +22,7 @@ import (
 //	both clients send "tax_id": "DE12345", and one side answers "DE99999"
 var Pass = step.Pass{
 	Name:    "echoes",
-	Doc:     "what a client sent must come back on both sides alike; each may get back a value that it made up",
+	Doc:     "a value that each client made up and got back; if one side gives a value back, both must",
 	Prepare: prepare,
 	Excuse:  excuse,
 	Spans:   []step.SpanRule{{Rank: 35, Explain: madeUpWord}}, // before ids and new tokens, which it may look like

@@ -47,7 +47,7 @@ func areOneID(s *step.Span, start int, live, env string) bool {
 		return false
 	}
 	if live == s.Whole {
-		// It must not vouch for itself as its own sibling.
+		// inSibling would find this very field.
 		return isPaddedSibling(p, live, env) || inRequest(p, live, env) || distinctiveOnTrial(p, live, env)
 	}
 	endsText, isPadded := start+len(live) == len(s.Live), len(live) == len(env) && (live[0] == '0' || env[0] == '0')

@@ -13,7 +13,7 @@ import (
 //	POST /keys answers {"secret": "k3x9a1b7"} and {"secret": "p7m2z8q1"}
 var Pass = step.Pass{
 	Name:   "generated",
-	Doc:    "a write's fresh UUIDs and tokens, where the simulator proved that it makes them",
+	Doc:    "new UUIDs and tokens, where the simulator has learned that the write makes them",
 	Excuse: excuse,
 }
 

@@ -8,7 +8,7 @@ import "github.com/fidelity/fidelity/stages/step"
 //	"book_id": 702 and 2, once an answer has shown that book 702 is book 2
 var Pass = step.Pass{
 	Name:   "ids",
-	Doc:    "ids in identifier fields compare through the id map",
+	Doc:    "mapped ids in fields that are named as ids, such as book_id",
 	Excuse: excuse,
 }
 

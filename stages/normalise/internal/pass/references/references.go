@@ -12,7 +12,7 @@ import (
 //	"author": 2 and 3, where writer 2 is writer 3, though book 2 is book 4
 var Pass = step.Pass{
 	Name:         "references",
-	Doc:          "one id map for each collection; a field of any name that refers to one compares through it",
+	Doc:          "mapped ids in a field of any name, such as author; each collection gets its own id map",
 	ByCollection: true,
 	Excuse:       func(p *step.Place) bool { return !p.Is(step.IDName) && p.SameEntity() },
 	Observe:      observe,

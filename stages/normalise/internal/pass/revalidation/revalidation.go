@@ -13,7 +13,7 @@ import (
 //	GET /config gets {"theme": "dark"} on both sides, and then 304 on one and {"theme": "dark"} on the other
 var Pass = step.Pass{
 	Name:    "revalidation",
-	Doc:     "a 304 stands for the answer that it revalidates",
+	Doc:     "a 304 is compared as that side's last answer from the same address",
 	Prepare: prepare,
 }
 

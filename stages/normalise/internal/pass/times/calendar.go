@@ -7,8 +7,8 @@ import (
 	"time"
 )
 
-// explainsDates reports whether two times are as far apart as two that were sent, or stand alike to each side's now by
-// the calendar.
+// explainsDates reports whether two times are as far apart as two that were sent, or have the same place in the
+// calendar as seen from each side's call.
 //
 //	today; midnight in a week; the next full hour; the first of this month; a month from now
 func (l *ledger) explainsDates(t pair) bool {
@@ -28,7 +28,7 @@ func followsDays(t pair, liveNow, envNow time.Time) bool {
 		return false
 	}
 	if gap.Abs() >= day/2 {
-		return (shift - gap).Abs() < day // Some zone has its midnights so.
+		return (shift - gap).Abs() < day // In some zone, the two calls are that many dates apart.
 	}
 	return dateOf(envNow).Sub(dateOf(liveNow)) == shift
 }

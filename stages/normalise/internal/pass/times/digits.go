@@ -7,7 +7,8 @@ import (
 	"github.com/fidelity/fidelity/stages/step"
 )
 
-// digitLayouts are ways to write a time that other numbers may have too. So they count only where they follow the runs.
+// digitLayouts are ways to write a time that other numbers may have too. So two of them count as times only if they
+// are as far apart as the two runs.
 var digitLayouts = []string{
 	"2006-01-02_15-04-05", "2006-01-02T15-04-05", "2006-01-02-15-04-05", "2006-01-02-150405",
 	"20060102_150405", "20060102-150405", "20060102150405", "20060102",
@@ -27,7 +28,7 @@ func areDigitsOfTimes(p *step.Place) bool {
 		ledgerAt(p).digitsAt(live.Text(), env.Text()) == n
 }
 
-// digitsInText finds two such times at the mismatch. They need no more holding, so they are not given as times.
+// digitsInText finds two such times at the mismatch. They are checked here, so the extent has no Kind.
 //
 //	"backup_20260302_100000.zip" and "backup_20260305_143007.zip"
 func digitsInText(s *step.Span) step.Extent {

@@ -10,7 +10,7 @@
 //  5. They must stand in the same relation to each side's now, by the clock or the calendar, or be seeded and shifted
 //     by one amount (shift.go, calendar.go).
 //
-// Rules 3 to 5 need both sides' clocks, and pass whatever they are shown if a side does not say its now.
+// A side's "now" is when it made the call. Rules 3 to 5 need both; without them the times count as unverified.
 //
 // It also accepts, by the same rules, the times that no earlier pass knows: dates alone, times written in parts, and
 // ages in words.
@@ -34,7 +34,7 @@ import (
 //	both clients send "due": "2031-09-01T00:00:00Z", and one side answers "2031-08-31T00:00:00Z"
 var Pass = step.Pass{
 	Name:    "times",
-	Doc:     "two times must stand alike to each side's now, or to what each client sent",
+	Doc:     "two times must be equally far from when each call was made, or from a time that was sent",
 	Prepare: prepare,
 	Excuse:  excuse,
 	Spans:   []step.SpanRule{{Rank: 25, Explain: dateInText}, {Rank: 26, Explain: digitsInText}},

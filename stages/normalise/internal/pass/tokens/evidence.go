@@ -28,7 +28,7 @@ type probe struct {
 	credentials map[call][]evidence.TokenPlace
 }
 
-// A field is the evidence that its random runs are made up by the application, and are not digests of content.
+// A field holds the evidence on whether the application makes up that field's random runs, or computes them from content.
 type field struct {
 	probe      *probe
 	name, stem string
@@ -291,8 +291,8 @@ func reserveRuns(p *step.Place, text string) (anyNew bool) {
 	return anyNew
 }
 
-// settle lets a token that a request sent back speak for every field of its name, and each field for all its tokens,
-// wherever else they show.
+// settle shares the evidence at the end of a probe. If a request sent a token back, every field of that name counts as
+// issued. A token that one field accepts is then accepted wherever else it shows.
 func settle(of *step.Probe) {
 	all := step.State[probe](of)
 	all.ended = true

@@ -15,7 +15,7 @@ import (
 //	"rev": "1-9f86d081884c7d659a2f" and "1-60303ae22b998861bce3", which a later PUT sends back
 var Pass = step.Pass{
 	Name:    "tokens",
-	Doc:     "random runs that the application issues, such as revisions, pair one-to-one",
+	Doc:     "random strings that the application issues, such as revisions, paired one-to-one",
 	Prepare: prepare,
 	Excuse:  (*step.Place).Explained,
 	Spans: []step.SpanRule{
@@ -165,8 +165,8 @@ func runAt(s *step.Span, alphabet func(byte) bool, minLength int) (start, end in
 	return start, end
 }
 
-// claims takes what looks like a token, since this pass holds the text round a run to the letter, demands evidence,
-// and remembers the run for later steps.
+// claims keeps weaker rules from what looks like a token. This pass is stricter: the text round the run must be equal,
+// it needs evidence, and it remembers the run for later steps.
 func claims(p *step.Place, q step.Question) bool {
 	if q == step.AnyReference {
 		return false
