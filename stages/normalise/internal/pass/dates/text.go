@@ -64,7 +64,7 @@ var forms = []*regexp.Regexp{
 	// 2026/12/25 11:27:42
 	regexp.MustCompile(`^\d{4}[/.-]\d\d[/.-]\d\d[T ]\d?\d:\d\d:\d\d`),
 	// 2026-12-25 11:27
-	regexp.MustCompile(`^\d{4}[/.-]\d\d[/.-]\d\d[T ]\d\d:\d\d`),
+	regexp.MustCompile(`^\d{4}[/.-]\d\d[/.-]\d\d[T ]\d?\d:\d\d`),
 	// 25.12.2026, 11:27
 	regexp.MustCompile(`^\d?\d[/.]\d?\d[/.]\d{4},? ` + timeOfDay),
 	// 20261225T112742

@@ -94,6 +94,7 @@ func TestEveryPartOfATimeIsHeld(t *testing.T) {
 		{"now in that form", at(`"«2 March 2026 10:00|5 March 2026 14:30»"`), ""},
 		{"minutes after a weekday", at(`"Fri, 25 Dec 2026 «11:27|18:00»"`), "0 value /at"},
 		{"an hour of one digit", at(`"2026/12/25 «9|3»:27:42"`), "0 value /at"},
+		{"today at such an hour", at(`"«2026-03-02|2026-03-05» 9:30"`), ""},
 	})
 	for _, unread := range []string{`«4102444800|9999999999»`, `"«Fri|Mon», 25 Dec 2026 11:27:00 GMT"`} {
 		if r := judgetest.Diff(t, at(unread), compare.Options{}); r.Probes[0].Unverified != 1 {
