@@ -45,3 +45,10 @@ func TestIsCredentialHeader(t *testing.T) {
 		}
 	}
 }
+
+func TestACredentialIsNotKeptAsAPagingHeader(t *testing.T) {
+	capture := read(t, harOf(answered(`"status":200,"headers":[{"name":"X-Page-JWT","value":"k7"},{"name":"X-Page","value":"2"}]`)))
+	if got := capture.Records[0].Headers; len(got) != 1 || got[0].Name != "X-Page" {
+		t.Errorf("got %v", got)
+	}
+}

@@ -88,12 +88,10 @@ func isAlwaysKept(name []byte) bool {
 		case "total", "count", "page", "pages", "pagination", "totalpages", "totalcount", "perpage", "pagecount",
 			"pagesize", "hasmore", "more", "offset", "records", "results":
 			kept = true
-		case "token", "key", "secret", "auth", "authorization", "session", "cookie", "signature", "password":
-			return false
 		}
 		start = i + 1
 	}
-	return kept
+	return kept && !IsCredential(string(name))
 }
 
 func equalFold(name []byte, lower string) bool {
