@@ -230,7 +230,10 @@ func valueAfter(s string, start, end int) span {
 		return content(s, end+n)
 	}
 	if strings.HasPrefix(rest, " is ") {
-		return inSentence(s, end+len(" is "))
+		return issuedValue(s, end+len(" is "))
+	}
+	if n := len(restOfTag.FindString(strings.TrimPrefix(rest, `"`))); n > 0 && rest[0] == '"' && strings.HasSuffix(head, ` name="`) {
+		return issuedValue(s, end+len(`"`)+n)
 	}
 	isFlag := strings.HasPrefix(word, "--") && !strings.HasPrefix(rest, " -")
 	if rest[0] == ' ' && (isFlag || word == "Bearer") {
@@ -239,10 +242,10 @@ func valueAfter(s string, start, end int) span {
 	return span{}
 }
 
-// inSentence takes only a value that no English word is.
+// issuedValue finds a value where prose may stand too, and so takes only one that no English word is.
 //
-//	"Your password is k7Vm2xZ9", but not "the token is invalid" or "the token is 32 bytes long"
-func inSentence(s string, start int) span {
+//	"Your password is k7Vm2xZ9" and <property name="password">k7Vm2xZ9, but not "the token is 32 bytes long"
+func issuedValue(s string, start int) span {
 	at := value(s, start, "\"'<> \t\r\n")
 	if written := strings.TrimRight(s[at.from:at.to], looseEnd); !looksIssued(written) || !IsDistinctive(written) {
 		return span{}

@@ -21,6 +21,7 @@ func TestOrdinaryValuesAreNotTakenForCredentials(t *testing.T) {
 		`{"credentials":{"user":"bo@example.com","id":"8f3a91c0e7b5","created_at":"2024-01-02T03:04:05Z","strategy":"kerberos"}}`,
 		`{"error":"invalid token: authentication failed","hint":"send a Bearer token","next_page_token":"aB3dE5fG7hJ9"}`,
 		"The token is invalid. A token is 32 bytes long. The password is too short. The token is ",
+		`<a name="token">Tokens</a> <input name="password">Forgotten?</form> <p name="secret">`,
 		"token = getAccessToken()\nf(password=self.password_hash)",
 	} {
 		if found := foundIn(answer); len(found) > 0 {
@@ -32,6 +33,7 @@ func TestOrdinaryValuesAreNotTakenForCredentials(t *testing.T) {
 		`{"Cookie":"theme=dark; sid=8f3a91c0"}`:  "8f3a91c0",
 		"Password=hunter;Server=db":              "hunter",
 		"AccountName=a;AccountKey=k7Vm==;Port=1": "k7Vm==",
+		`<p name="pw" rows="2">k7Vm2xZ9</p>`:     "k7Vm2xZ9",
 		"Your password is hunter22.":             "hunter22",
 		`{"token_prod":"k7Vm2xZ9"}`:              "k7Vm2xZ9",
 		"password: hunter":                       "hunter",
