@@ -64,6 +64,9 @@ func (h *Handler) Record(r *Recording) {
 
 // insertByEpoch puts a recording after the others of its epoch.
 func insertByEpoch(recordings []*Recording, r *Recording) []*Recording {
+	if len(recordings) == 0 || recordings[len(recordings)-1].Epoch <= r.Epoch {
+		return append(recordings, r) // Within one capture they come in order.
+	}
 	at, _ := searchEpoch(recordings, r.Epoch+1)
 	return slices.Insert(recordings, at, r)
 }

@@ -40,7 +40,7 @@ func (h *historian) deltasOf(e *facts.Entity) (deltas []delta) {
 		value jsonview.Value
 	}
 	last := map[string]shown{}
-	deltas = make([]delta, 0, len(e.Table.Columns))
+	deltas = make([]delta, 0, len(e.Table.Columns)+len(e.Mutations))
 	for _, seen := range e.Observations {
 		if seen.Source.KeysOnly {
 			continue

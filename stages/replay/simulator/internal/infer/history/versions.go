@@ -66,7 +66,7 @@ func findVersions(app *facts.App) {
 	}
 	for _, t := range app.Tables {
 		orderEntities(t)
-		t.Rows = slices.Grow(t.Rows, countInitial(t))
+		t.Rows, t.Log = slices.Grow(t.Rows, countInitial(t)), slices.Grow(t.Log, len(t.Mutations))
 		for position, e := range t.Entities {
 			if position%entitiesBetweenChecks == 0 && app.Ctx.Err() != nil {
 				return
@@ -321,7 +321,7 @@ func union(a, b map[string]bool) map[string]bool {
 // sampleVersions picks the rows that rules are tried on. Those that were written come first, since they say most.
 func sampleVersions(t *facts.Table) {
 	// A further capture's row that is as the first capture had it says nothing new.
-	entities := slices.DeleteFunc(slices.Clone(t.Entities), func(e *facts.Entity) bool { return !e.Changed() && originalOf(e) != nil })
+	entities := pick.Filter(t.Entities, func(e *facts.Entity) bool { return e.Changed() || originalOf(e) == nil })
 	written := pick.Sample(pick.Filter(entities, (*facts.Entity).Changed), sampledWritten)
 	others := pick.Filter(pick.Sample(entities, sampledEntities), func(e *facts.Entity) bool { return !e.Changed() })
 	for _, e := range slices.Concat(written, others) {

@@ -21,10 +21,16 @@ func Sample[T any](items []T, n int) []T {
 
 // Filter returns, in a new slice, the items to keep.
 func Filter[T any](items []T, keep func(T) bool) (kept []T) {
-	for _, item := range items {
-		if keep(item) {
-			kept = append(kept, item)
+	const many = 256 // Past about so many, append grows a slice by small steps, and leaves four times its size behind.
+	for i, item := range items {
+		if !keep(item) {
+			continue
 		}
+		if len(kept) >= many && len(kept) == cap(kept) {
+			share := float64(len(kept)) / float64(i)
+			kept = slices.Grow(kept, int(share*float64(len(items)-i))) // The rest are likely kept as often.
+		}
+		kept = append(kept, item)
 	}
 	return kept
 }

@@ -21,8 +21,15 @@ func linkRepeats(h *model.Handler) {
 		capture, epoch    int
 		path, query, body string
 	}
+	inEpoch := map[int]int{}
+	for _, r := range h.Recordings {
+		inEpoch[r.Epoch]++
+	}
 	series := map[read][]*model.Recording{}
 	for _, r := range h.Recordings {
+		if inEpoch[r.Epoch] == 1 {
+			continue // It is the only read between two writes, as most are in a capture of many.
+		}
 		key := read{r.Capture, r.Epoch, r.Request.Path, r.Request.Query, r.Request.Body.Text}
 		if question := h.Question(r.Sent); question != "" {
 			key.query, key.body = "", question
