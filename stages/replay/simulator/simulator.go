@@ -118,6 +118,7 @@ func learnFrom(ctx context.Context, captures []*evidence.Capture, options Option
 			MaxRules: options.MaxRules, Log: options.Log, Timed: options.timed(), Overrules: overrules, Ungraded: options.ungraded,
 		})
 	}); recovered != nil {
+		recovered = firstPanic(recovered)
 		options.Log.V(1).Info("learning failed", "stack", string(recovered.Stack))
 		err = fmt.Errorf("%s: a fault in fidelity stopped the learning (%v); replay-only mode may still work", captures[0].Label, recovered.Value)
 		if slices.ContainsFunc(overrules, func(o facts.Overrule) bool { return o.Used }) {
@@ -147,6 +148,14 @@ func learnFrom(ctx context.Context, captures []*evidence.Capture, options Option
 		return nil, err
 	}
 	return s, nil
+}
+
+// firstPanic returns a panic as it began. Each goroutine that passed it on has wrapped it.
+func firstPanic(recovered *panics.Recovered) *panics.Recovered {
+	if inner, wrapped := recovered.Value.(*panics.Recovered); wrapped {
+		return firstPanic(inner)
+	}
+	return recovered
 }
 
 // Describe returns the simulator's name and router.

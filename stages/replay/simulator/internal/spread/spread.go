@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"github.com/sourcegraph/conc"
+	"github.com/sourcegraph/conc/iter"
 )
 
 // fewestPerPart is how many items are worth waking a core for.
@@ -48,6 +49,11 @@ func Map[T, R any](items []T, work func(T) R) []R {
 		return struct{}{}
 	})
 	return results
+}
+
+// Jobs is Map for items that are each much work, and of any size. A core takes the next one when it is free.
+func Jobs[T, R any](items []T, work func(T) R) []R {
+	return iter.Map(items, func(item *T) R { return work(*item) })
 }
 
 // Filter returns, in a new slice, the items to keep.

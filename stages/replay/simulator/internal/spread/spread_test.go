@@ -21,6 +21,9 @@ func TestResultsKeepTheOrderOnAnyNumberOfCores(t *testing.T) {
 			if !slices.Equal(Map(items, func(i int) int { return 2 * i }), doubled) {
 				t.Errorf("Map is wrong for %d items on %d cores", n, cores)
 			}
+			if !slices.Equal(Jobs(items, func(i int) int { return 2 * i }), doubled) {
+				t.Errorf("Jobs is wrong for %d items on %d cores", n, cores)
+			}
 			if !slices.Equal(Filter(items, func(i int) bool { return i%2 == 0 }), even) {
 				t.Errorf("Filter is wrong for %d items on %d cores", n, cores)
 			}

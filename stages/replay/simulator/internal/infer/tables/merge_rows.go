@@ -36,8 +36,8 @@ var mergeBySameRows = mergeRule{
 	run: func(m *merger) {
 		keyed := pick.Filter(m.sources, func(s *facts.Source) bool { return !s.Document && s.Key != "" })
 		index := newRowIndex(keyed)
-		for _, s := range keyed {
-			index.joinMatches(m, s)
+		for _, matches := range spread.Jobs(keyed, index.matchesOf) {
+			index.joinMatches(m, matches)
 		}
 	},
 }
@@ -71,8 +71,15 @@ func newRowIndex(sources []*facts.Source) *rowIndex {
 	return index
 }
 
-// joinMatches joins a source to the others that show its rows.
-func (index *rowIndex) joinMatches(m *merger, s *facts.Source) {
+// A rowMatch is a row, with a fingerprint that a row of another source has too.
+type rowMatch struct {
+	seen *facts.Observation
+	by   fingerprint
+}
+
+// matchesOf looks a source's rows up, the first of each key. It changes nothing.
+func (index *rowIndex) matchesOf(s *facts.Source) (matches []rowMatch) {
+	isForeign := func(other *facts.Observation) bool { return other.Source != s }
 	tried := map[string]bool{}
 	for _, seen := range spread.Filter(s.Observations, func(seen *facts.Observation) bool { return index.keys[seen.Key()] }) {
 		key := seen.Key()
@@ -81,12 +88,23 @@ func (index *rowIndex) joinMatches(m *merger, s *facts.Source) {
 		}
 		tried[key] = true
 		eachFingerprint(seen, func(f fingerprint) {
-			for _, other := range index.rows[f] {
-				if other.Source != s && index.census.isOwnText(f.text, s, other.Source) {
-					index.joinIfAlike(m, seen, other)
-				}
+			if pick.Some(index.rows[f], isForeign) {
+				matches = append(matches, rowMatch{seen, f})
 			}
 		})
+	}
+	return matches
+}
+
+// joinMatches joins a source to the others that show its rows.
+func (index *rowIndex) joinMatches(m *merger, matches []rowMatch) {
+	for _, match := range matches {
+		s := match.seen.Source
+		for _, other := range index.rows[match.by] {
+			if other.Source != s && index.census.isOwnText(match.by.text, s, other.Source) {
+				index.joinIfAlike(m, match.seen, other)
+			}
+		}
 	}
 }
 
