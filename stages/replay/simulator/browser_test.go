@@ -19,6 +19,15 @@ func TestABrowsersTrafficIsLearnedFrom(t *testing.T) {
 			GET /forecast?t=2 => 200 "sun"`,
 		calls: `GET /forecast?t=2 => 200 "sun"`,
 	}, {
+		name: "a name is no cache buster if another capture gives it a meaning",
+		capture: `
+			GET /forecast?t=1 => 200 "rain"
+			GET /forecast?t=2 => 200 "sun"`,
+		further: `GET /motto?t=1772366400001 => 200 "Onward"`,
+		calls: `
+			GET /forecast?t=2 => 200 "sun"
+			GET /forecast?t=1 => 200 "rain"`,
+	}, {
 		name: "a 304 is no answer",
 		capture: `
 			GET /motto => 304

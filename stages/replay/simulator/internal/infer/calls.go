@@ -13,21 +13,21 @@ import (
 
 // readCalls takes the calls to the application's API from each capture, and sets the model's origin and clock.
 func readCalls(app *facts.App, captures []*evidence.Capture) {
+	calls := make([][]*model.Recording, len(captures))
 	for i, capture := range captures {
 		origin := originOf(capture, app.Manifest)
 		if i == 0 {
 			app.Model.Origin = origin
 		}
-		var calls []*model.Recording
 		for _, record := range capture.InOrder() {
 			if record.Unusable != "" || record.Origin != origin || routes.IsPage(record) {
 				continue
 			}
-			calls = append(calls, &model.Recording{Record: record, EvidenceID: capture.ID, Capture: i})
+			calls[i] = append(calls[i], &model.Recording{Record: record, EvidenceID: capture.ID, Capture: i})
 		}
-		for _, call := range traffic.Sift(app, calls) {
-			app.AddCall(call)
-		}
+	}
+	for _, call := range traffic.Sift(app, calls) {
+		app.AddCall(call)
 	}
 	app.Model.Start = startOfClock(app.Calls)
 }

@@ -2,6 +2,7 @@ package effects_test
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
@@ -98,5 +99,22 @@ func TestEachWriteGetsItsMutations(t *testing.T) {
 		if strings.Join(got, ", ") != c.want {
 			t.Errorf("%s: got %q, want %s", name, got, c.want)
 		}
+	}
+}
+
+func TestEveryCaptureGetsItsMutations(t *testing.T) {
+	const captures = 20
+	app := infertest.Through(t, "effects", slices.Repeat([]string{books + "DELETE /books/7 => 204"}, captures)...)
+	if got := len(app.Tables[0].Mutations); got != captures {
+		t.Errorf("%d captures that each delete a book have %d mutations", captures, got)
+	}
+}
+
+func TestTheNextCaptureShowsNothingOfAWrite(t *testing.T) {
+	app := infertest.Through(t, "effects", `POST /books {"title":"Ebb"} => 201 {"id":9,"title":"Ebb"}
+		GET /books => 200 [{"id":9,"title":"Ebb"}]
+		DELETE /books => 204`, "GET /books => 200 []")
+	if app.Calls[2].Route.Write != nil {
+		t.Error("a list that is empty after a reset was taken to show that the delete empties it")
 	}
 }

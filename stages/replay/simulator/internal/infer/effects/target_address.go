@@ -97,8 +97,8 @@ var writesListed = targetRule{
 	},
 }
 
-// isEmptyAfter reports whether a list was read after a call, and first showed no rows.
+// isEmptyAfter reports whether a list was read after a call, in the same capture, and first showed no rows.
 func isEmptyAfter(list *facts.Route, c *facts.Call) bool {
 	next := pick.First(list.Successes, func(later *facts.Call) bool { return later.Time > c.Time })
-	return next != nil && len(next.Shown) == 0
+	return next != nil && next.Capture == c.Capture && len(next.Shown) == 0
 }

@@ -8,12 +8,8 @@ import (
 	"github.com/fidelity/fidelity/stages/replay/simulator/internal/model"
 )
 
-const (
-	// capturesSearched caps the captures in which a key is looked up.
-	capturesSearched = 16
-	// objectsTriedForKind caps the objects of each source that are looked at for a member's type.
-	objectsTriedForKind = 16
-)
+// objectsTriedForKind caps the objects of each source that are looked at for a member's type.
+const objectsTriedForKind = 16
 
 // A Table is one kind of thing, with every source that shows it.
 type Table struct {
@@ -48,6 +44,8 @@ type Table struct {
 	// Needs holds, for each column, those that its rules read.
 	Needs map[string][]string
 
+	// lastCapture is the last that has an entity.
+	lastCapture int
 	// byMember holds the indexes of Having.
 	byMember map[string]map[string][]*Entity
 	// timelines holds the log by capture, as the states of StateAt read it.
@@ -61,7 +59,7 @@ func (t *Table) Entity(capture int, key string) *Entity {
 		return e
 	}
 	e := &Entity{Table: t, Key: key, Capture: capture}
-	t.ByKey[id] = e
+	t.ByKey[id], t.lastCapture = e, max(t.lastCapture, capture)
 	t.Entities = append(t.Entities, e)
 	return e
 }
@@ -71,7 +69,7 @@ func (t *Table) Having(member, text string) (found []*Entity) {
 	if member != t.Key {
 		return t.index(member)[text]
 	}
-	for capture := range capturesSearched {
+	for capture := range t.lastCapture + 1 {
 		if e := t.ByKey[EntityKey{Capture: capture, Key: text}]; e != nil {
 			found = append(found, e)
 		}

@@ -8,7 +8,6 @@ import (
 
 	"github.com/fidelity/fidelity/evidence"
 	"github.com/fidelity/fidelity/stages/replay/simulator/internal/infer/facts"
-	"github.com/fidelity/fidelity/stages/replay/simulator/internal/infer/pick"
 	"github.com/fidelity/fidelity/stages/replay/simulator/internal/infer/words"
 	"github.com/fidelity/fidelity/stages/replay/simulator/internal/model"
 )
@@ -34,7 +33,7 @@ func dropCacheBusters(app *facts.App, calls []*model.Recording) {
 	}
 	for name, holds := range isBuster {
 		if holds {
-			app.Model.CacheBusters = pick.AppendNew(app.Model.CacheBusters, name)
+			app.Model.CacheBusters = append(app.Model.CacheBusters, name)
 		}
 	}
 	if len(app.Model.CacheBusters) == 0 {

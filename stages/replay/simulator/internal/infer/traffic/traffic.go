@@ -1,6 +1,6 @@
 // Package traffic tells the application's answers from what else a client's traffic holds.
 //
-// [Sift] runs before any other phase, on each capture's records. It
+// [Sift] runs before any other phase, on the captures' records. It
 //
 //  1. drops cache busters from queries (busters.go);
 //  2. gives a 304, and an answer whose body was dropped, the answer that it stands for (stale.go);
@@ -19,13 +19,16 @@ import (
 	"github.com/fidelity/fidelity/stages/replay/simulator/internal/model"
 )
 
-// Sift returns the calls to learn from, of one capture's calls in order. It changes no record, but may give a
+// Sift returns the calls to learn from, given each capture's calls in order. It changes no record, but may give a
 // recording a changed copy of its own.
-func Sift(app *facts.App, calls []*model.Recording) []*model.Recording {
-	dropCacheBusters(app, calls)
-	calls = setAside(calls, findChallenges(app, calls))
-	calls = setAside(calls, findAlternatives(app, calls))
-	return setAside(calls, restoreStale(calls))
+func Sift(app *facts.App, captures [][]*model.Recording) (kept []*model.Recording) {
+	dropCacheBusters(app, slices.Concat(captures...)) // One value in any capture can show that a name has a meaning.
+	for _, calls := range captures {
+		calls = setAside(calls, findChallenges(app, calls))
+		calls = setAside(calls, findAlternatives(app, calls))
+		kept = append(kept, setAside(calls, restoreStale(calls))...)
+	}
+	return kept
 }
 
 // Attach gives the handlers what [Sift] set aside.
@@ -70,7 +73,7 @@ func setAside(calls []*model.Recording, aside map[*model.Recording]bool) []*mode
 			kept, known[endpointOf(c)] = append(kept, &unanswered), true
 		}
 	}
-	return slices.Clip(kept)
+	return kept
 }
 
 // edit gives a recording its own copy of its record, and returns that.
