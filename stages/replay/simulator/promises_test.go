@@ -198,6 +198,28 @@ func TestStateSurvivesExportAndImport(t *testing.T) {
 	}
 }
 
+func TestAStateWithOddKeysSurvivesExportAndImport(t *testing.T) {
+	for capture, want := range map[string][]string{
+		`GET /folders/a => 200 {"uid":"a","title":"Work"}
+		 GET /folders => 200 [{"uid":"a","title":"Work"},{"uid":"b","title":"Play"}]
+		 GET /folders?page=2 => 200 [{"uid":"","title":"General"}]`: {"a", "b", ""},
+		`GET /books => 200 [{"id":1,"title":"Tides"}]
+		 GET /books/1 => 200 {"id":1,"title":"Tides"}
+		 GET /books/2 => 200 {"title":"Dunes"}
+		 GET /books/3 => 200 {"title":"Ebb"}`: {"1", "2", "3"},
+	} {
+		session := lesson{capture: capture}.learn(t).NewSession()
+		state := session.State()
+		var ids []string
+		for _, e := range state.Entities {
+			ids = append(ids, e.ID)
+		}
+		if err := session.SetState(state); err != nil || !slices.Equal(ids, want) {
+			t.Errorf("the ids are %q, want %q; import: %v", ids, want, err)
+		}
+	}
+}
+
 // FuzzLearn gives inference any capture, a call to a line: "METHOD URL|STATUS|REQUEST|RESPONSE". It must learn
 // something, and answer the same calls in another order, without failing.
 func FuzzLearn(f *testing.F) {

@@ -168,7 +168,7 @@ func (g *givenRows) add(table *model.Table, key string, fields jsonview.Value) e
 		return errors.New("the environment has no such type; a type is a table's path, as inspect lists it")
 	case fields.Kind() != jsonview.Object:
 		return errors.New("the fields must be an object")
-	case key == "" || g.has[address]:
+	case key == "" && fields.Get(table.Key).Raw() != `""` || g.has[address]: // An application may have a row whose key is "".
 		return errors.New("the id is empty, or given twice")
 	}
 	g.has[address] = true

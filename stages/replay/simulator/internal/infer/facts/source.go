@@ -68,10 +68,12 @@ func (o *Observation) Key() string {
 		return model.DocumentKey(args)
 	case o.Source.Key == model.HiddenKey:
 		return fmt.Sprintf("%032x", o.Object.Hash()) // A row with no key is known by all that it holds.
-	case o.Source.Key == "":
-		return args[len(args)-1]
+	case o.Source.Key != "":
+		if key := o.Object.Get(o.Source.Key); key.Exists() || !o.Source.IsItem() {
+			return key.Text()
+		}
 	}
-	return o.Object.Get(o.Source.Key).Text()
+	return args[len(args)-1] // Only the address has it.
 }
 
 // Add notes that a call showed an object.
