@@ -25,6 +25,9 @@ type Inspection struct {
 	UnexplainedChanges []UnexplainedChange `json:"unexplained_changes"`
 	// Structure holds the decisions about how the capture is read: its routes, tables and keys.
 	Structure []Rule `json:"structure"`
+
+	// origin is what the text calls the application, since Name is made for tools.
+	origin string
 }
 
 // A Reproduction counts the captures' calls by how the simulator answers them when they are made again.
@@ -140,7 +143,7 @@ func (s *Simulator) Inspect() *Inspection {
 		Name: s.description.Name, State: s.description.State, Reproduction: s.reproduce(),
 		Tools: []InspectedTool{}, Tables: []InspectedTable{}, Relations: []Relation{},
 		Rules: s.inspectRules(s.model.Rules), Structure: s.inspectRules(s.model.Structure),
-		UnexplainedChanges: s.unexplainedChanges(),
+		UnexplainedChanges: s.unexplainedChanges(), origin: s.masker().Text(s.description.Router.Manifest().Origin),
 	}
 	for i := range s.tools {
 		in.addTool(&s.tools[i])

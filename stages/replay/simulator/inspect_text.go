@@ -112,9 +112,13 @@ func (in *Inspection) summary() []string {
 	if n := len(r.Unexplained); n > 0 {
 		reproduced += fmt.Sprintf("; %d unexplained%s", n, someEntries(r.Unexplained, 0))
 	}
+	subject := "The environment for " + in.origin
+	if in.origin == "" {
+		subject = strings.TrimSpace("The environment " + in.Name)
+	}
 	lines := []string{
-		fmt.Sprintf("%s: %s, %d from state, %d replayed and %d withheld",
-			in.Name, count(len(in.Tools), "tool"), answers[answeredFromState], answers[answeredByReplay], answers[withheld]),
+		fmt.Sprintf("%s has %s: %d from state, %d replayed and %d withheld",
+			subject, count(len(in.Tools), "tool"), answers[answeredFromState], answers[answeredByReplay], answers[withheld]),
 		fmt.Sprintf("%s and %s: %d confirmed, %d seen and %d assumed",
 			count(len(in.Tables), "table"), count(len(in.Rules), "rule"), grades[Confirmed], grades[Seen], grades[Assumed]),
 		reproduced,
