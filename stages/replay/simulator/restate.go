@@ -98,8 +98,8 @@ type restater struct {
 	out    jsonview.Builder
 }
 
-// request is the translated request, with what the judge had to leave: a key that is only a part of a path's value, the
-// body of a call with no tool, and the times that are sent back.
+// request returns the translated request. It also translates what the judge does not: a key that is only a part of a
+// path's value, the body of a call with no tool, and the times that are sent back.
 func (r *restater) request() evidence.Request {
 	request, live := r.judged.Call.Request, &r.judged.Record.Request
 	segments := strings.Split(request.Path, "/")
@@ -191,7 +191,7 @@ func (r *restater) write(v jsonview.Value, at place) {
 	at.unlike, at.owner = at.unlike || r.unlike[v], ownerOf(v, at.owner)
 	kind := v.Kind()
 	switch {
-	case isTime(v):
+	case layout.IsTime(v):
 		r.out.Value(r.times.restated(at.owner, v))
 	case r.paired[v].Exists():
 		r.out.Value(r.paired[v])

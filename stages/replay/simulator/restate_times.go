@@ -6,6 +6,7 @@ import (
 	"github.com/fidelity/fidelity/evidence/jsonview"
 	"github.com/fidelity/fidelity/stages/internal/entity"
 	"github.com/fidelity/fidelity/stages/internal/protocol"
+	"github.com/fidelity/fidelity/stages/replay/simulator/internal/infer/layout"
 	"github.com/fidelity/fidelity/stages/replay/simulator/internal/model"
 	"github.com/fidelity/fidelity/stages/step"
 )
@@ -42,7 +43,7 @@ func (s *Simulator) seedTimesOf(steps []*step.Normalised) seedTimes {
 // eachTime visits the timestamps in a value. owner is the id of the nearest object that has one.
 func eachTime(v jsonview.Value, owner string, visit func(stamp, jsonview.Value)) {
 	owner = ownerOf(v, owner)
-	if isTime(v) {
+	if layout.IsTime(v) {
 		visit(stamp{owner, v.Key(), v.Raw()}, v)
 	}
 	for child := v.First(); child.Exists(); child = child.Next() {
@@ -55,11 +56,6 @@ func ownerOf(v jsonview.Value, outer string) string {
 		return outer
 	}
 	return entity.OwnID(v).Text()
-}
-
-func isTime(v jsonview.Value) bool {
-	_, _, ok := model.ParseTime(v)
-	return ok
 }
 
 // restated returns the first capture's value for a time, or else the time itself.

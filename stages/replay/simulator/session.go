@@ -40,9 +40,7 @@ type Facts struct {
 
 // Answer makes a call, which must have been routed by the simulator's router. It never fails.
 func (s *Session) Answer(_ context.Context, call *step.Call) (step.Answer, error) {
-	result := s.run(call)
-	result.Start = s.startOf(&result)
-	return result.Answer, nil
+	return s.run(call).Answer, nil
 }
 
 // startOf returns when a call was made, by the clock that the times in its answer follow.
@@ -56,7 +54,6 @@ func (s *Session) startOf(result *model.Result) time.Time {
 // Call is Answer, and also says how the answer came about.
 func (s *Session) Call(call *step.Call) (step.Answer, Facts) {
 	result := s.run(call)
-	result.Start = s.startOf(&result)
 	facts := Facts{View: result.View, Reason: result.Replayed, ID: result.Key, Exact: result.Exact}
 	if result.Recording != nil {
 		facts.Record, facts.EvidenceID = result.Recording.Record, result.Recording.EvidenceID
@@ -78,6 +75,7 @@ func (s *Session) run(call *step.Call) model.Result {
 		handler, args := s.handlerOf(call)
 		s.state.Miss(handler, model.Decode(&call.Request, args))
 	}
+	result.Start = s.startOf(&result)
 	return result
 }
 

@@ -93,7 +93,7 @@ func learnFromAll(ctx context.Context, captures []*evidence.Capture, options Opt
 		return learnFrom(ctx, captures, options)
 	}
 	trusting := options
-	trusting.Trust, trusting.ungraded = Assumed, true // A further capture needs every answer, to learn its ids from.
+	trusting.Trust, trusting.ungraded = Assumed, true // Every answer is needed, to pair a further capture's ids with the first's.
 	s, err := learnFrom(ctx, captures[:1], trusting)
 	if err != nil {
 		return nil, err

@@ -34,7 +34,7 @@ const (
 func (s *Simulator) Usage(index int) Usage {
 	tool := &s.tools[index]
 	h := tool.handler
-	u := Usage{ReadOnly: s.changesNothing(h)}
+	u := Usage{ReadOnly: changesNothing(h)}
 	u.Destructive = !u.ReadOnly && !onlyAdds(h)
 	u.ManyOperations = h.Carries != nil && h.Binding == nil
 	successes := successesOf(h)
@@ -66,7 +66,7 @@ func exampleCall(tool *Tool, recorded []step.Call) step.Call {
 }
 
 // changesNothing goes by what the calls did: a POST may only search, and a GET may mark a message as read.
-func (s *Simulator) changesNothing(h *model.Handler) bool {
+func changesNothing(h *model.Handler) bool {
 	if h.Carries == nil {
 		return h.Reads && len(h.Writes) == 0
 	}
@@ -74,7 +74,7 @@ func (s *Simulator) changesNothing(h *model.Handler) bool {
 		if b.Handler == nil {
 			return b.Intent.MayWrite()
 		}
-		return !s.changesNothing(b.Handler)
+		return !changesNothing(b.Handler)
 	})
 }
 

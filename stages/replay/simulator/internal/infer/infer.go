@@ -71,7 +71,7 @@ func Learn(ctx context.Context, captures []*evidence.Capture, options Options) (
 	app, err := Run(ctx, captures, options, append(insertAfter(Phases(), "graphs", startFolds),
 		Phase{Run: func(app *facts.App) {
 			callCount, toolCount, tableCount = len(app.Calls), len(app.Routes), len(app.Tables)
-			app.KeepOnlyResults() // The rerun makes every written row again, and can have their memory.
+			app.KeepOnlyResults() // The rerun makes every written row again, so the graph is freed first.
 		}},
 		Phase{Name: "rerun", Run: func(app *facts.App) { trials = rerun(app) }},
 		Phase{Name: "grades", Run: func(app *facts.App) { grades.finish(app, trials) }, ForState: true},

@@ -10,7 +10,8 @@ import (
 	"github.com/fidelity/fidelity/stages/replay/simulator/internal/model"
 )
 
-// This file finds what the grades need to know of the tables: where a call may meet a check, or a rule be an accident.
+// This file finds reasons to give an answer a lower grade: columns that the application may check in ways that the
+// capture does not show, and rules that may hold only by chance.
 
 func prepareGrades(app *facts.App) {
 	app.Model.Follows = map[*model.Table]model.Doubt{}
@@ -76,7 +77,7 @@ func noteStages(t *model.Table, action *model.Plan) {
 	}
 }
 
-// noteCoincidences takes for unexplained a fixed value of new rows, where most rows have one of their own.
+// noteCoincidences marks a column as unexplained if a create gives it a fixed value, though most rows have their own.
 //
 //	two new mails happened to have "size": 321
 func noteCoincidences(r *facts.Route, create *model.Plan) {

@@ -152,7 +152,7 @@ func (r *Route) Noun() string {
 			continue
 		}
 		inMiddle := i > 0 && i < len(r.Parts)-1
-		if inMiddle && words.KeyRank(strings.TrimPrefix(p.Literal, "by")) < words.OtherRank {
+		if inMiddle && words.SuggestsKey(strings.TrimPrefix(p.Literal, "by")) {
 			continue
 		}
 		return p.Literal

@@ -186,7 +186,7 @@ func referableBy(t *facts.Table) []string {
 		if t.Column(name) == nil || t.KindOf(name) != jsonview.String {
 			continue
 		}
-		if words.KeyRank(name) < words.OtherRank || words.Links.Has(name) || name == words.LinkedID {
+		if words.SuggestsKey(name) || words.Links.Has(name) || name == words.LinkedID {
 			members = append(members, name)
 		}
 	}

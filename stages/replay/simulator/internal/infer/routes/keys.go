@@ -117,13 +117,10 @@ func (l *level) noteValues() {
 // hasFormat reports whether a text is a number, a UUID, a hash or a date.
 func hasFormat(text string) bool { return evidence.FormatRule(text) != "" }
 
-// suggestsKey reports whether a member has a usual name for a key, such as "id" or "slug".
-func suggestsKey(member string) bool { return words.KeyRank(member) < words.OtherRank }
-
 // mayHoldValue reports whether a member's name suggests that it has the parameter's value. After /projects, "slug",
 // "project" and "projectKey" do.
 func (l *level) mayHoldValue(member string) bool {
-	if suggestsKey(member) {
+	if words.SuggestsKey(member) {
 		return true
 	}
 	if l.param.After == "" {

@@ -72,7 +72,7 @@ func (b *branch) findEcho() string {
 		}
 		// The only row of a list may have the text for being filtered by it, so there the member must look like a key.
 		inList := slices.Contains(at, "0")
-		if !inList || suggestsKey(fields[0]) {
+		if !inList || words.SuggestsKey(fields[0]) {
 			return fields[0]
 		}
 	}

@@ -77,7 +77,7 @@ func (t *tree) noteName(c *facts.Call) {
 		return
 	}
 	at, fields := layout.FindEcho(c.Body, text)
-	t.isName[text] = len(at) <= deepestRow && len(fields) > 0 && suggestsKey(fields[0])
+	t.isName[text] = len(at) <= deepestRow && len(fields) > 0 && words.SuggestsKey(fields[0])
 }
 
 // enter makes the routes of calls whose addresses are these parts, or start with them.

@@ -54,7 +54,7 @@ func templateOf(param *facts.PathParam) string { return param.Collection + param
 
 func decideIfSelects(app *facts.App, param *facts.PathParam) {
 	read := app.Sibling(templateOf(param), protocol.Read)
-	if read == nil || !read.Lists || param.Field == "" || suggestsKey(param.Field) {
+	if read == nil || !read.Lists || param.Field == "" || words.SuggestsKey(param.Field) {
 		return
 	}
 	stands := decide.Structure(app, decide.Decision{
@@ -122,7 +122,7 @@ func membersNaming(t *facts.Table, param *facts.PathParam, own bool) (members []
 func candidateMembers(t *facts.Table, param *facts.PathParam, own bool) []string {
 	members := []string{param.Field, t.Key}
 	for _, name := range t.Sources[0].Names {
-		if suggestsKey(name) || own && param.Format == "" && words.EndsLikeKey(name) {
+		if words.SuggestsKey(name) || own && param.Format == "" && words.EndsLikeKey(name) {
 			members = append(members, name)
 		}
 	}

@@ -54,7 +54,7 @@ func (a *answers) findEcho() (at model.Path, member string) {
 			continue
 		}
 		inList := slices.Contains(place, "0")
-		if inList && (!suggestsKey(members[0]) || param.Within != "") {
+		if inList && (!words.SuggestsKey(members[0]) || param.Within != "") {
 			continue // It is a list that the parameter selects, which happens to have one row.
 		}
 		if len(echoes.Choices) == 0 {

@@ -24,7 +24,6 @@ import (
 	"github.com/fidelity/fidelity/stages/replay/simulator/internal/infer/decide"
 	"github.com/fidelity/fidelity/stages/replay/simulator/internal/infer/facts"
 	"github.com/fidelity/fidelity/stages/replay/simulator/internal/infer/pick"
-	"github.com/fidelity/fidelity/stages/replay/simulator/internal/infer/words"
 )
 
 // Find runs the phase.
@@ -71,9 +70,6 @@ func Rules() []decide.Rule {
 
 // isMost reports whether a part is more than half of a whole.
 func isMost(part, whole int) bool { return 2*part > whole }
-
-// suggestsKey reports whether a member has a usual name for a key, such as "id" or "slug".
-func suggestsKey(member string) bool { return words.KeyRank(member) < words.OtherRank }
 
 // lastArg returns the value of a call's last path parameter, or "" if it has none.
 func lastArg(c *facts.Call) string {

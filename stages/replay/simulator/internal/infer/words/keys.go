@@ -30,6 +30,9 @@ func KeyRank(name string) int {
 	return OtherRank
 }
 
+// SuggestsKey reports whether a member has a usual name for a key, such as "id" or "slug".
+func SuggestsKey(member string) bool { return KeyRank(member) < OtherRank }
+
 // EndsLikeKey reports whether a name such as "clientId" or "project_key" ends in a word for a key.
 func EndsLikeKey(name string) bool {
 	name = model.Fold(name)
