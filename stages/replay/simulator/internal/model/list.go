@@ -80,12 +80,13 @@ func (s *State) Page(l *List, request *Request, found []*Row) *Page {
 
 	p := &Page{Selection: q.selection(), List: l, BaseTerms: unasked, Shape: q.shape, Numbered: q.page != unset, All: q.all}
 	p.Unread = slices.DeleteFunc(q.unread, func(part string) bool { return slices.Contains(l.Idle, part) })
-	if q.picked != nil {
-		p.Rows, p.Matches = q.picked, len(q.picked)
+	if q.picks.Paths != nil {
+		q.pick(p)
 		return p
 	}
 	if q.after != "" {
-		p.Offset = s.offsetAfter(p.Selection, q.after)
+		all, _ := s.Select(&Selection{Table: p.Table, Terms: p.Terms, Order: p.Order, Limit: NoLimit})
+		p.Offset = indexAfter(all, q.after)
 	}
 	p.Rows, p.Matches = s.Select(&p.Selection)
 	if len(q.terms) == 0 && len(q.lifted) == 0 {
@@ -94,11 +95,9 @@ func (s *State) Page(l *List, request *Request, found []*Row) *Page {
 	return p
 }
 
-// offsetAfter returns the offset of the match that follows the row of a key, or zero if that is no match.
-func (s *State) offsetAfter(selection Selection, key string) int {
-	selection.Offset, selection.Limit = 0, NoLimit
-	all, _ := s.Select(&selection)
-	return slices.IndexFunc(all, func(row *Row) bool { return row.Key == key }) + 1
+// indexAfter returns the index that follows the row of a key, or zero if there is no such row.
+func indexAfter(rows []*Row, key string) int {
+	return slices.IndexFunc(rows, func(row *Row) bool { return row.Key == key }) + 1
 }
 
 // cursorAt returns a token for an offset: the hint, a recorded one, or else a fresh one. The state remembers it.

@@ -19,8 +19,8 @@ type query struct {
 	terms []Term
 	// lifted holds the columns whose default terms do not apply.
 	lifted []string
-	// picked holds the rows that were named, if it is not nil. They then stand in for the selection.
-	picked []*Row
+	// picks holds the keys of the rows that were named, in order. It has no path unless the request picks rows.
+	picks Term
 
 	order []SortKey
 	// descending holds the directions that were given apart from the order, one for each key.
@@ -95,7 +95,7 @@ func (q *query) apply(p *Param, value string) {
 	case FixedRole:
 		q.fixed(p)
 	case PickRole:
-		q.pick(p.Term.Paths[0], Names(value))
+		q.picks.Paths, q.picks.Values = p.Term.Paths, append(q.picks.Values, Names(value)...)
 	case ListedByRole:
 		referrer := q.state.Row(p.Via.Child, value)
 		q.add(Equals(p.Via.To, referrer.Texts(p.Via.From)...))
@@ -128,14 +128,23 @@ func (q *query) fixed(p *Param) {
 	}
 }
 
-// pick lists the rows that have some keys at a path, and meet the terms so far.
-func (q *query) pick(path Path, keys []string) {
-	q.picked = []*Row{}
-	for _, key := range keys {
-		if row := q.state.Find(q.list.Table, path, key, q.terms...); row != nil {
-			q.picked = append(q.picked, row)
+// pick fills a page with the rows that were named and that meet the query's own terms. The list's defaults do not apply.
+func (q *query) pick(p *Page) {
+	asked := p.Terms[:len(q.terms)]
+	rows := make([]*Row, 0, len(q.picks.Values))
+	for _, key := range q.picks.Values {
+		if row := q.state.Find(p.Table, q.picks.Paths[0], key, asked...); row != nil {
+			rows = append(rows, row)
 		}
 	}
+	if len(q.order) > 0 {
+		rows = sortRows(rows, p.Order)
+	}
+	if q.after != "" {
+		p.Offset = indexAfter(rows, q.after)
+	}
+	p.Terms = append(asked, q.picks) // A write to the list, or a count of its matches, selects by these.
+	p.Rows, p.Matches = window(rows, &p.Selection), len(rows)
 }
 
 // add narrows the query.

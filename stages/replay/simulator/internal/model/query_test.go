@@ -89,6 +89,27 @@ func TestADefaultAppliesUntilTheQuerySpeaksOfItsColumn(t *testing.T) {
 	}
 }
 
+func TestPickedRowsAreFilteredOrderedAndPaged(t *testing.T) {
+	l := newLibrary(t)
+	for query, want := range map[string]string{
+		"read=true&keys=4,3,1": "4 1", "keys=4,3,1&read=true": "4 1", "keys=4&keys=1": "4 1", "keys=": "",
+		"keys=4,3,1&limit=2": "4 3", "keys=4,3,1&limit=2&page=2": "1", "keys=4,3,1&after=4": "3 1", "keys=1,2&sort=title": "2 1",
+	} {
+		l.wantListed(l.bookList(), query, want)
+	}
+	if page := l.pageEnv("keys=4,3,1&limit=1").Page; page.Matches != 3 {
+		t.Errorf("got %d matches, want 3", page.Matches)
+	}
+}
+
+func TestAWriteToPickedRowsLeavesTheOthers(t *testing.T) {
+	l := newLibrary(t)
+	remove := l.writer(l.books, Listed, Write{Delete: true})
+	remove.List = l.bookList()
+	l.wantAnswer(remove, newRequest("keys=3,1", ""), 200, ``)
+	l.wantKeys(l.books, "2 4")
+}
+
 func TestAListHasItsOwnPageSizes(t *testing.T) {
 	l := newLibrary(t)
 	list := l.bookList()
