@@ -80,6 +80,17 @@ func TestAFilterIsReadInEachOfItsSpellings(t *testing.T) {
 	}
 }
 
+func TestAPatternHoldsToItsAnchors(t *testing.T) {
+	for pattern, want := range map[string]bool{
+		"^sea": true, "sea$": true, "^sea to sea$": true, "^sea.*sea$": true, "sea%sea": true,
+		"^sea$": false, "^$": false, "sea to%to sea": false, "^to": false,
+	} {
+		if got := matchesPattern("sea to sea", pattern); got != want {
+			t.Errorf("%s: got %t, want %t", pattern, got, want)
+		}
+	}
+}
+
 func TestADefaultAppliesUntilTheQuerySpeaksOfItsColumn(t *testing.T) {
 	l := newLibrary(t)
 	list := l.bookList()

@@ -91,6 +91,9 @@ func matchesPattern(text, pattern string) bool {
 	pattern, atStart := strings.CutPrefix(pattern, "^")
 	pattern, atEnd := strings.CutSuffix(pattern, "$")
 	pieces := wildcards.Split(pattern, -1)
+	if atStart && atEnd && len(pieces) == 1 {
+		return text == pattern
+	}
 	if (isGlob || atStart) && !strings.HasPrefix(text, pieces[0]) {
 		return false
 	}
