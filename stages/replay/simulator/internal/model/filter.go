@@ -91,13 +91,17 @@ func textAs(text string, kind jsonview.Kind) string { return equalityText(Cast(S
 // parseOperand reads a value that starts with its operator, such as "gte.5", "not.in.(1,2)", "gt:5" or ">=5".
 // With no operator, it tests for equality.
 func parseOperand(field Attribute, value string) Term {
-	if rest, negated := strings.CutPrefix(value, "not."); negated {
-		return parseOperand(field, strings.TrimPrefix(rest, "not.")).negated()
+	negated := false
+	for strings.HasPrefix(value, "not.") {
+		value, negated = value[len("not."):], !negated
 	}
 	word, rest := cutOperator(value)
 	operator, ok := Operator(word)
 	if !ok {
 		rest = value
+	}
+	if negated {
+		operator = operator.negated()
 	}
 	texts := operandTexts(strings.Trim(rest, "(){}"), operator.Op, field.Kind)
 	return fieldTerm(operator, field, texts...)

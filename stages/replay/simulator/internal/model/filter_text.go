@@ -64,7 +64,7 @@ const maxFilterTokens = 256
 // `year gt 2000`, `tag:urgent -is:read invoice`. What names no field is a word to look for. It never fails.
 //
 //	expression = clause { [and] clause | or clause }
-//	clause     = [not] ( "(" expression ")" | "is:" state | field operator values | word )
+//	clause     = {not} ( "(" expression ")" | "is:" state | field operator values | word )
 type filterParser struct {
 	*query
 	// search is the test that a word makes.
@@ -139,13 +139,14 @@ func (p *filterParser) expression(inBrackets bool) Term {
 }
 
 func (p *filterParser) clause() Term {
-	negated := p.at("!", "not", "-")
-	if negated {
+	negated := false
+	for p.at("!", "not", "-") {
 		p.next()
+		negated = !negated
 	}
 	if p.atMinus() {
 		p.dropMinus()
-		negated = true
+		negated = !negated
 	}
 	var term Term
 	if p.at("(") {

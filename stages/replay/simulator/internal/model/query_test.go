@@ -80,6 +80,16 @@ func TestAFilterIsReadInEachOfItsSpellings(t *testing.T) {
 	}
 }
 
+func TestEachNegationCounts(t *testing.T) {
+	l := newLibrary(t)
+	for query, want := range map[string]string{
+		"y=not.not.eq.2005": "2", "y=not.not.not.eq.2005": "1 3 4", "y=not.not.2005": "2", "y=not.exists.false": "1 2 3",
+		"where=not+not+author+%3D+1": "1 2", "where=!!(author+%3D+1)": "1 2", "where=not+-sea": "1 3",
+	} {
+		l.wantListed(l.bookList(), query, want)
+	}
+}
+
 func TestAPatternHoldsToItsAnchors(t *testing.T) {
 	for pattern, want := range map[string]bool{
 		"^sea": true, "sea$": true, "^sea to sea$": true, "^sea.*sea$": true, "sea%sea": true,
