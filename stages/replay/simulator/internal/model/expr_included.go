@@ -42,8 +42,9 @@ func (x Included) Eval(e *Env) Value {
 	return ArrayOf(included)
 }
 
-// related returns the rows that one relationship of some rows identifies.
+// related returns the rows that one relationship of some rows identifies, each once.
 func (x Included) related(s *State, rows []*Row, name string) (related []*Row) {
+	found := map[*Row]bool{}
 	for _, row := range rows {
 		data := row.At(Path{"relationships", name, "data"})
 		identifiers := []Value{data}
@@ -55,8 +56,8 @@ func (x Included) related(s *State, rows []*Row, name string) (related []*Row) {
 			if t == nil {
 				continue
 			}
-			if other := s.Row(t, identifier.Get("id").Text()); other != nil {
-				related = append(related, other)
+			if other := s.Row(t, identifier.Get("id").Text()); other != nil && !found[other] {
+				related, found[other] = append(related, other), true
 			}
 		}
 	}

@@ -164,3 +164,12 @@ func TestWalkReachesTheURLsOfALinkHeader(t *testing.T) {
 		t.Errorf("reached %q, want %q", got, want)
 	}
 }
+
+func TestARowThatManyRelateToIsFollowedOnce(t *testing.T) {
+	const related = `"relationships":{"peers":{"data":[{"type":"people","id":"2"},{"type":"people","id":"1"}]}}`
+	people := newTable(t, "people", `{"id":"1",`+related+`}`, `{"id":"2",`+related+`}`)
+	x := Included{Tables: map[string]*Table{"people": people}}
+	if got := keysOf(x.related(NewState(&Model{}), people.Rows, "peers")); got != "2 1" {
+		t.Errorf("got the keys %q, want each once", got)
+	}
+}

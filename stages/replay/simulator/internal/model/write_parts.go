@@ -1,10 +1,6 @@
 package model
 
-import (
-	"slices"
-
-	"github.com/fidelity/fidelity/evidence/jsonview"
-)
+import "github.com/fidelity/fidelity/evidence/jsonview"
 
 // A part is one row that a write is about, which is nil if it is new, and what was sent for it.
 type part struct {
@@ -94,12 +90,13 @@ func (c *call) namedRows(w *Write) (rows []*Row, refusal string) {
 	if len(keys) == 0 {
 		return c.unnamedRows(w)
 	}
+	named := map[*Row]bool{}
 	for _, key := range keys {
 		row := c.State.Find(c.handler.Table, w.By, key)
-		if row == nil || slices.Contains(rows, row) {
+		if row == nil || named[row] {
 			return nil, "the body names an entity twice, or one that is not there: " + key
 		}
-		rows = append(rows, row)
+		rows, named[row] = append(rows, row), true
 	}
 	return rows, ""
 }

@@ -85,6 +85,7 @@ func TestAWriteToManyRowsIsMadeWholeOrNotAtAll(t *testing.T) {
 	l := newLibrary(t)
 	remove := l.writer(l.books, NamedRows, Write{Delete: true, Key: at("ids"), By: at("id"), All: true})
 	l.wantRefusal(remove, newRequest("", `{"ids":[1,9]}`), "one that is not there: 9")
+	l.wantRefusal(remove, newRequest("", `{"ids":[1,3,1]}`), "names an entity twice")
 	l.wantRefusal(remove, newRequest("", `{"search":"sea"}`), "what search selects")
 	l.wantAnswer(remove, newRequest("", `{"ids":[1,3]}`), 200, ``)
 	l.wantKeys(l.books, "2 4")
