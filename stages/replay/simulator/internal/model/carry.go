@@ -205,29 +205,3 @@ func spoken(result Result, payload evidence.Body) (Result, protocol.Reply) {
 	result.Recording, result.Restated = carried.Recording, true
 	return result, protocol.Reply{Answer: answer, Like: carried.Recording.Record}
 }
-
-// An undoPoint can put a state back as it was when it was first saved.
-type undoPoint struct{ state, saved *State }
-
-func (u *undoPoint) save() {
-	if u.saved != nil {
-		return
-	}
-	saved := *u.state
-	saved.sequences, saved.cursors, saved.ids = maps.Clone(saved.sequences), maps.Clone(saved.cursors), maps.Clone(saved.ids)
-	saved.taints, saved.polls = saved.taints.clone(), maps.Clone(saved.polls)
-	saved.overlays = map[*Table]*overlay{}
-	for t, o := range u.state.overlays {
-		// The indexes are made again from the log when they are needed.
-		saved.overlays[t] = &overlay{
-			cleared: o.cleared, rows: maps.Clone(o.rows), keys: slices.Clip(o.keys), log: slices.Clip(o.log), added: o.added,
-		}
-	}
-	u.saved = &saved
-}
-
-func (u *undoPoint) restore() {
-	if u.saved != nil {
-		*u.state = *u.saved
-	}
-}

@@ -46,7 +46,7 @@
 //	select*.go, term*.go, order.go, index.go    from a selection to rows
 //	view.go, shape*.go                          from rows to JSON
 //	expr*.go, function.go, condition*.go        expressions and conditions
-//	state.go, overlay.go                        a session's changes
+//	state.go, overlay.go, undo.go               a session's changes
 //
 // A new expression is one type with the three methods of [Expr].
 package model

@@ -70,6 +70,7 @@ func (q *inquiry) doubtRules(d Doubt) {
 // model's Trust, and nothing then changes.
 func (s *State) Run(h *Handler, request *Request) Result {
 	undo, trust := &undoPoint{state: s}, s.model.Trust
+	defer s.endCall()
 	if trust > Assumed && (!h.Reads || h.Writes != nil) {
 		undo.save()
 	}

@@ -30,6 +30,7 @@ func (e *Editor) Save() { e.undo.save() }
 func (e *Editor) Undo() {
 	e.undo.restore()
 	e.undo.state.inquiry = nil
+	e.undo.state.endCall()
 }
 
 // begin returns the state, ready for a change. The clock gains one second for the whole call.

@@ -1,7 +1,6 @@
 package model
 
 import (
-	"maps"
 	"slices"
 
 	"github.com/fidelity/fidelity/stages/report"
@@ -31,6 +30,7 @@ func (e *Editor) Finish(result Result, at string, stated *Grade) Result {
 	s := e.undo.state
 	q := s.inquiry
 	s.inquiry = nil
+	defer s.endCall()
 	switch {
 	case stated != nil:
 		e.forgetOwnDoubts(q)
@@ -47,10 +47,9 @@ func (e *Editor) Finish(result Result, at string, stated *Grade) Result {
 		e.Undo()
 		return Decline(step.Refused, "the answer would be graded "+grade.String()+", and only "+trust.String()+" is trusted: "+reasons[0])
 	}
-	if grade < Confirmed && e.undo.saved != nil {
-		for _, touch := range s.TouchedSince(e.undo.saved) {
-			row := touch.Row()
-			s.taints.addRow(rowID{row.Table, row.Key}, Doubt{grade, "it rests on rows that the handler at " + at + " left in doubt"})
+	if grade < Confirmed {
+		for _, id := range s.journal.written {
+			s.taints.addRow(id, Doubt{grade, "it rests on rows that the handler at " + at + " left in doubt"})
 		}
 	}
 	result.Grade, result.Doubts = report.Grade(grade.String()), reasons
@@ -61,12 +60,19 @@ func (e *Editor) Finish(result Result, at string, stated *Grade) Result {
 func (e *Editor) forgetOwnDoubts(q *inquiry) {
 	s := e.undo.state
 	if e.undo.saved != nil {
-		s.taints = e.undo.saved.taints.clone()
+		s.taints.journal.rewind(e.undo.saved.taints.journal)
+		s.taints = e.undo.saved.taints
 	}
-	if len(q.doubts) == 0 {
-		return
+	q.doubts = slices.DeleteFunc(q.doubts, func(d Doubt) bool {
+		return !hasDoubt(s.taints.some, d) && !hasDoubt(s.taints.every, d) && !hasDoubt(s.taints.rows, d)
+	})
+}
+
+func hasDoubt[K comparable](doubts map[K]Doubt, d Doubt) bool {
+	for _, held := range doubts {
+		if held == d {
+			return true
+		}
 	}
-	earlier := slices.AppendSeq(slices.Collect(maps.Values(s.taints.rows)), maps.Values(s.taints.every))
-	earlier = slices.AppendSeq(earlier, maps.Values(s.taints.some))
-	q.doubts = slices.DeleteFunc(q.doubts, func(d Doubt) bool { return !slices.Contains(earlier, d) })
+	return false
 }

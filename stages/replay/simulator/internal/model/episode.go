@@ -1,13 +1,25 @@
 package model
 
-import "cmp"
+import (
+	"cmp"
+	"maps"
+	"slices"
+)
 
 // Clone returns a state that is equal to this one, and changes apart from it. It does not change this one, so
 // goroutines may share a state that they only clone, and give to [State.TouchedSince].
 func (s *State) Clone() *State {
-	u := undoPoint{state: s}
-	u.save()
-	return u.saved
+	c := *s
+	c.sequences, c.cursors, c.ids, c.polls = maps.Clone(s.sequences), maps.Clone(s.cursors), maps.Clone(s.ids), maps.Clone(s.polls)
+	c.taints, c.journal, c.spareTraits = s.taints.clone(), journal{}, nil
+	c.overlays = map[*Table]*overlay{}
+	for t, o := range s.overlays {
+		// The indexes are made again from the log when they are needed.
+		c.overlays[t] = &overlay{
+			cleared: o.cleared, rows: maps.Clone(o.rows), keys: slices.Clip(o.keys), log: slices.Clip(o.log), added: o.added,
+		}
+	}
+	return &c
 }
 
 // A Touch is a row that was written. Before is nil if it is new, and After if it is gone.

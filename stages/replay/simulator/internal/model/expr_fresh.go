@@ -133,10 +133,7 @@ func (n Next) Eval(e *Env) Value {
 	if hinted := integer(e.Hint); hinted > 0 {
 		next = hinted
 	}
-	if s.sequences == nil {
-		s.sequences = map[string]int64{}
-	}
-	s.sequences[sequence] = max(last, next)
+	setEntry(&s.journal, &s.sequences, sequence, max(last, next))
 	if n.Quoted {
 		return Str(fmt.Sprintf("%0*d", n.Width, next))
 	}

@@ -107,12 +107,9 @@ func (s *State) cursorAt(l *List, offset int, hint string) string {
 	if token == "" {
 		token = s.draw(l.TokenLike)
 	}
-	if s.cursors == nil {
-		s.cursors = map[string]int{}
-	}
 	if _, known := s.cursors[token]; !known {
 		s.bytes += cursorBytes
 	}
-	s.cursors[token] = offset
+	setEntry(&s.journal, &s.cursors, token, offset)
 	return token
 }

@@ -11,10 +11,7 @@ import (
 func (s *State) polled(first *Recording) *Recording {
 	turn := s.polls[first]
 	if turn < len(first.Repeats) {
-		if s.polls == nil {
-			s.polls = map[*Recording]int{}
-		}
-		s.polls[first]++
+		setEntry(&s.journal, &s.polls, first, turn+1)
 		s.bytes++ // The state is no longer the same, so no answer may be cached across this.
 	}
 	if turn == 0 {

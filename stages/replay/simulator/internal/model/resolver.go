@@ -20,7 +20,7 @@ func (s *State) Perform(b *Binding, arguments Value) Result {
 	return s.runRestated(b, &request)
 }
 
-// Checkpoint returns a function that puts the state back as it now is.
+// Checkpoint returns a function that puts the state back as it now is. It is good until the call ends.
 func (s *State) Checkpoint() (restore func()) {
 	undo := &undoPoint{state: s}
 	undo.save()
@@ -54,11 +54,9 @@ func (s *State) Repeats(epoch int) {
 
 // NextNumber returns the next of a named sequence that starts after some number.
 func (s *State) NextNumber(sequence string, after int64) int64 {
-	if s.sequences == nil {
-		s.sequences = map[string]int64{}
-	}
-	s.sequences[sequence] = max(s.sequences[sequence], after) + 1
-	return s.sequences[sequence]
+	next := max(s.sequences[sequence], after) + 1
+	setEntry(&s.journal, &s.sequences, sequence, next)
+	return next
 }
 
 // IsNew reports whether a row was not in the initial state.

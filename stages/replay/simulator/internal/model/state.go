@@ -34,6 +34,8 @@ type State struct {
 	// polls counts how often each read that has Repeats was made.
 	polls map[*Recording]int
 	login login
+	// journal is open while the call in flight may be undone. Every change to a map above must be noted in it.
+	journal journal
 }
 
 // offScript is the epoch of a state that no capture was in.
@@ -70,7 +72,7 @@ func (s *State) changes(t *Table) *overlay {
 		return o
 	}
 	o = s.past(t)
-	s.setOverlay(t, o)
+	setEntry(&s.journal, &s.overlays, t, o)
 	return o
 }
 
@@ -79,19 +81,15 @@ func (s *State) edit(t *Table) *overlay {
 	o := s.changes(t)
 	if o == nil {
 		o = &overlay{rows: map[string]*Row{}}
-		s.setOverlay(t, o)
+		setEntry(&s.journal, &s.overlays, t, o)
+	}
+	if s.journal.open {
+		s.journal.noteOverlay(o)
 	}
 	if o.timeline != nil {
 		o.leaveTimeline()
 	}
 	return o
-}
-
-func (s *State) setOverlay(t *Table, o *overlay) {
-	if s.overlays == nil {
-		s.overlays = map[*Table]*overlay{}
-	}
-	s.overlays[t] = o
 }
 
 // Row returns the row of a key, or nil.
@@ -117,6 +115,10 @@ func (s *State) put(t *Table, key string, row *Row) {
 	s.bytes += row.size() - previous.size() + logEntryBytes
 	s.puts++
 	s.writesRow(t, key)
+	if j := &s.journal; j.open {
+		noteEntry(j, o.rows, key)
+		j.written = append(j.written, rowID{t, key})
+	}
 	o.set(key, row)
 }
 
@@ -128,7 +130,11 @@ func (s *State) countIDs(row *Row, by int) {
 		s.ids = map[string]int{}
 	}
 	for _, path := range row.Table.IDs {
-		s.ids[row.At(path).Text()] += by
+		id := row.At(path).Text()
+		if s.journal.open {
+			noteEntry(&s.journal, s.ids, id)
+		}
+		s.ids[id] += by
 	}
 }
 

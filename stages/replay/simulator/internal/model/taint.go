@@ -21,31 +21,30 @@ type taints struct {
 	some map[*Table]Doubt
 	// strayed says that some write may have left the recorded states without the session knowing.
 	strayed bool
+	// journal is apart from the state's, since a handler that states its grade keeps its rows and not its taints.
+	journal journal
 }
 
 func (t taints) clone() taints {
 	return taints{rows: maps.Clone(t.rows), every: maps.Clone(t.every), some: maps.Clone(t.some), strayed: t.strayed}
 }
 
-func weaken[K comparable](doubts *map[K]Doubt, key K, d Doubt) {
-	if *doubts == nil {
-		*doubts = map[K]Doubt{}
-	}
-	(*doubts)[key] = (*doubts)[key].weaker(d)
+func weaken[K comparable](j *journal, doubts *map[K]Doubt, key K, d Doubt) {
+	setEntry(j, doubts, key, (*doubts)[key].weaker(d))
 }
 
 func (t *taints) addSome(table *Table, d Doubt) {
-	weaken(&t.some, table, d)
-	weaken(&t.some, nil, d)
+	weaken(&t.journal, &t.some, table, d)
+	weaken(&t.journal, &t.some, nil, d)
 }
 
 func (t *taints) addRow(id rowID, d Doubt) {
-	weaken(&t.rows, id, d)
+	weaken(&t.journal, &t.rows, id, d)
 	t.addSome(id.table, d)
 }
 
 func (t *taints) addEvery(table *Table, d Doubt) {
-	weaken(&t.every, table, d)
+	weaken(&t.journal, &t.every, table, d)
 	t.addSome(table, d)
 }
 
