@@ -80,16 +80,13 @@ func adviceOnRules(rules []*model.Rule) (all []Advice) {
 }
 
 var (
-	operand    = regexp.MustCompile(`\b(sent|old|query)\.`)
-	checkWords = strings.NewReplacer(
-		"is none of the known choices", "has a value with which no recorded call succeeds",
-		" names none of ", " is not the key of any of the ",
-	)
+	operand      = regexp.MustCompile(`\b(sent|old|query)\.`)
 	operandWords = map[string]string{"sent.": "the body's ", "old.": "the row's ", "query.": "the query's "}
 )
 
 // inPlainWords spells out the operands of a condition: "sent.title is empty" becomes "the body's title is empty".
 func inPlainWords(text string) string {
 	text = strings.ReplaceAll(text, model.RowIsNew.String()+" and ", "")
-	return operand.ReplaceAllStringFunc(checkWords.Replace(text), func(prefix string) string { return operandWords[prefix] })
+	text = strings.ReplaceAll(text, "is none of the known choices", "has a value with which no recorded call succeeds")
+	return operand.ReplaceAllStringFunc(text, func(prefix string) string { return operandWords[prefix] })
 }

@@ -138,7 +138,9 @@ func (u UnknownKey) Holds(e *Env) bool {
 	})
 }
 
-func (u UnknownKey) String() string   { return u.Value.String() + " names none of " + u.Table.Name }
+func (u UnknownKey) String() string {
+	return u.Value.String() + " is not the key of any of the " + u.Table.Name
+}
 func (u UnknownKey) operands() []Expr { return []Expr{u.Value} }
 
 // HasChildren holds when other rows refer to the row being written.

@@ -21,21 +21,21 @@ func TestEachConditionOnAValue(t *testing.T) {
 		{Absent(x), "is absent", `-`, `null`},
 		{Given(x), "is given", `null`, `-`},
 		{Empty(x), "is empty", `null "" [] {}`, `- 0 false "a"`},
-		{NotOfKind(x, jsonview.Number), "is no number", `"many" [3] true`, `- null 3 "3"`},
-		{NotOfKind(x, jsonview.String), "is no string", `3 {}`, `- null "3"`},
-		{NotANumber(x), "is no number", `"many"`, `- "" "3"`},
+		{NotOfKind(x, jsonview.Number), "is not a number", `"many" [3] true`, `- null 3 "3"`},
+		{NotOfKind(x, jsonview.String), "is not a string", `3 {}`, `- null "3"`},
+		{NotANumber(x), "is not a number", `"many"`, `- "" "3"`},
 		{Beyond(x, Lt, 0), "< 0", `-1 "-0.5"`, `0 "many" -`},
 		{Beyond(x, Ge, 10), ">= 10", `10 100`, `9`},
 		{NotBetween(x, 1, 5), "is not between 1 and 5", `0 "6"`, `1 5 "many" -`},
-		{LengthBeyond(x, Lt, 3), "has a length past 3", `"né" ""`, `"née" 1 -`},
-		{LengthBeyond(x, Gt, 3), "has a length past 3", `"four"`, `"née" 1000`},
+		{LengthBeyond(x, Lt, 3), "is shorter than 3 characters", `"né" ""`, `"née" 1 -`},
+		{LengthBeyond(x, Gt, 3), "is longer than 3 characters", `"four"`, `"née" 1000`},
 		{NoneOf(x, []string{"asc", "desc"}), "is none of the known choices", `"up" 1`, `"DESC" "" ["up"] -`},
 		{Misspelled(x, regexp.MustCompile(`@`)), "is not spelled like the others", `"nobody"`, `"a@b" "" -`},
 		{Misspelled(x, nil), "is not spelled like the others", ``, `"nobody"`},
 		{NoSortField(x, l.books), "names no field", `"-colour"`, `"-year" "" -`},
 		{Differ{x, literal("3")}, `is not "3"`, `4 -`, `3 "3"`},
 		{Both{Given(x), Blank(x)}, "is given and sent is blank", `0`, `- 1`},
-		{Unknown(l.authors, at("id"), x), "names none of authors", `9 [1,9]`, `1 ["1",2] null {"id":9} -`},
+		{Unknown(l.authors, at("id"), x), "is not the key of any of the authors", `9 [1,9]`, `1 ["1",2] null {"id":9} -`},
 		{Taken{Table: l.books, Path: at("slug"), Value: x}, "is held by another row", `"dune"`, `"the-sea" "free" -`},
 	} {
 		if got := c.test.String(); got != "sent "+c.words {
@@ -75,6 +75,19 @@ func TestEachConditionOnACall(t *testing.T) {
 	} {
 		if yes, no := c.test.Holds(c.holds), c.test.Holds(c.holdsNot); !yes || no {
 			t.Errorf("%s: got %t and %t, want true and false", c.test, yes, no)
+		}
+	}
+}
+
+func TestARefusalNamesAMemberAsItWasSent(t *testing.T) {
+	l := newLibrary(t)
+	create := l.writer(l.books, BodyRows, Write{Create: l.newBook()})
+	create.Guards = []*Guard{{Test: NotOfKind(sent("title"), jsonview.String)}, {Test: Both{RowIsNew, Absent(sent("consent.by"))}}}
+	for body, want := range map[string]string{
+		`{"title":3}`: "title is not a string", `{}`: "the row is new and consent.by is absent",
+	} {
+		if got := l.state.Run(create, newRequest("", body)).Reason; got != want+", which no recorded call tried" {
+			t.Errorf("%s: got %q, want %q", body, got, want)
 		}
 	}
 }

@@ -184,15 +184,18 @@ func (t Test) predicate() string {
 	case testEmpty:
 		return "is empty"
 	case testNotOfKind:
-		return "is no " + t.Kind.String()
+		return "is not " + kindNames[t.Kind]
 	case testNotANumber:
-		return "is no number"
+		return "is not a number"
 	case testBeyond:
 		return t.Compare.String() + " " + formatNumber(t.Bound)
 	case testNotBetween:
 		return fmt.Sprintf("is not between %v and %v", t.Low, t.High)
 	case testLengthBeyond:
-		return fmt.Sprintf("has a length past %v", t.Bound)
+		if t.Compare == Lt {
+			return "is shorter than " + plural(int(t.Bound), "character")
+		}
+		return "is longer than " + plural(int(t.Bound), "character")
 	case testNoneOf:
 		return "is none of the known choices"
 	case testMisspelled:

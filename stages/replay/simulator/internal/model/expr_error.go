@@ -141,7 +141,7 @@ type Complaint struct {
 
 // Complaints is an error's body with the first complaint that holds of each field, where the body has room for several.
 //
-//	{"title": ["is empty"]} and {"year": ["is no number"]} give {"title": ["is empty"], "year": ["is no number"]}
+//	{"title": ["is empty"]} and {"year": ["is not a number"]} give {"title": ["is empty"], "year": ["is not a number"]}
 type Complaints []Complaint
 
 // Eval gathers the complaints.

@@ -1,6 +1,7 @@
 package model
 
 import (
+	"regexp"
 	"slices"
 
 	"github.com/fidelity/fidelity/evidence"
@@ -151,10 +152,13 @@ func (c *call) firstGuard(early bool) *Guard {
 	return nil
 }
 
+// sentPrefix finds the start of "sent.title". A refusal leaves it out, since the caller knows what it sent.
+var sentPrefix = regexp.MustCompile(`(^| )` + regexp.QuoteMeta(sourcePrefixes[FromSent]))
+
 func (c *call) answerGuard(guard *Guard) Result {
 	c.noteGuard(guard)
 	if guard.Reply == nil {
-		return refuse(guard.Test.String() + ", which no recorded call tried")
+		return refuse(sentPrefix.ReplaceAllString(guard.Test.String(), "$1") + ", which no recorded call tried")
 	}
 	return c.answerError(guard.Reply)
 }

@@ -95,7 +95,7 @@ func TestAWriteToManyRowsIsMadeWholeOrNotAtAll(t *testing.T) {
 	create := l.writer(l.books, BodyRows, Write{Create: l.newBook(), At: at("books")})
 	create.Guards = []*Guard{{Test: Empty(sent("title")), Reply: replyOf(422, nil)}, {Test: Given(sent("colour"))}}
 	l.wantAnswer(create, newRequest("", `{"books":[{"title":"a"},{"title":""}]}`), 422, ``)
-	l.wantRefusal(create, newRequest("", `{"books":[{"colour":"red"}]}`), "sent.colour is given")
+	l.wantRefusal(create, newRequest("", `{"books":[{"colour":"red"}]}`), "colour is given")
 	l.wantRefusal(create, newRequest("", `{"books":[{},7]}`), "must be an object")
 	l.wantRefusal(create, newRequest("", `{"title":"a"}`), "at /books")
 	l.wantRefusal(create, newRequest("", `{"title":`), "neither JSON nor a form")

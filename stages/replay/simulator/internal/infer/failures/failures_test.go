@@ -105,9 +105,9 @@ func TestRules(t *testing.T) {
 	add("empty-member", books+emptyTitle,
 		`route POST /books: guard/empty/title => 422 if sent.title is empty`)
 	add("mistyped-member", books+manyPages,
-		`route POST /books: guard/mistyped/pages => 422 if sent.pages is no number`)
+		`route POST /books: guard/mistyped/pages => 422 if sent.pages is not a number`)
 	add("unknown-reference", loans+noSuchBook,
-		`route POST /loans: guard/unknown/book_id => 422 if sent.book_id names none of books`)
+		`route POST /loans: guard/unknown/book_id => 422 if sent.book_id is not the key of any of the books`)
 	add("taken-value", users+emailTaken,
 		`route POST /users: guard/taken/email => 409 if sent.email is held by another row`)
 	add("altered-member", books+`PATCH /books/1 {"format":"audio"} => 422 {"error":"format is immutable"}`,
@@ -120,7 +120,7 @@ func TestRules(t *testing.T) {
 	add("misspelled-member", users+`POST /users {"name":"Di","email":"nobody","age":5} => 422 {"error":"email is not valid"}`,
 		`route POST /users: guard/misspelled/email => 422 if sent.email is not spelled like the others`)
 	add("wrong-length", books+`PATCH /books/1 {"title":"E"} => 422 {"error":"title needs at least 3 characters"}`,
-		`route PATCH /books/{numeric}: guard/out-of-range/title/< => 422 if sent.title has a length past 3`)
+		`route PATCH /books/{numeric}: guard/out-of-range/title/< => 422 if sent.title is shorter than 3 characters`)
 	add("unlisted-member", books+`PATCH /books/1 {"format":"scroll"} => 422 {"error":"must be one of paper, audio"}`,
 		`route PATCH /books/{numeric}: guard/unlisted/format => 422 if sent.format is none of the known choices`)
 	add("unusual-choice", orders+`PATCH /orders/2 {"status":"purple"} => 422 {"error":"bad status"}`,
@@ -130,7 +130,7 @@ func TestRules(t *testing.T) {
 	add("absent-member", books+noTitle,
 		`route POST /books: guard/absent/title => 422 if the row is new and sent.title is absent`)
 	add("value-not-held", tags+`DELETE /tags/1999 => 400 {"error":"no tag 1999"}`,
-		`route DELETE /tags/{numeric}: guard/wrong-state => 400 if the path's key names none of messages`)
+		`route DELETE /tags/{numeric}: guard/wrong-state => 400 if the path's key is not the key of any of the messages`)
 	add("row-in-use", loans+`DELETE /books/1 => 409 {"error":"still in use"}`,
 		`route DELETE /books/{numeric}: guard/in-use/loans => 409 if some of loans refer to the row`)
 	add("row-in-wrong-state", orders+`DELETE /orders/2 => 409 {"error":"already shipped"}`,
@@ -138,7 +138,7 @@ func TestRules(t *testing.T) {
 	add("parameter-out-of-range", pages+highLimit,
 		`route GET /books: guard/out-of-range/limit/> => 400 if query.limit > 100`)
 	add("mistyped-parameter", pages+wordyLimit,
-		`route GET /books: guard/mistyped/limit => 400 if query.limit is no number`)
+		`route GET /books: guard/mistyped/limit => 400 if query.limit is not a number`)
 	add("unlisted-parameter", paperBooks+`GET /books?format=scroll => 400 {"error":"must be one of paper, audio"}`,
 		`route GET /books: guard/unlisted/format => 400 if query.format is none of the known choices`)
 	add("unknown-sort-field", books+`GET /books?sort=colour => 400 {"error":"cannot sort by colour"}`,
@@ -162,7 +162,7 @@ func TestRules(t *testing.T) {
 	add("assume-same-member", books+emptyTitle,
 		`route PATCH /books/{numeric}: guard/empty/title => 422 if sent.title is empty, like POST /books`)
 	add("assume-like-parameter", pages+wordyLimit,
-		`route GET /books: guard/mistyped/page => 400 if query.page is no number, like GET /books`)
+		`route GET /books: guard/mistyped/page => 400 if query.page is not a number, like GET /books`)
 	add("assume-required", books+users+noTitle,
 		`route POST /users: guard/absent/name => 422 if the row is new and sent.name is absent, like POST /books`)
 	add("assume-not-empty", books+noTitle,
@@ -181,9 +181,9 @@ func TestRules(t *testing.T) {
 		GET /books/99 => 404 {"trace":"b82d40a61c7e9f3ab82d40a61c7e9f3a"}`,
 		`every error: id/trace => trace is a fresh token`)
 	add("assume-known-reference", loans+noSuchBook,
-		`route POST /loans: guard/unknown/user_id => 422 if sent.user_id names none of users, like POST /loans`)
+		`route POST /loans: guard/unknown/user_id => 422 if sent.user_id is not the key of any of the users, like POST /loans`)
 	add("assume-typed", books+users+manyPages,
-		`route POST /users: guard/mistyped/age => 422 if sent.age is no number, like POST /books`)
+		`route POST /users: guard/mistyped/age => 422 if sent.age is not a number, like POST /books`)
 	add("assume-title-needed", books+`POST /books {"title":"Nana","colour":"red"} => 201 {"id":4,"title":"Nana"}`,
 		`route POST /books: guard/title => title must be a text that is not empty`)
 
@@ -230,7 +230,7 @@ func TestWhichGuardsARouteGets(t *testing.T) {
 		{
 			"an error with a part for each field has a cause for each",
 			books + `POST /books {"title":"Nana","format":"","pages":"x"} => 422 {"format":["is blank"],"pages":["is not a number"]}`,
-			[]string{"sent.format is empty", "sent.pages is no number"},
+			[]string{"sent.format is empty", "sent.pages is not a number"},
 		},
 	}
 	for _, test := range tests {
