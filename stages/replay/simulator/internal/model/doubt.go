@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/fidelity/fidelity/stages/report"
 	"github.com/fidelity/fidelity/stages/step"
 )
 
@@ -64,42 +63,6 @@ func (q *inquiry) doubtRules(d Doubt) {
 	if q != nil && d.Reason != "" && !slices.Contains(q.ofRules, d) {
 		q.ofRules = append(q.ofRules, d)
 	}
-}
-
-// Run answers a call as the package comment describes, and grades the answer. It refuses one that is graded below the
-// model's Trust, and nothing then changes.
-func (s *State) Run(h *Handler, request *Request) Result {
-	undo, trust := &undoPoint{state: s}, s.model.Trust
-	defer s.endCall()
-	if trust > Assumed && (!h.Reads || h.Writes != nil) {
-		undo.save()
-	}
-	q := s.openInquiry()
-	s.doubtIgnored(q, request)
-	result := s.respond(h, request)
-	s.closeInquiry(q)
-	if result.Outcome != step.Answered {
-		return result
-	}
-	// A recording that is set aside from the rules holds until something is written. The demand to log in always does.
-	stillHolds := result.Exact && (s.epoch == 0 && !s.taints.strayed || result.Recording.failed())
-	if !q.assessed && !stillHolds {
-		q.doubt(Doubt{Seen, "no hidden call has tested how this is answered"})
-		if s.tablesOf(h, request) != nil {
-			s.stray() // It is a write, which may have done otherwise in the application.
-		}
-	}
-	if result.Replayed != "" && s.model.followsWithheld(result.Recording) {
-		q.doubt(Doubt{Seen, "the answer is a recording that was made after a write which is withheld"})
-	}
-
-	grade, reasons := gradeOf(q.doubts)
-	if grade < trust {
-		undo.restore()
-		return refuse("the answer would be graded " + grade.String() + ", and only " + trust.String() + " is trusted: " + reasons[0])
-	}
-	result.Grade, result.Doubts = report.Grade(grade.String()), reasons
-	return result
 }
 
 // followsWithheld reports whether a success was recorded in a state that no session can reach.

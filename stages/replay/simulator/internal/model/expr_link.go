@@ -45,7 +45,7 @@ func hintedToken(hint Value, param string) string {
 // A PageMove is a move to another page.
 type PageMove uint8
 
-// The turns.
+// The moves.
 const (
 	ToNext PageMove = iota
 	ToPrevious
@@ -57,12 +57,12 @@ const (
 // PageMoves lists every move.
 var PageMoves = []PageMove{ToNext, ToPrevious, ToFirst, ToLast, ToSame}
 
-// String returns the turn's name in a Link header.
+// String returns the move's name in a Link header.
 func (t PageMove) String() string {
 	return [...]string{ToNext: "next", ToPrevious: "prev", ToFirst: "first", ToLast: "last", ToSame: "self"}[t]
 }
 
-// from returns the offset that the turn leads to from a page, and whether there is such a page.
+// from returns the offset that the move leads to from a page, and whether there is such a page.
 func (t PageMove) from(p *Page) (offset int, exists bool) {
 	switch t {
 	case ToNext:

@@ -164,7 +164,7 @@ func (Written) inner() []Expr  { return nil }
 // A CountScope says which rows a Count starts from.
 type CountScope uint8
 
-// The ranges.
+// The scopes.
 const (
 	WholeTable CountScope = iota
 	// WholeList is the page's list before any query, and Matching is after it.

@@ -54,7 +54,7 @@ type Handler struct {
 	byBody map[bodyKey][]*Recording
 	// byQuestion holds those that sent a clock, by Question, in order of epoch.
 	byQuestion map[string][]*Recording
-	// hasPinned says that some recording has Members, and hasUnexplained that some is Unexplained.
+	// hasPinned says that some recording has PinnedKeys, and hasUnexplained that some is Unexplained.
 	hasPinned, hasUnexplained bool
 	track                     Track
 }
@@ -119,21 +119,21 @@ func NewReplay(method string) *Handler {
 	return &Handler{Reads: !intent.MayWrite(), Bodies: Bodies{Object: intent.Sends()}, ReplayReason: unrecordedRequest}
 }
 
-// AnyValue starts the name of a shaper whose value does not matter.
+// AnyValue starts the name of one of a handler's VariantParams whose value does not matter.
 const AnyValue = "?"
 
 // Variant returns the part of a query that chooses a reply.
 //
-//	the shapers format and ?pretty give "format=short&?pretty&" for ?pretty=1&format=short&page=2
-func Variant(shapers []string, pairs []evidence.QueryPair) string {
+//	the params format and ?pretty give "format=short&?pretty&" for ?pretty=1&format=short&page=2
+func Variant(params []string, pairs []evidence.QueryPair) string {
 	variant := ""
-	for _, shaper := range shapers {
-		name, anyValue := strings.CutPrefix(shaper, AnyValue)
+	for _, param := range params {
+		name, anyValue := strings.CutPrefix(param, AnyValue)
 		for _, pair := range pairs {
-			if pair.Name == shaper && pair.Value != "false" { // A flag that is false is as if left out.
-				variant += shaper + "=" + pair.Value + "&"
+			if pair.Name == param && pair.Value != "false" { // A flag that is false is as if left out.
+				variant += param + "=" + pair.Value + "&"
 			} else if anyValue && pair.Name == name {
-				variant += shaper + "&"
+				variant += param + "&"
 			}
 		}
 	}
@@ -148,8 +148,8 @@ func (h *Handler) writeFor(request *Request) *Write {
 }
 
 // forVariant returns the entry for a request's variant, or else the one for none, or nil.
-func forVariant[T any](entries map[string]*T, shapers []string, request *Request) *T {
-	if entry := entries[Variant(shapers, request.Pairs)]; entry != nil {
+func forVariant[T any](entries map[string]*T, params []string, request *Request) *T {
+	if entry := entries[Variant(params, request.Pairs)]; entry != nil {
 		return entry
 	}
 	return entries[""]

@@ -23,7 +23,7 @@ type Plan struct {
 	Cleared []Set
 	// ChildInsert adds a child row as well.
 	ChildInsert *ChildInsert
-	// ChildUpdate changes the row's children as well.
+	// ChildUpdates change the row's children as well.
 	ChildUpdates []ChildUpdate
 	// Takes holds the only members that an action stores. It is nil for a write that takes all the table's inputs.
 	Takes []string

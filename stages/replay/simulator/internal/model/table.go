@@ -40,7 +40,7 @@ type Table struct {
 	Derived []*Column
 	// Inputs says what sending each member does. One that maps to nothing is ignored.
 	Inputs map[string][]Set
-	// ImpliedRow holds the members that make the rows which they name, if those are not there.
+	// Implied holds the members that make the rows which they name, if those are not there.
 	Implied []ImpliedRow
 	// Open says that a member which Inputs lacks is stored as sent.
 	Open bool

@@ -79,8 +79,7 @@ var otherWayRound = meaningRule{
 			return nil
 		}
 		turned := d.current
-		turned.Descending = true
-		turned.Every = true
+		turned.Descending, turned.Every = true, true // A sort reads only the first, and a filter only the second.
 		return []model.Param{turned}
 	},
 }

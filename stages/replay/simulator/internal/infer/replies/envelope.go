@@ -136,7 +136,7 @@ func addFigures(s *solve.Scope) {
 	}
 }
 
-// addCounts adds the number of rows in each range, in all and by category, as in {"total": 5, "unread": 2}.
+// addCounts adds the number of rows in each scope, in all and by category, as in {"total": 5, "unread": 2}.
 func addCounts(s *solve.Scope, t *facts.Table) {
 	for _, in := range []model.CountScope{model.WholeList, model.WholeTable, model.Matching} {
 		s.Add(solve.Operand{Expr: model.Count{Table: t.Table, Scope: in}, Hints: words.Counts})
