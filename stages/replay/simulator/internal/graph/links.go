@@ -17,9 +17,7 @@ func (r *Run) linked(f *Field, t *Type, parent *model.Row, key string) ([]*model
 	case f.Link == FixedRow:
 		keys = []Value{model.Str(f.Fixed)}
 	case f.Link == Inverse:
-		terms := []model.Term{model.Equals(model.Path{f.Column}, parent.Key)}
-		rows, _ := r.State.Select(&model.Selection{Table: t.Table, Terms: terms, Limit: model.NoLimit})
-		return r.intact(t, rows), nil
+		return r.intact(t, r.State.Where(t.Table, []model.Term{model.Equals(model.Path{f.Column}, parent.Key)})), nil
 	default:
 		held, err := r.cell(f, parent)
 		if err != nil {

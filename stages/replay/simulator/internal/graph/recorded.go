@@ -13,7 +13,7 @@ import (
 // This file answers a root from recordings: its own, and the failures that stand for others.
 
 func replayed(recorded *Recorded) model.Result {
-	result := model.Result{Replayed: "unrecorded-request", Recording: recorded.Recording, Exact: true}
+	result := model.Result{Replayed: model.UnrecordedRequest, Recording: recorded.Recording, Exact: true}
 	result.Source = step.FromSameCall
 	return result
 }
@@ -181,7 +181,7 @@ func (r *Run) lacksVariable(cause error) (Value, error) {
 
 func (r *Run) noteFailure(like *Recorded) {
 	r.status = max(r.status, like.Recording.Status)
-	result := model.Result{View: "missing", Recording: like.Recording}
+	result := model.Result{View: model.ErrorView, Recording: like.Recording}
 	result.Source = step.FromMissing
 	r.note(result)
 }

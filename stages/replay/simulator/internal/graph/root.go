@@ -7,9 +7,9 @@ import (
 
 // fromState returns the result of a root that was answered from some rows, but for its body.
 func (root *Root) fromState(call graphql.Root, page *Page) model.Result {
-	result := model.Result{View: "list", Recording: root.example().Recording, Handler: &model.Handler{Table: page.Type.Table}}
+	result := model.Result{View: model.ListView, Recording: root.example().Recording, Handler: &model.Handler{Table: page.Type.Table}}
 	if root.Finds && len(page.Rows) > 0 {
-		result.View, result.Key = "item", page.Rows[0].Key
+		result.View, result.Key = model.ItemView, page.Rows[0].Key
 	}
 	result.Entities = root.entities(call)
 	return result

@@ -54,13 +54,10 @@ func ObjectOf(name string, v Value) Value {
 
 // Each returns an array's elements, or else the value itself, which GraphQL takes for a list of one. Null has none.
 func Each(v Value) []Value {
-	if v.Kind() == jsonview.Array {
-		return model.Elements(v)
-	}
 	if model.IsNullOrAbsent(v) {
 		return nil
 	}
-	return []Value{v}
+	return model.OneOrMany(v)
 }
 
 // isOneOf reports whether a name, folded, is among some words.

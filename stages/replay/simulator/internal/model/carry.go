@@ -95,7 +95,7 @@ func (h *Handler) ReplayUnread(request *Request, cause error) Result {
 // operate runs one operation. The result says how it was answered, and the reply holds the answer.
 func (s *State) operate(b *Binding, operation protocol.Operation) (Result, protocol.Reply) {
 	if odd := b.sameOdd(operation); odd != nil {
-		result := Result{Replayed: unrecordedRequest, Recording: odd.Recording, Exact: true}
+		result := Result{Replayed: UnrecordedRequest, Recording: odd.Recording, Exact: true}
 		result.Source, result.Origin = step.FromSameCall, odd.Recording.Origin
 		return result, protocol.Reply{Answer: odd.Answer, Like: odd.Recording.Record}
 	}

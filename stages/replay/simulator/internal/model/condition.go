@@ -124,9 +124,6 @@ type UnknownKey struct {
 	Value Expr
 }
 
-// Unknown returns the condition that a value names no row.
-func Unknown(t *Table, by Path, value Expr) UnknownKey { return UnknownKey{t, by, value} }
-
 // Holds looks for each row that is named.
 func (u UnknownKey) Holds(e *Env) bool {
 	keys := u.Value.Eval(e)
@@ -147,9 +144,6 @@ func (u UnknownKey) operands() []Expr { return []Expr{u.Value} }
 //
 //	DELETE /authors/3, when a book has "author_id": 3
 type HasChildren struct{ Relation *Relation }
-
-// InUse returns the condition that the row being written has children.
-func InUse(r *Relation) HasChildren { return HasChildren{r} }
 
 // Holds counts the children.
 func (h HasChildren) Holds(e *Env) bool {

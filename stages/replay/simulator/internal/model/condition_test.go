@@ -35,7 +35,7 @@ func TestEachConditionOnAValue(t *testing.T) {
 		{NoSortField(x, l.books), "names no field", `"-colour"`, `"-year" "" -`},
 		{Differ{x, literal("3")}, `is not "3"`, `4 -`, `3 "3"`},
 		{Both{Given(x), Blank(x)}, "is given and sent is blank", `0`, `- 1`},
-		{Unknown(l.authors, at("id"), x), "is not the key of any of the authors", `9 [1,9]`, `1 ["1",2] null {"id":9} -`},
+		{UnknownKey{l.authors, at("id"), x}, "is not the key of any of the authors", `9 [1,9]`, `1 ["1",2] null {"id":9} -`},
 		{Taken{Table: l.books, Path: at("slug"), Value: x}, "is held by another row", `"dune"`, `"the-sea" "free" -`},
 	} {
 		if got := c.test.String(); got != "sent "+c.words {
@@ -69,7 +69,7 @@ func TestEachConditionOnACall(t *testing.T) {
 		{RowIsNew, &Env{}, author(0)},
 		{PastEnd, l.pageEnv("limit=2&page=3"), l.pageEnv("limit=2&page=2")},
 		{PastEnd, l.pageEnv("page=2"), l.pageEnv("year=1&page=2")},
-		{InUse(l.wrote), author(0), author(2)},
+		{HasChildren{l.wrote}, author(0), author(2)},
 		{same, with("b=2&a=1", `{"y":2,"x":1}`), with("a=1&b=2", `{"x":1}`)},
 		{same, with("a=1&b=2", `{"x":1,"y":2}`), with("a=1", `{"x":1,"y":2}`)},
 	} {

@@ -19,6 +19,7 @@ type Doubt struct {
 // The doubts that several places have.
 var (
 	inAnotherState = Doubt{Seen, "the answer is a recording that was made in another state"}
+	untested       = Doubt{Seen, "no hidden call has tested how this is answered"}
 	tooManyParts   = Doubt{Assumed, "the request has too many parts to grade"}
 )
 
@@ -63,6 +64,11 @@ func (q *inquiry) doubtRules(d Doubt) {
 	if q != nil && d.Reason != "" && !slices.Contains(q.ofRules, d) {
 		q.ofRules = append(q.ofRules, d)
 	}
+}
+
+// distrust refuses an answer whose grade is below the one that is trusted.
+func distrust(grade, trust Grade, reason string) Result {
+	return refuse("the answer would be graded " + grade.String() + ", and only " + trust.String() + " is trusted: " + reason)
 }
 
 // followsWithheld reports whether a success was recorded in a state that no session can reach.

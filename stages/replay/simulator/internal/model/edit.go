@@ -127,9 +127,6 @@ func (e *Editor) Update(row *Row, fields Value) (*Row, error) {
 // Delete removes a row.
 func (e *Editor) Delete(row *Row) { e.begin().remove(row, 0) }
 
-// Where returns the rows that meet all of some terms, in order of Seq.
-func (s *State) Where(t *Table, terms []Term) []*Row { return s.matches(t, terms) }
-
 // Fields returns all of a row's columns as an object. Those of the main view are as an answer would have them now.
 func (s *State) Fields(row *Row) Value {
 	var shown Value

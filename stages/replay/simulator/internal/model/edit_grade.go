@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"github.com/fidelity/fidelity/stages/report"
-	"github.com/fidelity/fidelity/stages/step"
 )
 
 // Ask runs a learned handler as a part of the editor's call. Only the whole call is graded.
@@ -40,12 +39,12 @@ func (e *Editor) Finish(result Result, at string, stated *Grade) Result {
 	case !e.asked:
 		q.doubt(Doubt{Assumed, "the handler at " + at + " answered, and states no grade"})
 	case !q.assessed:
-		q.doubt(Doubt{Seen, "no hidden call has tested how this is answered"})
+		q.doubt(untested)
 	}
 	grade, reasons := gradeOf(q.doubts)
 	if trust := s.model.Trust; grade < trust {
 		e.Undo()
-		return Decline(step.Refused, "the answer would be graded "+grade.String()+", and only "+trust.String()+" is trusted: "+reasons[0])
+		return distrust(grade, trust, reasons[0])
 	}
 	if grade < Confirmed {
 		for _, id := range s.journal.written {

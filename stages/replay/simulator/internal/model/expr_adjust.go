@@ -30,12 +30,8 @@ func (x Adjusted) Eval(e *Env) Value {
 
 // elements keeps those that were not mentioned where they were, and holds none twice.
 func (x Adjusted) elements(held, by Value) Value {
-	mentioned := []Value{by}
-	if by.Kind() == jsonview.Array {
-		mentioned = Elements(by)
-	}
 	elements := Elements(held)
-	for _, v := range mentioned {
+	for _, v := range OneOrMany(by) {
 		isSame := func(element Value) bool { return jsonview.Equal(element, v) }
 		if x.Subtracts {
 			elements = slices.DeleteFunc(elements, isSame)

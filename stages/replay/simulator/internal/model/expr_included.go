@@ -1,10 +1,9 @@
 package model
 
-import (
-	"strings"
+import "strings"
 
-	"github.com/fidelity/fidelity/evidence/jsonview"
-)
+// longestInclude bounds the relationships that one path of an "include" follows.
+const longestInclude = 4
 
 // Included is the rows that a JSON:API answer brings beside its own: each that the "include" of the query leads to, once.
 // It is absent if the query includes nothing.
@@ -29,7 +28,7 @@ func (x Included) Eval(e *Env) Value {
 	listed := map[*Row]bool{}
 	for _, path := range Names(paths.Text()) {
 		rows := own
-		for _, name := range strings.SplitN(path, ".", maxDepth) {
+		for _, name := range strings.SplitN(path, ".", longestInclude) {
 			rows = x.related(e.State, rows, name)
 			for _, row := range rows {
 				if !listed[row] {
@@ -46,12 +45,7 @@ func (x Included) Eval(e *Env) Value {
 func (x Included) related(s *State, rows []*Row, name string) (related []*Row) {
 	found := map[*Row]bool{}
 	for _, row := range rows {
-		data := row.At(Path{"relationships", name, "data"})
-		identifiers := []Value{data}
-		if data.Kind() == jsonview.Array {
-			identifiers = Elements(data)
-		}
-		for _, identifier := range identifiers {
+		for _, identifier := range OneOrMany(row.At(Path{"relationships", name, "data"})) {
 			t := x.Tables[identifier.Get("type").Text()]
 			if t == nil {
 				continue

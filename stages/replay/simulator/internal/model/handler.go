@@ -116,7 +116,7 @@ type Reply struct {
 func NewReplay(method string) *Handler {
 	request := &evidence.Request{Method: method}
 	intent := protocol.Of(request).Intent(request)
-	return &Handler{Reads: !intent.MayWrite(), Bodies: Bodies{Object: intent.Sends()}, ReplayReason: unrecordedRequest}
+	return &Handler{Reads: !intent.MayWrite(), Bodies: Bodies{Object: intent.Sends()}, ReplayReason: UnrecordedRequest}
 }
 
 // AnyValue starts the name of one of a handler's VariantParams whose value does not matter.

@@ -173,7 +173,7 @@ func (c *call) answerMissing(lookup *KeyLookup) Result {
 }
 
 func (c *call) answerError(reply *Reply) Result {
-	result := c.answer(reply, errorView)
+	result := c.answer(reply, ErrorView)
 	result.Source = step.FromMissing
 	return result
 }

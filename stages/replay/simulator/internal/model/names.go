@@ -7,6 +7,7 @@ import (
 
 	"github.com/fidelity/fidelity/evidence/jsonview"
 	"github.com/fidelity/fidelity/stages/internal/names"
+	"github.com/fidelity/fidelity/stages/internal/scalar"
 )
 
 // Fold drops a name's case and separators, so that "created_at" and "createdAt" are both "createdat".
@@ -63,7 +64,7 @@ func isWordAt(text string, at int, phrase string) bool {
 	if isWordByte(text, at-1) || isWordByte(text, end) {
 		return false
 	}
-	if !isDigit(phrase[0]) {
+	if !scalar.IsDigit(phrase[0]) {
 		return true
 	}
 	// A number inside an address or a version, as 7 is in "10.7.1", is no word.
@@ -78,7 +79,7 @@ func isWordByte(text string, i int) bool {
 		return false
 	}
 	c := text[i]
-	return isDigit(c) || isLower(c) || isUpper(c) || c >= utf8.RuneSelf
+	return scalar.IsAlnum(c) || c >= utf8.RuneSelf
 }
 
 // isIDOf reports whether a column holds the ids of what a name stands for. Both are folded.

@@ -126,12 +126,7 @@ func (p *Plan) taken(sent Value) Value {
 	if p.Takes == nil || sent.Kind() != jsonview.Object {
 		return sent
 	}
-	return mapChildren(sent, func(member Value) Value {
-		if !p.takes(member.Key()) {
-			return Value{}
-		}
-		return member
-	})
+	return keepMembers(sent, p.takes)
 }
 
 // delete removes a row, and returns it as the answer shows it: after the plan, if there is one.

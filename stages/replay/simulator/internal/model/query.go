@@ -207,7 +207,7 @@ func (q *query) testOriginal(term Term) Term {
 // parentMeets returns the term that a row's parent meets some terms.
 func (q *query) parentMeets(r *Relation, terms []Term) Term {
 	var keys []string
-	for _, parent := range q.state.matches(r.Parent, terms) {
+	for _, parent := range q.state.Where(r.Parent, terms) {
 		keys = append(keys, parent.Texts(r.To)...)
 	}
 	return Equals(r.From, keys...)

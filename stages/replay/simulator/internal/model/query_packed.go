@@ -6,6 +6,7 @@ import (
 
 	"github.com/fidelity/fidelity/evidence"
 	"github.com/fidelity/fidelity/evidence/jsonview"
+	"github.com/fidelity/fidelity/stages/internal/scalar"
 )
 
 // This file reads a whole query that is packed into one value, as Rison or as JSON. Each member becomes a parameter,
@@ -64,7 +65,7 @@ func sortedField(pair evidence.QueryPair) (field string, ok bool) {
 	if !isDirection(pair.Value) || !slices.Contains([]string{"sort", "order", "orderby"}, Fold(head)) {
 		return "", false
 	}
-	isIndexed := field == "" || isDigit(field[0]) // as order[0][dir] is
+	isIndexed := field == "" || scalar.IsDigit(field[0]) // as order[0][dir] is
 	return field, !isIndexed && !slices.Contains([]string{"dir", "direction", "order"}, field)
 }
 

@@ -62,11 +62,11 @@ func randomLike(random *rand.Rand, like string) string {
 	text := []byte(like)
 	for i, c := range text {
 		switch {
-		case isDigit(c):
+		case scalar.IsDigit(c):
 			text[i] = '1' + byte(random.IntN(9)) // No zero, which may not start a number.
-		case isLower(c):
+		case scalar.IsLower(c):
 			text[i] = 'a' + byte(random.IntN(letters))
-		case isUpper(c):
+		case scalar.IsUpper(c):
 			text[i] = 'A' + byte(random.IntN(letters))
 		}
 	}

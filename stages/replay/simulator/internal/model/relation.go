@@ -25,7 +25,7 @@ func (r *Relation) childTerms(parent *Row) []Term {
 
 // children returns the rows that refer to a parent.
 func (s *State) children(r *Relation, parent *Row) []*Row {
-	return s.matches(r.Child, r.childTerms(parent))
+	return s.Where(r.Child, r.childTerms(parent))
 }
 
 // OnDelete says what becomes of a child whose parent is deleted.

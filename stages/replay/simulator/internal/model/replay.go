@@ -66,7 +66,7 @@ func holdsKey(v Value, key string) bool {
 
 // replayed returns a recording's answer as it is.
 func (h *Handler) replayed(r *Recording, source step.Source, exact bool) Result {
-	result := Result{Replayed: cmp.Or(h.ReplayReason, unrecordedRequest), Recording: r, Exact: exact, Handler: h, Answer: step.Answer{
+	result := Result{Replayed: cmp.Or(h.ReplayReason, UnrecordedRequest), Recording: r, Exact: exact, Handler: h, Answer: step.Answer{
 		Status: r.Status, Body: r.Response, Headers: r.Headers, Source: source, Origin: r.Origin,
 	}}
 	if reply := h.replyFor(r.Sent); reply != nil && r.mayShowEntities() {

@@ -23,27 +23,27 @@ type Result struct {
 
 // The values of Result.View. Users see them, so they do not change.
 const (
-	listView          = "list"
-	itemView          = "item"
+	ListView          = "list"
+	ItemView          = "item"
 	documentView      = "document"
 	createView        = "create"
 	updateView        = "update"
 	deleteView        = "delete"
 	documentWriteView = "document-write"
-	// errorView is that of every error, whatever its cause.
-	errorView = "missing"
+	// ErrorView is that of every error, whatever its cause.
+	ErrorView = "missing"
 )
 
-// unrecordedRequest is Result.Replayed where the handler gives no other reason.
-const unrecordedRequest = "unrecorded-request"
+// UnrecordedRequest is Result.Replayed where the handler gives no other reason.
+const UnrecordedRequest = "unrecorded-request"
 
 // readView returns the View of a read that succeeds.
 func (h *Handler) readView() string {
 	switch h.Target {
 	case Listed:
-		return listView
+		return ListView
 	case PathRow:
-		return itemView
+		return ItemView
 	}
 	return documentView
 }

@@ -27,7 +27,7 @@ func (s *State) Run(h *Handler, request *Request) Result {
 	// A recording that is set aside from the rules holds until something is written. The demand to log in always does.
 	stillHolds := result.Exact && (s.epoch == 0 && !s.taints.strayed || result.Recording.failed())
 	if !q.assessed && !stillHolds {
-		q.doubt(Doubt{Seen, "no hidden call has tested how this is answered"})
+		q.doubt(untested)
 		if s.tablesOf(h, request) != nil {
 			s.stray() // It is a write, which may have done otherwise in the application.
 		}
@@ -39,7 +39,7 @@ func (s *State) Run(h *Handler, request *Request) Result {
 	grade, reasons := gradeOf(q.doubts)
 	if grade < trust {
 		undo.restore()
-		return refuse("the answer would be graded " + grade.String() + ", and only " + trust.String() + " is trusted: " + reasons[0])
+		return distrust(grade, trust, reasons[0])
 	}
 	result.Grade, result.Doubts = report.Grade(grade.String()), reasons
 	return result
@@ -185,7 +185,7 @@ func withRecording(result Result, h *Handler, r *Recording) Result {
 	result.Recording, result.Exact = r, true
 	result.Status, result.Body, result.Headers, result.Origin = r.Status, r.Response, r.Headers, r.Origin
 	if r.failed() {
-		result.View, result.Source, result.Entities = errorView, step.FromMissing, ""
+		result.View, result.Source, result.Entities = ErrorView, step.FromMissing, ""
 	}
 	return result
 }

@@ -34,8 +34,8 @@ func (s *State) Select(selection *Selection) (rows []*Row, matches int) {
 	return window(rows, selection), len(rows)
 }
 
-// matches returns all the rows that meet the terms, in order of Seq. The caller must not change them.
-func (s *State) matches(t *Table, terms []Term) []*Row {
+// Where returns all the rows that meet the terms, in order of Seq. The caller must not change them.
+func (s *State) Where(t *Table, terms []Term) []*Row {
 	rows, _ := s.Select(&Selection{Table: t, Terms: terms, Limit: NoLimit})
 	return rows
 }

@@ -103,7 +103,7 @@ func (s *State) Row(t *Table, key string) *Row {
 }
 
 // Rows returns all of a table's rows, in order of Seq.
-func (s *State) Rows(t *Table) []*Row { return s.matches(t, nil) }
+func (s *State) Rows(t *Table) []*Row { return s.Where(t, nil) }
 
 // put stores a row's new version, or deletes it if that is nil. It has no other effect: see commit and remove.
 func (s *State) put(t *Table, key string, row *Row) {

@@ -153,11 +153,7 @@ func (s *State) tablesOf(h *Handler, request *Request) []*Table {
 		return []*Table{h.Table}
 	}
 	var tables []*Table
-	splitter := h.Carries.Carrier
-	if h.Carries.Resolver != nil {
-		splitter = h.Carries.Resolver
-	}
-	operations, _ := splitter.Split(request.Request) // A request that cannot be read changes nothing.
+	operations, _ := h.Carries.Carrier.Split(request.Request) // A request that cannot be read changes nothing.
 	for _, operation := range operations {
 		if b := h.Carries.Bindings[IDOf(operation)]; b != nil && h.Carries.Resolver == nil {
 			tables = append(tables, s.tablesOf(b.Handler, request)...)

@@ -28,7 +28,7 @@ func TestAMomentKnowsNothingOfLaterChanges(t *testing.T) {
 		got := momentAt(n)
 		want := PastState(l.state.model, func(*Table) ([]Change, bool) { return changes[:n], false })
 		for _, terms := range [][]Term{nil, {Equals(at("year"), "1")}, {Equals(at("year"), "0", "2")}} {
-			if !slices.Equal(got.matches(l.books, terms), want.matches(l.books, terms)) {
+			if !slices.Equal(got.Where(l.books, terms), want.Where(l.books, terms)) {
 				t.Fatalf("after %d changes, other rows match %v", n, terms)
 			}
 		}

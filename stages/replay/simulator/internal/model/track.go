@@ -155,7 +155,7 @@ func (t *Track) doubt(q *inquiry, h *Handler) {
 		return
 	}
 	if len(q.traits) == 0 {
-		q.doubt(Doubt{Seen, "no hidden call has tested how this is answered"})
+		q.doubt(untested)
 	}
 	for _, tr := range q.traits {
 		q.doubt(t.doubtOf(tr))

@@ -404,7 +404,7 @@ func (c *call) noteAgainstRows(name string, v Value, old *Row) {
 		c.noteDescribed(name)
 	}
 	if r := t.referenceSentAs(name); r != nil {
-		if Unknown(r.Parent, r.To, Const{v}).Holds(&c.Env) {
+		if (UnknownKey{r.Parent, r.To, Const{v}}).Holds(&c.Env) {
 			c.note(trait{kind: sendsRisky, name: name, detail: "the key of no row of " + r.Parent.Name})
 		}
 		return

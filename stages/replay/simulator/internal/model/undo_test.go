@@ -45,7 +45,7 @@ func TestAnUndoneRowLeavesTheIndexes(t *testing.T) {
 		}
 		return e
 	}
-	named := func(name string) string { return keysOf(l.state.matches(l.authors, []Term{Equals(at("name"), name)})) }
+	named := func(name string) string { return keysOf(l.state.Where(l.authors, []Term{Equals(at("name"), name)})) }
 	for range 2 * fewRows {
 		insert(`{"name":"Di"}`).Finish(Result{}, "", nil)
 	}

@@ -7,6 +7,7 @@ import (
 	"sync"
 
 	"github.com/fidelity/fidelity/evidence/jsonview"
+	"github.com/fidelity/fidelity/stages/internal/scalar"
 )
 
 // A Value is a JSON value, read in place. The zero Value is absent, which is not the same as null.
@@ -72,6 +73,14 @@ func Elements(array Value) []Value {
 		values = append(values, v)
 	}
 	return values
+}
+
+// OneOrMany returns an array's elements, or else the value itself.
+func OneOrMany(v Value) []Value {
+	if v.Kind() == jsonview.Array {
+		return Elements(v)
+	}
+	return []Value{v}
 }
 
 // IsBlank reports whether v is absent, null, false, zero or empty.
@@ -140,17 +149,13 @@ func formatNumber(n float64) string { return strconv.FormatFloat(n, 'f', -1, 64)
 func parseDecimal(text string) (float64, bool) {
 	digits := strings.TrimPrefix(text, "-")
 	for i := range len(digits) {
-		if !isDigit(digits[i]) && digits[i] != '.' {
+		if !scalar.IsDigit(digits[i]) && digits[i] != '.' {
 			return 0, false
 		}
 	}
 	number, err := strconv.ParseFloat(text, 64)
 	return number, err == nil
 }
-
-func isDigit(c byte) bool { return '0' <= c && c <= '9' }
-func isLower(c byte) bool { return 'a' <= c && c <= 'z' }
-func isUpper(c byte) bool { return 'A' <= c && c <= 'Z' }
 
 // anyScalar reports whether test holds for v, or for a scalar at any depth inside it.
 func anyScalar(v Value, test func(Value) bool) bool { return Path(nil).Any(v, test) }

@@ -27,7 +27,7 @@ func (c *call) findParts(w *Write) (parts []part, many bool, refusal string) {
 		rows, refusal := c.namedRows(w)
 		return partsOf(rows, sent), true, refusal
 	case RowsContaining:
-		rows := c.State.matches(h.Table, []Term{Equals(w.By, c.pathElement())})
+		rows := c.State.Where(h.Table, []Term{Equals(w.By, c.pathElement())})
 		return partsOf(rows, sent), true, ""
 	case Listed:
 		c.Page.Offset, c.Page.Limit = 0, NoLimit // The write is to every match, and not to one page.
@@ -53,11 +53,7 @@ func partsOf(rows []*Row, sent Value) []part {
 //
 //	[{"id": 7, "title": "Dune"}, {"title": "Emma"}] changes row 7 and makes another
 func (c *call) describedParts(w *Write, sent Value) (parts []part, refusal string) {
-	entities := []Value{sent}
-	if sent.Kind() == jsonview.Array {
-		entities = Elements(sent)
-	}
-	for _, entity := range entities {
+	for _, entity := range OneOrMany(sent) {
 		if entity.Exists() && entity.Kind() != jsonview.Object {
 			return nil, "each entity in the body must be an object"
 		}

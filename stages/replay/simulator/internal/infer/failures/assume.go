@@ -32,7 +32,7 @@ func (g *guardFinder) assumeFromOthers(r *facts.Route) {
 		return
 	}
 	nearest := pick.Preferring(g.observed, func(o *observedError) bool { return o.Call.Route.Handler.Table == r.Handler.Table })
-	for _, o := range nearest[:min(len(nearest), maxErrors)] {
+	for _, o := range pick.AtMost(nearest, maxErrors) {
 		g.assumeSameCause(r, o)
 	}
 	for _, name := range r.Tool.Query {

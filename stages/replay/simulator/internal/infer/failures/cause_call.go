@@ -80,7 +80,7 @@ var valueNotHeld = callRule{
 		if w.Target != model.RowsContaining {
 			return nil
 		}
-		notHeld := model.Unknown(w.Table.Table, w.By, model.LastArg{})
+		notHeld := model.UnknownKey{Table: w.Table.Table, By: w.By, Value: model.LastArg{}}
 		return one(candidateCause{Condition: notHeld, kind: wrongState, quotes: []model.Expr{model.LastArg{}}})
 	},
 }
@@ -97,7 +97,7 @@ var rowInUse = callRule{
 			return nil
 		}
 		for _, relation := range w.Table.Children {
-			all = append(all, candidateCause{Condition: model.InUse(relation), kind: inUse, member: relation.Child.Name})
+			all = append(all, candidateCause{Condition: model.HasChildren{Relation: relation}, kind: inUse, member: relation.Child.Name})
 		}
 		return all
 	},

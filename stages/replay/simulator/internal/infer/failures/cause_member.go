@@ -96,7 +96,7 @@ var unknownReference = memberRule{
 
 func unknownCause(r *model.Relation, at model.Path) candidateCause {
 	sent := sentAt(at)
-	namesNone := model.Unknown(r.Parent, r.To, sent)
+	namesNone := model.UnknownKey{Table: r.Parent, By: r.To, Value: sent}
 	return candidateCause{Condition: namesNone, kind: unknown, member: nameAt(at), quotes: []model.Expr{sent}}
 }
 

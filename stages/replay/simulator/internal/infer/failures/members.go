@@ -22,7 +22,7 @@ func sentNames(t *facts.Table) []string {
 			names.Add(name)
 		}
 	}
-	return names.Choices[:min(len(names.Choices), maxNames)]
+	return pick.AtMost(names.Choices, maxNames)
 }
 
 // knownValues returns some values, none blank, that were stored or sent at a path. Those sent come first.

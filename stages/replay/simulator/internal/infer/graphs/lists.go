@@ -186,7 +186,7 @@ func (f *fitter) columns() (columns []string) {
 		}
 	}
 	columns = pick.Preferring(columns, func(column string) bool { return column == f.target.Key || namesCreation(column) })
-	return columns[:min(len(columns), columnsTried)]
+	return pick.AtMost(columns, columnsTried)
 }
 
 // wholeColumns returns those of the columns that every row was shown with. A rule on another would rest on what is not known.

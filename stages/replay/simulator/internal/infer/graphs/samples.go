@@ -104,7 +104,7 @@ func (s *sample) fit(f *graph.Field) int {
 	}
 	rows := page.Rows
 	if !f.List.Many {
-		rows = rows[:min(len(rows), 1)]
+		rows = pick.AtMost(rows, 1)
 	}
 	if s.total >= 0 && s.total != page.Total || s.selected && len(rows) != len(s.keys) {
 		return wrong

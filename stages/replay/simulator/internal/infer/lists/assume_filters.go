@@ -74,7 +74,7 @@ func (s spelling) operatorsFor(field filterable) []string {
 	}
 	operators := s.operators(field.Kind, field.ranged)
 	if !isColumn(field.spelled) {
-		return atMost(operators, 1) // It gets only equality.
+		return pick.AtMost(operators, 1) // It gets only equality.
 	}
 	return operators
 }

@@ -108,7 +108,7 @@ func assumeNames(app *facts.App, d *dialect, r *facts.Route, assumptions []nameA
 // someOf writes the first few of some names.
 func someOf(names []string) string {
 	const few = 4
-	text := strings.Join(atMost(names, few), ", ")
+	text := strings.Join(pick.AtMost(names, few), ", ")
 	if len(names) > few {
 		text += " and " + strconv.Itoa(len(names)-few) + " more"
 	}

@@ -11,6 +11,7 @@ import (
 	"github.com/fidelity/fidelity/evidence/jsonview"
 	"github.com/fidelity/fidelity/stages/replay/simulator/internal/infer/decide"
 	"github.com/fidelity/fidelity/stages/replay/simulator/internal/infer/facts"
+	"github.com/fidelity/fidelity/stages/replay/simulator/internal/infer/pick"
 	"github.com/fidelity/fidelity/stages/replay/simulator/internal/infer/words"
 	"github.com/fidelity/fidelity/stages/replay/simulator/internal/model"
 )
@@ -24,7 +25,7 @@ var cursorFromAnswer = decide.Rule{
 // learnCursors finds the names that carry page tokens, and the offset that each token stands for.
 func (f *listFit) learnCursors() {
 	const maxCalls, maxCallsBack = 4096, 8 // Caps on work.
-	calls := atMost(f.route.Successes, maxCalls)
+	calls := pick.AtMost(f.route.Successes, maxCalls)
 	offsets := map[*facts.Call]int{}
 	cursorName := ""
 	for i, c := range calls {

@@ -139,7 +139,7 @@ func choose[T any](f *listFit, choice *T, calls []*facts.ListCall, candidates fu
 		return nil
 	}
 	best := candidate[T]{value: *choice}
-	for _, c := range atMost(candidates(), f.app.MaxRules) {
+	for _, c := range pick.AtMost(candidates(), f.app.MaxRules) {
 		*choice = c.value
 		if score := f.score(calls); score > bestScore {
 			best, bestScore = c, score

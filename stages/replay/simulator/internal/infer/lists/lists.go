@@ -96,6 +96,3 @@ func propose[In, T any](subject In, rules []rule[In, []T]) (all []candidate[T]) 
 	}
 	return all
 }
-
-// atMost returns the first n items, or all if there are fewer.
-func atMost[T any](items []T, n int) []T { return items[:min(len(items), n)] }

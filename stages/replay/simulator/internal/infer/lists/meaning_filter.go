@@ -52,7 +52,7 @@ func (d doubtfulName) comparisons() (terms []model.Term) {
 	ops := likelyOperators(d.name)
 	field, isField := t.Attribute(d.name)
 	if isField {
-		for _, op := range atMost(ops, maxOwnOperators) {
+		for _, op := range pick.AtMost(ops, maxOwnOperators) {
 			terms = append(terms, model.Term{Op: op, Paths: []model.Path{field.Path}})
 		}
 	}

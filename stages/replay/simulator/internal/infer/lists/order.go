@@ -4,7 +4,6 @@ import (
 	"cmp"
 
 	"github.com/fidelity/fidelity/evidence"
-	"github.com/fidelity/fidelity/evidence/jsonview"
 	"github.com/fidelity/fidelity/stages/replay/simulator/internal/infer/decide"
 	"github.com/fidelity/fidelity/stages/replay/simulator/internal/infer/facts"
 	"github.com/fidelity/fidelity/stages/replay/simulator/internal/infer/pick"
@@ -40,7 +39,7 @@ func (f *listFit) likelyOrders() []candidate[order] {
 		return pick.Every(calls, func(c *facts.ListCall) bool { return model.InOrder(c.Rows, o.value) })
 	})
 	if len(fitting) > 0 {
-		return atMost(fitting, maxOrders)
+		return pick.AtMost(fitting, maxOrders)
 	}
 	mostly := pick.Filter(all, func(o candidate[order]) bool {
 		inOrder := pick.Filter(calls, func(c *facts.ListCall) bool { return model.InOrder(c.Rows, o.value) })
@@ -63,7 +62,7 @@ func newOrderEvidence(t *facts.Table, calls []*facts.ListCall) orderEvidence {
 	e.byCreation, e.byField = fieldOrders(t)
 	e.byField = pick.Filter(e.byField, func(o order) bool {
 		values := t.Values(o[0].Path) // A field with one value fits any order, and gives none.
-		return len(values) < longList || pick.Some(values, func(v jsonview.Value) bool { return v.Raw() != values[0].Raw() })
+		return len(values) < longList || varies(values)
 	})
 	for _, c := range calls {
 		e.long = e.long || len(c.Rows) >= longList

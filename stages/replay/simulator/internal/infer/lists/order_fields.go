@@ -79,7 +79,7 @@ func followsCreation(t *facts.Table, at model.Path, value jsonview.Value) bool {
 func groupedOrders(t *facts.Table) (orders []order) {
 	const maxGroupings = 8 // A cap on work.
 	within := ordersWithinGroups(t)
-	for _, group := range atMost(groupings(t), maxGroupings) {
+	for _, group := range pick.AtMost(groupings(t), maxGroupings) {
 		for _, rest := range within {
 			if !slices.Equal(rest[0].Path, group.Path) {
 				orders = append(orders, append(order{group}, rest...))

@@ -96,7 +96,7 @@ func fixedMeanings(t *facts.Table, c *facts.ListCall, role model.Role) []model.P
 	if role != model.SortRole && hasRows(c) {
 		all = append(all, fixedFilters(t, paths, c)...)
 	}
-	return atMost(all, maxMeanings)
+	return pick.AtMost(all, maxMeanings)
 }
 
 // fixedOrders returns the orders by one path that a call's rows are in.

@@ -102,7 +102,7 @@ func (o *operation) leavesRowsGone() bool {
 			return false
 		}
 		later := o.api.calls[e.time+1:]
-		next := pick.First(later[:min(len(later), callsSearched)], func(c *call) bool { return c.sends(sent) })
+		next := pick.First(pick.AtMost(later, callsSearched), func(c *call) bool { return c.sends(sent) })
 		if next == nil || next.operation == o {
 			continue
 		}

@@ -19,6 +19,9 @@ func Sample[T any](items []T, n int) []T {
 	return picked
 }
 
+// AtMost returns the first n items, or all if there are fewer.
+func AtMost[T any](items []T, n int) []T { return items[:min(len(items), n)] }
+
 // Filter returns, in a new slice, the items to keep.
 func Filter[T any](items []T, keep func(T) bool) (kept []T) {
 	const many = 256 // Past about so many, append grows a slice by small steps, and leaves four times its size behind.

@@ -140,7 +140,7 @@ func addFigures(s *solve.Scope) {
 func addCounts(s *solve.Scope, t *facts.Table) {
 	for _, in := range []model.CountScope{model.WholeList, model.WholeTable, model.Matching} {
 		s.Add(solve.Operand{Expr: model.Count{Table: t.Table, Scope: in}, Hints: words.Counts})
-		for _, term := range t.Categories[:min(len(t.Categories), categoriesCounted)] {
+		for _, term := range pick.AtMost(t.Categories, categoriesCounted) {
 			hints := words.List{model.Fold(term.Values[0]), model.Fold(term.Paths[0].String())}
 			s.Add(solve.Operand{Expr: model.Count{Table: t.Table, Scope: in, Terms: []model.Term{term}}, Hints: hints})
 		}

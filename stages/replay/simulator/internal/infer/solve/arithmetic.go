@@ -53,7 +53,7 @@ func (p *Problem) varyingNumbers() []*Operand {
 		}
 		return model.Cast(p.Value(a, pivot), jsonview.Number).Kind() == jsonview.Number && p.varies(a)
 	})
-	return numbers[:min(len(numbers), mostNumbers)]
+	return pick.AtMost(numbers, mostNumbers)
 }
 
 // signsFor returns the operations to try on the ith and the jth number. Only a difference is tried both ways round.

@@ -117,7 +117,7 @@ func (p *Problem) follows(next model.Next) bool {
 // checked returns the first expected values: as many as it is worth reading the whole table for.
 func (p *Problem) checked() []jsonview.Value {
 	if len(p.Table.Entities) > largeTable {
-		return p.Expected[:min(len(p.Expected), casesInLargeTable)]
+		return pick.AtMost(p.Expected, casesInLargeTable)
 	}
 	return p.Expected
 }

@@ -133,7 +133,7 @@ func (p *Problem) withoutEachCapture() (narrower []*Problem) {
 		return nil
 	}
 	slices.SortStableFunc(captures.Choices, func(a, b int) int { return captures.Votes[a] - captures.Votes[b] })
-	for _, odd := range captures.Choices[:min(len(captures.Choices), capturesSetAside)] {
+	for _, odd := range pick.AtMost(captures.Choices, capturesSetAside) {
 		if 2*captures.Votes[odd] > len(p.Cases) {
 			break
 		}

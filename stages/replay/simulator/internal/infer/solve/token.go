@@ -91,7 +91,7 @@ func (p *Problem) tokenSamples() (texts []string, shared bool) {
 	for _, v := range p.Table.Sampled {
 		text := v.Row.At(p.At).Text()
 		heldByOther := holders[text] != nil && holders[text] != v.Entity
-		if heldByOther && slices.Contains(texts[:min(len(texts), len(p.Expected))], text) {
+		if heldByOther && slices.Contains(pick.AtMost(texts, len(p.Expected)), text) {
 			return nil, true
 		}
 		holders[text] = v.Entity

@@ -34,7 +34,7 @@ type formulaFinder struct {
 func learnFormulas(app *facts.App, t *facts.Table) {
 	f := newFormulaFinder(app, t)
 	// In a table that is never written, a column which every row shows needs no rule.
-	isStatic := len(t.Mutations) == 0 && pick.Every(t.Entities[:min(len(t.Entities), rowsChecked)], func(e *facts.Entity) bool {
+	isStatic := len(t.Mutations) == 0 && pick.Every(pick.AtMost(t.Entities, rowsChecked), func(e *facts.Entity) bool {
 		return e.Versions[0].Row.Data.Exists()
 	})
 	for _, column := range likeliestDerivedFirst(t) {

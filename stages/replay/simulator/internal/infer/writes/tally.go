@@ -109,9 +109,7 @@ func childrenAt(state *model.State, r *model.Relation, key string) []*model.Row 
 	if parent == nil {
 		return nil
 	}
-	terms := []model.Term{model.Equals(r.From, parent.Texts(r.To)...)}
-	rows, _ := state.Select(&model.Selection{Table: r.Child, Terms: terms, Limit: model.NoLimit})
-	return rows
+	return state.Where(r.Child, []model.Term{model.Equals(r.From, parent.Texts(r.To)...)})
 }
 
 // wasSent reports whether a write sent a column after one reading, which may be nil, and up to another.
