@@ -30,7 +30,7 @@ func (s *State) ExpectLogin(ahead bool) {
 func (s *State) noteLogin(request *Request, result *Result) {
 	if !protocol.Of(request.Request).DecodeAnswer(result.Status, result.Body).Outcome.Failed() {
 		s.login = loginDone
-		s.bytes++ // The state is no longer the same, so no answer may be cached across this.
+		s.markChanged()
 	}
 }
 

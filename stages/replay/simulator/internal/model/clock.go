@@ -42,10 +42,10 @@ func WholeHours(from, to time.Time) (time.Duration, bool) {
 
 // clientTime returns the time that a request was made at, by its client's clock.
 func (h *Handler) clientTime(request *Request) (time.Time, bool) {
+	const quarterHour = 15 * time.Minute // A time that is on one was chosen, and not read from a clock.
 	for i := range h.Clocks {
 		sent, _, isTime := ParseTime(h.Clocks[i].In(request))
-		// A time on the quarter hour was chosen, and not read from a clock.
-		if isTime && !sent.Truncate(15*time.Minute).Equal(sent) {
+		if isTime && !sent.Truncate(quarterHour).Equal(sent) {
 			return sent.Add(-h.Clocks[i].Offset), true
 		}
 	}
@@ -86,7 +86,7 @@ func (h *Handler) madeAt(request *Request, now time.Time) *Request {
 // Question returns a text that requests share if they differ only by their clients' clocks. It is "" for a request
 // that holds no clock.
 func (h *Handler) Question(request *Request) string {
-	anyTime := time.Unix(1<<30, 0)
+	anyTime := time.Unix(1<<30, 0) // In 2004: its count of seconds has as many digits as today's.
 	moved := h.madeAt(request, anyTime)
 	if moved == nil {
 		return ""

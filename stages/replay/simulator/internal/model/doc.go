@@ -40,7 +40,7 @@
 // # Where things are
 //
 //	run.go, interpret.go, result.go, replay.go  the steps above
-//	doubt.go, trait.go, track.go, taint.go      the grade
+//	doubt.go, trait*.go, track.go, taint.go     the grade
 //	write*.go, plan.go, commit.go               what a write does
 //	list.go, param.go, query*.go, filter*.go    from a query to a selection
 //	select*.go, term*.go, order.go, index.go    from a selection to rows

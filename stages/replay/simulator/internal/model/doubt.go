@@ -113,7 +113,8 @@ func (s *State) assess(h *Handler, request *Request) Result {
 	if q == nil {
 		return s.run(h, request)
 	}
-	q.assessed, q.traits, q.written, q.named, q.ofRules = true, q.traits[:0], nil, nil, nil
+	q.assessed = true
+	q.traits, q.written, q.named, q.ofRules = q.traits[:0], nil, nil, nil // A call may run several handlers.
 	earlier := len(q.doubts)
 	result := s.run(h, request)
 	if result.Outcome != step.Answered {
@@ -127,10 +128,11 @@ func (s *State) assess(h *Handler, request *Request) Result {
 	case result.Source == step.FromOtherCall:
 		q.doubt(Doubt{Assumed, "the answer is the recording of another call"})
 	case result.Replayed != "" || result.Exact && len(q.traits) == 0:
-		s.doubtRecording(h, result.Recording, epoch)
+		s.doubtRecording(h, result.Recording, epoch) // No rule had a part in the answer.
 	case h.Reads && h.Table != nil && h.Table.Standing && h.repeatsRecording(request, &result):
 		s.doubtRecording(h, h.sameCall(request, 0), epoch) // No rule keeps such a document up to date.
 	case !h.Reads || !h.repeatsRecording(request, &result):
+		// The answer is as good as the rules, unless it is a read that a recording bears out.
 		h.track.doubt(q, h)
 		for _, d := range q.ofRules {
 			q.doubt(d)

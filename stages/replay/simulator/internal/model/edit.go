@@ -97,10 +97,13 @@ func (m *Model) keyMaker(t *Table) Expr {
 
 // makesKey reports whether a set gives the key a fresh value, for which it needs no request.
 func (t *Table) makesKey(set Set) bool {
+	if set.Column != t.Key {
+		return false
+	}
 	_, isToken := set.Value.(Token)
 	next, isNext := set.Value.(Next)
 	code, isCode := set.Value.(Code)
-	return set.Column == t.Key && (isToken || isCode && code.Group == nil || isNext && next.Within == nil)
+	return isToken || isCode && code.Group == nil || isNext && next.Within == nil
 }
 
 // Update sets some columns of a row, and returns it as it then is.

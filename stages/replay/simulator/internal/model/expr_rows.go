@@ -196,9 +196,12 @@ func (c Count) Eval(e *Env) Value {
 	return Int(int64(e.State.Count(c.Table, terms)))
 }
 
-func (c Count) String() string {
+func (c Count) String() string { return "the number of " + c.Counted() }
+
+// Counted words the rows that are counted, such as "books where read = true".
+func (c Count) Counted() string {
 	which := [...]string{WholeTable: "", WholeList: "listable ", Matching: "matching "}[c.Scope]
-	text := "the number of " + which + c.Table.Name
+	text := which + c.Table.Name
 	if len(c.Terms) > 0 {
 		text += " where " + joinStrings(c.Terms, " and ")
 	}

@@ -14,7 +14,8 @@ func (q *query) filter(p *Param, values []string) {
 		return
 	}
 	term := p.Term
-	if sign, operand := cutOperator(values[0]); term.Op == Eq && !term.Not && len(values) == 1 && operand != "" && isSign(sign) {
+	isOneEquality := term.Op == Eq && !term.Not && len(values) == 1
+	if isOneEquality && startsWithSign(values[0]) {
 		// Few values start with a sign, so ?year=>=2000 compares, even if no recorded call did.
 		q.addFor(p, parseOperand(Attribute{term.Paths[0], p.Kind}, values[0]))
 		return
@@ -40,10 +41,11 @@ func (q *query) filter(p *Param, values []string) {
 	}
 }
 
-// isSign reports whether a word is an operator that has no letters.
-func isSign(word string) bool {
-	_, isOperator := operators[word]
-	return isOperator && Fold(word) == ""
+// startsWithSign reports whether a value is an operator that has no letters, and then an operand.
+func startsWithSign(value string) bool {
+	sign, operand := cutOperator(value)
+	_, isOperator := operators[sign]
+	return isOperator && operand != "" && Fold(sign) == ""
 }
 
 // addFor adds a parameter's test, which may be of the row that a reference names.

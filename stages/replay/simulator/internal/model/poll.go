@@ -12,7 +12,7 @@ func (s *State) polled(first *Recording) *Recording {
 	turn := s.polls[first]
 	if turn < len(first.Repeats) {
 		setEntry(&s.journal, &s.polls, first, turn+1)
-		s.bytes++ // The state is no longer the same, so no answer may be cached across this.
+		s.markChanged()
 	}
 	if turn == 0 {
 		return first

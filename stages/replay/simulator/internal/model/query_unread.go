@@ -56,7 +56,11 @@ func (l *List) mayChooseRows(name string) bool {
 		test, isOperator := Operator(word)
 		return isOperator && test.Op.IsRange()
 	}
-	_, endsInOperator := Operator(words[len(words)-1])
+	first, last := words[0], words[len(words)-1]
+	if bounds(first) || bounds(last) {
+		return true
+	}
+	_, endsInOperator := Operator(last)
 	_, startsWithField := l.Table.Attribute(strings.Join(words[:len(words)-1], ""))
-	return endsInOperator && startsWithField || bounds(words[0]) || bounds(words[len(words)-1])
+	return endsInOperator && startsWithField
 }

@@ -56,8 +56,11 @@ func (r *Recording) isAboutOtherThan(request *Request) bool {
 // holdsKey reports whether some member has a key. A small number may be there by chance, so its member must be named as an id is.
 func holdsKey(v Value, key string) bool {
 	for child := v.First(); child.Exists(); child = child.Next() {
+		if holdsKey(child, key) {
+			return true
+		}
 		isKey := child.IsScalar() && child.Text() == key
-		if isKey && (!scalar.IsCounter(key) || names.IDs.HasAny(names.Split(child.Key()))) || holdsKey(child, key) {
+		if isKey && (!scalar.IsCounter(key) || names.IDs.HasAny(names.Split(child.Key()))) {
 			return true
 		}
 	}

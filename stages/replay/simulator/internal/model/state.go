@@ -65,6 +65,9 @@ func Replace(m *Model, rows []*Row) *State {
 // Size estimates the bytes that the changes take.
 func (s *State) Size() int { return s.bytes }
 
+// markChanged moves Size for a change that takes no room, so that no answer is cached across it.
+func (s *State) markChanged() { s.bytes++ }
+
 // changes returns a table's overlay, or nil if it is as it was at the start.
 func (s *State) changes(t *Table) *overlay {
 	o, known := s.overlays[t]

@@ -137,7 +137,7 @@ func (s *State) Miss(h *Handler, request *Request) {
 
 // stray notes that the application may no longer be in a recorded state.
 func (s *State) stray() {
-	s.bytes++ // The state is no longer the same, so no answer may be cached across this.
+	s.markChanged()
 	s.taints.strayed = true
 }
 

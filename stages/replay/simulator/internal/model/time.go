@@ -87,7 +87,7 @@ func parseUnixTime(text string, quoted bool) (time.Time, TimeFormat, bool) {
 		return time.Time{}, TimeFormat{}, false // A text such as "1772442001.000200" is as a rule an id.
 	}
 	var unit time.Duration
-	switch len(text) {
+	switch len(text) { // From 2001 to 2286, a count of seconds has ten digits.
 	case 10:
 		unit = time.Second
 	case 13:

@@ -117,7 +117,7 @@ func (t *Track) AddUnruled(missed Unruled) {
 // Score notes how a call fared, once all have been added. A right answer speaks for each of its traits. A wrong one
 // is put down to the rarest, since the others have more calls to speak for them.
 func (t *Track) Score(trial *Trial, prediction Prediction) {
-	tested := slices.DeleteFunc(slices.Clone(trial.traits), func(tr trait) bool { return tr.kind > sendsMember })
+	tested := slices.DeleteFunc(slices.Clone(trial.traits), func(tr trait) bool { return !tr.mustBePredicted() })
 	rarest := 0
 	for i, tr := range tested {
 		if n := t.tallies[tr].recorded; i == 0 || n < rarest {
@@ -129,7 +129,7 @@ func (t *Track) Score(trial *Trial, prediction Prediction) {
 		switch {
 		case trial.Right && prediction == Predicted:
 			tally.predicted++
-		case tally.recorded > rarest:
+		case tally.recorded > rarest: // A rarer trait takes the blame.
 		case !trial.Right:
 			tally.unexplained++
 		case prediction == Mispredicted:
@@ -141,7 +141,7 @@ func (t *Track) Score(trial *Trial, prediction Prediction) {
 // Rarest returns how many recorded calls share the rarest trait that a prediction can test, or zero if there is none.
 func (t *Track) Rarest(trial *Trial) (calls int) {
 	for _, tr := range trial.traits {
-		if n := t.tallies[tr].recorded; tr.kind <= sendsMember && (calls == 0 || n < calls) {
+		if n := t.tallies[tr].recorded; tr.mustBePredicted() && (calls == 0 || n < calls) {
 			calls = n
 		}
 	}
@@ -196,11 +196,11 @@ const rightPerWrong = 4
 func (t *Track) doubtOf(tr trait) Doubt {
 	tally := t.tallies[tr]
 	switch {
-	case tally == nil && tr.kind >= sendsOdd:
+	case tally == nil && tr.isMild():
 		return Doubt{Seen, "no recorded call " + tr.String()}
 	case tally == nil:
 		return Doubt{Assumed, "no recorded call " + tr.String()}
-	case tr.kind > sendsMember:
+	case !tr.mustBePredicted():
 		return Doubt{}
 	case tally.unexplained > 0:
 		return Doubt{Assumed, "the rules do not explain a recorded call that " + tr.String()}

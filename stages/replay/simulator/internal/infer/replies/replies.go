@@ -5,7 +5,7 @@
 //  1. The names under which columns hold made-up values ([model.Model.Issued]).
 //  2. For each read, the rows that it is about ([model.Handler.Target]) and its body and headers
 //     ([model.Handler.Replies]). A read that no rule explains is left to be replayed.
-//  3. The headers that reads are assumed to share, and the envelopes that a list is assumed to share with another of
+//  3. The paging headers that a list is assumed to share with others, and the envelopes that it shares with another of
 //     its table.
 //  4. The answers of reads that were never seen to succeed.
 //

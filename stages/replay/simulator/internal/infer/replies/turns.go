@@ -64,16 +64,16 @@ func addPageURLs(s *solve.Scope, param, size string, byToken bool) {
 	for _, spelling := range urlSpellings(param, size, s.Examples[0].Call.Origin) {
 		spelling.Escaped = escaped
 		for _, turn := range model.PageMoves {
-			url := spelling
-			url.Move = turn
-			a := &solve.Operand{Expr: url, Hints: words.List{turn.String()}}
+			address := spelling
+			address.Move = turn
+			a := &solve.Operand{Expr: address, Hints: words.List{turn.String()}}
 			if byToken {
 				useRecordedTokens(a, s.Examples, turn)
 			}
 			s.Operands = append(s.Operands, a)
 			if !byToken && strings.Contains(first.Call.Response.Text, `"href"`) {
 				// HAL has "next": {"href": …}, and leaves it out on the last page.
-				link := model.If{Test: model.Blank(url), Then: model.Const{}, Else: model.Object{{Name: "href", Value: url}}}
+				link := model.If{Test: model.Blank(address), Then: model.Const{}, Else: model.Object{{Name: "href", Value: address}}}
 				s.Operands = append(s.Operands, &solve.Operand{Expr: link, Hints: a.Hints})
 			}
 		}
@@ -118,17 +118,17 @@ func addLinkHeader(s *solve.Scope, spelling model.PageURL) {
 	}
 	slices.SortStableFunc(headers, func(a, b string) int { return strings.Count(b, "rel=") - strings.Count(a, "rel=") })
 	all := strings.Join(headers, "\n")
-	place := func(url model.PageURL) int { return strings.Index(all, `rel="`+url.Move.String()) }
+	place := func(address model.PageURL) int { return strings.Index(all, `rel="`+address.Move.String()) }
 
 	links := model.PageLinks{Separator: ","}
 	if strings.Contains(all, ", <") {
 		links.Separator = ", "
 	}
 	for _, turn := range model.PageMoves {
-		url := spelling
-		url.Move = turn
-		if turn != model.ToSame && place(url) >= 0 {
-			links.URLs = append(links.URLs, url)
+		address := spelling
+		address.Move = turn
+		if turn != model.ToSame && place(address) >= 0 {
+			links.URLs = append(links.URLs, address)
 		}
 	}
 	slices.SortFunc(links.URLs, func(a, b model.PageURL) int { return place(a) - place(b) })

@@ -3,7 +3,6 @@ package writes
 import (
 	"cmp"
 	"slices"
-	"strings"
 
 	"github.com/fidelity/fidelity/evidence/jsonview"
 	"github.com/fidelity/fidelity/stages/replay/simulator/internal/infer/decide"
@@ -121,7 +120,7 @@ func learnAggregate(app *facts.App, r *model.Relation, at model.Path, observatio
 		if values < needed {
 			continue
 		}
-		counted := strings.TrimPrefix(model.Count{Table: r.Child, Terms: terms}.String(), "the number of ")
+		counted := model.Count{Table: r.Child, Terms: terms}.Counted()
 		if decide.Accept(app, decide.Decision{
 			About: decide.Table(t), Question: "aggregate/" + at.String(), By: aggregateRule, Hypothesis: "tally",
 			Text: at.String() + " follows " + counted, Support: support,

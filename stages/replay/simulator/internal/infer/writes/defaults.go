@@ -140,7 +140,10 @@ func (c creator) numbered(name string, x model.Expr) model.Expr {
 		holders := t.Having(name, v.Text())
 		return len(holders) > 1 && holders[0].Capture == holders[1].Capture
 	}
-	if pick.Some(t.Values(model.Path{name}), isShared) || !decide.Accept(c.app, decide.Decision{
+	if pick.Some(t.Values(model.Path{name}), isShared) {
+		return x
+	}
+	if !decide.Accept(c.app, decide.Decision{
 		About: decide.Route(c.route), Question: "repeated " + t.Type + " slug", By: numberedSlugRule, Hypothesis: "unique",
 		Text: "a slug that is taken gets a number", Settle: "create two with one title",
 	}) {

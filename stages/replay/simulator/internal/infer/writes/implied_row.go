@@ -36,7 +36,10 @@ func learnImplied(app *facts.App, t *facts.Table) {
 			births = append(births, &facts.Mutation{Call: w.Call, Entity: e, Effect: facts.Created, Sent: sent, After: e.Versions[0]})
 		}
 	}
-	if births == nil || !decide.Accept(app, decide.Decision{
+	if births == nil {
+		return
+	}
+	if !decide.Accept(app, decide.Decision{
 		About: decide.Table(t), Question: "implied/" + implied.Member, By: impliedRowRule, Hypothesis: "side effect",
 		Text:    "a new name in " + implied.Member + " makes one of " + implied.Table.Name,
 		Support: callsOf(births), Settle: "send another new name, then list those",

@@ -57,7 +57,8 @@ func mayBeSent(t *facts.Table, column *model.Column) bool {
 		return false
 	}
 	if name == t.Key && t.KindOf(name) == jsonview.String && !t.Renames {
-		return pick.Some(t.Values(model.Path{name}), func(v jsonview.Value) bool { return words.LooksRandom(v.Text()) }) // A client can make up such a key too.
+		// A client can make up a random key too.
+		return pick.Some(t.Values(model.Path{name}), func(v jsonview.Value) bool { return words.LooksRandom(v.Text()) })
 	}
 	if name == t.Key || words.IDs.Has(name) {
 		return false

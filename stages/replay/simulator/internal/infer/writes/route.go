@@ -67,7 +67,8 @@ func replayOrWithhold(app *facts.App, r *facts.Route) {
 		return
 	}
 	// With no read after it, nothing could have shown a change.
-	wasChecked := r.IsRPC() || r.Binding != nil || pick.Some(app.Calls[r.Successes[0].Time:], func(c *facts.Call) bool { return c.Route.Handler.Reads })
+	isRead := func(c *facts.Call) bool { return c.Route.Handler.Reads }
+	wasChecked := r.IsRPC() || r.Binding != nil || pick.Some(app.Calls[r.Successes[0].Time:], isRead)
 	if !wasChecked || !decide.Accept(app, decide.Decision{
 		About: decide.Route(r), Question: "write", By: replayedWriteRule, Hypothesis: "write",
 		Text:   "changes nothing that is read, so a recorded request gets its recorded answer",

@@ -18,7 +18,10 @@ var signedMembers = convention{
 }
 
 func assumeSignedMembers(app *facts.App, by decide.Rule) {
-	if !pick.Some(app.Tables, takesSignedMember) || !decide.Accept(app, decide.Decision{
+	if !pick.Some(app.Tables, takesSignedMember) {
+		return
+	}
+	if !decide.Accept(app, decide.Decision{
 		About: decide.Every("write"), Question: "signed members", By: by, Hypothesis: "write",
 		Text: "a sign after the name of a number or an array adds to it, or takes from it", Settle: "send each sign, then read the entity",
 	}) {
