@@ -1,7 +1,7 @@
 package secret
 
 import (
-	"strings"
+	"slices"
 
 	"github.com/fidelity/fidelity/evidence/jsonview"
 )
@@ -50,12 +50,18 @@ func IsMember(object, member jsonview.Value) bool {
 		return false
 	}
 	name := member.Key()
-	if len(name) == len("value") && strings.EqualFold(name, "value") {
-		for key, sibling := range object.Members() {
-			if (strings.EqualFold(key, "name") || strings.EqualFold(key, "key")) && sibling.IsScalar() && IsName(sibling.Text()) {
-				return true
-			}
-		}
+	if endsIn(name, "value") && isNamedBeside(object, name[:len(name)-len("value")]) {
+		return true
 	}
 	return IsName(name) && (member.Kind() != jsonview.String || !isSetting(name, member.Text()))
+}
+
+// isNamedBeside reports whether the member that names an object's value gives it a credential's name.
+//
+//	{"name": "Cookie", "value": …}, {"ParameterKey": "DBPassword", "ParameterValue": …} and {"path": "/password", "value": …}
+func isNamedBeside(object jsonview.Value, prefix string) bool {
+	return slices.ContainsFunc([]string{"name", "Name", "NAME", "key", "Key", "KEY", "path"}, func(key string) bool {
+		sibling := object.Get(prefix + key)
+		return sibling.IsScalar() && IsName(sibling.Text())
+	})
 }

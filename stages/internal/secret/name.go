@@ -32,16 +32,18 @@ var (
 	}
 	// tokenKinds tell "access_tokens" from "max_tokens".
 	tokenKinds = []string{"api", "access", "refresh", "auth", "session", "bearer"}
-	// qualifiers may follow a secret's name and leave it one: "password_confirmation", "token_prod".
+	// qualifiers may follow a secret's name and leave it one: "password_confirmation".
 	qualifiers = []string{
 		"confirmation", "confirm", "repeat", "again", "hash", "digest", "new", "old", "current", "value", "string",
-		"plain", "raw", "base", "header", "prod", "production", "staging", "dev", "sandbox",
+		"plain", "raw", "base", "header", "pem",
 	}
+	// environments may do so too, but not after one of lastWords or in a host's name: "token_prod", but not "auth-prod" or "token.dev".
+	environments = []string{"prod", "production", "staging", "dev", "sandbox"}
 )
 
 // thirdLast holds, for the last two letters of each word above, a bit for each letter that stands before them.
 var thirdLast = func() (table [32][32]uint32) {
-	for _, word := range slices.Concat(endings, lastWords, qualifiers, []string{"key", "keys", "tokens", "word"}) {
+	for _, word := range slices.Concat(endings, lastWords, qualifiers, environments, []string{"key", "keys", "tokens", "word"}) {
 		n, before := len(word), ^uint32(0) // Anything may stand before a word of two letters.
 		if n > 2 {
 			before = 1 << letterNumber(word[n-3])
@@ -65,12 +67,6 @@ func mayBeName(name string) bool {
 	return len(name) >= 2 && (mayMatter(name) || !isLetter(name[len(name)-1]))
 }
 
-// isSetting reports whether a value says how to log in, as in "auth": "BASIC". A password may be any word.
-func isSetting(name, value string) bool {
-	word, _ := lastWord(name)
-	return isScheme(value) && among([]string{"auth", "authorization", "credentials"}, word)
-}
-
 // IsName reports whether values under this name are credentials: password, accessToken, X-API-Key, user[passwd].
 // The name's end decides, so token_count and password_changed_at are not.
 func IsName(name string) bool {
@@ -78,6 +74,10 @@ func IsName(name string) bool {
 		return false
 	}
 	word, rest := lastWord(name)
+	if mayMatter(word) && among(environments, word) && !strings.HasSuffix(rest, ".") {
+		before, _ := lastWord(rest)
+		return !among(lastWords, before) && !among(environments, before) && IsName(rest)
+	}
 	for mayMatter(word) && among(qualifiers, word) {
 		word, rest = lastWord(rest)
 	}

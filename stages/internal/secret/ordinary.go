@@ -16,6 +16,9 @@ var (
 	// schemes say how to log in, or whether to.
 	schemes = strings.Fields(`basic bearer digest token ntlm negotiate oauth oauth2 oidc openid saml ldap jwt apikey api_key cookie
 		session local anonymous none required optional enabled disabled true false null undefined include omit same-origin`)
+	// methodWords join with those, and with each other, to name a way to log in.
+	methodWords = strings.Fields(`api key password plain login client credentials code kerberos gssapi sasl scram hmac sha sha1 sha256 md5
+		1 2 256 512 pkce aws iam sigv4 sso ssh tls mtls certificate`)
 	// labelWords are those that a label or a hint has, and a credential made by a program has not.
 	labelWords = strings.Fields(`password passphrase token secret credential auth cookie key`)
 	// weakPasswords are labels' words that people also take for a password.
@@ -25,7 +28,8 @@ var (
 	// descriptions end the names of the members that tell of a credential and are not it: {"credentials": {"user": "bo"}}.
 	descriptions = strings.Fields(`id ids uuid uid name username user login email owner type kind label title description status state
 		url uri href link path host hostname domain region scope scopes role roles provider method mode scheme algorithm alg issuer
-		audience version at by date time created updated expires expiry tags namespace`)
+		audience version at by date time created updated expires expiry tags namespace ref pattern format timezone locale ip address
+		contract fingerprint prefix`)
 	cookieSettings = strings.Fields(`domain path expires max-age`)
 
 	// plainAddress is a path or a URL made of words, such as /oauth/v2/token.
@@ -38,6 +42,18 @@ var (
 )
 
 func isScheme(value string) bool { return among(schemes, value) }
+
+// isSetting reports whether a value says how to log in. Under other names it is not asked, since a password may be any word.
+//
+//	"auth": "BASIC", "auth": "SCRAM-SHA-256" and "authorization": "AWS_IAM"
+func isSetting(name, value string) bool {
+	if word, _ := lastWord(name); !among([]string{"auth", "authorization", "credentials"}, word) {
+		return false
+	}
+	words := strings.FieldsFunc(value, func(r rune) bool { return r == '-' || r == '_' })
+	isOther := func(word string) bool { return !isScheme(word) && !among(methodWords, word) }
+	return isScheme(value) || len(words) > 0 && !slices.ContainsFunc(words, isOther)
+}
 
 // isOrdinary reports whether a value that an answer has under a credential's name is a setting, a label or a placeholder.
 //
@@ -74,6 +90,15 @@ func describes(key string) bool {
 	return !isCapitals(key) && slices.Contains(descriptions, names.Last(names.Split(key)))
 }
 
+// startsWithName reports whether a key is a credential's name and one more word, which does not say that it is only about one.
+//
+//	"TOKEN_GITHUB", "api_key_v2" and "private_key_data", but not "token_id" or "TOKEN_URL"
+func startsWithName(key string) bool {
+	word, rest := lastWord(key)
+	before, _ := lastWord(rest)
+	return IsName(rest) && !among(descriptions, word) && !among(lastWords, before) && !isCursor(strings.TrimRight(rest, "_-"))
+}
+
 func isCapitals(key string) bool { return key != strings.ToLower(key) && key == strings.ToUpper(key) }
 
 // mayBeHeld reports whether a string deeper in an object with a credential's name is one: {"credentials": {"github": …}}.
@@ -97,6 +122,9 @@ func looksIssued(value string) bool {
 func looksDrawn(value string) bool {
 	return looksIssued(value) && scalar.LooksRandom(value, scalar.MinToken)
 }
+
+// IsCredentialCookie reports whether a cookie is named for a session or a credential. Others hold settings and ids.
+func IsCredentialCookie(name string) bool { return IsName(name) || sessionCookie.MatchString(name) }
 
 func hasDigit(s string) bool { return strings.ContainsAny(s, "0123456789") }
 

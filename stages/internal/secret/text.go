@@ -35,6 +35,8 @@ type spanKind uint8
 const (
 	// loose follows its name as prose and code may: "invalid token: expired".
 	loose spanKind = iota
+	// inProse is a loose one with no sign before it: "the password is k7Vm2xZ9".
+	inProse
 	// bare is a line's, a header's or an element's whole value.
 	bare
 	// inURL is percent-encoded, and inForm may have "+" for a space too.
@@ -56,7 +58,7 @@ const looseEnd = ".;)`"
 func (at span) value(text string) string {
 	written := text[at.from:at.to]
 	switch at.kind {
-	case loose:
+	case loose, inProse:
 		return strings.TrimRight(written, looseEnd)
 	case inURL:
 		return evidence.DecodeSegment(written)
@@ -140,11 +142,32 @@ func secretAt(s string, start, end, layers int) span {
 		return namedByContext(s, start, end)
 	}
 	at := valueAfter(s, start, end)
+	if drawn := drawnAfter(s, end); drawn.from >= at.to && drawn.from < drawn.to {
+		at = drawn
+	}
 	at.name = word
 	if at.from < at.to && isSetting(word, s[at.from:at.to]) {
 		return span{}
 	}
 	return at
+}
+
+// drawnValue matches a long word after a name, with no more between them than the marks of a call or an assignment, and a type.
+var drawnValue = regexp.MustCompile(`^[\\'"\]]*(?:: ?\w+ ?=|: *[|>][+-]?(?:\s|\\n)+| *[:=]|['"],)? *[\\'"]*([\w+/.~-]{16,}=*)`)
+
+// drawnAfter finds a value that is so plainly random that the syntax round it need not be known.
+//
+//	ENV DB_PASSWORD k7Vm…, define('DB_PASSWORD', 'k7Vm…'), environ["API_KEY"] = "k7Vm…" and apiKey: string = "k7Vm…"
+func drawnAfter(s string, end int) span {
+	m := drawnValue.FindStringSubmatchIndex(s[end:min(len(s), end+reach)])
+	if m == nil || m[2] == 0 {
+		return span{} // With nothing between, it is the rest of a path: /auth/k7Vm….
+	}
+	to := scalar.RunEnd(s, end+m[3], func(c byte) bool { return inName[c] && c != ']' }) // It may go on past reach.
+	if written := strings.TrimRight(s[end+m[2]:to], looseEnd); !looksDrawn(written) || !scalar.LooksRandomAlone(written) {
+		return span{}
+	}
+	return span{from: end + m[2], to: to, kind: inProse}
 }
 
 // reach is how near its name a value starts. It keeps the search linear.
@@ -160,7 +183,15 @@ var (
 // namedByContext finds a credential after the word s[start:end], which would name none on its own.
 func namedByContext(s string, start, end int) span {
 	head, rest := s[max(0, start-reach):start], s[end:min(len(s), end+reach)]
+	if strings.HasSuffix(head, ":") && (strings.HasPrefix(rest, "@tcp(") || strings.HasPrefix(rest, "@unix(")) {
+		return span{from: start, to: end, kind: bare} // It is a database's address with no scheme: bo:k7Vm@tcp(db:3306)/shop.
+	}
 	switch s[start:end] {
+	case "KEY-----":
+		begins := strings.LastIndex(head, "-BEGIN ") > strings.LastIndex(head, "-END ")
+		if begins && strings.HasSuffix(head, " PRIVATE ") && strings.IndexByte("\r\n\\", rest[0]) >= 0 {
+			return span{from: end, to: before(s, end, "-----END"), kind: bare}
+		}
 	case "value", "content":
 		if m := laterName.FindStringSubmatchIndex(rest); m != nil && IsName(rest[m[4]:m[5]]) {
 			return span{from: end + m[2], to: end + m[3], kind: quoted}
@@ -250,6 +281,7 @@ func issuedValue(s string, start int) span {
 	if written := strings.TrimRight(s[at.from:at.to], looseEnd); !looksIssued(written) || !IsDistinctive(written) {
 		return span{}
 	}
+	at.kind = inProse
 	return at
 }
 

@@ -7,6 +7,7 @@ import (
 
 	"github.com/fidelity/fidelity/evidence"
 	"github.com/fidelity/fidelity/evidence/jsonview"
+	"github.com/fidelity/fidelity/stages/internal/scalar"
 )
 
 // Values is the credentials that recordings name, in the order found. The zero Values is empty.
@@ -72,11 +73,10 @@ func (f Finder) Headers(capture *evidence.Capture) {
 	}
 }
 
-// inCookies takes only those that are named for a session or a credential, since others hold settings and ids.
 func (f Finder) inCookies(header string) {
 	for cookie := range strings.FieldsFuncSeq(header, func(r rune) bool { return r == ';' || r == '\n' }) {
 		name, value, _ := strings.Cut(strings.TrimSpace(cookie), "=")
-		if (IsName(name) || sessionCookie.MatchString(name)) && looksIssued(value) && IsDistinctive(value) {
+		if IsCredentialCookie(name) && looksIssued(value) && IsDistinctive(value) {
 			f.Add(evidence.DecodeSegment(strings.Trim(value, `"`)))
 		}
 	}
@@ -143,7 +143,9 @@ func (f Finder) inColumns(text string) {
 		var row []string
 		row, err = rows.Read()
 		for i, value := range row[:min(len(row), len(headings))] {
-			if IsName(headings[i]) && !isCursor(headings[i]) {
+			word, _ := lastWord(headings[i])
+			mayBeData := among(lastWords, word) && !scalar.LooksRandomAlone(value) // A column "pass" may hold dates.
+			if IsName(headings[i]) && !isCursor(headings[i]) && !mayBeData {
 				f.found(value)
 			}
 		}
@@ -159,8 +161,9 @@ const (
 	named
 	// inside is deeper in an object with such a name, as in {"secrets": {"STRIPE": …}}.
 	inside
-	// amongTokens is under the name "tokens", which also holds counts, words and colours.
-	amongTokens
+	// nearName is under a name that may also hold counts, words and colours, such as "tokens" or "api_key_v2", or after a
+	// credential's name in an array.
+	nearName
 )
 
 // placeOf returns the place of a member of an object that is at outer.
@@ -169,12 +172,12 @@ func placeOf(outer place, object, member jsonview.Value) place {
 	switch {
 	case mayBeName(key) && IsMember(object, member) && !isCursor(key):
 		return named
-	case outer == unnamed && key == "tokens":
-		return amongTokens
+	case outer == unnamed && (key == "tokens" || startsWithName(key) && member.IsScalar()):
+		return nearName
 	case outer == unnamed || describes(key):
 		return unnamed
-	case outer == amongTokens:
-		return amongTokens
+	case outer == nearName:
+		return nearName
 	}
 	return inside
 }
@@ -191,9 +194,12 @@ func (f Finder) inJSON(v jsonview.Value, at place) {
 		f.inString(v, at)
 		return
 	}
-	for child := v.First(); child.Exists(); child = child.Next() {
+	var previous jsonview.Value
+	for child := v.First(); child.Exists(); previous, child = child, child.Next() {
 		switch {
 		case child.Kind() < jsonview.String:
+		case kind == jsonview.Array && at == unnamed && isNameAndValue(previous, child):
+			f.inJSON(child, nearName)
 		case kind == jsonview.Array:
 			f.inJSON(child, at)
 		default:
@@ -202,9 +208,16 @@ func (f Finder) inJSON(v jsonview.Value, at place) {
 	}
 }
 
+// isNameAndValue reports whether two elements in a row may be a credential's name and its value.
+//
+//	["--password", "k7Vm…"] and ["X-Api-Key", "k7Vm…"]
+func isNameAndValue(first, second jsonview.Value) bool {
+	return first.Kind() == jsonview.String && second.Kind() == jsonview.String && IsName(first.Text()) && !isCursor(first.Text())
+}
+
 func (f Finder) inString(v jsonview.Value, at place) {
 	text := v.Text()
-	if at == named || at == inside && mayBeHeld(v.Key(), text) || at == amongTokens && looksDrawn(text) {
+	if at == named || at == inside && mayBeHeld(v.Key(), text) || at == nearName && looksDrawn(text) {
 		f.found(text)
 	}
 	f.inText(text)
@@ -220,6 +233,7 @@ func (f Finder) inText(text string) {
 			f.inQuery(evidence.DecodeSegment(value))
 		case at.kind == login:
 			f.found("Basic " + value)
+		case at.kind == inProse && !scalar.LooksRandomAlone(at.value(text)): // "The password is argon2id hashed"
 		case at.kind == bracketed:
 			f.inBrackets(value)
 		case at.kind != loose || looksIssued(strings.TrimRight(value, looseEnd)):

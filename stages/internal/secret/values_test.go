@@ -10,6 +10,8 @@ import (
 	"github.com/fidelity/fidelity/evidence"
 )
 
+const drawn = "f3a91c0e7b5d48261a9e0c4b7d2f8e63"
+
 func foundIn(answer string) []string {
 	return In(&evidence.Capture{Records: []evidence.Record{{Response: evidence.NewBody("text/plain", answer)}}}).List()
 }
@@ -22,6 +24,9 @@ func TestOrdinaryValuesAreNotTakenForCredentials(t *testing.T) {
 		`{"error":"invalid token: authentication failed","hint":"send a Bearer token","next_page_token":"aB3dE5fG7hJ9"}`,
 		"The token is invalid. A token is 32 bytes long. The password is too short. The token is ",
 		`<a name="token">Tokens</a> <input name="password">Forgotten?</form> <p name="secret">`,
+		`{"auth":"SCRAM-SHA-256","a":{"auth":"kerberos"},"authorization":"AWS_IAM","token":{"$ref":"#/components/schemas/Token2"}}`,
+		`{"url":"https://auth.dev:8443/login","auth-prod":{"host":"auth-staging:8080"},"hint":"The password is argon2id hashed"}`,
+		`{"token_id":"` + drawn + `","TOKEN_URL":"` + drawn + `","link":"/auth/` + drawn + `","args":["--password","-v"]}`,
 		"token = getAccessToken()\nf(password=self.password_hash)",
 	} {
 		if found := foundIn(answer); len(found) > 0 {
@@ -34,7 +39,7 @@ func TestOrdinaryValuesAreNotTakenForCredentials(t *testing.T) {
 		"Password=hunter;Server=db":              "hunter",
 		"AccountName=a;AccountKey=k7Vm==;Port=1": "k7Vm==",
 		`<p name="pw" rows="2">k7Vm2xZ9</p>`:     "k7Vm2xZ9",
-		"Your password is hunter22.":             "hunter22",
+		"Your password is k7Vm2xZ9.":             "k7Vm2xZ9",
 		`{"token_prod":"k7Vm2xZ9"}`:              "k7Vm2xZ9",
 		"password: hunter":                       "hunter",
 		"wrong password: hunter22.":              "hunter22",
@@ -46,9 +51,26 @@ func TestOrdinaryValuesAreNotTakenForCredentials(t *testing.T) {
 	}
 }
 
+func TestARandomValueBesideANameIsFound(t *testing.T) {
+	for _, form := range []string{
+		"password: |\n  %s\n", "app:%s@tcp(db:3306)/x", "aws configure set aws_secret_access_key %s", "login bo password %s",
+		"define('DB_PASSWORD', '%s');", `os.environ["API_KEY"] = "%s"`, "password = '''%s'''", `const apiKey: string = "%s"`,
+		"-----BEGIN RSA PRIVATE KEY-----\n%s\n-----END RSA PRIVATE KEY-----",
+		`{"args":["--password","%s"]}`, `[["X-Api-Key","%s"]]`, `[{"ParameterKey":"DBPassword","ParameterValue":"%s"}]`,
+		`[{"op":"replace","path":"/password","value":"%s"}]`,
+		`{"privateKeyPem":"%s"}`, `{"private_key_data":"%s"}`, `{"api_key_v2":"%s"}`, `{"TOKEN_GITHUB":"%s"}`,
+	} {
+		f := Finder{Values: new(Values)}
+		f.Text(fmt.Sprintf(form, drawn))
+		if masked := f.Masker().Text("it is " + drawn); masked != "it is "+Mask {
+			t.Errorf("%s has the credentials %q", form, f.List())
+		}
+	}
+}
+
 func TestAColumnOfCSVNamesItsValues(t *testing.T) {
 	f := Finder{Values: new(Values)}
-	f.Answer(evidence.NewBody("text/csv", "name,api_key\r\n\"Lee, Ann\",k7Vm2xZ9\r\nBo\r\nCy,q3Lp8wN4,more\r\n"), nil)
+	f.Answer(evidence.NewBody("text/csv", "name,api_key,pass\r\n\"Lee, Ann\",k7Vm2xZ9,2026-03-02\r\nBo\r\nCy,q3Lp8wN4,more\r\n"), nil)
 	if want := []string{"k7Vm2xZ9", "q3Lp8wN4"}; !slices.Equal(f.List(), want) {
 		t.Errorf("got %q, want %q", f.List(), want)
 	}

@@ -8,6 +8,8 @@ import (
 	"sync"
 
 	"github.com/fidelity/fidelity/evidence"
+	"github.com/fidelity/fidelity/stages/internal/scalar"
+	"github.com/fidelity/fidelity/stages/internal/secret"
 	"github.com/fidelity/fidelity/stages/step"
 )
 
@@ -26,11 +28,17 @@ func (c *credentials) note(header http.Header) {
 		c.lines = map[string]bool{}
 	}
 	for _, h := range sorted(header) {
-		if evidence.IsCredentialHeader(h.Name) {
-			value, _, _ := strings.Cut(h.Value, ";") // A cookie's attributes are no secret.
-			c.lines[h.Name+": "+strings.ReplaceAll(value, `"`, "")] = true
+		value, _, _ := strings.Cut(strings.ReplaceAll(h.Value, `"`, ""), ";") // A cookie's attributes are no secret.
+		if evidence.IsCredentialHeader(h.Name) && (!strings.EqualFold(h.Name, "Set-Cookie") || mayOpenSession(value)) {
+			c.lines[h.Name+": "+value] = true
 		}
 	}
+}
+
+// mayOpenSession leaves out a cookie that holds a setting, such as region=eu-west-1.
+func mayOpenSession(cookie string) bool {
+	name, value, _ := strings.Cut(cookie, "=")
+	return secret.IsCredentialCookie(name) || scalar.HoldsRandom(value)
 }
 
 var _ step.Recorded = (*environment)(nil)

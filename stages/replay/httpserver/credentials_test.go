@@ -24,16 +24,16 @@ func TestWhatTheServerIssuesInAHeaderIsMaskedWhereABodyRepeatsIt(t *testing.T) {
 		t.Run(c.header+" "+c.form, func(t *testing.T) {
 			server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
 				w.Header().Set(c.header, fmt.Sprintf(c.form, c.value))
-				w.Header().Add("Set-Cookie", "theme=dark")
+				w.Header().Add("Set-Cookie", "theme=dark-blue-2")
 				w.Header().Set("Content-Type", "application/json")
-				_, _ = fmt.Fprintf(w, `{"note": "you are %s", "look": "dark at shop1.example.com"}`, c.value)
+				_, _ = fmt.Fprintf(w, `{"note": "you are %s", "look": "dark-blue-2 at shop1.example.com"}`, c.value)
 			}))
 			defer server.Close()
 			text := replayOneRead(t, server.URL)
 			if strings.Contains(text, c.value[:12]) || !strings.Contains(text, "you are ***") {
 				t.Errorf("the credential is not masked:\n%s", text)
 			}
-			if !strings.Contains(text, "dark at shop1.example.com") {
+			if !strings.Contains(text, "dark-blue-2 at shop1.example.com") {
 				t.Errorf("a setting or an attribute is masked:\n%s", text)
 			}
 		})
