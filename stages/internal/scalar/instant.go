@@ -138,12 +138,13 @@ var writtenForms = []struct {
 	layouts []string
 }{
 	{regexp.MustCompile(`^\d{4}[-/]\d\d[-/]\d\d[T ]\d?\d:\d\d(:\d\d)?`), []string{
-		"2006-01-02T15:04", "2006-01-02 15:04", "2006/01/02 15:04:05", "2006/01/02 15:04",
+		"2006-01-02T15:04:05", time.DateTime, "2006-01-02T15:04", "2006-01-02 15:04", "2006/01/02 15:04:05", "2006/01/02 15:04",
 	}},
 	{regexp.MustCompile(`^\d{4}[-/]\d\d[-/]\d\d\b`), []string{time.DateOnly, "2006/01/02"}},
 	{regexp.MustCompile(`^\d{8}T\d{6}`), []string{"20060102T150405"}},
 	{regexp.MustCompile(`^\w{3,9}, \d?\d \w{3,9} \d{4} ` + clock + `( [+-]\d{4})?`), append([]string{
 		"Mon, 2 Jan 2006 15:04:05 -0700", "Mon, 2 Jan 2006 15:04:05", "Mon, 2 Jan 2006 15:04 -0700",
+		"Monday, 2 January 2006 15:04:05 -0700", "Monday, 2 January 2006 15:04 -0700",
 	}, withClock("Mon, 2 Jan 2006", "Monday, 2 January 2006")...)},
 	{regexp.MustCompile(`^\w{3}, \d?\d-\w{3}-\d{4} \d\d:\d\d:\d\d`), []string{"Mon, 2-Jan-2006 15:04:05"}},
 	{regexp.MustCompile(`^\w{3} \w{3} +\d?\d \d\d:\d\d:\d\d (UTC|GMT) \d{4}`), []string{time.UnixDate}},
@@ -173,7 +174,7 @@ func withClock(dates ...string) (layouts []string) {
 		for _, joint := range []string{" ", ", ", " at ", ", at "} {
 			layouts = append(layouts, date+joint+"15:04:05", date+joint+"15:04")
 			for _, half := range []string{" pm", " PM", "pm", "PM"} {
-				layouts = append(layouts, date+joint+"3:04"+half, date+joint+"3:04:05"+half)
+				layouts = append(layouts, date+joint+"15:04"+half, date+joint+"15:04:05"+half) // They read 1:27 PM and 13:27 PM.
 			}
 		}
 	}

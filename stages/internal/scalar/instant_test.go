@@ -17,6 +17,13 @@ func TestEverySpellingOfOneInstant(t *testing.T) {
 			t.Errorf("%s is read as %v", text, got)
 		}
 	}
+	for text, hour := range map[string]int{
+		"2026-12-25 9:27:00": 9, "Fri, 25 Dec 2026 13:27:00 PM": 13, "25 Dec 2026 1:27 PM": 13, "25 Dec 2026 12:27 AM": 0,
+	} {
+		if got, ok := ReadInstant(text); !ok || got.Hour() != hour {
+			t.Errorf("%s is read as %v", text, got.Time)
+		}
+	}
 	if got := InstantsIn("2026-13-45T25:61:00Z 1772445900x 13/13/2026"); got != nil {
 		t.Errorf("read %v", got)
 	}
