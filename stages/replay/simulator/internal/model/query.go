@@ -143,6 +143,9 @@ func (q *query) pick(p *Page) {
 	if q.after != "" {
 		p.Offset = indexAfter(rows, q.after)
 	}
+	if q.limit == unset && q.page == unset && q.end == unset {
+		p.Limit = NoLimit // The usual page size is one of the defaults.
+	}
 	p.Terms = append(asked, q.picks) // A write to the list, or a count of its matches, selects by these.
 	p.Rows, p.Matches = window(rows, &p.Selection), len(rows)
 }

@@ -138,6 +138,7 @@ func TestAListHasItsOwnPageSizes(t *testing.T) {
 	for query, want := range map[string]string{"": "1 2 3", "page=2": "2", "limit=9": "1 2 3", "limit=2&page=2": "3 4"} {
 		l.wantListed(list, query, want)
 	}
+	l.wantListed(list, "keys=4,3,2,1", "4 3 2 1")
 }
 
 func TestATimeIsComparedWithABoundInAnyFormat(t *testing.T) {
