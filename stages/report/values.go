@@ -4,8 +4,10 @@ import (
 	"encoding/base64"
 	"fmt"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
+	"unicode"
 	"unicode/utf8"
 
 	"golang.org/x/text/unicode/norm"
@@ -48,10 +50,21 @@ func (d Difference) forPeople() Difference {
 	case d.Category == Value && d.Pointer == "":
 		d.Live, d.Env = plainBody(d.Live), plainBody(d.Env)
 	}
-	if d.Live != d.Env && norm.NFKC.String(d.Live) == norm.NFKC.String(d.Env) {
+	switch {
+	case d.Live == d.Env:
+	case strings.TrimSpace(d.Live) == strings.TrimSpace(d.Env):
+		d.Live, d.Env = `"`+d.Live+`"`, `"`+d.Env+`"` // A check's values have no quotes to show where they end.
+	case norm.NFKC.String(d.Live) == norm.NFKC.String(d.Env) || differOnlyInAlphabet(d.Live, d.Env):
 		d.Live, d.Env = inASCII(d.Live), inASCII(d.Env) // They would look alike.
 	}
 	return d
+}
+
+// differOnlyInAlphabet reports whether one text has a Cyrillic or a Greek letter wherever it differs from the other's ASCII.
+func differOnlyInAlphabet(a, b string) bool {
+	return slices.EqualFunc([]rune(a), []rune(b), func(x, y rune) bool {
+		return x == y || min(x, y) <= unicode.MaxASCII && unicode.In(max(x, y), unicode.Cyrillic, unicode.Greek)
+	})
 }
 
 var lengthForm = regexp.MustCompile(`^(\d+) items(?: \((\d+) paired\))?$`)

@@ -65,6 +65,8 @@ func (r *Report) headline() string {
 	text := fmt.Sprintf("%s agreement: %s of %s", percent(s.Equal, s.Steps), count(s.Equal), plural(s.Steps, "step"))
 	if gaps != "" {
 		text += "; " + gaps
+	} else if s.Equal == s.Steps && s.Unobserved > 0 {
+		text += "; " + plural(s.Unobserved, "record") + " not compared"
 	}
 	return text
 }

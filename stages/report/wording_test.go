@@ -23,6 +23,15 @@ func TestAHeadlineNeverHidesWhatHadNoPartner(t *testing.T) {
 	}
 }
 
+func TestAHeadlineOfAllStepsSaysWhatWasNoStep(t *testing.T) {
+	r := reportOf(probeOf("a.har", "++"))
+	r.Probes[0].Unobserved = []Unobserved{{Ordinal: 2, Reason: "no-answer"}}
+	r.Total()
+	if got, want := r.headline(), "100% agreement: 2 of 2 steps; 1 record not compared"; got != want {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
 func TestValuesReadPlainly(t *testing.T) {
 	r := &Report{Command: "diff", LiveName: "v1", Environment: Environment{Name: "v2"}}
 	for want, d := range map[string]Difference{
@@ -30,6 +39,8 @@ func TestValuesReadPlainly(t *testing.T) {
 		"v1 2 items, v2 2 items (1 with a partner)": {Category: Length, Live: "2 items", Env: "2 items (1 paired)"},
 		`v1 JSON {"a":1}, v2 no body`:               {Category: Value, Live: `{"kind":"json","value":{"a":1}}`, Env: `{"kind":"none"}`},
 		`v1 text "Gone", v2 bytes 8950`:             {Category: Value, Live: `{"kind":"text","text":"Gone"}`, Env: `{"kind":"base64","encoded":"iVA=","whole":true}`},
+		`v1 "pay", v2 "p\u0430y"`:                   {Category: Value, Pointer: "/a", Live: `"pay"`, Env: "\"p\u0430y\""},
+		`v1 "a", v2 "a "`:                           {Category: "requests", Pointer: "/body/a", Live: "a", Env: "a "},
 		`v1 "\u00e9", v2 "e\u0301"`:                 {Category: Value, Pointer: "/a", Live: "\"\u00e9\"", Env: "\"e\u0301\""},
 		"v2 has no such call":                       {Category: NotServed},
 	} {

@@ -39,7 +39,9 @@ func isUnsafe(r rune) bool {
 	if r < utf8.RuneSelf {
 		return r < ' ' || r == 0x7f
 	}
-	return unicode.IsControl(r) || unicode.In(r, unicode.Cf, unicode.Z, unicode.Other_Default_Ignorable_Code_Point) || r == 0xfffe || r == 0xffff
+	const blankBraille = 0x2800
+	isUnseen := unicode.In(r, unicode.Cf, unicode.Z, unicode.Other_Default_Ignorable_Code_Point, unicode.Variation_Selector)
+	return unicode.IsControl(r) || isUnseen || r == blankBraille || r == 0xfffe || r == 0xffff
 }
 
 // Clip returns s if it has at most n characters, and else its first n-1 and an ellipsis.

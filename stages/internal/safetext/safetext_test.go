@@ -8,6 +8,7 @@ import (
 func TestEscapes(t *testing.T) {
 	for _, c := range []struct{ got, want string }{
 		{Terminal("é\x1b[31m\x00\n\u009b\u202e\xff\ufffd"), `é\x1b[31m\x00\n\u009b\u202e\xff` + "\ufffd"},
+		{Terminal("x\ufe0f\u2800"), `x\ufe0f\u2800`},
 		{Lines("a\r\n\tb"), "a\\r\n\tb"},
 		{XML("]]><a b=\"\x00\">"), `]]&gt;&lt;a b=&quot;\x00&quot;&gt;`},
 		{Markdown("<img src=x>|[a](b)\n"), `&lt;img src=x&gt;\|\[a\](b)\\n`},

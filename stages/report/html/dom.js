@@ -8,7 +8,7 @@ const plural = (n, noun) => `${count(n)} ${noun}${n === 1 ? "" : "s"}`;
 
 // visible spells the characters that would hide, pass for a space, or reorder the text around them.
 const visible = (text) =>
-  text.replace(/(?![\t\n ])[\p{Cc}\p{Cf}\p{Z}\u034f\u115f\u1160\u3164\uffa0]/gu, (c) => {
+  text.replace(/(?![\t\n ])[\p{Cc}\p{Cf}\p{Z}\p{Default_Ignorable_Code_Point}\u2800]/gu, (c) => {
     const hex = c.codePointAt(0).toString(16);
     return hex.length <= 2 ? "\\x" + hex.padStart(2, "0") : "\\u" + hex.padStart(4, "0");
   });
