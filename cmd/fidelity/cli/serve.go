@@ -147,6 +147,9 @@ func (a *app) listen(ctx context.Context, address string, server *serve.Server, 
 	for _, path := range server.Hidden() {
 		a.warn("the application's %s is hidden by the server's own; --prefix moves that", path)
 	}
+	if n := server.StandIns(); n > 0 {
+		a.warn("values under names such as password or token are served as made-up ones, wherever they show: %d in all", n)
+	}
 	for _, path := range server.WebSockets() {
 		a.warn("the application's websocket at %s is not served, so its pages get no live updates", path)
 	}

@@ -156,6 +156,9 @@ func (s *Server) serveFile(w http.ResponseWriter, r *http.Request, f *file, orig
 	s.send(w, r, out)
 }
 
+// StandIns returns how many of the captures' values are taken for credentials, and so are served as made-up ones.
+func (s *Server) StandIns() int { return s.conceal.Count() }
+
 // WebSockets returns the paths at which the application had a websocket. The server has none, and refuses them.
 func (s *Server) WebSockets() []string {
 	paths := make([]string, len(s.site.sockets))
