@@ -58,9 +58,13 @@ func IsMember(object, member jsonview.Value) bool {
 
 // isNamedBeside reports whether the member that names an object's value gives it a credential's name.
 //
-//	{"name": "Cookie", "value": …}, {"ParameterKey": "DBPassword", "ParameterValue": …} and {"path": "/password", "value": …}
+//	{"name": "Cookie", "value": …}, {"ParameterKey": "DBPassword", "ParameterValue": …} and JSON Patch's
+//	{"op": "add", "path": "/password", "value": …}
 func isNamedBeside(object jsonview.Value, prefix string) bool {
-	return slices.ContainsFunc([]string{"name", "Name", "NAME", "key", "Key", "KEY", "path"}, func(key string) bool {
+	if object.Get("op").Exists() && object.Get("path").IsScalar() && IsName(object.Get("path").Text()) {
+		return true
+	}
+	return slices.ContainsFunc([]string{"name", "Name", "NAME", "key", "Key", "KEY"}, func(key string) bool {
 		sibling := object.Get(prefix + key)
 		return sibling.IsScalar() && IsName(sibling.Text())
 	})

@@ -37,7 +37,7 @@ var (
 		"confirmation", "confirm", "repeat", "again", "hash", "digest", "new", "old", "current", "value", "string",
 		"plain", "raw", "base", "header", "pem",
 	}
-	// environments may do so too, but not after one of lastWords or in a host's name: "token_prod", but not "auth-prod" or "token.dev".
+	// environments may do so too, but not in the name of a service or a host: "token_prod", but not "auth-prod" or "token.dev".
 	environments = []string{"prod", "production", "staging", "dev", "sandbox"}
 )
 
@@ -76,7 +76,7 @@ func IsName(name string) bool {
 	word, rest := lastWord(name)
 	if mayMatter(word) && among(environments, word) && !strings.HasSuffix(rest, ".") {
 		before, _ := lastWord(rest)
-		return !among(lastWords, before) && !among(environments, before) && IsName(rest)
+		return !strings.EqualFold(before, "auth") && !among(environments, before) && IsName(rest)
 	}
 	for mayMatter(word) && among(qualifiers, word) {
 		word, rest = lastWord(rest)

@@ -18,7 +18,7 @@ var (
 		session local anonymous none required optional enabled disabled true false null undefined include omit same-origin`)
 	// methodWords join with those, and with each other, to name a way to log in.
 	methodWords = strings.Fields(`api key password plain login client credentials code kerberos gssapi sasl scram hmac sha sha1 sha256 md5
-		1 2 256 512 pkce aws iam sigv4 sso ssh tls mtls certificate`)
+		pkce aws iam sigv4 sso ssh tls mtls certificate`)
 	// labelWords are those that a label or a hint has, and a credential made by a program has not.
 	labelWords = strings.Fields(`password passphrase token secret credential auth cookie key`)
 	// weakPasswords are labels' words that people also take for a password.
@@ -38,6 +38,8 @@ var (
 	placeholder = regexp.MustCompile(`^(?:\$\{.*\}|\$[A-Z_]+|\{\{.*\}\}|<[\w -]+>|\[[A-Za-z ]+\]|__[A-Z_]+__)$`)
 	// sessionCookie matches sid, connect.sid, _shop_session and ASP.NET_SessionId.
 	sessionCookie = regexp.MustCompile(`(?i)(?:^|[._-])sid$|sess(?:ion)?(?:[_-]?id)?$`)
+	keyAlphabet   = regexp.MustCompile(`^[\w+][\w+/.~-]*=*$`)
+	fileName      = regexp.MustCompile(`\.[a-z][a-z0-9]{1,4}$`)
 	variableUse   = regexp.MustCompile(`(\w+)\s*:\s*\$(\w+)`)
 )
 
@@ -51,6 +53,9 @@ func isSetting(name, value string) bool {
 		return false
 	}
 	words := strings.FieldsFunc(value, func(r rune) bool { return r == '-' || r == '_' })
+	if n := len(words); n > 1 && strings.EqualFold(words[n-2], "sha") && len(words[n-1]) <= len("256") {
+		words = words[:n-1]
+	}
 	isOther := func(word string) bool { return !isScheme(word) && !among(methodWords, word) }
 	return isScheme(value) || len(words) > 0 && !slices.ContainsFunc(words, isOther)
 }
@@ -121,6 +126,19 @@ func looksIssued(value string) bool {
 // looksDrawn reports whether a value is also long and random.
 func looksDrawn(value string) bool {
 	return looksIssued(value) && scalar.LooksRandom(value, scalar.MinToken)
+}
+
+// isPlainlyRandom is looksDrawn for a value that only stands near a name, and so may as well be a time, a URL or a file's name.
+func isPlainlyRandom(value string) bool {
+	return looksDrawn(value) && keyAlphabet.MatchString(value) && !fileName.MatchString(value) &&
+		scalar.LooksRandomAlone(strings.ReplaceAll(value, "/", ""))
+}
+
+// isSureName is IsName for a word that no sign joins to a value, and so may as well be prose or a path.
+//
+//	"--pass", "DB_PASS" and "password", but not "pass", "auth" or "src/token"
+func isSureName(word string) bool {
+	return IsName(word) && !among(lastWords, word) && !strings.Contains(word, "/") && !isCursor(word)
 }
 
 // IsCredentialCookie reports whether a cookie is named for a session or a credential. Others hold settings and ids.

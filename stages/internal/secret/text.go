@@ -142,7 +142,7 @@ func secretAt(s string, start, end, layers int) span {
 		return namedByContext(s, start, end)
 	}
 	at := valueAfter(s, start, end)
-	if drawn := drawnAfter(s, end); drawn.from >= at.to && drawn.from < drawn.to {
+	if drawn := drawnAfter(s, start, end); drawn.from >= at.to && drawn.from < drawn.to {
 		at = drawn
 	}
 	at.name = word
@@ -158,13 +158,16 @@ var drawnValue = regexp.MustCompile(`^[\\'"\]]*(?:: ?\w+ ?=|: *[|>][+-]?(?:\s|\\
 // drawnAfter finds a value that is so plainly random that the syntax round it need not be known.
 //
 //	ENV DB_PASSWORD k7Vm…, define('DB_PASSWORD', 'k7Vm…'), environ["API_KEY"] = "k7Vm…" and apiKey: string = "k7Vm…"
-func drawnAfter(s string, end int) span {
+func drawnAfter(s string, start, end int) span {
+	if !isSureName(s[start:end]) || strings.HasSuffix(s[:start], "/") {
+		return span{}
+	}
 	m := drawnValue.FindStringSubmatchIndex(s[end:min(len(s), end+reach)])
 	if m == nil || m[2] == 0 {
 		return span{} // With nothing between, it is the rest of a path: /auth/k7Vm….
 	}
 	to := scalar.RunEnd(s, end+m[3], func(c byte) bool { return inName[c] && c != ']' }) // It may go on past reach.
-	if written := strings.TrimRight(s[end+m[2]:to], looseEnd); !looksDrawn(written) || !scalar.LooksRandomAlone(written) {
+	if !isPlainlyRandom(strings.TrimRight(s[end+m[2]:to], looseEnd)) {
 		return span{}
 	}
 	return span{from: end + m[2], to: to, kind: inProse}

@@ -212,12 +212,12 @@ func (f Finder) inJSON(v jsonview.Value, at place) {
 //
 //	["--password", "k7Vm…"] and ["X-Api-Key", "k7Vm…"]
 func isNameAndValue(first, second jsonview.Value) bool {
-	return first.Kind() == jsonview.String && second.Kind() == jsonview.String && IsName(first.Text()) && !isCursor(first.Text())
+	return first.Kind() == jsonview.String && second.Kind() == jsonview.String && isSureName(first.Text())
 }
 
 func (f Finder) inString(v jsonview.Value, at place) {
 	text := v.Text()
-	if at == named || at == inside && mayBeHeld(v.Key(), text) || at == nearName && looksDrawn(text) {
+	if at == named || at == inside && mayBeHeld(v.Key(), text) || at == nearName && isPlainlyRandom(text) {
 		f.found(text)
 	}
 	f.inText(text)
@@ -233,7 +233,7 @@ func (f Finder) inText(text string) {
 			f.inQuery(evidence.DecodeSegment(value))
 		case at.kind == login:
 			f.found("Basic " + value)
-		case at.kind == inProse && !scalar.LooksRandomAlone(at.value(text)): // "The password is argon2id hashed"
+		case at.kind == inProse && !scalar.LooksRandomAlone(strings.ReplaceAll(at.value(text), "/", "")): // "The password is argon2id hashed"
 		case at.kind == bracketed:
 			f.inBrackets(value)
 		case at.kind != loose || looksIssued(strings.TrimRight(value, looseEnd)):

@@ -27,6 +27,9 @@ func TestOrdinaryValuesAreNotTakenForCredentials(t *testing.T) {
 		`{"auth":"SCRAM-SHA-256","a":{"auth":"kerberos"},"authorization":"AWS_IAM","token":{"$ref":"#/components/schemas/Token2"}}`,
 		`{"url":"https://auth.dev:8443/login","auth-prod":{"host":"auth-staging:8080"},"hint":"The password is argon2id hashed"}`,
 		`{"token_id":"` + drawn + `","TOKEN_URL":"` + drawn + `","link":"/auth/` + drawn + `","args":["--password","-v"]}`,
+		`{"password_changed":"2026-01-02T11:00:00Z","token_endpoint":"https://a.test/9188040d-6c67-4c5b/oauth2/v2.0/token"}`,
+		`{"files":["src/auth","src/OAuth2Client.ts","token","chunk-4f9a2b7c1d.js"],"route":{"path":"/auth","value":"k7Vm2xZ9"}}`,
+		"load('auth','chunk-4f9a2b7c1d.js')\ntests pass " + drawn + "\nGET /api/token " + drawn,
 		"token = getAccessToken()\nf(password=self.password_hash)",
 	} {
 		if found := foundIn(answer); len(found) > 0 {
@@ -34,16 +37,18 @@ func TestOrdinaryValuesAreNotTakenForCredentials(t *testing.T) {
 		}
 	}
 	for answer, want := range map[string]string{
-		`{"password":"my secret horse"}`:         "my secret horse",
-		`{"Cookie":"theme=dark; sid=8f3a91c0"}`:  "8f3a91c0",
-		"Password=hunter;Server=db":              "hunter",
-		"AccountName=a;AccountKey=k7Vm==;Port=1": "k7Vm==",
-		`<p name="pw" rows="2">k7Vm2xZ9</p>`:     "k7Vm2xZ9",
-		"Your password is k7Vm2xZ9.":             "k7Vm2xZ9",
-		`{"token_prod":"k7Vm2xZ9"}`:              "k7Vm2xZ9",
-		"password: hunter":                       "hunter",
-		"wrong password: hunter22.":              "hunter22",
-		"<password><![CDATA[a<b]]></password>":   "a<b",
+		`{"password":"my secret horse"}`:           "my secret horse",
+		`{"Cookie":"theme=dark; sid=8f3a91c0"}`:    "8f3a91c0",
+		"Password=hunter;Server=db":                "hunter",
+		"AccountName=a;AccountKey=k7Vm==;Port=1":   "k7Vm==",
+		`<p name="pw" rows="2">k7Vm2xZ9</p>`:       "k7Vm2xZ9",
+		"Your password is k7Vm2xZ9.":               "k7Vm2xZ9",
+		`{"token_prod":"k7Vm2xZ9"}`:                "k7Vm2xZ9",
+		`{"credentials":"password-1"}`:             "password-1",
+		"ENV DB_PASSWORD wJal9rXU/K7MDE2NG/bPx7Rf": "wJal9rXU/K7MDE2NG/bPx7Rf",
+		"password: hunter":                         "hunter",
+		"wrong password: hunter22.":                "hunter22",
+		"<password><![CDATA[a<b]]></password>":     "a<b",
 	} {
 		if found := foundIn(answer); !slices.Contains(found, want) {
 			t.Errorf("%s has the credentials %q", answer, found)
@@ -58,7 +63,7 @@ func TestARandomValueBesideANameIsFound(t *testing.T) {
 		"-----BEGIN RSA PRIVATE KEY-----\n%s\n-----END RSA PRIVATE KEY-----",
 		`{"args":["--password","%s"]}`, `[["X-Api-Key","%s"]]`, `[{"ParameterKey":"DBPassword","ParameterValue":"%s"}]`,
 		`[{"op":"replace","path":"/password","value":"%s"}]`,
-		`{"privateKeyPem":"%s"}`, `{"private_key_data":"%s"}`, `{"api_key_v2":"%s"}`, `{"TOKEN_GITHUB":"%s"}`,
+		`{"privateKeyPem":"%s"}`, `{"private_key_data":"%s"}`, `{"api_key_v2":"%s"}`, `{"TOKEN_GITHUB":"%s"}`, `{"db_pass_prod":"%s"}`,
 	} {
 		f := Finder{Values: new(Values)}
 		f.Text(fmt.Sprintf(form, drawn))
