@@ -1,8 +1,10 @@
 package secret
 
 import (
+	"hash/maphash"
 	"net/url"
 	"strings"
+	"sync/atomic"
 
 	"github.com/fidelity/fidelity/evidence"
 	"github.com/fidelity/fidelity/evidence/jsonview"
@@ -17,7 +19,13 @@ type Swapper struct {
 	anywhere *index
 	// hasPlain says that some value is not distinctive.
 	hasPlain bool
+	// clean holds the hashes of some objects that had nothing to swap. Answers are mostly rows that were served before, and
+	// hashing one costs far less than searching it.
+	clean [1 << 15]atomic.Uint64
 }
+
+// rowSeed is drawn for each run, so that no client can make two rows share a hash.
+var rowSeed = maphash.MakeSeed()
 
 // NewSwappers returns the swapper from each value to its stand-in, and the one that swaps back.
 // A stand-in has its value's length in bytes, and its punctuation.
@@ -114,6 +122,22 @@ func (s *Swapper) touches(v, parent jsonview.Value) bool {
 		text := v.Text()
 		return s.others[text] != "" || s.Text(text) != text
 	}
+	if v.Kind() != jsonview.Object || len(v.Raw()) > longestRow {
+		return s.touchesChild(v)
+	}
+	hash := maphash.String(rowSeed, v.Raw())
+	slot := &s.clean[hash%uint64(len(s.clean))]
+	if slot.Load() == hash {
+		return false
+	}
+	if s.touchesChild(v) {
+		return true
+	}
+	slot.Store(hash)
+	return false
+}
+
+func (s *Swapper) touchesChild(v jsonview.Value) bool {
 	for child := v.First(); child.Exists(); child = child.Next() {
 		if s.touches(child, v) {
 			return true

@@ -111,6 +111,17 @@ func TestMasker(t *testing.T) {
 	}
 }
 
+func TestARowIsSwappedHoweverOftenItsLikeWasClean(t *testing.T) {
+	there, _ := NewSwappers([]string{"k7Vm2xZ9"}, []string{"a1Bc3dE5"})
+	for range 2 {
+		for row, want := range map[string]string{`[{"a":"k7Vm2xZ8"}]`: `[{"a":"k7Vm2xZ8"}]`, `[{"a":"k7Vm2xZ9"}]`: `[{"a":"a1Bc3dE5"}]`} {
+			if got := there.JSON(evidence.NewBody("application/json", row).JSON).Raw(); got != want {
+				t.Errorf("%s became %s", row, got)
+			}
+		}
+	}
+}
+
 func FuzzKnownValues(f *testing.F) {
 	f.Add(`\ud83d\u00e9 &#x41; %2 ~1 Ym86YWRt… <a:token>`, "aB3/dE5+é==")
 	f.Add(`{"query":"(password: $p)","variables":{"p":"Authorization: Basic"}}`, `"\%41`)
