@@ -3,6 +3,8 @@ package diverge
 import (
 	"sync"
 
+	"github.com/sourcegraph/conc/iter"
+
 	"github.com/fidelity/fidelity/stages/internal/secret"
 )
 
@@ -14,15 +16,21 @@ func (c *Comparer) knowing(runs ...*run) *Comparer {
 	}
 	other := *c
 	other.display.known = sync.OnceValue(func() *secret.Masker {
-		f := secret.Finder{Values: new(secret.Values)}
-		for _, r := range runs {
-			for i := range r.turns {
-				findSecrets(f, &r.turns[i])
-			}
+		var all secret.Values
+		for _, found := range iter.Map(runs, secretsOf) {
+			all.Add(found.List()...)
 		}
-		return f.Masker()
+		return all.Masker()
 	})
 	return &other
+}
+
+func secretsOf(r **run) *secret.Values {
+	f := secret.Finder{Values: new(secret.Values)}
+	for i := range (*r).turns {
+		findSecrets(f, &(*r).turns[i])
+	}
+	return f.Values
 }
 
 func findSecrets(f secret.Finder, t *Turn) {

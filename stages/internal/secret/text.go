@@ -96,6 +96,10 @@ func scan(s string, layers int, yield func(span) bool) {
 		for i < len(s) && inName[s[i]] {
 			i++
 		}
+		// A word with no stem matters only as a scheme before "://", a password before "@", or an attribute before "=".
+		if !hasStem(s[start:i]) && (i == len(s) || s[i] != ':' && s[i] != '@' && s[i] != '=') {
+			continue
+		}
 		if at := secretAt(s, start, i, layers); at.from < at.to {
 			if !yield(at) {
 				return
@@ -196,6 +200,9 @@ func namedByContext(s string, start, end int) span {
 			return span{from: end, to: before(s, end, "-----END"), kind: bare}
 		}
 	case "value", "content":
+		if rest[0] != '=' {
+			return span{} // Code is full of these words, and the pattern is slow.
+		}
 		if m := laterName.FindStringSubmatchIndex(rest); m != nil && IsName(rest[m[4]:m[5]]) {
 			return span{from: end + m[2], to: end + m[3], kind: quoted}
 		}
