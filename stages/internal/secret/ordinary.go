@@ -38,7 +38,6 @@ var (
 	placeholder = regexp.MustCompile(`^(?:\$\{.*\}|\$[A-Z_]+|\{\{.*\}\}|<[\w -]+>|\[[A-Za-z ]+\]|__[A-Z_]+__)$`)
 	// sessionCookie matches sid, connect.sid, _shop_session and ASP.NET_SessionId.
 	sessionCookie = regexp.MustCompile(`(?i)(?:^|[._-])sid$|sess(?:ion)?(?:[_-]?id)?$`)
-	keyAlphabet   = regexp.MustCompile(`^[\w+][\w+/.~-]*=*$`)
 	fileName      = regexp.MustCompile(`\.[a-z][a-z0-9]{1,4}$`)
 	variableUse   = regexp.MustCompile(`(\w+)\s*:\s*\$(\w+)`)
 )
@@ -130,7 +129,7 @@ func looksDrawn(value string) bool {
 
 // isPlainlyRandom is looksDrawn for a value that only stands near a name, and so may as well be a time, a URL or a file's name.
 func isPlainlyRandom(value string) bool {
-	return looksDrawn(value) && keyAlphabet.MatchString(value) && !fileName.MatchString(value) &&
+	return looksDrawn(value) && !scalar.IsURL(value) && !scalar.MayHoldTime(value) && !fileName.MatchString(value) &&
 		scalar.LooksRandomAlone(strings.ReplaceAll(value, "/", ""))
 }
 
