@@ -61,20 +61,10 @@ func (a *app) deliver(ctx context.Context, plan reportPlan, r *report.Report) er
 		outs = a.keepBaseline(plan)
 	}
 	err := a.write(ctx, outs, func(w io.Writer, format string, colour bool) error {
-		switch format {
-		case "json":
-			if !plan.details && plan.outputs.wants("html") {
-				return withoutDetails(r).WriteJSON(w)
-			}
-			return r.WriteJSON(w)
-		case "html":
-			return r.WriteHTML(w)
-		case "junit":
-			return r.WriteJUnit(w)
-		case "markdown":
-			return r.WriteMarkdown(w)
+		if format == "json" && !plan.details && plan.outputs.wants("html") {
+			return withoutDetails(r).WriteJSON(w)
 		}
-		return r.WriteText(w, colour)
+		return writeAs(w, r, format, colour)
 	})
 	if err != nil || verdict == nil {
 		return err
@@ -112,4 +102,27 @@ func withoutDetails(r *report.Report) *report.Report {
 		}
 	}
 	return &bare
+}
+
+// A document is a report that has every format: that of a comparison, or that of agent runs.
+type document interface {
+	WriteText(w io.Writer, colour bool) error
+	WriteJSON(w io.Writer) error
+	WriteHTML(w io.Writer) error
+	WriteJUnit(w io.Writer) error
+	WriteMarkdown(w io.Writer) error
+}
+
+func writeAs(w io.Writer, d document, format string, colour bool) error {
+	switch format {
+	case "json":
+		return d.WriteJSON(w)
+	case "html":
+		return d.WriteHTML(w)
+	case "junit":
+		return d.WriteJUnit(w)
+	case "markdown":
+		return d.WriteMarkdown(w)
+	}
+	return d.WriteText(w, colour)
 }

@@ -143,16 +143,6 @@ func (a *app) writeSessions(ctx context.Context, outs outputs, report *diverge.R
 		}
 	}
 	return a.write(ctx, outs, func(w io.Writer, format string, colour bool) error {
-		switch format {
-		case "json":
-			return report.WriteJSON(w)
-		case "html":
-			return report.WriteHTML(w)
-		case "junit":
-			return report.WriteJUnit(w)
-		case "markdown":
-			return report.WriteMarkdown(w)
-		}
-		return report.WriteText(w, colour)
+		return writeAs(w, report, format, colour)
 	})
 }
