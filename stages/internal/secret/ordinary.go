@@ -129,8 +129,12 @@ func looksDrawn(value string) bool {
 
 // isPlainlyRandom is looksDrawn for a value that only stands near a name, and so may as well be a time, a URL or a file's name.
 func isPlainlyRandom(value string) bool {
-	return looksDrawn(value) && !scalar.IsURL(value) && !scalar.MayHoldTime(value) && !fileName.MatchString(value) &&
-		scalar.LooksRandomAlone(strings.ReplaceAll(value, "/", ""))
+	return looksDrawn(value) && !scalar.IsURL(value) && !scalar.MayHoldTime(value) && !fileName.MatchString(value) && looksRandomAlone(value)
+}
+
+// looksRandomAlone is scalar.LooksRandomAlone for a value that may be base64, whose slashes would rule it out.
+func looksRandomAlone(value string) bool {
+	return scalar.LooksRandomAlone(strings.ReplaceAll(value, "/", ""))
 }
 
 // isSureName is IsName for a word that no sign joins to a value, and so may as well be prose or a path.

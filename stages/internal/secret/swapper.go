@@ -44,6 +44,9 @@ func NewSwappers(values, standIns []string) (there, back *Swapper) {
 	return there, back
 }
 
+// Len returns how many values it swaps.
+func (s *Swapper) Len() int { return len(s.others) }
+
 // Text swaps the values that a text holds.
 func (s *Swapper) Text(text string) string {
 	if len(s.anywhere.byFold) > 0 {

@@ -273,8 +273,10 @@ func valueAfter(s string, start, end int) span {
 	if strings.HasPrefix(rest, " is ") {
 		return issuedValue(s, end+len(" is "))
 	}
-	if n := len(restOfTag.FindString(strings.TrimPrefix(rest, `"`))); n > 0 && rest[0] == '"' && strings.HasSuffix(head, ` name="`) {
-		return issuedValue(s, end+len(`"`)+n)
+	if rest[0] == '"' && strings.HasSuffix(head, ` name="`) {
+		if n := len(restOfTag.FindString(rest[1:])); n > 0 {
+			return issuedValue(s, end+len(`"`)+n)
+		}
 	}
 	isFlag := strings.HasPrefix(word, "--") && !strings.HasPrefix(rest, " -")
 	if rest[0] == ' ' && (isFlag || word == "Bearer") {

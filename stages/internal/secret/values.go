@@ -139,14 +139,22 @@ func (f Finder) inColumns(text string) {
 	rows := csv.NewReader(strings.NewReader(strings.TrimPrefix(text, "\ufeff")))
 	rows.LazyQuotes, rows.FieldsPerRecord = true, -1
 	headings, err := rows.Read()
-	for err == nil {
+	var columns []int
+	for i, heading := range headings {
+		if IsName(heading) && !isCursor(heading) {
+			columns = append(columns, i)
+		}
+	}
+	for err == nil && len(columns) > 0 {
 		var row []string
 		row, err = rows.Read()
-		for i, value := range row[:min(len(row), len(headings))] {
+		for _, i := range columns {
+			if i >= len(row) {
+				break
+			}
 			word, _ := lastWord(headings[i])
-			mayBeData := among(lastWords, word) && !scalar.LooksRandomAlone(value) // A column "pass" may hold dates.
-			if IsName(headings[i]) && !isCursor(headings[i]) && !mayBeData {
-				f.found(value)
+			if !among(lastWords, word) || scalar.LooksRandomAlone(row[i]) { // A column "pass" may hold dates.
+				f.found(row[i])
 			}
 		}
 	}
@@ -172,7 +180,7 @@ func placeOf(outer place, object, member jsonview.Value) place {
 	switch {
 	case mayBeName(key) && IsMember(object, member) && !isCursor(key):
 		return named
-	case outer == unnamed && (key == "tokens" || startsWithName(key) && member.IsScalar()):
+	case outer == unnamed && (key == "tokens" || member.IsScalar() && startsWithName(key)):
 		return nearName
 	case outer == unnamed || describes(key):
 		return unnamed
@@ -233,7 +241,7 @@ func (f Finder) inText(text string) {
 			f.inQuery(evidence.DecodeSegment(value))
 		case at.kind == login:
 			f.found("Basic " + value)
-		case at.kind == inProse && !scalar.LooksRandomAlone(strings.ReplaceAll(at.value(text), "/", "")): // "The password is argon2id hashed"
+		case at.kind == inProse && !looksRandomAlone(at.value(text)): // "The password is argon2id hashed"
 		case at.kind == bracketed:
 			f.inBrackets(value)
 		case at.kind != loose || looksIssued(strings.TrimRight(value, looseEnd)):

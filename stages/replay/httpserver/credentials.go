@@ -28,8 +28,11 @@ func (c *credentials) note(header http.Header) {
 		c.lines = map[string]bool{}
 	}
 	for _, h := range sorted(header) {
+		if !evidence.IsCredentialHeader(h.Name) {
+			continue
+		}
 		value, _, _ := strings.Cut(strings.ReplaceAll(h.Value, `"`, ""), ";") // A cookie's attributes are no secret.
-		if evidence.IsCredentialHeader(h.Name) && (!strings.EqualFold(h.Name, "Set-Cookie") || mayOpenSession(value)) {
+		if !strings.EqualFold(h.Name, "Set-Cookie") || mayOpenSession(value) {
 			c.lines[h.Name+": "+value] = true
 		}
 	}

@@ -28,7 +28,7 @@ func Find(captures []*evidence.Capture) (conceal, reveal *Table) {
 		return nil, nil
 	}
 	there, back := secret.NewSwappers(values, standIns)
-	return &Table{there, found.Masker(), len(values)}, &Table{swapper: back}
+	return &Table{there, found.Masker()}, &Table{swapper: back}
 }
 
 // invent makes a stand-in that keeps a value's punctuation and the class of each other character. Its letters are

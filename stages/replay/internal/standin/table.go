@@ -12,17 +12,16 @@ import (
 // A Table swaps values for others, as a [secret.Swapper] does. A nil Table swaps nothing.
 type Table struct {
 	swapper *secret.Swapper
-	// masker and count are set in the table that conceals.
+	// masker is set in the table that conceals.
 	masker *secret.Masker
-	count  int
 }
 
-// Count returns how many values the table conceals.
+// Count returns how many values the table swaps.
 func (t *Table) Count() int {
 	if t == nil {
 		return 0
 	}
-	return t.count
+	return t.swapper.Len()
 }
 
 // Masker returns what hides the credentials in a text that no client sends back, such as a log's line.
